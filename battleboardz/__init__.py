@@ -1,3 +1,35 @@
-"""Tournaments between game-playing bots."""
+"""Tournaments between game-playing bots: write a Ruler, learn whether it got better."""
+
+import importlib
+
+TYPE_CHECKING = False  # importing `typing` for it would slow every command's start
+if TYPE_CHECKING:
+    from battleboardz.core.errors import IllegalAction
+    from battleboardz.core.game import Game, Option
+    from battleboardz.core.outcome import Outcome
+    from battleboardz.core.ruler import Ruler
+    from battleboardz.core.state import State
 
 __version__ = "0.1.0"
+__all__ = ["Game", "IllegalAction", "Option", "Outcome", "Ruler", "State"]
+
+_HOMES = {
+    "Game": "core.game",
+    "IllegalAction": "core.errors",
+    "Option": "core.game",
+    "Outcome": "core.outcome",
+    "Ruler": "core.ruler",
+    "State": "core.state",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        """Each name is imported when it is first used."""
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__():
+        return [*__all__, "__version__"]

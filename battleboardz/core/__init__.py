@@ -1,0 +1,1 @@
+"""What every game shares: the bases that users subclass, the dice and the referee."""

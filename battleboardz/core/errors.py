@@ -1,0 +1,29 @@
+"""The exceptions that users meet, and the wording that their messages share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class IllegalAction(ValueError):
+    """The rules do not allow this action here. The message says why."""
+
+
+class InputError(ValueError):
+    """A wrong name, option or file. The command line shows the message and no traceback."""
+
+
+def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
+    """The error for a name that is none of the choices, with the nearest of them."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(name).lower(), by_lower, n=1)
+    if near:
+        advice = f"Did you mean {by_lower[near[0]]!r}?"
+    else:
+        advice = f"Choose from: {', '.join(by_lower.values())}." if by_lower else "There is none."
+    return InputError(f"Unknown {what} {shorten(repr(name))}. {advice}")
+
+
+def shorten(text: str, most: int = 200) -> str:
+    """One line of bounded length, for text that a bot or a file supplied."""
+    line = " ".join(text[: 4 * most].split())
+    return line if len(line) <= most else line[: most - 3] + "..."

@@ -1,0 +1,48 @@
+"""What a seat is told of each action that is played."""
+
+from typing import Any, NamedTuple
+
+
+class Note(NamedTuple):
+    """One thing that happened during an action, for all seats or `only` one."""
+
+    words: str
+    details: dict[str, Any]
+    only: int | None
+
+
+class Event(NamedTuple):
+    """An action and all that came of it, as one seat saw it."""
+
+    turn: int
+    seat: int
+    action: Any
+    """None while it is hidden from the seat that is told."""
+    details: dict[str, Any]
+    words: str
+
+    def __str__(self) -> str:
+        return f"Turn {self.turn}, seat {self.seat}: {self.words}"
+
+
+class Happening(NamedTuple):
+    """An action and all that came of it, secrets included."""
+
+    turn: int
+    seat: int
+    action: Any
+    secret: bool
+    notes: list[Note]
+
+    def seen_by(self, viewer: int | None) -> Event:
+        """None is a spectator, who sees everything."""
+        notes = [note for note in self.notes if viewer is None or note.only in (None, viewer)]
+        hidden = self.secret and viewer not in (None, self.seat)
+        words = " ".join(note.words for note in notes if note.words)
+        return Event(
+            self.turn,
+            self.seat,
+            None if hidden else self.action,
+            {key: value for note in notes for key, value in note.details.items()},
+            words or ("makes a hidden choice" if hidden else str(self.action)),
+        )

@@ -1,0 +1,47 @@
+"""The forms of a state that its game has not written itself: data, text and numbers."""
+
+import dataclasses
+import enum
+from collections.abc import Iterable, Iterator, Mapping, Set
+from typing import Any
+
+
+def plain(value: Any) -> Any:
+    """The value as JSON data."""
+    if isinstance(value, enum.Enum):
+        return plain(value.value)
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    if dataclasses.is_dataclass(value):
+        fields = dataclasses.fields(value)
+        return {field.name: plain(getattr(value, field.name)) for field in fields}
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, Set):
+        return sorted((plain(item) for item in value), key=repr)
+    if isinstance(value, Iterable):
+        return [plain(item) for item in value]
+    return plain(vars(value)) if hasattr(value, "__dict__") else str(value)
+
+
+def numbers(data: Any) -> Iterator[float]:
+    """JSON data as a flat run of numbers: None is -1, and text is its code points."""
+    if isinstance(data, dict):
+        data = list(data.values())
+    if isinstance(data, list):
+        for item in data:
+            yield from numbers(item)
+    elif isinstance(data, str):
+        yield from map(ord, data)
+    else:
+        yield -1 if data is None else data
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equality that also holds up with NumPy arrays inside, where `==` has no single answer."""
+    try:
+        return bool(one == other)
+    except ValueError:
+        return bool(plain(one) == plain(other))

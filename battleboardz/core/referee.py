@@ -1,0 +1,251 @@
+# compiled
+"""The referee plays one game: it asks the rulers, keeps their clocks, and judges their answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from battleboardz.core.actions import END_TURN
+from battleboardz.core.errors import IllegalAction
+from battleboardz.core.events import Happening
+from battleboardz.core.faults import Fault, Forfeit, raised, steady
+from battleboardz.core.outcome import Outcome, ranked
+from battleboardz.core.ruler import Ruler
+from battleboardz.core.seat import CALLS, DECIDE, FINISH, INIT, OBSERVE, START, TABLE, Seat, Table
+from battleboardz.core.state import State
+
+# A game's rules should end it long before. This stops a game of the user's own that never ends.
+MOST_ACTIONS: Final = 5_000_000
+
+
+def retire(state: State, out: list[int]) -> None:
+    """Take the seats that have forfeited off the table, or end the game if under two are left."""
+    if state.outcome is None:
+        if state.players - len(out) < 2:
+            state._end("forfeit")
+        else:
+            state._retire(out[-1])
+
+
+def rank_last(state: State, out: list[int]) -> None:
+    """Amend a finished game's outcome so that the seats that forfeited share the last rank."""
+    outcome = state.outcome
+    if outcome is not None and out:
+        last = len(outcome.ranks) + 1
+        merits = [-(last if seat in out else rank) for seat, rank in enumerate(outcome.ranks)]
+        reason = "forfeit" if state.players - len(out) < 2 else outcome.reason
+        state.outcome = Outcome(ranked(merits), outcome.scores, reason)
+
+
+def hook(ruler: object, name: str) -> Any:
+    """The ruler's optional method, or None if it left that out."""
+    method = getattr(ruler, name)
+    return None if getattr(method, "__func__", None) is getattr(Ruler, name) else method
+
+
+class Player:
+    """A seat, and the methods of the ruler that sits there."""
+
+    def __init__(self, seat: Seat, make: Callable[[], Any]) -> None:
+        self.seat = seat
+        self.make = make
+        self.decide: Any = None
+        self.observe: Any = None
+        self.finish: Any = None
+
+
+class Referee:
+    """One game. With `raising`, a bot's exception is raised instead of forfeiting."""
+
+    def __init__(
+        self,
+        game: Any,
+        table: Table,
+        bots: list[tuple[str, Callable[[], Any]]],
+        strict: bool = False,
+        raising: bool = False,
+        spectator: Callable[[Happening], None] | None = None,
+    ) -> None:
+        self.state: State = game.new(table.seed)
+        self.table = table
+        self.seats = [Seat(table, index, bot[0]) for index, bot in enumerate(bots)]
+        self.actions: list[object] = []
+        self.faults: list[Fault] = []
+        self._players = [Player(self.seats[index], bot[1]) for index, bot in enumerate(bots)]
+        self._strict = strict
+        self._raising = raising
+        self._spectator = spectator
+        self._watched = spectator is not None
+        self._out: list[int] = []
+
+    def play(self) -> None:
+        token = TABLE.set(self.table)
+        try:
+            views = [self._view(seat) for seat in self.seats]  # before a forfeit can end the game
+            for player in self._players:
+                self._set_up(player, views[player.seat.index])
+            self._play_turns()
+            self._conclude()
+        finally:
+            self.table.active = None
+            TABLE.reset(token)
+
+    def _set_up(self, player: Player, view: State) -> None:
+        seat, call = player.seat, INIT
+        try:
+            seat.enter(INIT)
+            ruler = player.make()
+            player.decide = ruler.decide
+            player.observe, player.finish = hook(ruler, "observe"), hook(ruler, "finish")
+            start = hook(ruler, "start")
+            seat.leave()
+            if start is not None:
+                call = START
+                seat.enter(START)
+                start(view)
+                seat.leave()
+        except BaseException as error:
+            self._forfeit(seat, self._blame(seat, error, call))
+        self._watched = self._watched or player.observe is not None
+
+    def _play_turns(self) -> None:
+        state = self.state
+        while state.outcome is None:
+            if len(self.actions) >= MOST_ACTIONS:
+                raise RuntimeError(f"the game has not ended after {MOST_ACTIONS:,} actions")
+            player = self._players[state.to_move]
+            if player.seat.fault is None:
+                self._ask(player)
+            else:
+                self._carry_out(END_TURN if state.is_legal(END_TURN) else state.random_action())
+
+    def _ask(self, player: Player) -> None:
+        seat = player.seat
+        self.table.turn = self.state.turn
+        view = self._view(seat)
+        try:
+            seat.enter(DECIDE)
+            answer = player.decide(view)
+            seat.leave()
+        except BaseException as error:
+            self._forfeit(seat, self._blame(seat, error, DECIDE))
+            return
+        if isinstance(answer, list):
+            refusal = self._try_list(seat, answer.copy())
+        elif answer is None:
+            refusal = "decide returned None instead of an action"
+        else:
+            refusal = self._try(seat, answer)
+        if refusal:
+            self._forfeit(seat, Forfeit("illegal", steady(refusal)))
+
+    def _try(self, seat: Seat, entry: object, explain: bool = True) -> str:
+        """Play an action, or the text of one; or say why not."""
+        state = self.state
+        try:
+            action = state.parse_action(entry) if isinstance(entry, str) else entry
+            objection = state._objection(action)
+            if objection:
+                return state._refusal(action, objection) if explain else objection
+        except IllegalAction as error:
+            return str(error)
+        except Exception as error:
+            if self._raising:
+                raise
+            return raised(error, "reading its answer").cause
+        seat.played += 1
+        self._carry_out(action)
+        return ""
+
+    def _try_list(self, seat: Seat, entries: list[object]) -> str:
+        state = self.state
+        turn, played, first_refusal = state.turn, seat.played, ""
+        before = state._twin(0) if self._strict else None
+        for entry in entries:
+            if not self._still_up(seat, turn):
+                return ""
+            explain = self._strict or not seat.first_skip or seat.played == played
+            refusal = self._try(seat, entry, explain)
+            if refusal:
+                if before is not None and not self._spoiled(entry, before):
+                    return refusal
+                seat.skipped += 1
+                seat.first_skip = seat.first_skip or f"turn {turn}: {steady(refusal)}"
+                first_refusal = first_refusal or refusal
+        if not self._still_up(seat, turn):
+            return ""
+        if state.is_legal(END_TURN):
+            return self._try(seat, END_TURN)
+        if seat.played > played:
+            return ""
+        return f"nothing in its list could be played: {first_refusal or 'it is empty'}"
+
+    def _still_up(self, seat: Seat, turn: int) -> bool:
+        state = self.state
+        if state.outcome is not None or seat.fault is not None:
+            return False
+        return state.to_move == seat.index and state.turn == turn
+
+    def _spoiled(self, entry: object, before: State) -> bool:
+        try:
+            action = before.parse_action(entry) if isinstance(entry, str) else entry
+        except IllegalAction:
+            return False
+        return self.state._spoiled(action, before)
+
+    def _carry_out(self, action: object) -> None:
+        state = self.state
+        self.actions.append(action)
+        if not self._watched:
+            state._play(action, state._rules_dice())
+            return
+        happening = state._play_watched(action)
+        if self._spectator is not None:
+            self._spectator(happening)
+        for player in self._players:
+            seat = player.seat
+            if player.observe is not None and seat.fault is None:
+                event = happening.seen_by(seat.index)
+                try:
+                    seat.enter(OBSERVE)
+                    player.observe(event)
+                    seat.leave()
+                except BaseException as error:
+                    self._forfeit(seat, self._blame(seat, error, OBSERVE))
+
+    def _conclude(self) -> None:
+        for seat in self.seats:
+            # A bot that plays differently this time does not escape the verdict of the last try.
+            if seat.verdict is not None and seat.fault is None:
+                self._forfeit(seat, seat.verdict)
+        rank_last(self.state, self._out)
+        for player in self._players:
+            seat = player.seat
+            if player.finish is not None and seat.fault is None and not seat.skip_finish:
+                view = self._view(seat)
+                try:
+                    seat.enter(FINISH)
+                    player.finish(view)
+                    seat.leave()
+                except BaseException as error:
+                    forfeit = self._blame(seat, error, FINISH)
+                    seat.warnings.append(f"{forfeit.cause}\n{forfeit.trace}".rstrip())
+
+    def _view(self, seat: Seat) -> State:
+        return self.state._view(seat.index, seat.views._next_key())
+
+    def _blame(self, seat: Seat, error: BaseException, call: int) -> Forfeit:
+        seat.abandon()
+        if self._raising and not isinstance(error, Forfeit):
+            raise error
+        return raised(error, CALLS[call])
+
+    def _forfeit(self, seat: Seat, why: Forfeit) -> None:
+        fault = Fault(
+            seat.index, self.table.turn, len(self.actions), why.kind, why.cause, why.trace
+        )
+        seat.fault = fault
+        self.faults.append(fault)
+        self._out.append(seat.index)
+        retire(self.state, self._out)

@@ -1,0 +1,185 @@
+# compiled
+"""A ruler's place in one game: its clock, its chance, and the tally of what it did."""
+
+from __future__ import annotations
+
+import logging
+import math
+import numbers
+import random
+from contextvars import ContextVar
+from time import perf_counter_ns, process_time_ns
+from typing import Any, Final
+
+from battleboardz.core.convert import wrong_type
+from battleboardz.core.dice import Dice, stream_key
+from battleboardz.core.faults import Fault, Forfeit, overran
+
+CALLS: Final = ("", "import", "__init__", "start", "decide", "observe", "finish")
+IMPORT: Final = 1
+INIT: Final = 2
+START: Final = 3
+DECIDE: Final = 4
+OBSERVE: Final = 5
+FINISH: Final = 6
+
+NO_LIMIT: Final = 1 << 61
+# The CPU clock is slow to read. A call shorter than this is charged its wall time.
+BRIEF_NS: Final = 1_000_000
+MOST_METRICS: Final = 100_000
+BOT_LOGS: Final = "battleboardz.bots"
+
+
+def nanoseconds(seconds: float | None) -> int:
+    return NO_LIMIT if seconds is None or seconds > 1e9 else int(seconds * 1e9)
+
+
+class Table:
+    """What the seats of one game share.
+
+    While a bot runs, `beacon[0]` holds `calls << 16 | call << 8 | seat`, and otherwise 0. A
+    watchdog in another process reads it to see which bot has not come back.
+    """
+
+    def __init__(
+        self,
+        seed: int,
+        move_time: float | None = None,
+        setup_time: float | None = None,
+        enforce: bool = False,
+        beacon: Any = None,
+    ) -> None:
+        self.seed = seed
+        self.move_ns = nanoseconds(move_time)
+        self.setup_ns = nanoseconds(setup_time)
+        self.enforce = enforce
+        self.beacon = beacon
+        self.turn = 1
+        self.active: Seat | None = None
+        self._wall_mark = 0
+        self._cpu_mark = 0
+
+    def start_clock(self) -> int:
+        now = perf_counter_ns()
+        if now - self._wall_mark > BRIEF_NS:
+            self._wall_mark = now
+            self._cpu_mark = process_time_ns()
+        return now
+
+    def elapsed(self, since: int) -> int:
+        """The CPU time used since `start_clock` gave that reading."""
+        now = perf_counter_ns()
+        if now - since <= BRIEF_NS:
+            return now - since
+        waited = (now - self._wall_mark) - (process_time_ns() - self._cpu_mark)
+        return max(0, now - since - max(0, waited))
+
+
+class Seat:
+    def __init__(self, table: Table, index: int, name: str) -> None:
+        self.table = table
+        self.index = index
+        self.name = name
+        self.views = Dice(stream_key(table.seed, f"views {index}"))
+        self.remote = False  # its bot runs in another process, which is watched from this one
+        self.verdict: Forfeit | None = None  # what ended an earlier try at this game,
+        self.verdict_call = NO_LIMIT  # and in which of this seat's calls
+        self.skip_finish = False  # its finish ended an earlier try
+        self.fault: Fault | None = None
+        self.warnings: list[str] = []
+        self.metrics: list[tuple[int, str, float]] = []
+        self.calls = 0
+        self.played = 0
+        self.skipped = 0
+        self.first_skip = ""
+        self.thinking_ns = 0
+        self.slowest_ns = 0
+        self.slowest_turn = 0
+        self.read_clock = False
+        self._rng: random.Random | None = None
+        self._call = 0
+        self._period = 0
+        self._limit_ns = NO_LIMIT
+        self._used_ns = 0
+        self._since = 0
+
+    def enter(self, call: int) -> None:
+        """Start the clock for one call to the bot."""
+        table = self.table
+        table.active = self
+        self.calls += 1
+        if self.calls >= self.verdict_call and self.verdict is not None:
+            raise self.verdict
+        in_play = call in (DECIDE, OBSERVE)
+        period = table.turn if in_play else -1 if call == FINISH else -2
+        if period != self._period:
+            self._period = period
+            self._limit_ns = table.move_ns if in_play else table.setup_ns
+            self._used_ns = 0
+        self._call = call
+        if table.beacon is not None and not self.remote:
+            table.beacon[0] = self.calls << 16 | call << 8 | self.index
+        self._since = table.start_clock()
+
+    def leave(self) -> None:
+        """Stop the clock, and raise `Forfeit` if the bot's time is up."""
+        call = self._call
+        if not self.remote:
+            self.charge(self.table.elapsed(self._since))
+        self.abandon()
+        if self._used_ns > self._limit_ns and self.table.enforce:
+            raise overran(CALLS[call])
+
+    def abandon(self) -> None:
+        self._call = 0
+        if self.table.beacon is not None:
+            self.table.beacon[0] = 0
+
+    def charge(self, ns: int) -> None:
+        self._used_ns += ns
+        if self._period > 0:
+            self.thinking_ns += ns
+            if self._used_ns > self.slowest_ns:
+                self.slowest_ns = self._used_ns
+                self.slowest_turn = self._period
+
+    def allowance(self) -> float:
+        """The seconds that were left when this call began."""
+        return math.inf if self._limit_ns == NO_LIMIT else (self._limit_ns - self._used_ns) / 1e9
+
+    def time_left(self) -> float:
+        self.read_clock = True
+        running = self.table.elapsed(self._since) if self._call else 0
+        return max(0.0, self.allowance() - running / 1e9)
+
+    def rng(self) -> random.Random:
+        if self._rng is None:
+            self._rng = random.Random(stream_key(self.table.seed, f"rng {self.index}"))
+        return self._rng
+
+    def log(self) -> logging.Logger:
+        return logging.getLogger(f"{BOT_LOGS}.{self.name}")
+
+    def record(self, key: str, value: Any) -> None:
+        number = value.item() if getattr(value, "shape", None) == () else value
+        if not isinstance(number, numbers.Real):
+            raise wrong_type(f"the recorded value {key}", "a number", value)
+        if len(self.metrics) < MOST_METRICS:
+            self.metrics.append((self.table.turn, key, float(number)))
+            if len(self.metrics) == MOST_METRICS:
+                self.warnings.append(f"it recorded {MOST_METRICS:,} values; no more are kept")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy of a ruler sits where it is made."""
+        return current_seat, ()
+
+
+TABLE: Final[ContextVar[Table | None]] = ContextVar("table", default=None)
+
+
+def current_seat() -> Seat:
+    """The seat whose bot is running; outside a game, seat 0 at a table with no clock."""
+    table = TABLE.get()
+    if table is not None and table.active is not None:
+        return table.active
+    return Seat(Table(0), 0, "ruler")

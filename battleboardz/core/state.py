@@ -1,0 +1,345 @@
+# compiled
+"""The base of every game's state: what bots call, built on the few hooks that a game writes."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Final, Self
+
+from mypy_extensions import i64, mypyc_attr
+
+from battleboardz.core.build import Loose
+from battleboardz.core.convert import as_int
+from battleboardz.core.dice import Dice, copy_key, fork, stream_key
+from battleboardz.core.errors import IllegalAction, shorten
+from battleboardz.core.events import Happening, Note
+from battleboardz.core.outcome import Outcome, ranked
+from battleboardz.core.plain import numbers, plain, same
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+GAME_OVER: Final = "the game is over"
+NOT_LISTED: Final = "it is not among the legal actions"
+
+# The children of a state's key. Those from FIRST_COPY on go to its copies.
+RULES_DICE: Final = 0
+PICKING_DICE: Final = 1
+FIRST_COPY: Final = 2
+
+PUBLIC_FIELDS: Final = ("game", "seat", "to_move", "turn", "outcome")
+BASE_FIELDS: Final = frozenset(
+    [*PUBLIC_FIELDS, "_masked", "_key", "_copies", "_seat_dice", "_dice", "_picker", "_notes"]
+)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class State:
+    """A position in a game. The one that a ruler gets is its own, to change, search in or keep."""
+
+    def __init__(self, game: Any) -> None:
+        self.game: Any = game
+        self.seat: int | None = None
+        self.to_move: int = 0
+        self.turn: int = 1
+        self.outcome: Outcome | None = None
+        self._masked = False
+        self._key: i64 = 0
+        self._copies: i64 = FIRST_COPY
+        self._seat_dice: list[Dice] | None = None  # the real dice: only the true state has them
+        self._dice: Dice | None = None  # made when first needed, since most copies never roll
+        self._picker: Dice | None = None
+        self._notes: list[Note] | None = None  # a list only while somebody watches
+
+    # What bots call
+
+    @property
+    def players(self) -> int:
+        players: int = self.game.players
+        return players
+
+    @property
+    def over(self) -> bool:
+        return self.outcome is not None
+
+    def legal_actions(self, kind: Any = None) -> list[Any]:
+        """Every legal action in a fixed order, or those of one class."""
+        if self.outcome is not None:
+            return []
+        return [action for action in self._actions() if kind is None or isinstance(action, kind)]
+
+    def is_legal(self, action: object) -> bool:
+        return self.outcome is None and not self._objection(action)
+
+    def random_action(self) -> Any:
+        """Some legal action, quickly. It need not be uniform, and uses none of the game's dice."""
+        if self.outcome is not None:
+            raise IllegalAction(f"there is no legal action: {GAME_OVER}")
+        return self._random_action(self._picking_dice())
+
+    def apply(self, action: object) -> None:
+        """Play an action in place. An illegal one raises `IllegalAction` and changes nothing."""
+        objection = self._objection(action) if self.outcome is None else GAME_OVER
+        if objection:
+            raise IllegalAction(self._refusal(action, objection))
+        if self._masked and self._needs_hidden(action):
+            raise IllegalAction(
+                f"{action} needs things that this view hides: apply it to state.sample()"
+            )
+        self._play(action, self._rules_dice())
+
+    def after(self, action: object) -> Self:
+        """The state that the action leads to; this one stays as it is."""
+        twin = self._twin(self._next_key())
+        twin.apply(action)
+        return twin
+
+    def copy(self, seed: Loose[int | None] = None) -> Self:
+        """A copy with dice of its own. Copies with one `seed` roll the same."""
+        return self._twin(self._next_key() if seed is None else copy_key(as_int(seed, "seed")))
+
+    def view(self, seat: Loose[int]) -> Self:
+        """A copy as that seat sees it."""
+        number = as_int(seat, "seat")
+        if not 0 <= number < self.players:
+            raise ValueError(f"there is no seat {number}: seats run from 0 to {self.players - 1}")
+        return self._view(number, self._next_key())
+
+    def sample(self, seed: Loose[int | None] = None) -> Self:
+        """A copy with all that its seat cannot see dealt at random."""
+        twin = self.copy(seed)
+        if twin.seat is not None:
+            twin._mask(twin.seat)
+            if twin._masked:
+                twin._deal(twin._picking_dice())
+                twin._masked = False
+        return twin
+
+    def playout(self, turns: Loose[int | None] = None) -> Self:
+        """Sample, play at random to the end or for that many turns, and give the state reached."""
+        twin = self.sample()
+        twin._play_on(1 << 60 if turns is None else self.turn + as_int(turns, "turns"))
+        return twin
+
+    def parse_action(self, text: str) -> Any:
+        """The inverse of `str(action)`."""
+        for action in self.legal_actions():
+            if str(action) == text:
+                return action
+        raise IllegalAction(self._refusal(text, NOT_LISTED))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The state as plain JSON data."""
+        outcome = self.outcome
+        return {
+            "game": self.game.id,
+            "players": self.players,
+            "seat": self.seat,
+            "to_move": self.to_move,
+            "turn": self.turn,
+            "outcome": None if outcome is None else plain(outcome._asdict()),
+            **self._data(),
+        }
+
+    def to_array(self) -> NDArray[np.float32]:
+        """The state as numbers, from the viewing seat."""
+        import numpy
+
+        data = [self._viewer(), self.to_move, self.turn, self._data()]
+        return numpy.array(list(numbers(data)), dtype=numpy.float32)
+
+    def __str__(self) -> str:
+        lines = [f"{name}: {value}" for name, value in self._data().items()]
+        return "\n".join([self._headline(), *lines])
+
+    def __repr__(self) -> str:
+        return f"<{self.game.id} state. {self._headline()}>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, State) or type(other) is not type(self):
+            return False
+        return self._public() == other._public() and same(self._fields(), other._fields())
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        chance = (self._key, self._copies, self._seat_dice, self._dice, self._picker)
+        return type(self), (self.game,), (self._public(), self._masked, chance, self._fields())
+
+    def __setstate__(self, stored: tuple[Any, ...]) -> None:
+        public, self._masked, chance, fields = stored
+        self.game, self.seat, self.to_move, self.turn, self.outcome = public
+        self._key, self._copies, self._seat_dice, self._dice, self._picker = chance
+        self._restore(fields)
+
+    # What every game writes
+
+    def _setup(self, dice: Dice) -> None:
+        """Set the attributes of a new game."""
+        raise NotImplementedError(f"{type(self).__name__} must define _setup(self, dice)")
+
+    def _actions(self) -> Any:
+        """The legal actions of `to_move`, in a fixed order: hashable values with distinct `str`."""
+        raise NotImplementedError(f"{type(self).__name__} must define _actions(self)")
+
+    def _play(self, action: Any, dice: Dice) -> None:
+        """Carry out a legal action, and move on `to_move` and `turn` or call `_end`."""
+        raise NotImplementedError(f"{type(self).__name__} must define _play(self, action, dice)")
+
+    # What a game with hidden things writes
+
+    def _hide(self, seat: int) -> None:
+        """Blank out, in this copy, all that the seat cannot see."""
+        self._masked = False
+
+    def _deal(self, dice: Dice) -> None:
+        """Fill in at random all that `_hide` blanked out."""
+        raise NotImplementedError(f"{type(self).__name__} has _hide, so it must define _deal")
+
+    def _needs_hidden(self, action: Any) -> bool:
+        """Whether the legal action cannot be carried out on a view that was not sampled."""
+        return True
+
+    def _secret(self, action: Any) -> bool:
+        """Whether the other seats do not see which action this is. Asked before it is played."""
+        return False
+
+    # What a game may write, for better messages, more speed or special needs
+
+    def _objection(self, action: object) -> str:
+        """Why this thing, which may be of any type, cannot be played now; or "" if it can."""
+        if hasattr(action, "__index__") and hasattr(action, "item"):
+            action = action.item()
+        for legal in self._actions():
+            if type(legal) is type(action) and same(legal, action):
+                return ""
+        return NOT_LISTED
+
+    def _refusal(self, action: object, objection: str) -> str:
+        """The whole message for an action that met that objection."""
+        return f"{shorten(str(action), 80)} cannot be played: {objection}"
+
+    def _spoiled(self, action: object, before: Any) -> bool:
+        """Whether only the dice, since the state `before` the list, made this entry illegal."""
+        return False
+
+    def _random_action(self, dice: Dice) -> Any:
+        return dice.choice(list(self._actions()))
+
+    def _scores(self) -> Sequence[float]:
+        """Each seat's score as things stand."""
+        return [0] * self.players
+
+    def _retire(self, seat: int) -> None:
+        """Take a seat that forfeited off the table. If it is asked again, a stand-in answers."""
+
+    def _label(self, action: Any) -> str:
+        """The kind of action, for the report's account of how each bot plays."""
+        return type(action).__name__
+
+    def _data(self) -> dict[str, Any]:
+        """The game's own part of `to_dict`."""
+        return {name: plain(value) for name, value in self._fields().items()}
+
+    def _fields(self) -> Any:
+        """All that the game stores in a state: what `==` compares and pickle keeps."""
+        return {name: value for name, value in vars(self).items() if name not in BASE_FIELDS}
+
+    def _restore(self, fields: Any) -> None:
+        """The inverse of `_fields`, on a new instance."""
+        vars(self).update(fields)
+
+    def _copy(self) -> Any:
+        """A new instance with copies of the game's own fields."""
+        twin = type(self)(self.game)
+        twin._restore(copy.deepcopy(self._fields()))
+        return twin
+
+    # What a game's rules call
+
+    def _end(self, reason: str, merits: Any = None) -> None:
+        """End the game. Seats rank by `merits`, highest first, or else by `_scores`."""
+        scores = tuple(self._scores())
+        self.outcome = Outcome(ranked(scores if merits is None else merits), scores, reason)
+
+    @property
+    def _watched(self) -> bool:
+        """Whether `_tell` is heard. Ask first where its words are costly to make."""
+        return self._notes is not None
+
+    def _tell(self, words: str, only: int | None = None, **details: Any) -> None:
+        """Say what is happening, to every observer or `only` one seat."""
+        if self._notes is not None:
+            self._notes.append(Note(words, details, only))
+
+    def _viewer(self) -> int:
+        return self.to_move if self.seat is None else self.seat
+
+    def _headline(self) -> str:
+        outcome = self.outcome
+        if outcome is None:
+            return f"Turn {self.turn}: seat {self.to_move} to move"
+        result = "a draw" if outcome.winner_seat is None else f"seat {outcome.winner_seat} wins"
+        return f"Turn {self.turn}: {result} ({outcome.reason})"
+
+    # The machinery
+
+    def _start(self, seed: int) -> None:
+        self._key = stream_key(seed, "copies")
+        self._seat_dice = [Dice(stream_key(seed, f"dice {seat}")) for seat in range(self.players)]
+        self._setup(Dice(stream_key(seed, "setup")))
+
+    def _public(self) -> tuple[object, ...]:
+        return self.game, self.seat, self.to_move, self.turn, self.outcome
+
+    def _next_key(self) -> i64:
+        self._copies += 1
+        return fork(self._key, self._copies - 1)
+
+    def _twin(self, key: i64) -> Self:
+        twin: Self = self._copy()
+        twin.seat = self.seat
+        twin.to_move = self.to_move
+        twin.turn = self.turn
+        twin.outcome = self.outcome
+        twin._masked = self._masked
+        twin._key = key
+        return twin
+
+    def _mask(self, seat: int) -> None:
+        self._masked = True
+        self._hide(seat)
+
+    def _view(self, seat: int, key: i64) -> Self:
+        twin = self._twin(key)
+        twin.seat = seat
+        twin._mask(seat)
+        return twin
+
+    def _rules_dice(self) -> Dice:
+        if self._seat_dice is not None:
+            return self._seat_dice[self.to_move]
+        if self._dice is None:
+            self._dice = Dice(fork(self._key, RULES_DICE))
+        return self._dice
+
+    def _picking_dice(self) -> Dice:
+        if self._picker is None:
+            self._picker = Dice(fork(self._key, PICKING_DICE))
+        return self._picker
+
+    def _play_on(self, until_turn: int) -> None:
+        """Play at random, in place, on a copy with nothing hidden."""
+        picker, dice = self._picking_dice(), self._rules_dice()
+        while self.outcome is None and self.turn < until_turn:
+            self._play(self._random_action(picker), dice)
+
+    def _play_watched(self, action: Any) -> Happening:
+        happening = Happening(self.turn, self.to_move, action, self._secret(action), [])
+        self._notes = happening.notes
+        self._play(action, self._rules_dice())
+        self._notes = None
+        return happening

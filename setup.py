@@ -1,0 +1,77 @@
+"""Compiles, with mypyc, every module whose first line is `# compiled`.
+
+BBZ_COMPILE=0 skips that, and BBZ_COMPILE=1 makes a failure an error. Otherwise a machine with no C
+compiler gets the same source, interpreted. An editable install is never compiled, so no stale
+binary can hide an edit.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+WANTED = os.environ.get("BBZ_COMPILE", "")
+ENGINE = "battleboardz._engine"
+
+
+class BuildEngine(build_ext):
+    """Translates to C only when it is time to build, and only if a C compiler works."""
+
+    def run(self) -> None:
+        if not self.editable_mode and not self.inplace:
+            super().run()
+
+    def build_extensions(self) -> None:
+        try:
+            self.try_compiler()
+        except (BaseError, CCompilerError, OSError) as error:
+            if WANTED == "1":
+                raise
+            print(f"No C compiler works ({error}): installing interpreted.", file=sys.stderr)
+        else:
+            self.distribution.ext_modules = self.translate()
+            command = build_ext(self.distribution)
+            command.ensure_finalized()
+            command.run()
+        self.extensions = []
+
+    def try_compiler(self) -> None:
+        probe = Path(self.build_temp, "probe.c")
+        probe.parent.mkdir(parents=True, exist_ok=True)
+        probe.write_text("#include <Python.h>\n")
+        self.compiler.compile([str(probe)], output_dir=self.build_temp)
+
+    def translate(self) -> list[Extension]:
+        from mypyc.build import mypycify
+
+        modules = [
+            path.as_posix()
+            for path in sorted(Path("battleboardz").rglob("*.py"))
+            if path.read_text(encoding="utf-8").startswith("# compiled\n")
+        ]
+        flags = ["--config-file=", "--always-true=MYPYC", "--follow-imports=silent"]
+        extensions = mypycify(
+            [*flags, f"--cache-dir={self.build_temp}/mypy", *modules],
+            opt_level="2",
+            debug_level="0",
+            group_name=ENGINE,
+            target_dir=f"{self.build_temp}/c",
+        )
+        if self.compiler.compiler_type != "msvc":
+            for extension in extensions:
+                # A fused multiply-add rounds differently, which would change games on ARM.
+                extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+        return extensions
+
+
+# A new build folder each time, since setuptools would pack whatever an earlier build left there.
+with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    setup(
+        ext_modules=[] if WANTED == "0" else [Extension(f"{ENGINE}__mypyc", [])],
+        cmdclass={"build_ext": BuildEngine},
+        options={"build": {"build_base": folder}},
+    )
