@@ -1,0 +1,133 @@
+# compiled
+"""The four kinds of action. They compare by their pieces' ids, so an old snapshot will do."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from mypy_extensions import mypyc_attr
+
+from battleboardz.core.actions import BaseAction
+from battleboardz.core.build import Loose, freeze
+from battleboardz.core.convert import as_int, as_pos, wrong_type
+from battleboardz.games.boardz.numbers import SPELLS, Spell, SpellStats
+from battleboardz.games.boardz.pieces import Piece
+
+
+def as_piece(value: Any, name: str) -> Piece:
+    if isinstance(value, Piece):
+        return value
+    raise wrong_type(name, "a piece, such as state.at(pos) gives", value)
+
+
+@mypyc_attr(acyclic=True)
+class Action(BaseAction):
+    """Something that one piece does."""
+
+    def __init__(self, piece: Loose[Piece]) -> None:
+        self.piece: Final[Piece] = as_piece(piece, "piece")
+
+
+@mypyc_attr(acyclic=True)
+class Move(Action):
+    """Go to an empty square. The turn goes on, with the same piece."""
+
+    def __init__(self, piece: Loose[Piece], to: Loose[tuple[int, int]]) -> None:
+        super().__init__(piece)
+        self.to: Final[tuple[int, int]] = as_pos(to, "to")
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.piece, self.to
+
+    def _key(self) -> tuple[object, ...]:
+        return self.piece.id, self.to
+
+    def __str__(self) -> str:
+        return f"{self.piece} move {self.to[0]},{self.to[1]}"
+
+
+@mypyc_attr(acyclic=True)
+class Attack(Action):
+    """Use the piece's weapon. It ends the turn, but for a Warrior's first."""
+
+    def __init__(self, piece: Loose[Piece], target: Loose[Piece]) -> None:
+        super().__init__(piece)
+        self.target: Final[Piece] = as_piece(target, "target")
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.piece, self.target
+
+    def _key(self) -> tuple[object, ...]:
+        return self.piece.id, self.target.id
+
+    def __str__(self) -> str:
+        return f"{self.piece} attack {self.target}"
+
+
+@mypyc_attr(acyclic=True)
+class Defend(Action):
+    """Take the defend bonus for 1, 3, 5, 7 or 9 turns. It ends the turn."""
+
+    def __init__(self, piece: Loose[Piece], turns: Loose[int] = 1) -> None:
+        super().__init__(piece)
+        self.turns: Final[int] = as_int(turns, "turns")
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.piece, self.turns
+
+    def _key(self) -> tuple[object, ...]:
+        return self.piece.id, self.turns, -1
+
+    def __str__(self) -> str:
+        return f"{self.piece} defend {self.turns}"
+
+
+@mypyc_attr(acyclic=True)
+class Cast(Action):
+    """Cast a spell, with the `target`, square (`to`) and `amount` that it needs. Ends the turn."""
+
+    def __init__(
+        self,
+        piece: Loose[Piece],
+        spell: Loose[Spell],
+        target: Loose[Piece | None] = None,
+        to: Loose[tuple[int, int] | None] = None,
+        amount: Loose[int | None] = None,
+    ) -> None:
+        super().__init__(piece)
+        if not isinstance(spell, str):
+            raise wrong_type("spell", "a name such as 'fireball'", spell)
+        name: Any = spell
+        self.spell: Final[Spell] = name
+        self.target: Final[Piece | None] = None if target is None else as_piece(target, "target")
+        self.to: Final[tuple[int, int] | None] = None if to is None else as_pos(to, "to")
+        self.amount: Final[int | None] = None if amount is None else as_int(amount, "amount")
+
+    def _stats(self) -> SpellStats | None:
+        return SPELLS.get(self.spell)
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.piece, self.spell, self.target, self.to, self.amount
+
+    def _key(self) -> tuple[object, ...]:
+        stats = self._stats()
+        return (
+            self.piece.id,
+            self.spell if stats is None else stats._index,
+            () if self.target is None else self.target.id,
+            self.to or (),
+            () if self.amount is None else self.amount,
+        )
+
+    def __str__(self) -> str:
+        words = [str(self.piece), self.spell]
+        if self.target is not None:
+            words.append(str(self.target))
+        if self.to is not None:
+            words.append(f"{self.to[0]},{self.to[1]}")
+        if self.amount is not None:
+            words.append(str(self.amount))
+        return " ".join(words)
+
+
+freeze(Move, Attack, Defend, Cast)

@@ -1,0 +1,159 @@
+# compiled
+"""The legal actions: listing them all, and drawing one without making the list."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from battleboardz.core.dice import Dice
+from battleboardz.games.boardz import legality
+from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
+from battleboardz.games.boardz.numbers import DEFEND_TURNS, NOBODY, SpellStats
+from battleboardz.games.boardz.pieces import Piece
+
+if TYPE_CHECKING:
+    from battleboardz.games.boardz.state import State
+
+
+def add_moves(state: State, piece: Piece, found: list[Action]) -> None:
+    if legality.against_moving(state):
+        return
+    for dx, dy in piece.stats._steps:
+        x, y = piece._x + dx, piece._y + dy
+        if not legality.against_going(state, piece, x, y):
+            found.append(Move(piece, (x, y)))
+
+
+def add_attacks(state: State, piece: Piece, found: list[Action]) -> None:
+    for target in state._pieces:
+        if not legality.against_attack(state, piece, target):
+            found.append(Attack(piece, target))
+
+
+def add_defences(state: State, piece: Piece, found: list[Action]) -> None:
+    found.append(Defend(piece, 1))
+    if not legality.against_long_defence(state, piece):
+        for turns in DEFEND_TURNS:
+            if turns > 1:
+                found.append(Defend(piece, turns))
+
+
+def add_casts(state: State, caster: Piece, spell: SpellStats, found: list[Action]) -> None:
+    if legality.against_spell(state, caster, spell):
+        return
+    if spell._aim == NOBODY:
+        add_places(state, caster, spell, None, found)
+        return
+    for target in state._pieces:
+        if not legality.against_target(state, caster, spell, target):
+            add_places(state, caster, spell, target, found)
+
+
+def add_places(
+    state: State, caster: Piece, spell: SpellStats, target: Piece | None, found: list[Action]
+) -> None:
+    if not spell._placed:
+        add_amounts(caster, spell, target, None, found)
+        return
+    for y in range(state.height):
+        for x in range(state.width):
+            if not legality.against_place(state, spell, target or caster, x, y):
+                add_amounts(caster, spell, target, (x, y), found)
+
+
+def add_amounts(
+    caster: Piece,
+    spell: SpellStats,
+    target: Piece | None,
+    to: tuple[int, int] | None,
+    found: list[Action],
+) -> None:
+    if not spell._measured:
+        found.append(Cast(caster, spell.name, target, to))
+        return
+    for amount in range(1, legality.most_amount(caster, spell, target or caster) + 1):
+        found.append(Cast(caster, spell.name, target, to, amount))
+
+
+def draw(state: State, dice: Dice) -> Action:
+    """Draw a piece, a kind of action and its details, until they make a legal action.
+
+    It ends, since a free piece can always defend.
+    """
+    piece = draw_piece(state, dice)
+    while True:
+        kind = dice.below(4)
+        action: Action | None
+        if kind == 0:
+            action = draw_move(state, piece, dice)
+        elif kind == 1:
+            action = draw_attack(state, piece, dice)
+        elif kind == 2:
+            action = draw_cast(state, piece, dice)
+        else:
+            turns = DEFEND_TURNS[dice.below(len(DEFEND_TURNS))]
+            brief = turns == 1 or legality.against_long_defence(state, piece)
+            action = Defend(piece, 1 if brief else turns)
+        if action is not None:
+            return action
+
+
+def draw_piece(state: State, dice: Dice) -> Piece:
+    acting = state._find(state._actor) if state._actor >= 0 else None
+    if acting is not None:
+        return acting
+    free = 0
+    for piece in state._pieces:
+        if not legality.against_acting(state, piece):
+            free += 1
+    place = int(dice.below(free))
+    for piece in state._pieces:
+        if not legality.against_acting(state, piece):
+            if place == 0:
+                break
+            place -= 1
+    return piece
+
+
+def draw_move(state: State, piece: Piece, dice: Dice) -> Move | None:
+    if legality.against_moving(state):
+        return None
+    steps = piece.stats._steps
+    dx, dy = steps[dice.below(len(steps))]
+    x, y = piece._x + dx, piece._y + dy
+    return None if legality.against_going(state, piece, x, y) else Move(piece, (x, y))
+
+
+def draw_attack(state: State, piece: Piece, dice: Dice) -> Attack | None:
+    chosen: Piece | None = None
+    seen = 0
+    for target in state._pieces:
+        if not legality.against_attack(state, piece, target):
+            seen += 1
+            if seen == 1 or dice.below(seen) == 0:
+                chosen = target
+    return None if chosen is None else Attack(piece, chosen)
+
+
+def draw_cast(state: State, caster: Piece, dice: Dice) -> Cast | None:
+    book = caster.stats._book
+    if not book:
+        return None
+    spell = book[dice.below(len(book))]
+    if legality.against_spell(state, caster, spell):
+        return None
+    target: Piece | None = None
+    if spell._aim != NOBODY:
+        target = state._pieces[dice.below(len(state._pieces))]
+        if legality.against_target(state, caster, spell, target):
+            return None
+    to: tuple[int, int] | None = None
+    if spell._placed:
+        x, y = int(dice.below(state.width)), int(dice.below(state.height))
+        if legality.against_place(state, spell, target or caster, x, y):
+            return None
+        to = x, y
+    if not spell._measured:
+        return Cast(caster, spell.name, target, to)
+    amount = dice.roll(1, legality.most_amount(caster, spell, target or caster))
+    return Cast(caster, spell.name, target, to, amount)

@@ -1,0 +1,64 @@
+# compiled
+"""Blows: what an attack or a damaging spell may do, and rolling it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mypy_extensions import mypyc_attr
+
+from battleboardz.core.dice import Dice
+from battleboardz.games.boardz import numbers as n
+from battleboardz.games.boardz.numbers import SpellStats
+from battleboardz.games.boardz.pieces import Piece
+
+if TYPE_CHECKING:
+    from battleboardz.games.boardz.state import State
+
+
+@mypyc_attr(acyclic=True)
+class Blow:
+    """The chances and the damage of an attack (`spell` is None), an arrow, a Fireball or Lightning.
+
+    Both the rules and the exact odds read it.
+    """
+
+    def __init__(self, piece: Piece, target: Piece, spell: SpellStats | None) -> None:
+        sure = spell is n.MAGIC_ARROW or spell is n.LIGHTNING
+        self.armed = spell is None or spell is n.MAGIC_ARROW or spell is n.POISON_ARROW
+        self.hit = piece._hit() if self.armed and not sure else 100
+        self.block = 0 if sure else target._block()
+        self.low = piece.stats.min_damage if spell is None or self.armed else spell.low
+        self.high = piece.stats.max_damage if spell is None or self.armed else spell.high
+        self.factor = 2 if self.armed and piece._flags & n.DOUBLED else 1
+        self.defence = target._defence() if self.armed else 0
+        self.can_be_critical = spell is None
+
+    def is_critical(self, roll: int) -> bool:
+        return self.can_be_critical and roll == self.high
+
+    def damage(self, roll: int) -> int:
+        return max(0, roll * self.factor - (0 if self.is_critical(roll) else self.defence))
+
+
+def strike(state: State, piece: Piece, target: Piece, spell: SpellStats | None, dice: Dice) -> None:
+    """Roll to hit, then to block, then for damage."""
+    blow = Blow(piece, target, spell)
+    if not dice.chance(blow.hit):
+        if state._watched:
+            state._tell("It misses.", result="miss", damage=0)
+        return
+    if dice.chance(blow.block):
+        if state._watched:
+            state._tell("It is blocked.", result="block", damage=0)
+        return
+    roll = dice.roll(blow.low, blow.high)
+    damage = blow.damage(roll)
+    if state._watched:
+        critical = blow.is_critical(roll)
+        words = f"It rolls {roll}{', a critical strike,' * critical} for {damage} damage."
+        state._tell(words, result="critical" if critical else "hit", roll=roll, damage=damage)
+    if blow.armed and piece._flags & (n.DOUBLED | n.CONFUSED):
+        state._put(piece._changed(lose=n.DOUBLED | n.CONFUSED))
+    poison = spell is n.POISON_ARROW and not target._flags & n.POISONED
+    state._put(target._changed(hp=-damage, gain=n.JUST_POISONED if poison else 0))

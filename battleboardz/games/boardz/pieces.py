@@ -1,0 +1,119 @@
+# compiled
+"""A piece: an immutable snapshot, which all copies of a state share until it changes."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from battleboardz.core.build import freeze
+from battleboardz.games.boardz.numbers import (
+    CONFUSED,
+    CONFUSED_HIT,
+    STATUSES,
+    Kind,
+    Stats,
+    Status,
+)
+
+
+@mypyc_attr(acyclic=True)
+class Piece:
+    """`defending` is how many more turns, this one included, the piece defends for."""
+
+    def __init__(
+        self,
+        id: int,
+        stats: Stats,
+        owner: int,
+        x: int,
+        y: int,
+        hp: int,
+        mp: int,
+        flags: int = 0,
+        defending: int = 0,
+    ) -> None:
+        self.id: Final = id
+        self.stats: Final = stats
+        self.owner: Final = owner
+        self._x: Final = x
+        self._y: Final = y
+        self.hp: Final = hp
+        self.mp: Final = mp
+        self._flags: Final = flags
+        self.defending: Final = defending
+
+    @property
+    def kind(self) -> Kind:
+        return self.stats.kind
+
+    @property
+    def pos(self) -> tuple[int, int]:
+        return self._x, self._y
+
+    @property
+    def statuses(self) -> tuple[Status, ...]:
+        """A tuple, since a set of strings has no repeatable order."""
+        if not self._flags:
+            return ()
+        return tuple([name for bit, name in enumerate(STATUSES) if self._flags >> bit & 1])
+
+    def _hit(self) -> int:
+        return CONFUSED_HIT if self._flags & CONFUSED else self.stats.hit
+
+    def _block(self) -> int:
+        return self.stats.block + (self.stats.defend_block if self.defending else 0)
+
+    def _defence(self) -> int:
+        return self.stats.defence * (2 if self.defending else 1)
+
+    def _moved(self, x: int, y: int) -> Piece:
+        return Piece(
+            self.id, self.stats, self.owner, x, y, self.hp, self.mp, self._flags, self.defending
+        )
+
+    def _changed(
+        self, hp: int = 0, mp: int = 0, gain: int = 0, lose: int = 0, defending: int = 0
+    ) -> Piece:
+        """With that much added to its numbers, up to their maximum, and statuses changed."""
+        stats = self.stats
+        return Piece(
+            self.id,
+            stats,
+            self.owner,
+            self._x,
+            self._y,
+            min(self.hp + hp, stats.max_hp),
+            min(self.mp + mp, stats.max_mp),
+            self._flags & ~lose | gain,
+            self.defending + defending,
+        )
+
+    def _numbers(self) -> tuple[int, ...]:
+        return self.owner, self._x, self._y, self.hp, self.mp, self._flags, self.defending
+
+    def _title(self) -> str:
+        return f"the {self.stats._title} at ({self._x}, {self._y})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Piece) or other.id != self.id or other.stats is not self.stats:
+            return False
+        return other is self or other._numbers() == self._numbers()
+
+    def __hash__(self) -> int:
+        return hash((self.id, self._x, self._y, self.hp))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Piece, (self.id, self.stats, *self._numbers())
+
+    def __str__(self) -> str:
+        """Its class's letter, in lower case for seat 1, and its id."""
+        letter = self.stats._letter
+        return f"{letter.lower() if self.owner else letter}{self.id}"
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self} at {self.pos} hp={self.hp} mp={self.mp}>"
+
+
+freeze(Piece)

@@ -1,0 +1,246 @@
+# compiled
+"""A BattleBoardz position: what a bot can read of it, and the hooks that lead to the rules."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from battleboardz.core import state as core
+from battleboardz.core.build import Loose
+from battleboardz.core.convert import as_int, as_pos, wrong_type
+from battleboardz.core.dice import Dice
+from battleboardz.core.errors import IllegalAction, unknown
+from battleboardz.games.boardz import choices, encoding, legality, odds, turns, words
+from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move, as_piece
+from battleboardz.games.boardz.numbers import SPELLS, Spell
+from battleboardz.games.boardz.pieces import Piece
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+A = TypeVar("A", bound=Action)
+
+
+class State(core.State):
+    """Timers give the turns that are left, this one included."""
+
+    width: int
+    height: int
+    moved: bool
+    attacks_made: int
+    black_box_turns: int
+    anti_magic_turns: int
+    countdown: int | None
+    _pieces: list[Piece]
+    _actor: int
+    _box_x: int
+    _box_y: int
+    _king_mode: bool
+    _max_turns: int
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return self._pieces.copy()
+
+    @property
+    def mine(self) -> list[Piece]:
+        viewer = self._viewer()
+        return [piece for piece in self._pieces if piece.owner == viewer]
+
+    @property
+    def enemies(self) -> list[Piece]:
+        viewer = self._viewer()
+        return [piece for piece in self._pieces if piece.owner != viewer]
+
+    @property
+    def acting(self) -> Piece | None:
+        """The piece that has begun this turn, and so must finish it."""
+        return self._find(self._actor)
+
+    @property
+    def black_box(self) -> tuple[int, int] | None:
+        """The centre of the Black Box, if there is one."""
+        return (self._box_x, self._box_y) if self.black_box_turns else None
+
+    def piece(self, id: Loose[int]) -> Piece | None:
+        """The piece as it is now, or None once it has fallen."""
+        return self._find(as_int(id, "id"))
+
+    def at(self, pos: Loose[tuple[int, int]]) -> Piece | None:
+        x, y = as_pos(pos, "pos")
+        return self._at(x, y)
+
+    @overload
+    def legal_actions(
+        self, kind: None = None, *, piece: Piece | None = None, spell: None = None
+    ) -> list[Action]: ...
+    @overload
+    def legal_actions(
+        self, kind: None = None, *, piece: Piece | None = None, spell: Spell
+    ) -> list[Cast]: ...
+    @overload
+    def legal_actions(
+        self, kind: type[A], *, piece: Piece | None = None, spell: Spell | None = None
+    ) -> list[A]: ...
+    def legal_actions(self, kind: Any = None, *, piece: Any = None, spell: Any = None) -> list[Any]:
+        """Every legal action in a fixed order, or those of one class, piece or spell."""
+        only = -1 if piece is None else as_piece(piece, "piece").id
+        every = kind is None or kind is Action
+        if not (every or kind is Move or kind is Attack or kind is Defend or kind is Cast):
+            raise wrong_type("kind", "Move, Attack, Defend or Cast", kind)
+        if spell is not None and spell not in SPELLS:
+            raise unknown("spell", spell, SPELLS)
+        found: list[Action] = []
+        if self.outcome is not None:
+            return found
+        for actor in self._pieces:
+            if (only >= 0 and actor.id != only) or legality.against_acting(self, actor):
+                continue
+            if spell is None and (every or kind is Move):
+                choices.add_moves(self, actor, found)
+            if spell is None and (every or kind is Attack):
+                choices.add_attacks(self, actor, found)
+            if spell is None and (every or kind is Defend):
+                choices.add_defences(self, actor, found)
+            if every or kind is Cast:
+                for known in actor.stats._book:
+                    if spell is None or known.name == spell:
+                        choices.add_casts(self, actor, known, found)
+        return found
+
+    def random_action(self) -> Action:
+        action: Action = super().random_action()
+        return action
+
+    def parse_action(self, text: str) -> Action:
+        return words.parse(self, text)
+
+    def outcomes(self, action: Action) -> list[tuple[float, State]]:
+        """Every state that the legal action can lead to, each with its probability."""
+        if not self.is_legal(action):
+            self.apply(action)  # raises, with the reason
+        return odds.outcomes(self, action)
+
+    def expected_damage(self, action: Action) -> float:
+        """The HP that the action takes from its target on average, whoever's turn it is.
+
+        Reach, cost and protection are ignored too. For Earthquake it is the sum over all enemies.
+        """
+        return odds.harm(self, action)[0]
+
+    def kill_chance(self, action: Action) -> float:
+        """The chance that the action fells its target, ignoring what `expected_damage` does."""
+        return odds.harm(self, action)[1]
+
+    def to_array(self) -> NDArray[np.float32]:
+        return encoding.array(self)
+
+    def __str__(self) -> str:
+        return words.board(self)
+
+    # The board, for the rules
+
+    def _find(self, id: int) -> Piece | None:
+        for piece in self._pieces:
+            if piece.id == id:
+                return piece
+        return None
+
+    def _get(self, id: int) -> Piece:
+        piece = self._find(id)
+        if piece is None:
+            raise IllegalAction(f"piece {id} has left the board")
+        return piece
+
+    def _at(self, x: int, y: int) -> Piece | None:
+        for piece in self._pieces:
+            if piece._x == x and piece._y == y:
+                return piece
+        return None
+
+    def _count(self, seat: int) -> int:
+        return sum(piece.owner == seat for piece in self._pieces)
+
+    def _put(self, piece: Piece) -> None:
+        """Replace the piece that has this one's id."""
+        for index, old in enumerate(self._pieces):
+            if old.id == piece.id:
+                self._put_at(index, piece)
+                return
+
+    def _put_at(self, index: int, piece: Piece) -> None:
+        if piece.hp > 0:
+            self._pieces[index] = piece
+            return
+        self._pieces.pop(index)
+        if self._watched:
+            self._tell(f"The {piece.stats._title} {piece} falls.")
+
+    # The hooks of the base
+
+    def _setup(self, dice: Dice) -> None:
+        self._restore((self.game._muster(dice), -1, False, 0, 0, 0, 0, 0, None))
+
+    def _play(self, action: Any, dice: Dice) -> None:
+        turns.play(self, action, dice)
+
+    def _objection(self, action: object) -> str:
+        return legality.objection(self, action)
+
+    def _refusal(self, action: object, objection: str) -> str:
+        if isinstance(action, Move | Attack | Defend | Cast):
+            return words.refusal(self, action, objection)
+        return super()._refusal(action, objection)
+
+    def _spoiled(self, action: object, before: Any) -> bool:
+        """The target was there when the list began, and the list has felled it."""
+        target = action.target if isinstance(action, Attack | Cast) else None
+        if target is None or self._objection(action) != legality.TARGET_GONE:
+            return False
+        return before._find(target.id) is not None
+
+    def _random_action(self, dice: Dice) -> Any:
+        return choices.draw(self, dice)
+
+    def _scores(self) -> list[int]:
+        scores = [0, 0]
+        for piece in self._pieces:
+            scores[piece.owner] += piece.hp
+        return scores
+
+    def _label(self, action: Any) -> str:
+        return action.spell if isinstance(action, Cast) else type(action).__name__.lower()
+
+    def _data(self) -> dict[str, Any]:
+        return encoding.data(self)
+
+    def _fields(self) -> Any:
+        turn = (self._actor, self.moved, self.attacks_made)
+        box = (self._box_x, self._box_y, self.black_box_turns)
+        return self._pieces, *turn, *box, self.anti_magic_turns, self.countdown
+
+    def _restore(self, fields: Any) -> None:
+        self._pieces, self._actor, self.moved, self.attacks_made = fields[:4]
+        self._box_x, self._box_y, self.black_box_turns = fields[4:7]
+        self.anti_magic_turns, self.countdown = fields[7:]
+        game = self.game
+        self.width, self.height = game._width, game._height
+        self._king_mode, self._max_turns = game.mode == "king", game.max_turns
+
+    def _copy(self) -> Any:
+        twin = State(self.game)
+        twin.width = self.width
+        twin.height = self.height
+        twin._king_mode = self._king_mode
+        twin._max_turns = self._max_turns
+        twin._pieces = self._pieces.copy()
+        twin._actor = self._actor
+        twin.moved = self.moved
+        twin.attacks_made = self.attacks_made
+        twin._box_x = self._box_x
+        twin._box_y = self._box_y
+        twin.black_box_turns = self.black_box_turns
+        twin.anti_magic_turns = self.anti_magic_turns
+        twin.countdown = self.countdown
+        return twin

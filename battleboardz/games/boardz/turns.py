@@ -1,0 +1,121 @@
+# compiled
+"""The course of a turn: playing an action, what ticks at the turn's end, and who has won."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from battleboardz.core.dice import Dice
+from battleboardz.games.boardz import numbers as n
+from battleboardz.games.boardz import spells
+from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
+from battleboardz.games.boardz.combat import strike
+from battleboardz.games.boardz.pieces import Piece
+from battleboardz.games.boardz.words import narrate
+
+if TYPE_CHECKING:
+    from battleboardz.games.boardz.state import State
+
+
+def play(state: State, action: Action, dice: Dice) -> None:
+    piece = state._get(action.piece.id)
+    state._actor = piece.id
+    if state._watched:
+        state._tell(narrate(state, action))
+    if isinstance(action, Move):
+        x, y = action.to
+        state._put(piece._moved(x, y))
+        state.moved = True
+        return
+    if isinstance(action, Attack):
+        strike(state, piece, state._get(action.target.id), None, dice)
+        state.attacks_made += 1
+        if state.attacks_made < piece.stats.attacks and not is_beaten(state, 1 - piece.owner):
+            return
+    elif isinstance(action, Defend):
+        state._put(piece._changed(defending=action.turns))
+    elif isinstance(action, Cast):
+        spells.resolve(state, action, dice)
+    end_turn(state)
+    skip_lost_turns(state)
+
+
+def skip_lost_turns(state: State) -> None:
+    while state.outcome is None and not has_free_piece(state):
+        if state._watched:
+            state._tell(f"Seat {state.to_move} has no free piece, and loses turn {state.turn}.")
+        end_turn(state)
+
+
+def has_free_piece(state: State) -> bool:
+    return any(piece.owner == state.to_move and not piece.defending for piece in state._pieces)
+
+
+def end_turn(state: State) -> None:
+    if state.black_box_turns:
+        state.black_box_turns -= 1
+        if not state.black_box_turns:
+            state._box_x = state._box_y = 0
+    if state.anti_magic_turns:
+        state.anti_magic_turns -= 1
+    for index in range(len(state._pieces) - 1, -1, -1):
+        piece = state._pieces[index]
+        if piece._flags or piece.defending:
+            state._put_at(index, ticked(state, piece))
+    state._actor = -1
+    state.moved = False
+    state.attacks_made = 0
+    judge(state)
+    if state.outcome is None:
+        state.turn += 1
+        state.to_move = 1 - state.to_move
+
+
+def ticked(state: State, piece: Piece) -> Piece:
+    """The piece after the turn's end: its defend bonus, then poison, and statuses that run out."""
+    if piece.defending and piece.id != state._actor:
+        stats = piece.stats
+        piece = piece._changed(hp=stats.defend_hp, mp=stats.defend_mp, defending=-1)
+    flags = piece._flags
+    ending = n.JUST_POISONED
+    if piece.owner != state.to_move:
+        ending |= n.FOCUSED | n.PROTECTED  # they were cast in its own side's turn, the one before
+    if not state.anti_magic_turns:
+        ending |= n.SILENCED
+    if not flags & (ending | n.POISONED):
+        return piece
+    if flags & n.JUST_POISONED and state._watched:
+        state._tell(f"{piece} is poisoned.")
+    return piece._changed(
+        hp=-n.POISON_BITE if flags & n.POISONED else 0,
+        gain=n.POISONED if flags & n.JUST_POISONED else 0,
+        lose=ending,
+    )
+
+
+def is_beaten(state: State, seat: int) -> bool:
+    for piece in state._pieces:
+        if piece.owner == seat and (piece.stats is n.KING or not state._king_mode):
+            return False
+    return True
+
+
+def judge(state: State) -> None:
+    first, second = is_beaten(state, 0), is_beaten(state, 1)
+    if first and second:
+        state._end("both_beaten", (0, 0))
+    elif first or second:
+        state._end("king_fell" if state._king_mode else "elimination", (second, first))
+    elif count_down(state):
+        state._end("countdown", (0, 0))
+    elif state.turn >= state._max_turns:
+        state._end("turn_limit", (0, 0))
+
+
+def count_down(state: State) -> bool:
+    """Whether the duel of the last two pieces has run out."""
+    if state.countdown is not None:
+        state.countdown -= 1
+    elif len(state._pieces) == 2:
+        state.countdown = n.COUNTDOWN_TURNS
+    return state.countdown == 0

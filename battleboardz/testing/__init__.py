@@ -1,0 +1,5 @@
+"""For tests of your own bots and games: positions from text, decisions, and the contract suite."""
+
+from battleboardz.testing.positions import decision, position
+
+__all__ = ["decision", "position"]

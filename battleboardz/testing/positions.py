@@ -1,0 +1,36 @@
+"""Setting up a position from a diagram, and asking a ruler what it would do there."""
+
+from typing import Any
+
+from battleboardz.core.game import Game
+from battleboardz.core.ruler import Ruler
+from battleboardz.core.seat import DECIDE, INIT, START, TABLE, Seat, Table
+from battleboardz.core.state import State
+from battleboardz.games import DEFAULT, builtin_game
+
+
+def position(diagram: str, game: str | type[Game] = DEFAULT, **details: Any) -> Any:
+    """The true state that the diagram shows.
+
+    `details` are the game's options, `seed`, `to_move`, and what its page lists: in BattleBoardz
+    `hp`, `mp`, `statuses` and `defending`, each a dict by square.
+    """
+    cls = builtin_game(game) if isinstance(game, str) else game
+    return cls._position(diagram, **details)
+
+
+def decision(ruler: type[Ruler], state: State, /, seed: int = 0, **params: Any) -> Any:
+    """What a new ruler with those parameters returns, in the seat that is to move."""
+    table = Table(seed)
+    table.turn = state.turn
+    seat = Seat(table, state.to_move, ruler.name)
+    token = TABLE.set(table)
+    try:
+        seat.enter(INIT)
+        instance = ruler(**params)
+        seat.enter(START)
+        instance.start(state._view(seat.index, seat.views._next_key()))
+        seat.enter(DECIDE)
+        return instance.decide(state._view(seat.index, seat.views._next_key()))
+    finally:
+        TABLE.reset(token)

@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import settings
+
+from battleboardz import State
+from battleboardz.core.build import is_compiled
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "compiled: plays too many games for the interpreted build")
+
+
+def pytest_report_header():
+    return f"battleboardz: {'compiled' if is_compiled(State) else 'interpreted'}"
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("compiled") and not is_compiled(State):
+        pytest.skip("needs the compiled build: make test-compiled")
