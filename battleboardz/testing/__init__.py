@@ -1,5 +1,6 @@
 """For tests of your own bots and games: positions from text, decisions, and the contract suite."""
 
+from battleboardz.testing.contract import check_game
 from battleboardz.testing.positions import decision, position
 
-__all__ = ["decision", "position"]
+__all__ = ["check_game", "decision", "position"]

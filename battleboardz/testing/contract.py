@@ -1,0 +1,116 @@
+"""The contract suite: plays seeded random games, and inspects positions all along them."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from battleboardz.core.game import Game
+from battleboardz.core.state import State
+from battleboardz.games import builtin_game
+from battleboardz.testing import promises, secrecy
+from battleboardz.testing.inspection import Broken, Inspection, require, spread
+
+# A seat that gets the move this often in a game that stays in turn 1 is not playing one turn.
+MOST_HANDOVERS = 10
+
+
+def check_game(
+    game: Game | type[Game] | str,
+    *,
+    games: int = 3,
+    positions: int = 12,
+    seed: int = 0,
+    max_actions: int = 1_000_000,
+) -> None:
+    """Raise `AssertionError`, with the seed and the position, if the game breaks a promise.
+
+    It plays `games` random games, from `seed` up, and inspects about `positions` positions of each.
+    A game must end within `max_actions`.
+    """
+    if min(games, positions, max_actions) < 1:
+        raise ValueError("games, positions and max_actions must each be at least 1")
+    if isinstance(game, str):
+        game = builtin_game(game)
+    if isinstance(game, type) and issubclass(game, Game):
+        game = game()
+    if not isinstance(game, Game):
+        raise TypeError(f"check_game takes a Game, its class or a built-in game's id, not {game!r}")
+    for number in range(seed, seed + games):
+        trial = Trial(game, number)
+        try:
+            trial.run(positions, max_actions)
+        except Broken as error:
+            raise AssertionError(trial.account(str(error))) from error.__cause__
+        except Exception as error:
+            cause = f"the game raised {type(error).__name__}: {error}"
+            raise AssertionError(trial.account(cause)) from error
+
+
+class Trial:
+    """One seed's game, played twice: first quickly, then with stops for inspection."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game = game
+        self.seed = seed
+        self.rng = random.Random(seed)
+        self.state: Any = None
+        self.played = 0
+
+    def run(self, positions: int, max_actions: int) -> None:
+        actions, labels = self.play(max_actions)
+        ending = self.state
+        stops = self.stops(labels, positions)
+        self.state, self.played = self.game.new(self.seed), 0
+        inspection = Inspection(self.state, self.rng, spread(actions, labels, 200, self.rng))
+        for action in actions:
+            require(self.state.is_legal(action), promises.UNREPEATABLE)
+            if self.played in stops:
+                inspection.move_to(self.state)
+                for check in (*promises.OF_ANY_STATE, *promises.OF_A_DECISION, *secrecy.CHECKS):
+                    check(inspection)
+                    inspection.require_unchanged(check.__name__.replace("_", " "))
+                promises.advance(self.state, action)
+            else:
+                self.state.apply(action)
+            self.played += 1
+        require(self.state == ending, promises.UNREPEATABLE)
+        inspection.move_to(self.state)
+        for check in (*promises.OF_ANY_STATE, promises.the_ending, secrecy.views):
+            check(inspection)
+        secrecy.require_variety(inspection)
+
+    def play(self, max_actions: int) -> tuple[list[Any], list[str]]:
+        state: State = self.game.new(self.seed)
+        self.state = state
+        actions: list[Any] = []
+        labels: list[str] = []
+        handovers, players = 0, self.game.players
+        require(not state.over, "the game is over before it starts")
+        while not state.over:
+            require(self.played < max_actions, f"the game has not ended by {max_actions:,} actions")
+            seat, turn = state.to_move, state.turn
+            if type(seat) is not int or not 0 <= seat < players:
+                raise Broken(f"to_move is {seat!r}, but seats run from 0 to {players - 1}")
+            action = promises.a_random_action(state)
+            actions.append(action)
+            labels.append(state._label(action))
+            state.apply(action)
+            self.played += 1
+            require(state.turn >= turn, "the turn went back")
+            handovers += state.to_move != seat
+            require(
+                state.turn > 1 or handovers <= MOST_HANDOVERS * players,
+                "the turn stays at 1, so one move time would have to last a ruler the whole game",
+            )
+        return actions, labels
+
+    def stops(self, labels: Sequence[str], positions: int) -> set[int]:
+        """The first and the last decision, and some of each kind between them."""
+        return {0, len(labels) - 1, *spread(range(len(labels)), labels, positions - 2, self.rng)}
+
+    def account(self, cause: str) -> str:
+        try:
+            board = "" if self.state is None else f"\n{self.state}"
+        except Exception:
+            board = ""
+        return f"{self.game!r}, seed {self.seed}, after {self.played} actions: {cause}{board}"

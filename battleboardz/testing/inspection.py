@@ -1,0 +1,97 @@
+"""A position under inspection, and the means of comparing states that all checks share."""
+
+import io
+import itertools
+import pickle
+import random
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from battleboardz.core.state import State
+
+T = TypeVar("T")
+
+# A list may hold thousands of actions. This many, of all its kinds, are played at each position.
+MOST_TRIED = 8
+
+
+class Broken(Exception):
+    """The game breaks the promise that the message names."""
+
+
+def require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Broken(otherwise)
+
+
+def spread(items: Iterable[T], kinds: Iterable[str], most: int, rng: random.Random) -> list[T]:
+    """Some of the items at random, taken from each kind in turn so that rare kinds are met."""
+    groups: dict[str, list[T]] = {}
+    for item, kind in zip(items, kinds, strict=True):
+        groups.setdefault(kind, []).append(item)
+    most = max(0, most)
+    hands = [rng.sample(group, min(most, len(group))) for group in groups.values()]
+    rng.shuffle(hands)
+    return [hand[i] for i in range(most) for hand in hands if i < len(hand)][:most]
+
+
+class _ValuePickler(pickle.Pickler):
+    """Gives equal bytes for equal contents, whatever objects they share and however sets hash."""
+
+    def persistent_id(self, value: Any) -> Any:
+        return sorted(map(contents, value)) if type(value) in (set, frozenset) else None
+
+
+def contents(value: object) -> bytes:
+    pickler = _ValuePickler(file := io.BytesIO())
+    pickler.fast = True
+    pickler.dump(value)
+    return file.getvalue()
+
+
+def difference(one: State, other: State) -> str:
+    """The first form in which two states differ, or "" if they are alike in all."""
+    ours, theirs = one.to_dict(), other.to_dict()
+    for key in itertools.chain(ours, theirs):
+        if ours.get(key) != theirs.get(key):
+            return f"to_dict()[{key!r}]"
+    if one != other:
+        return "=="
+    return "str()" if str(one) != str(other) else ""
+
+
+def require_alike(one: State, other: State, otherwise: str) -> None:
+    form = difference(one, other)
+    require(not form, f"{otherwise} (they differ in {form})")
+
+
+class Inspection:
+    """The true state of one game at each of its stops. No check may change it."""
+
+    actions: list[Any]
+    tried: list[Any]
+    """The few of `actions` that checks play."""
+
+    def __init__(self, start: State, rng: random.Random, elsewhere: Sequence[Any]) -> None:
+        self.state = start
+        self.rng = rng
+        self.elsewhere = elsewhere
+        """Actions from other moments of this game."""
+        self.shape: tuple[int, ...] | None = None
+        self.hid = False
+        self.dealt_anew = False
+
+    def move_to(self, state: State) -> None:
+        self.state = state
+        self._before = self._snapshot()
+        self.actions = state.legal_actions()
+        labels = map(state._label, self.actions)
+        self.tried = spread(self.actions, labels, MOST_TRIED, self.rng)
+        self.require_unchanged("legal_actions()")
+
+    def require_unchanged(self, by: str) -> None:
+        require(self._snapshot() == self._before, f"the state was changed by {by}")
+
+    def _snapshot(self) -> tuple[bytes, str]:
+        # The text too, in case `_fields` leaves out the very thing that copies share.
+        return contents((self.state._public(), self.state._fields())), str(self.state)

@@ -1,0 +1,252 @@
+"""What every game promises of its states and actions, with one check for each promise."""
+
+import contextlib
+import copy
+import enum
+import json
+import math
+import pickle
+import random
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from battleboardz.core.errors import IllegalAction
+from battleboardz.core.outcome import Outcome, ranked
+from battleboardz.core.plain import plain
+from battleboardz.core.state import State
+from battleboardz.testing.inspection import (
+    MOST_TRIED,
+    Broken,
+    Inspection,
+    require,
+    require_alike,
+)
+
+ADVICE = "Take all chance from `dice`, and keep nothing that play changes on a class or the game"
+UNREPEATABLE = f"the same seed and actions gave another game. {ADVICE}"
+JUNK: tuple[object, ...] = (None, object(), "no such action", -987.5, (None,), [], {"move": 1})
+WORD = re.compile(r"-?\d+(?:\.\d+)?|[A-Za-z_]+")
+ACTIONS_AFTER_A_FORFEIT = 20
+
+
+def a_random_action(state: State) -> Any:
+    try:
+        action = state.random_action()
+    except Exception:
+        require(state.legal_actions(), "there is no legal action, but the game is not over")
+        raise
+    if not state.is_legal(action):
+        raise Broken(f"random_action() gave {action}, which is not legal")
+    return action
+
+
+def advance(state: State, action: Any) -> None:
+    """Play the action as the referee does before observers, beside a pickle that plays it too."""
+    twin = pickle.loads(pickle.dumps(state))
+    twin.apply(action)
+    happening = state._play_watched(action)
+    require_alike(state, twin, f"{action} went another way in a pickle, unwatched. {ADVICE}")
+    for seat in (None, *range(state.players)):
+        event = happening.seen_by(seat)
+        json.dumps([str(event), plain(event.details)])
+
+
+# Of any state
+
+
+def copying(look: Inspection) -> None:
+    state = look.state
+    twins = {
+        "copy()": state.copy(),
+        "copy.copy": copy.copy(state),
+        "copy.deepcopy": copy.deepcopy(state),
+        "pickle": pickle.loads(pickle.dumps(state)),
+    }
+    for way, twin in twins.items():
+        require_alike(state, twin, f"{way} does not give an equal state")
+        require(twin.legal_actions() == look.actions, f"{way} changes the legal actions")
+        if look.tried:
+            twin.apply(look.rng.choice(look.tried))
+            look.require_unchanged(f"playing on a state made by {way}, which shares a part of it")
+
+
+def its_forms(look: Inspection) -> None:
+    import numpy as np
+
+    for state in (look.state, look.state.view(look.rng.randrange(look.state.players))):
+        require(str(state) and repr(state), "str() or repr() of the state is empty")
+        data = state.to_dict()
+        try:
+            is_plain = json.loads(json.dumps(data, allow_nan=False)) == data
+        except (TypeError, ValueError) as error:
+            raise Broken(f"to_dict() is not plain JSON data: {error}") from None
+        require(is_plain, "to_dict() is not plain JSON data: it holds a tuple or a key not text")
+        array = state.to_array()
+        require(isinstance(array, np.ndarray), "to_array() does not give a NumPy array")
+        require(np.isfinite(array).all(), "to_array() holds a number that is not finite")
+        look.shape = look.shape or array.shape
+        # The base's own array is as long as the game's fields happen to be.
+        fixed = array.shape == look.shape or type(state).to_array is State.to_array
+        require(fixed, f"to_array() changed its shape from {look.shape} to {array.shape}")
+
+
+def its_pieces(look: Inspection) -> None:
+    """Copies that do not deep-copy share their pieces, so a bot must be unable to change one."""
+    if type(look.state)._copy is not State._copy:
+        pieces = list(getattr(look.state, "pieces", ()))
+        for piece in look.rng.sample(pieces, min(3, len(pieces))):
+            _require_value(piece, "piece")
+
+
+def refusing_junk(look: Inspection) -> None:
+    for junk in JUNK:
+        _require_refused(look, junk)
+    for text in ("", "no such action \N{SNOWMAN}"):
+        with contextlib.suppress(IllegalAction):
+            _require_refused(look, look.state.parse_action(text))
+
+
+def playouts(look: Inspection) -> None:
+    state = look.state
+    reached = state.playout(turns=1)
+    require(reached.over or reached.turn > state.turn, "playout(turns=1) stopped within the turn")
+    require_alike(
+        state.copy(seed=1).playout(turns=1),
+        state.copy(seed=1).playout(turns=1),
+        f"two playouts from copies with one seed went different ways. {ADVICE}",
+    )
+
+
+# Of a state that is not over
+
+
+def listing(look: Inspection) -> None:
+    state, actions = look.state, look.actions
+    require(actions, "there is no legal action, but the game is not over")
+    require(all(action is not None for action in actions), "None is listed as an action")
+    try:
+        distinct = set(actions)
+    except TypeError as error:
+        raise Broken(f"an action is not hashable: {error}") from None
+    require(len(distinct) == len(actions), "legal_actions() lists an action twice")
+    require(len(set(map(str, actions))) == len(actions), "two legal actions have the same str()")
+    state.legal_actions().clear()
+    require(state.legal_actions() == actions, "legal_actions() gave another list the second time")
+    for kind in {type(action) for action in look.tried}:
+        require(
+            state.legal_actions(kind) == [action for action in actions if isinstance(action, kind)],
+            f"legal_actions({kind.__name__}) is not that part of legal_actions()",
+        )
+    for action in look.rng.sample(actions, min(len(actions), 10 * MOST_TRIED)):
+        require(state.is_legal(action), f"{action} is listed, but is_legal refuses it")
+
+
+def listed_actions(look: Inspection) -> None:
+    state = look.state
+    for action in look.tried:
+        require(state.is_legal(action), f"{action} is listed, but is_legal refuses it")
+        _require_value(action, "action")
+        _require_playable(look, action)
+
+
+def unlisted_actions(look: Inspection) -> None:
+    """Actions from other moments, and near misses of this one's, are listed or else refused."""
+    state, listed = look.state, set(look.actions)
+    others = look.rng.sample(look.elsewhere, min(len(look.elsewhere), 2 * MOST_TRIED))
+    for action in (*others, *_near_misses(look), *(a_random_action(state.copy()) for _ in others)):
+        if action in listed:
+            require(state.is_legal(action), f"{action} is listed, but is_legal refuses it")
+        elif state.is_legal(action):
+            require(state.game._menu, f"{action} is legal, but legal_actions() leaves it out")
+            _require_playable(look, action)
+        else:
+            _require_refused(look, action)
+
+
+def a_forfeit(look: Inspection) -> None:
+    """With more than two seats the game goes on, and a stand-in answers for the one that left."""
+    if look.state.players > 2:
+        state = look.state.copy()
+        state._retire(look.rng.choice([state.to_move, look.rng.randrange(state.players)]))
+        for _ in range(ACTIONS_AFTER_A_FORFEIT):
+            if not state.over:
+                state.apply(a_random_action(state))
+        for seat in range(state.players):
+            state.view(seat).sample()
+
+
+def the_ending(look: Inspection) -> None:
+    state, outcome = look.state, look.state.outcome
+    if not isinstance(outcome, Outcome):
+        raise Broken(f"the outcome is {outcome!r}, not an Outcome: end a game with _end")
+    ranks, scores, reason = outcome
+    seats = len(ranks) == len(scores) == state.players
+    require(seats, f"{outcome} does not have one rank and one score for each seat")
+    require(ranked([-rank for rank in ranks]) == ranks, f"{ranks} are not ranks such as (1, 1, 3)")
+    require(all(map(math.isfinite, scores)), f"the scores {scores} are not all finite")
+    require(isinstance(reason, str) and reason, "the outcome gives no reason")
+    require(not look.actions, "the game is over, but legal_actions() is not empty")
+    for action in look.elsewhere[:MOST_TRIED]:
+        _require_refused(look, action)
+
+
+OF_ANY_STATE = (copying, its_forms, its_pieces, refusing_junk, playouts)
+OF_A_DECISION = (listing, listed_actions, unlisted_actions, a_forfeit)
+
+
+def _require_playable(look: Inspection, action: Any) -> None:
+    state = look.state
+    parsed = state.parse_action(str(action))
+    require(parsed == action, f"parse_action({str(action)!r}) gives {parsed!r}, not {action!r}")
+    one, other = state.copy(seed=1), state.copy(seed=1)
+    one.apply(action)
+    other.apply(parsed)
+    look.require_unchanged(f"playing {action} on a copy, which shares a part of it")
+    require_alike(one, other, f"{action} went two ways on copies with one seed. {ADVICE}")
+    overlooked = one == state and one.to_dict() != state.to_dict()
+    require(not overlooked, f"== overlooks what {action} changed: `_fields` leaves something out")
+
+
+def _require_refused(look: Inspection, action: Any) -> None:
+    state = look.state
+    require(not state.is_legal(action), f"is_legal accepts {action!r}")
+    twin = state.copy()
+    try:
+        twin.apply(action)
+    except IllegalAction as error:
+        require(str(error).strip(), f"{action!r} is refused without a reason")
+    else:
+        raise Broken(f"apply accepts {action!r}, which is not legal")
+    require(twin == state, f"refusing {action!r} changed the state")
+
+
+def _require_value(value: Any, what: str) -> None:
+    for twin in (pickle.loads(pickle.dumps(value)), copy.deepcopy(value)):
+        equal = twin == value and hash(twin) == hash(value)
+        require(equal, f"a copy of the {what} {value!r} has another == or hash")
+    if isinstance(value, enum.Enum):
+        return
+    for name in dir(value):
+        if not name.startswith("_") and not callable(part := getattr(value, name, len)):
+            with contextlib.suppress(AttributeError, TypeError):
+                setattr(value, name, part)
+                raise Broken(f"the {what} {value!r} is not immutable: its {name} can be set")
+
+
+def _near_misses(look: Inspection) -> Iterator[Any]:
+    """What the game reads in the texts of legal actions, each with one word or number changed."""
+    texts = [str(action) for action in look.tried]
+    words = WORD.findall(" ".join(texts))
+    for text in texts * 2:
+        if found := list(WORD.finditer(text)):
+            old = look.rng.choice(found)
+            new = _instead_of(old[0], words, look.rng)
+            with contextlib.suppress(IllegalAction):
+                yield look.state.parse_action(text[: old.start()] + new + text[old.end() :])
+
+
+def _instead_of(word: str, words: list[str], rng: random.Random) -> str:
+    if word[-1].isdigit():
+        return str((float(word) if "." in word else int(word)) + rng.choice((-2, -1, 1, 2, 100)))
+    return rng.choice(words)

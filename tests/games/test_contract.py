@@ -1,0 +1,41 @@
+"""Every built-in game keeps the contract and its transcripts, in both builds."""
+
+import pytest
+import transcripts
+
+from battleboardz.games import builtin_game, game_ids
+from battleboardz.testing import check_game
+
+STORED = transcripts.stored()
+
+
+def at_several_seat_counts(id):
+    game = builtin_game(id)
+    low, high = game.players.low, game.players.high
+    return [game(players=seats) for seats in sorted({low, min(low + 1, high), high})]
+
+
+SEATED = [game for id in game_ids() for game in at_several_seat_counts(id)]
+GAMES = list(dict.fromkeys([*SEATED, *STORED.values()]))
+
+
+@pytest.mark.parametrize("game", GAMES, ids=repr)
+def test_a_game_keeps_the_contract(game):
+    check_game(game, games=1, positions=5)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("game", GAMES, ids=repr)
+def test_a_game_keeps_the_contract_in_more_games(game):
+    check_game(game, games=2, seed=1)
+
+
+@pytest.mark.parametrize("id", game_ids())
+def test_a_game_has_a_transcript(id):
+    assert id in {game.id for game in STORED.values()}, transcripts.__doc__
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+def test_a_seed_means_the_same_game_as_ever(path):
+    stored = path.read_text(encoding="utf-8")
+    assert transcripts.transcript(STORED[path]) == stored, transcripts.__doc__
