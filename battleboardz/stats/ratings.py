@@ -1,0 +1,181 @@
+"""Elo ratings and their intervals, from one joint fit. docs/statistics.md gives the method."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from battleboardz.stats.clusters import scatter
+from battleboardz.stats.fit import Cells, centring, chance, count_cells, fit
+from battleboardz.stats.results import Bools, Floats, Games, Ints, reach
+from battleboardz.stats.scale import ELO, OPEN, Z, widening
+from battleboardz.stats.sweeps import place_groups, room_below
+
+__all__ = ["MEAN", "PRIOR", "Games", "Ratings", "rate"]
+
+MEAN = 1500.0
+PRIOR = 1.0
+"""Drawn games added for each bot."""
+SEAT_PRECISION = 0.25
+"""Of the normal prior on a seat's term. It decides only where bots never change seats."""
+CAUTIOUS_SEEDS = 2
+"""Imagined seeds whose games all go one way, so that a few alike cannot look certain."""
+
+
+class Ratings(NamedTuple):
+    elo: Floats
+    low: Floats
+    high: Floats
+    pool: Ints
+    """From 0, the largest first; -1 for a bot with no games. Pools cannot be compared."""
+    seat_advantage: Floats
+    """Each seat's edge over the mean of the other seats."""
+    seat_low: Floats
+    seat_high: Floats
+    covariance: Floats
+    """Of `elo`, in Elo squared."""
+    open_ended: Bools
+    """Whether the games leave a side of the bot's interval without a bound."""
+
+
+def rate(
+    games: Games,
+    *,
+    prior: float = PRIOR,
+    seat_term: bool = True,
+    anchor: tuple[int, float] | None = None,
+) -> Ratings:
+    """Rates the bots. `anchor` is a bot and the Elo to give it; it moves only that bot's pool."""
+    if not 0 <= prior <= 1e6:
+        raise ValueError(f"The prior must be between 0 and 1000000 drawn games, not {prior}.")
+    bots, players = games.bots, games.seats.shape[1]
+    cells = count_cells(games)
+    points = _points_table(cells, bots)
+    met = points + points.T
+    # A group's members all took points from each other, if only through a chain. Between
+    # groups every game went one way. Both labels are the number of the first member.
+    above = reach(points > 0)
+    group, pool = _first(above & above.T), _first(reach(met > 0))
+    inside = group[cells.terms[0]] == group[cells.terms[1]]
+
+    values, covariance, seeds, repeats = _fit_groups(
+        games, cells.where(inside), group, met, prior, seat_term
+    )
+    strength = values[:bots]
+    if not inside.all():
+        # With no prior at all, these gaps would be infinite.
+        strength = strength + place_groups(
+            cells.where(~inside), values, group, pool, prior or PRIOR
+        )
+    core = _cores(group, pool, met, strength)
+    alone = np.bincount(group, minlength=bots)[group] == 1
+    centre = core | np.isin(pool, pool[core & alone])
+    open_ended = ~core | alone
+
+    weights = (pool[:, None] == pool) * centre / np.bincount(pool, centre)[pool, None]
+    elo = MEAN + ELO * (strength - weights @ strength)
+    between = covariance[:bots, :bots] * (group[:, None] == group)
+    if anchor is not None:
+        elo += (pool == pool[anchor[0]]) * (anchor[1] - elo[anchor[0]])
+        elo[anchor[0]] = anchor[1]
+        if not open_ended[anchor[0]]:
+            relative = np.eye(bots)
+            relative[group == group[anchor[0]], anchor[0]] -= 1
+            between = relative @ between @ relative.T
+
+    error = _half_widths(between, seeds)
+    sweeps = (group[:, None] != group) * points / repeats
+    down = ELO * room_below(sweeps, above, strength, error, group, core)
+    up = ELO * room_below(sweeps.T, above.T, -strength, error, group, core)
+    down, up = (np.where(np.isfinite(room), room, OPEN + ELO * error) for room in (down, up))
+    # Where the centre rests on open-ended bots, their doubt is everyone's.
+    shared = weights * open_ended
+    own = 1 - shared.diagonal()
+    np.fill_diagonal(shared, 0)
+    down, up = own * down + shared @ up, own * up + shared @ down
+    down[own == 0] = up[own == 0] = OPEN
+    unbounded = (OPEN / Z) ** 2 * (group[:, None] == group) * open_ended
+
+    edges = (players * np.eye(players) - 1) / max(1, players - 1) * seat_term
+    advantage = ELO * edges @ values[bots:]
+    seat_covariance = edges @ covariance[bots:, bots:] @ edges
+    seat_error = ELO * _half_widths(seat_covariance, np.full(players, seeds.max(initial=0)))
+    return Ratings(
+        elo,
+        elo - down,
+        elo + up,
+        _number_pools(pool, seeds > 0),
+        advantage,
+        advantage - seat_error,
+        advantage + seat_error,
+        ELO**2 * between + unbounded,
+        open_ended,
+    )
+
+
+def _points_table(cells: Cells, bots: int) -> Floats:
+    bot, other = cells.terms[:2]
+    table = np.zeros((bots, bots))
+    np.add.at(table, (bot, other), cells.points)
+    np.add.at(table, (other, bot), cells.games - cells.points)
+    return table
+
+
+def _first(related: Bools) -> Ints:
+    return related.argmax(axis=1) if len(related) else np.zeros(0, np.intp)
+
+
+def _fit_groups(
+    games: Games, cells: Cells, group: Ints, met: Floats, prior: float, seat_term: bool
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """Strengths about each group's mean, then the seats' terms; the covariance of them all;
+    each bot's seeds; and how many games each pair played on one seed."""
+    bots, players = games.bots, games.seats.shape[1]
+    size = bots + players
+    belief = np.zeros((size, size))
+    if seat_term:
+        precision = max(prior * SEAT_PRECISION, 1e-6)
+        belief[bots:, bots:] = precision * (np.eye(players) - 1 / max(1, players))
+    else:
+        cells.terms[3] = cells.terms[2]
+    labels = np.concatenate([group, np.full(players, -1) if seat_term else ~np.arange(players)])
+    values, inverse, drawn = fit(cells, centring(labels) + belief, prior)
+
+    spread, seeds = scatter(games, values, group)
+    repeats = np.maximum(met / np.maximum(np.minimum.outer(seeds, seeds), 1), 1)
+    expected = chance(cells.margins(values))
+    variance = expected * (1 - expected)
+    # A seed whose games were foregone says little about how seeds vary.
+    both = cells.terms[:2]
+    suspense = np.bincount(both.ravel(), np.tile(4 * variance * cells.games, 2), bots)
+    telling = seeds * suspense / np.maximum(met.sum(axis=1), 1)
+    fewest = np.maximum(telling[both].min(axis=0), CAUTIOUS_SEEDS)
+    caution = repeats[both[0], both[1]] * CAUTIOUS_SEEDS / fewest
+    imagined = caution * cells.games * variance + drawn * (0.5 - variance)
+    middle = spread + cells.curvature(imagined, size) + belief
+    return values, inverse @ middle @ inverse, seeds, repeats
+
+
+def _half_widths(covariance: Floats, seeds: Floats) -> Floats:
+    quantile = Z * widening(seeds + CAUTIOUS_SEEDS)
+    widths: Floats = quantile * np.sqrt(np.maximum(covariance.diagonal(), 0))
+    return np.minimum(widths, 2 * OPEN / ELO)
+
+
+def _cores(group: Ints, pool: Ints, met: Floats, strength: Floats) -> Bools:
+    """The group that carries each pool's scale: the largest, busiest, and nearest the middle."""
+    core = np.zeros(len(group), bool)
+    size = np.bincount(group)[group]
+    busy = np.bincount(group, (met * (group[:, None] == group)).sum(axis=1))[group] * (size > 1)
+    for label in np.unique(pool):
+        members = np.flatnonzero(pool == label)
+        off_centre = np.abs(strength[members] - np.median(strength[members])).round(6)
+        best = members[np.lexsort((off_centre, -busy[members], -size[members]))[0]]
+        core |= group == group[best]
+    return core
+
+
+def _number_pools(pool: Ints, played: Bools) -> Ints:
+    labels, sizes = np.unique(pool[played], return_counts=True)
+    numbers = np.full(len(pool), -1)
+    numbers[labels[np.argsort(-sizes, kind="stable")]] = np.arange(len(labels))
+    return numbers[pool]

@@ -1,0 +1,69 @@
+"""Games as arrays, and the ways to walk through them in little memory."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+CHUNK = 1 << 16
+
+
+class Games(NamedTuple):
+    seats: Ints
+    """(games, seats): the bot in each seat, or -1. One bot may sit twice."""
+    ranks: Ints
+    """(games, seats): lower is better, and ties share."""
+    seeds: Ints
+    """(games,): games of one seed may share their luck."""
+    bots: int
+
+
+class Duels(NamedTuple):
+    """What happened between two seats, in those of some games that filled both."""
+
+    seat: int
+    other_seat: int
+    rows: Ints
+    bot: Ints
+    other: Ints
+    points: Floats
+
+
+def duels(seats: Ints, ranks: Ints) -> Iterator[Duels]:
+    for one, two in combinations(range(seats.shape[1]), 2):
+        rows = np.flatnonzero((seats[:, one] >= 0) & (seats[:, two] >= 0))
+        mine, theirs = ranks[rows, one], ranks[rows, two]
+        points = (mine < theirs) + 0.5 * (mine == theirs)
+        bot, other = seats[rows, one].astype(np.intp), seats[rows, two].astype(np.intp)
+        yield Duels(one, two, rows, bot, other, points)
+
+
+def seed_blocks(seeds: Ints, most_seeds: int = CHUNK) -> Iterator[Ints]:
+    """Tables of game numbers. Each row holds all the games of one seed."""
+    if not len(seeds):
+        return
+    order = np.argsort(seeds, kind="stable")
+    starts = np.flatnonzero(np.concatenate([[True], np.diff(seeds[order]) != 0]))
+    sizes = np.diff(starts, append=len(seeds))
+    for size in np.flatnonzero(np.bincount(sizes)):
+        firsts = starts[sizes == size]
+        step = max(1, min(most_seeds, CHUNK // int(size)))
+        for at in range(0, len(firsts), step):
+            yield order[firsts[at : at + step, None] + np.arange(size)]
+
+
+def reach(edges: Bools) -> Bools:
+    """Whether a chain of edges, perhaps an empty one, leads from each row to each column."""
+    known: Bools = edges | np.eye(len(edges), dtype=bool)
+    while True:
+        steps = known.astype(np.float32)
+        further: Bools = steps @ steps > 0
+        if (further == known).all():
+            return known
+        known = further
