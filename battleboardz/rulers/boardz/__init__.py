@@ -1,0 +1,5 @@
+"""BattleBoardz's built-in rulers."""
+
+from battleboardz.rulers.boardz.quick import Brawler, Greedy, Warlock
+
+__all__ = ["Brawler", "Greedy", "Warlock"]

@@ -1,0 +1,78 @@
+"""Three rulers that look no further than this turn, each with a strategy of its own."""
+
+from battleboardz.core.ruler import Ruler
+from battleboardz.games.boardz import Action, State
+from battleboardz.rulers.boardz import tactics
+
+FIGHTERS = ("knight", "warrior")
+FEEBLE = 9.0  # a blow worth no more than this, as a staff's is, can wait
+KING = 2.0  # what a King's HP counts for, beside another piece's
+
+
+class Greedy(Ruler):
+    """Deals the most damage that it can this turn, or else walks towards the enemy.
+
+    A kill counts as `kill_bonus` HP more, and each MP spent as `mana_price` HP less.
+    """
+
+    game = "boardz"
+
+    def __init__(self, kill_bonus: float = 20.0, mana_price: float = 0.1) -> None:
+        self._taste = tactics.Taste(kill_bonus, mana_price, {"king": KING})
+
+    def decide(self, state: State) -> Action | list[Action]:
+        return (
+            tactics.best_blow(state, self._taste, FEEBLE)
+            or tactics.advance(state, FIGHTERS)
+            or tactics.recharge(state)
+            or tactics.last_resort(state, self._taste)
+        )
+
+
+class Warlock(Ruler):
+    """Stays at home, fells the enemy's magic-users from afar, and rests for more MP.
+
+    Its Mage heals itself when it has under `heal_below` HP.
+    """
+
+    game = "boardz"
+
+    def __init__(self, heal_below: float = 35) -> None:
+        self.heal_below = heal_below
+        weights = {"mage": 1.4, "dark_mage": 1.3, "archer": 1.2, "king": KING}
+        self._taste = tactics.Taste(30.0, 0.0, weights)
+
+    def decide(self, state: State) -> Action | list[Action]:
+        return (
+            tactics.mend(state, self.heal_below)
+            or tactics.best_blow(state, self._taste, 2 * FEEBLE)
+            or tactics.recharge(state)
+            or tactics.best_blow(state, self._taste, FEEBLE)
+            or tactics.advance(state, FIGHTERS)
+            or tactics.last_resort(state, self._taste)
+        )
+
+
+class Brawler(Ruler):
+    """Drains the enemy's Mage, doubles its Knight's blows, and charges.
+
+    Until a blow is worth `patience` HP, it would rather bring up another fighter.
+    """
+
+    game = "boardz"
+
+    def __init__(self, patience: float = 15.0) -> None:
+        self.patience = patience
+        self._taste = tactics.Taste(40.0, 0.6, {"king": KING})
+
+    def decide(self, state: State) -> Action | list[Action]:
+        return (
+            tactics.drain(state, 60)
+            or tactics.best_blow(state, self._taste, 2 * self.patience)
+            or tactics.embolden(state)
+            or tactics.best_blow(state, self._taste, self.patience)
+            or tactics.advance(state, FIGHTERS)
+            or tactics.best_blow(state, self._taste, FEEBLE)
+            or tactics.recharge(state)
+            or tactics.last_resort(state, self._taste)
+        )
