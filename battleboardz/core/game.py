@@ -3,12 +3,15 @@
 import functools
 import json
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.plain import plain
 from battleboardz.core.state import PUBLIC_FIELDS, State
+
+if TYPE_CHECKING:
+    from battleboardz.core.picture import Picture
 
 T = TypeVar("T")
 
@@ -138,6 +141,15 @@ class Game:
 
     def _prepare(self) -> None:
         """Check the options together, raising `ValueError`, and set tables that states share."""
+
+    @staticmethod
+    def _picture(state: Any, played: Sequence[Any]) -> "Picture | None":
+        """How the state looks just after the actions `played`. Without it, it is shown as text."""
+        return None
+
+    def _repr_html_(self) -> str | None:
+        page: str | None = self.new()._repr_html_()
+        return page
 
     @classmethod
     def _position(cls, diagram: str, **details: Any) -> Any:

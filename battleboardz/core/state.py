@@ -157,6 +157,11 @@ class State:
     def __repr__(self) -> str:
         return f"<{self.game.id} state. {self._headline()}>"
 
+    def _repr_html_(self) -> str | None:
+        from battleboardz.core.drawing import still
+
+        return still(self)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State) or type(other) is not type(self):
             return False

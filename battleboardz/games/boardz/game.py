@@ -8,7 +8,7 @@ from typing import Any
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.game import Game, Option
-from battleboardz.games.boardz import layouts, numbers, spells, turns
+from battleboardz.games.boardz import layouts, numbers, picture, spells, turns
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.state import State
 
@@ -20,6 +20,7 @@ class BattleBoardz(Game):
 
     id = "boardz"
     state_class = State
+    _picture = staticmethod(picture.draw)
 
     stats = MappingProxyType(numbers.CLASSES)
     """Each class's numbers, by kind."""

@@ -1,0 +1,126 @@
+"""The words in which a game describes its picture. They are plain values, and hold no markup.
+
+Positions are centres, in the board's own units, with y growing downwards.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+Colour = Literal["ink", "grey", "pale", "red", "blue", "green", "gold", "violet"]
+Tone = int | Colour
+"""A seat's number gives that seat's colour."""
+
+Key = int | str
+Point = tuple[float, float]
+
+
+class Area(NamedTuple):
+    """A patch of ground. `rounding` runs from 0, a rectangle, to 1, an ellipse."""
+
+    x: float
+    y: float
+    width: float = 1
+    height: float = 1
+    tone: Tone = "grey"
+    rounding: float = 0
+    label: str = ""
+    icon: str = ""
+    title: str = ""
+
+
+class Line(NamedTuple):
+    """A road or a border, through its points."""
+
+    points: tuple[Point, ...]
+    width: float = 0.1
+    tone: Tone = "grey"
+
+
+class Text(NamedTuple):
+    x: float
+    y: float
+    text: str
+    size: float = 0.3
+    tone: Tone = "ink"
+
+
+class Bar(NamedTuple):
+    value: int
+    most: int
+    tone: Tone = "green"
+
+
+class Mark(NamedTuple):
+    """A badge on a token: a character or two, or an icon."""
+
+    label: str = ""
+    tone: Tone = "ink"
+    icon: str = ""
+
+
+class Token(NamedTuple):
+    """A thing that keeps its `key` from turn to turn.
+
+    By that key the viewer shows where it came from, that it has gone, and each change in its first
+    bar. An `icon` is the `d` of an SVG path in a box of 24 by 24, and `title` shows on pointing.
+    """
+
+    x: float
+    y: float
+    key: Key
+    tone: Tone
+    label: str = ""
+    icon: str = ""
+    size: float = 1
+    rounding: float = 1
+    bars: tuple[Bar, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    facing: int | None = None
+    """In degrees, clockwise from the right."""
+    faded: bool = False
+    title: str = ""
+
+
+class Arrow(NamedTuple):
+    """A blow or a shot. Each end is a point, or the key of a token, which may just have gone."""
+
+    start: Key | Point
+    end: Key | Point
+    tone: Tone = "ink"
+    label: str = ""
+    dashed: bool = False
+
+
+Shape = Area | Line | Text | Token | Arrow
+
+
+class Card(NamedTuple):
+    title: str
+    text: str = ""
+    tone: Tone = "grey"
+
+
+class Side(NamedTuple):
+    """What is shown beside a seat's name."""
+
+    facts: Mapping[str, object] = {}
+    cards: Sequence[Card] = ()
+
+
+class Picture(NamedTuple):
+    """A state as a spectator sees it. The size, `grid` and `legend` hold for the whole game."""
+
+    width: float
+    height: float
+    shapes: Sequence[Shape] = ()
+    grid: bool = False
+    """Whether the board is ruled into numbered squares, the first with its centre at (0, 0)."""
+    land: Any = None
+    """For a grid: `land[x][y]` is the seat that owns the square, or -1."""
+    sides: Sequence[Side] = ()
+    caption: str = ""
+    legend: Sequence[tuple[Area | Token | Mark, str]] = ()
+    ahead: Sequence[float] = ()
+    """How well each seat stands, for the chart. Left out, it is the game's scores."""
+    measure: str = "Score"
+    """The name of what `ahead` counts."""

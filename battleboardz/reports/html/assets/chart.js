@@ -1,0 +1,43 @@
+
+// Who is ahead: for two seats the margin between them, for more a line each.
+function drawChart({ ahead, tones, swings, steps, bots }, goTo) {
+  const chart = $("#chart"), root = $("#chart svg"), last = Math.max(1, ahead.length - 1);
+  const duel = tones.length === 2;
+  const series = duel ? [ahead.map(([a, b]) => a - b)] : tones.map((_, seat) => ahead.map((row) => row[seat]));
+  let [low, high] = series.flat().reduce(([a, b], value) => [Math.min(a, value), Math.max(b, value)], [0, 0]);
+  const span = high - low || 1;
+  low -= span * 0.08;
+  high += span * 0.35;
+  const height = (value) => (100 * (high - value)) / (high - low);
+  const through = (values) => values.map((value, step) => `${step} ${height(value).toFixed(2)}`).join("L");
+  root.setAttribute("viewBox", `0 0 ${last} 100`);
+  if (duel) {
+    [Math.max, Math.min].forEach((side, seat) => {
+      const d = `M0 ${height(0)}L${through(series[0].map((value) => side(value, 0)))}V${height(0)}z`;
+      svg("path", { class: `lead ${tones[seat]}`, d }, root);
+    });
+  } else {
+    series.forEach((values, seat) => svg("path", { class: tones[seat], d: `M${through(values)}` }, root));
+  }
+  svg("path", { class: "level", d: `M0 ${height(0)}H${last}` }, root);
+
+  swings.forEach(([step, seat, words], index) => {
+    const button = html("button", tones[seat], "", $("#swings"));
+    html("i", "pin", index + 1, button);
+    button.append(`Turn ${steps[step][0]}: ${bots[seat]} ${words}`);
+    button.onclick = () => goTo(step);
+    const pin = html("i", `pin ${tones[seat]}`, index + 1, chart);
+    pin.title = button.lastChild.textContent;
+    pin.step = step;
+    pin.style.left = `${(100 * step) / last}%`;
+    pin.style.top = `${height(series[duel ? 0 : seat][step])}%`;
+  });
+
+  const pointedAt = (event) => {
+    const { left, width } = chart.getBoundingClientRect();
+    return event.target.step ?? Math.round(((event.clientX - left) / width) * last);
+  };
+  chart.onpointerdown = chart.onpointermove = (event) => {
+    if (event.buttons === 1) goTo(pointedAt(event));
+  };
+}

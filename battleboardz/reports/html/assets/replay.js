@@ -1,0 +1,135 @@
+
+// The controls, and the words beside the board. Whatever a bot wrote is only ever set as text.
+const STEP_MS = 900;
+const STEPS_TOLD = 8;
+const PLAY = "M8 5v14l11-7z", PAUSE = "M7 5h4v14H7zM13 5h4v14h-4z";
+
+async function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+const data = await unpack($("#data").textContent);
+const { steps, bots, tones } = data;
+const last = steps.length - 1;
+const board = $(".board") && new Board($(".board"), data.film, data.pen);
+let current = 0, timer = null;
+
+function tell(step) {
+  const [turn, seat, entries] = steps[step];
+  const section = html("section", tones[seat] ?? "grey", "", $("#story"));
+  const heading = html("h2", "", "", section);
+  html("i", "dot", "", heading);
+  heading.append(seat === null ? "The start" : `Turn ${turn}: ${bots[seat]}`);
+  heading.onclick = () => goTo(step);
+  if (!step && !current) html("p", "soft", "Press space to play, or step with ← and →.", section);
+  for (const [kind, by, text, more] of entries) {
+    if (more) {
+      const fold = html("details", kind, "", section);
+      html("summary", "", text, fold);
+      html("pre", "", more, fold);
+    } else if (kind === "log") {
+      html("pre", `log ${tones[by]}`, by === seat ? text : `${bots[by]}: ${text}`, section);
+    } else {
+      html("p", kind, text, section);
+    }
+  }
+  if (step === last) html("p", "end", $("#result").textContent, section);
+}
+
+function show(step) {
+  step = Math.max(0, Math.min(step, last));
+  const [turn, seat, , caption, sides] = steps[step];
+  document.body.classList.toggle("gliding", Math.abs(step - current) === 1);
+  current = step;
+  board?.show(step);
+  $("#caption").textContent = caption;
+  document.querySelectorAll("#sides .side").forEach((side, index) => {
+    side.classList.toggle("acting", index === seat);
+    side.querySelector(".rank").hidden = step < last;
+    side.querySelector(".standing b").textContent = data.ahead[step][index];
+    side.querySelector(".holdings").innerHTML = data.sides[sides[index]] ?? "";
+  });
+  $("#story").replaceChildren();
+  for (let told = step; told >= 0 && told > step - STEPS_TOLD; told--) tell(told);
+  $("#story").scrollTop = 0;
+  $("#slider").value = step;
+  $("#cursor").style.left = `${(100 * step) / Math.max(1, last)}%`;
+  $("#where").textContent = step ? `Turn ${turn} of ${steps[last][0]}` : "The start";
+}
+
+function pause() {
+  clearTimeout(timer);
+  timer = null;
+  $("#play path").setAttribute("d", PLAY);
+  document.body.style.setProperty("--glide", "200ms");
+}
+
+function advance() {
+  const speed = Number($("#speed").value), stride = Math.ceil(speed / 16);
+  const wait = (STEP_MS * stride) / speed;
+  document.body.style.setProperty("--glide", `${Math.min(350, wait)}ms`);
+  show(current + stride);
+  if (current < last) timer = setTimeout(advance, wait);
+  else pause();
+}
+
+function playOrPause() {
+  if (timer) return goTo(current);
+  if (current === last) show(0);
+  $("#play path").setAttribute("d", PAUSE);
+  advance();
+}
+
+// The address keeps the step, so that a reload or a link comes back to it.
+function goTo(step) {
+  pause();
+  show(step);
+  try {
+    history.replaceState(null, "", `#${current}`);
+  } catch {
+    // A notebook's frame has no address, and Safari limits how often one may change.
+  }
+}
+
+function changeSpeed(by) {
+  const speed = $("#speed");
+  speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + by, speed.length - 1));
+}
+
+const swings = data.swings.map(([step]) => step);
+const keys = {
+  " ": playOrPause,
+  ArrowLeft: (event) => goTo(current - (event.shiftKey ? 10 : 1)),
+  ArrowRight: (event) => goTo(current + (event.shiftKey ? 10 : 1)),
+  ArrowUp: () => changeSpeed(1),
+  ArrowDown: () => changeSpeed(-1),
+  Home: () => goTo(0),
+  End: () => goTo(last),
+  "[": () => goTo(swings.findLast((step) => step < current) ?? 0),
+  "]": () => goTo(swings.find((step) => step > current) ?? last),
+  "+": () => $("#closer")?.click(),
+  "-": () => $("#farther")?.click(),
+};
+document.onkeydown = (event) => {
+  const browsers = (event.ctrlKey || event.altKey || event.metaKey) && !"[]".includes(event.key);
+  if (browsers || !keys[event.key] || (event.key === " " && event.target.matches("summary"))) return;
+  event.preventDefault();
+  keys[event.key](event);
+};
+$("#first").onclick = keys.Home;
+$("#back").onclick = keys.ArrowLeft;
+$("#play").onclick = playOrPause;
+$("#next").onclick = keys.ArrowRight;
+$("#last").onclick = keys.End;
+$("#slider").max = last;
+$("#slider").oninput = (event) => goTo(Number(event.target.value));
+
+if (board) addZoom(board.root);
+drawChart(data, goTo);
+const followAddress = () => {
+  pause();
+  show(location.hash === "#end" ? last : parseInt(location.hash.slice(1)) || 0);
+};
+window.onhashchange = followAddress;
+followAddress();

@@ -1,0 +1,55 @@
+"""Fills in a template, with its style and script inside it."""
+
+import base64
+import functools
+import hashlib
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from battleboardz.core import drawing
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+def render(name: str, scripts: tuple[str, ...], **values: Any) -> str:
+    page = _templates().get_template(f"{name}.html").render(_head(name, scripts), **values)
+    return page.encode(errors="replace").decode()  # a bot's text may hold a lone surrogate
+
+
+def framed(page: str, height: int) -> str:
+    """A whole page as a notebook's output, where neither can disturb the other."""
+    return (
+        f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" '
+        f'style="width:100%;height:{height}px;border:0"></iframe>'
+    )
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(ASSETS),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters["tone"] = drawing.tone_class
+    return templates
+
+
+@functools.cache
+def _head(name: str, scripts: tuple[str, ...]) -> dict[str, Markup]:
+    """The page's policy lets only this very script run, and lets nothing be fetched."""
+    script = _read(*scripts)
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    style = drawing.style() + _read("page.css", f"{name}.css")
+    return {"style": Markup(style), "script": Markup(script), "script_digest": Markup(digest)}
+
+
+def _read(*names: str) -> str:
+    return "".join((ASSETS / name).read_text(encoding="utf-8") for name in names)

@@ -1,0 +1,67 @@
+"""The replay viewer: one page that holds a whole game as pictures and words, and no rules."""
+
+import base64
+import json
+import math
+import zlib
+from typing import Any
+
+from markupsafe import Markup
+
+from battleboardz.core import drawing
+from battleboardz.core.picture import Picture
+from battleboardz.core.record import Record
+from battleboardz.reports.html.film import Film
+from battleboardz.reports.html.pages import render
+from battleboardz.reports.html.swings import turning_points
+from battleboardz.reports.html.turns import steps
+
+SCRIPTS = ("board.js", "chart.js", "replay.js")
+
+
+def replay_page(record: Record, stamp: str = "") -> str:
+    """The page as text. One with a `stamp` belongs to a report, and links back to it."""
+    game, film, first = record.game, Film(), None
+    rows: list[tuple[Any, ...]] = []
+    ahead: list[list[float]] = []
+    sides: dict[str, int] = {}
+    for step, state in steps(record):
+        picture = game._picture(state, step.played)
+        if picture is None:
+            picture = Picture(0, 0, caption=str(state))
+        else:
+            film.add(picture)
+        first = first or picture
+        beside = [sides.setdefault(drawing.side(side), len(sides)) for side in picture.sides]
+        rows.append((int(step.turn), step.seat, step.entries, picture.caption, beside))
+        ahead.append([_finite(value) for value in picture.ahead or state._scores()])
+    assert first is not None
+    data = {
+        "bots": record.bots,
+        "tones": [drawing.tone_class(seat) for seat in range(game.players)],
+        "steps": rows,
+        "ahead": ahead,
+        "sides": list(sides),
+        "swings": turning_points(ahead),
+        "film": film.data(),
+        "pen": drawing.pen(first),
+    }
+    packed = zlib.compress(json.dumps(data, separators=(",", ":"), default=int).encode())
+    return render(
+        "replay",
+        SCRIPTS,
+        record=record,
+        stamp=stamp,
+        options=game._chosen(),
+        board=Markup(drawing.board(first)) if first.width else None,
+        upright=first.width < 1.2 * first.height,
+        legend=Markup(drawing.legend(first)),
+        measure=first.measure,
+        charted=any(row != ahead[0] for row in ahead),
+        data=Markup(base64.b64encode(packed).decode()),
+    )
+
+
+def _finite(value: float) -> float:
+    """JSON has no infinity."""
+    return round(float(value), 3) if math.isfinite(value) else 0
