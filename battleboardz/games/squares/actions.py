@@ -1,0 +1,141 @@
+# compiled
+"""The actions: of a turn, of a landing on a battle square, and of a defence."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from mypy_extensions import mypyc_attr
+
+from battleboardz.core.actions import BaseAction
+from battleboardz.core.build import Loose, freeze
+from battleboardz.core.convert import as_int, wrong_type
+from battleboardz.games.squares.cards import Effect, Equipment
+
+
+def as_equipment(value: Any) -> Equipment:
+    if isinstance(value, Equipment):
+        return value
+    raise wrong_type("card", "one of state.me.equipment", value)
+
+
+@mypyc_attr(acyclic=True)
+class Action(BaseAction):
+    """One decision. Its cards hash by their ids."""
+
+
+@mypyc_attr(acyclic=True)
+class Roll(Action):
+    """Go on by the die plus the bonus. It ends the turn, unless a fight is on offer."""
+
+    def __str__(self) -> str:
+        return "roll"
+
+
+@mypyc_attr(acyclic=True)
+class Save(Action):
+    """Mark your tile instead of rolling. It ends the turn."""
+
+    def __str__(self) -> str:
+        return "save"
+
+
+@mypyc_attr(acyclic=True)
+class Play(Action):
+    """The base of the four actions that play an effect card. The turn goes on after each."""
+
+    def __init__(self, card: Loose[Effect]) -> None:
+        if not isinstance(card, Effect):
+            raise wrong_type("card", "one of state.me.effects", card)
+        self.card: Final[Effect] = card
+
+    def _arguments(self) -> tuple[object, ...]:
+        return (self.card,)
+
+    def __str__(self) -> str:
+        return " ".join(["play", *[str(part) for part in self._arguments()]])
+
+
+@mypyc_attr(acyclic=True)
+class Move(Play):
+    """Move any seat, yours too, by the card's steps."""
+
+    def __init__(self, card: Loose[Effect], seat: Loose[int]) -> None:
+        super().__init__(card)
+        self.seat: Final[int] = as_int(seat, "seat")
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.card, self.seat
+
+
+@mypyc_attr(acyclic=True)
+class DeleteSave(Play):
+    """Delete one save of any seat."""
+
+    def __init__(self, card: Loose[Effect], seat: Loose[int], tile: Loose[int]) -> None:
+        super().__init__(card)
+        self.seat: Final[int] = as_int(seat, "seat")
+        self.tile: Final[int] = as_int(tile, "tile")
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.card, self.seat, self.tile
+
+
+@mypyc_attr(acyclic=True)
+class PlantSave(Play):
+    """Save on a tile between you and the next battle square, in a turn in which you stay put."""
+
+    def __init__(self, card: Loose[Effect], tile: Loose[int]) -> None:
+        super().__init__(card)
+        self.tile: Final[int] = as_int(tile, "tile")
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.card, self.tile
+
+
+@mypyc_attr(acyclic=True)
+class Leap(Play):
+    """Go to the tile just after the next battle square."""
+
+
+@mypyc_attr(acyclic=True)
+class Fight(Action):
+    """Attack a seat with a card, which stays unseen until that seat has chosen its own."""
+
+    def __init__(self, card: Loose[Equipment], seat: Loose[int]) -> None:
+        self.card: Final[Equipment] = as_equipment(card)
+        self.seat: Final[int] = as_int(seat, "seat")
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.card, self.seat
+
+    def __str__(self) -> str:
+        return f"fight {self.card} {self.seat}"
+
+
+@mypyc_attr(acyclic=True)
+class Decline(Action):
+    """Fight nobody. It ends the turn."""
+
+    def __str__(self) -> str:
+        return "decline"
+
+
+@mypyc_attr(acyclic=True)
+class Defend(Action):
+    """Answer an attack with a card. Both cards are then shown."""
+
+    def __init__(self, card: Loose[Equipment]) -> None:
+        self.card: Final[Equipment] = as_equipment(card)
+
+    def _arguments(self) -> tuple[object, ...]:
+        return (self.card,)
+
+    def __str__(self) -> str:
+        return f"defend {self.card}"
+
+
+freeze(Roll, Save, Move, DeleteSave, PlantSave, Leap, Fight, Decline, Defend)
+ROLL: Final = Roll()
+SAVE: Final = Save()
+DECLINE: Final = Decline()

@@ -1,0 +1,132 @@
+# compiled
+"""Drawing, discarding, hiding and dealing cards.
+
+A pile has no order to hide: it is whatever is in no hand and not discarded, and a draw takes any
+of that by chance.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from battleboardz.core.dice import Dice
+from battleboardz.games.squares.cards import EFFECTS, EQUIPMENT, PILES, Card, Equipment
+
+if TYPE_CHECKING:
+    from battleboardz.games.squares.state import State
+
+
+def added(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
+    """Hands are kept in the order of ids, so that equal hands are equal tuples."""
+    more = list(cards)
+    index = len(more)
+    while index and more[index - 1].id > card.id:
+        index -= 1
+    more.insert(index, card)
+    return tuple(more)
+
+
+def without(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
+    for index in range(len(cards)):
+        if cards[index].id == card.id:
+            return cards[:index] + cards[index + 1 :]
+    return cards
+
+
+def unseen(state: State, seat: int = -1) -> list[int]:
+    """By id, how many of each card are neither discarded nor showing: in any hand, or in one."""
+    counts = [card.count for card in state._cards]
+    for card in state._discards:
+        counts[card.id] -= 1
+    for racer in state._racers:
+        if seat < 0 or racer.seat == seat:
+            for card in racer._cards:
+                counts[card.id] -= 1
+    return counts
+
+
+def pick(state: State, counts: list[int], pile: int, dice: Dice) -> Card | None:
+    """Take a card of that pile out of `counts`, each copy being as likely as any other."""
+    total = 0
+    for card in state._cards:
+        if card._pile == pile:
+            total += counts[card.id]
+    if total:
+        place = int(dice.below(total))
+        for card in state._cards:
+            if card._pile == pile:
+                place -= counts[card.id]
+                if place < 0:
+                    counts[card.id] -= 1
+                    return card
+    return None
+
+
+def draw(state: State, seat: int, pile: int, dice: Dice) -> None:
+    """An empty pile is first made again from its discards. With none of those, nothing is drawn."""
+    card = pick(state, unseen(state), pile, dice)
+    if card is None and any(used._pile == pile for used in state._discards):
+        reshuffle(state, pile)
+        card = pick(state, unseen(state), pile, dice)
+    if card is None:
+        state._tell("No card is left to draw.")
+        return
+    racer = state._racers[seat]
+    state._racers[seat] = racer._holding(added(racer._cards, card), racer._known, pile, 1)
+    if state._watched:
+        kind = "equipment" if pile == EQUIPMENT else "effect"
+        state._tell(f"Draws an {kind} card.", drew=PILES[pile])
+        state._tell(f"It is {card}.", seat, card=card.name)
+
+
+def reshuffle(state: State, pile: int) -> None:
+    """With the pile empty, a seat knows that the cards which it has not seen are in other hands."""
+    for racer in state._racers:
+        counts = unseen(state, racer.seat)
+        known = tuple([card for card in racer._known if card._pile != pile])
+        for card in state._cards:
+            for _ in range(counts[card.id] if card._pile == pile else 0):
+                known = added(known, card)
+        state._racers[racer.seat] = racer._holding(racer._cards, known)
+    state._discards = tuple([card for card in state._discards if card._pile != pile])
+    if state._watched:
+        state._tell("The discards are shuffled into a new pile.", reshuffled=PILES[pile])
+
+
+def discard(state: State, seat: int, card: Card) -> None:
+    for racer in state._racers:
+        if racer.seat == seat:
+            kept = without(racer._cards, card)
+            state._racers[seat] = racer._holding(kept, racer._known, card._pile, -1)
+        elif racer._known:
+            state._racers[racer.seat] = racer._holding(racer._cards, without(racer._known, card))
+    state._discards = (*state._discards, state._cards[card.id])
+
+
+def hide(state: State, seat: int) -> None:
+    for racer in state._racers:
+        if racer.seat != seat:
+            state._racers[racer.seat] = racer._holding((), ())
+    if seat != state.active:
+        state.attack_card = None
+
+
+def deal(state: State, dice: Dice) -> None:
+    """Fill the hidden hands, first with the cards that are known to be in them."""
+    counts, known = unseen(state), state._racers[state._viewer()]._known
+    for card in known:
+        counts[card.id] -= 1
+    hidden = [racer for racer in state._racers if racer._hidden()]
+    for pile in (EQUIPMENT, EFFECTS):
+        seats = [racer.seat for racer in hidden for _ in range(racer._count(pile))]
+        certain = [card for card in known if card._pile == pile]
+        if certain:
+            dice.shuffle(seats)
+        for seat in seats:
+            dealt = certain.pop() if certain else pick(state, counts, pile, dice)
+            assert dealt is not None
+            racer = state._racers[seat]
+            state._racers[seat] = racer._holding(added(racer._cards, dealt), racer._known)
+    if state.phase == "defence" and state.attack_card is None:
+        held: list[Equipment] = state._racers[state.active].equipment
+        state.attack_card = held[int(dice.below(len(held)))]

@@ -1,0 +1,83 @@
+"""The state as JSON data and as a NumPy array."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from battleboardz.games.squares import dealing
+from battleboardz.games.squares.cards import PILES, Card
+from battleboardz.games.squares.racers import Racer
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from battleboardz.games.squares.state import State
+
+
+def data(state: State) -> dict[str, Any]:
+    unseen = dealing.unseen(state, state._viewer())
+    return {
+        "board": state.board._letters,
+        "active": state.active,
+        "phase": state.phase,
+        "attack_card": state.attack_card and state.attack_card.name,
+        "moved": state.moved,
+        "planted": state.planted,
+        "racers": [racer_data(racer) for racer in state._racers],
+        **{
+            name: {
+                "discards": names(state._discards, pile),
+                "unseen": {
+                    card.name: unseen[card.id] for card in state._cards if card._pile == pile
+                },
+                "held_by_rivals": names(state.me._known, pile),
+            }
+            for pile, name in enumerate(PILES)
+        },
+    }
+
+
+def racer_data(racer: Racer) -> dict[str, Any]:
+    return {
+        "seat": racer.seat,
+        "tile": racer.tile,
+        "bonus": racer.bonus,
+        "saves": list(racer.saves),
+        "reached": racer.reached,
+        "out": racer.out,
+        "equipment_count": racer.equipment_count,
+        "effect_count": racer.effect_count,
+        **{
+            name: None if racer._hidden() and racer._count(pile) else names(racer._cards, pile)
+            for pile, name in enumerate(PILES)
+        },
+    }
+
+
+def names(cards: Iterable[Card], pile: int) -> list[str]:
+    return [card.name for card in cards if card._pile == pile]
+
+
+def array(state: State) -> NDArray[np.float32]:
+    """One row of values from 0 to 1. It holds only what the viewing seat sees, in any state."""
+    import numpy as np
+
+    viewer, end, cards = state._viewer(), state.board.end, state._cards
+    totals = [sum(card.count for card in cards if card._pile == pile) or 1 for pile in (0, 1)]
+    values: list[float] = []
+    for racer in state._racers[viewer:] + state._racers[:viewer]:
+        saves = [0.0] * (end + 1)
+        for tile in racer.saves:
+            saves[tile] = 1
+        values += [racer.tile / end, racer.reached / end, min(racer.bonus / end, 1)]
+        values += [racer.equipment_count / totals[0], racer.effect_count / totals[1]]
+        values += [racer.out, racer.seat == state.active, racer.seat == state.to_move, *saves]
+    attack = [state.attack_card] if state.attack_card and viewer == state.active else []
+    for group in (state.me._cards, state._discards, attack):
+        counts = Counter(card.id for card in group)
+        values += [counts[card.id] / (card.count or 1) for card in cards]
+    values += [state.phase == "challenge", state.phase == "defence", state.moved, state.planted]
+    return np.array([*values, state.turn / state._max_rounds], dtype=np.float32)

@@ -1,0 +1,78 @@
+"""Battle Squares's options, and the tables that its states share."""
+
+from typing import Any
+
+from battleboardz.core.errors import InputError, shorten, unknown
+from battleboardz.core.game import Game, Option
+from battleboardz.games.squares import decks, positions
+from battleboardz.games.squares.board import COLOURS, STANDARD, Board
+from battleboardz.games.squares.state import State
+
+MOST_TILES = 10_000
+LEGEND = ", ".join(f"{letter} {colour}" for letter, colour in COLOURS.items())
+
+
+def _read_board(value: Any) -> str:
+    """The letters in upper case. Spaces and slashes are for the eye, and a dot is a yellow tile."""
+    if not isinstance(value, str):
+        raise InputError(f"The option board must be text ({LEGEND}), not {shorten(repr(value))}.")
+    letters = "".join(value.replace("/", " ").split()).upper().replace(".", "Y")
+    if len(letters) > MOST_TILES:
+        raise InputError(f"The option board has more than the limit of {MOST_TILES:,} tiles.")
+    for tile, letter in enumerate(letters):
+        if letter not in COLOURS:
+            raise InputError(f"The option board has {letter!r} at tile {tile}. Use: {LEGEND}.")
+    if letters[:1] != "S" or letters[-1:] != "E" or set(letters[1:-1]) & {"S", "E"}:
+        raise InputError("The option board must have one S, as its first tile, and one E, last.")
+    return letters
+
+
+class BattleSquares(Game):
+    """A race with dice, saves, and battles fought with hidden cards."""
+
+    id = "squares"
+    title = "Battle Squares"
+    state_class = State
+
+    players = Option(2, "The number of seats", low=2, high=6)
+    board = Option(STANDARD, f"A letter for each tile: {LEGEND}", read=_read_board)
+    deck: Option[Any] = Option(decks.STANDARD, "A TOML file of cards", read=decks.read)
+    stop_at_battles = Option(False, "A roll ends on a battle square reached for the first time")
+    max_rounds = Option(500, "After this round all rank by tile", low=1, high=1_000_000)
+
+    def new(self, seed: int = 0) -> State:
+        state: State = super().new(seed)
+        return state
+
+    def card(self, name: str) -> Any:
+        """The `Equipment` or `Effect` of that name."""
+        if name not in self._by_name:
+            raise unknown("card", name, self._by_name)
+        return self._by_name[name]
+
+    def _prepare(self) -> None:
+        self._track = Board(self.board)
+        self._cards = decks.cards(self.deck)
+        self._by_name = {card.name: card for card in self._cards}
+        self.cards = tuple(self._cards)
+
+    @classmethod
+    def _position(
+        cls,
+        diagram: str,
+        *,
+        seed: int = 0,
+        to_move: int = 0,
+        discards: str = "",
+        roll: int | None = None,
+        landed: bool = False,
+        **options: Any,
+    ) -> State:
+        lines = [line for line in diagram.splitlines() if line.strip()]
+        state = cls(**{"players": len(lines), **options}).new(seed)
+        positions.arrange(state, lines, to_move, discards)
+        if roll is not None:
+            positions.load_die(state, roll)
+        if landed:
+            positions.land(state)
+        return state

@@ -1,0 +1,134 @@
+# compiled
+"""A player in the race: an immutable snapshot, which copies of a state share until it changes."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from battleboardz.core.build import Loose, freeze
+from battleboardz.core.convert import as_int
+from battleboardz.games.squares.cards import EQUIPMENT, Card, Effect, Equipment
+
+
+@mypyc_attr(acyclic=True)
+class Racer:
+    """`saves` ascend, `reached` is the furthest tile it has been on, and `out` marks a forfeit."""
+
+    def __init__(
+        self,
+        seat: int,
+        tile: int = 0,
+        bonus: int = 0,
+        saves: tuple[int, ...] = (),
+        reached: int = 0,
+        out: bool = False,
+        equipment_count: int = 0,
+        effect_count: int = 0,
+        cards: tuple[Card, ...] = (),
+        known: tuple[Card, ...] = (),
+    ) -> None:
+        self.seat: Final = seat
+        self.tile: Final = tile
+        self.bonus: Final = bonus
+        self.saves: Final = saves
+        self.reached: Final = reached
+        self.out: Final = out
+        self.equipment_count: Final = equipment_count
+        self.effect_count: Final = effect_count
+        self._cards: Final = cards  # in the order of their ids; empty while they are hidden
+        self._known: Final = known  # what an empty pile has shown it to be in the others' hands
+
+    @property
+    def equipment(self) -> list[Equipment]:
+        """Its equipment cards. Raises `LookupError` in a view that hides them."""
+        self._must_show(self.equipment_count)
+        return [card for card in self._cards if isinstance(card, Equipment)]
+
+    @property
+    def effects(self) -> list[Effect]:
+        """Its effect cards. Raises `LookupError` in a view that hides them."""
+        self._must_show(self.effect_count)
+        return [card for card in self._cards if isinstance(card, Effect)]
+
+    def fallback(self, square: Loose[int]) -> int:
+        """Where a lost battle on that square would send it: its highest save below, or 0."""
+        limit, tile = as_int(square, "square"), 0
+        for save in self.saves:
+            if save < limit:
+                tile = save
+        return tile
+
+    def _must_show(self, count: int) -> None:
+        if count and self._hidden():
+            raise LookupError(
+                f"this view hides the cards of seat {self.seat}: read equipment_count and "
+                "effect_count, or deal the cards with state.sample()"
+            )
+
+    def _hidden(self) -> bool:
+        return len(self._cards) < self.equipment_count + self.effect_count
+
+    def _count(self, pile: int) -> int:
+        return self.equipment_count if pile == EQUIPMENT else self.effect_count
+
+    def _placed(self, tile: int, bonus: int, saves: tuple[int, ...]) -> Racer:
+        return Racer(
+            self.seat,
+            tile,
+            bonus,
+            saves,
+            max(self.reached, tile),
+            self.out,
+            self.equipment_count,
+            self.effect_count,
+            self._cards,
+            self._known,
+        )
+
+    def _moved(self, tile: int) -> Racer:
+        return self._placed(tile, self.bonus, self.saves)
+
+    def _saving(self, tile: int) -> Racer:
+        if tile in self.saves:
+            return self
+        return self._placed(self.tile, self.bonus, tuple(sorted([*self.saves, tile])))
+
+    def _holding(
+        self, cards: tuple[Card, ...], known: tuple[Card, ...], pile: int = 0, gain: int = 0
+    ) -> Racer:
+        """With those cards showing, and `gain` more cards of that pile than it had."""
+        return Racer(
+            self.seat,
+            self.tile,
+            self.bonus,
+            self.saves,
+            self.reached,
+            self.out,
+            self.equipment_count + (gain if pile == EQUIPMENT else 0),
+            self.effect_count + (0 if pile == EQUIPMENT else gain),
+            cards,
+            known,
+        )
+
+    def _arguments(self) -> tuple[object, ...]:
+        place = (self.seat, self.tile, self.bonus, self.saves, self.reached, self.out)
+        return *place, self.equipment_count, self.effect_count, self._cards, self._known
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Racer) and other._arguments() == self._arguments()
+
+    def __hash__(self) -> int:
+        return hash(self._arguments())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Racer, self._arguments()
+
+    def __repr__(self) -> str:
+        if self.out:
+            return f"<seat {self.seat}, out>"
+        return f"<seat {self.seat} at {self.tile} bonus={self.bonus} saves={self.saves}>"
+
+
+freeze(Racer)

@@ -1,0 +1,209 @@
+# compiled
+"""A Battle Squares position: what a bot can read of it, and the hooks that lead to the rules."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, Literal, TypeVar, overload
+
+from battleboardz.core import state as core
+from battleboardz.core.build import Loose
+from battleboardz.core.convert import as_int, wrong_type
+from battleboardz.core.dice import Dice
+from battleboardz.games.squares import dealing, encoding, legality, turns, words
+from battleboardz.games.squares.actions import Action, Defend, Fight, Play, Roll
+from battleboardz.games.squares.board import NO_PILE, Board
+from battleboardz.games.squares.cards import EQUIPMENT, PILES, Card, Effect, Equipment
+from battleboardz.games.squares.racers import Racer
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+A = TypeVar("A", bound=Action)
+C = TypeVar("C", bound=Card)
+
+PHASES: Final = ("turn", "challenge", "defence")
+
+
+class State(core.State):
+    """`turn` counts rounds. It is the turn of seat `active`: `to_move`, but during a defence."""
+
+    board: Board
+    active: int
+    phase: Literal["turn", "challenge", "defence"]
+    attack_card: Equipment | None
+    moved: bool
+    planted: bool
+    _racers: list[Racer]
+    _discards: tuple[Card, ...]
+    _cards: list[Card]
+    _stop_at_battles: bool
+    _max_rounds: int
+
+    @property
+    def racers(self) -> list[Racer]:
+        """By seat."""
+        return self._racers.copy()
+
+    @property
+    def me(self) -> Racer:
+        return self._racers[self._viewer()]
+
+    @property
+    def rivals(self) -> list[Racer]:
+        """The other racers, but for those who have forfeited."""
+        viewer = self._viewer()
+        return [racer for racer in self._racers if racer.seat != viewer and not racer.out]
+
+    def discards(self, kind: type[C]) -> list[C]:
+        """The `Equipment` or `Effect` cards used since the last reshuffle, the oldest first."""
+        check_kind(kind)
+        return [card for card in self._discards if isinstance(card, kind)]
+
+    def unseen(self, kind: type[C]) -> dict[C, int]:
+        """How many of each `Equipment` or `Effect` card are in the pile or in rivals' hands."""
+        check_kind(kind)
+        counts = dealing.unseen(self, self._viewer())
+        return {card: counts[card.id] for card in self._cards if isinstance(card, kind)}
+
+    def landings(self, seat: Loose[int | None] = None) -> list[int]:
+        """The tile on which each face of the die would end the next roll: yours, or that seat's."""
+        number = self._viewer() if seat is None else as_int(seat, "seat")
+        if not 0 <= number < len(self._racers):
+            raise ValueError(f"there is no seat {number}: seats run from 0 to {self.players - 1}")
+        racer = self._racers[number]
+        return [turns.destination(self, racer, face) for face in range(1, turns.FACES + 1)]
+
+    def win_chance(self, action: Fight | Defend) -> float:
+        """The chance that a legal Fight or Defend wins, if the other card is any unseen one."""
+        if not self.is_legal(action):
+            self.apply(action)  # raises, with the reason
+        defender = self._racers[action.seat if isinstance(action, Fight) else self.to_move]
+        behind, mine = defender.tile < self._racers[self.active].tile, action.card
+        if defender.equipment_count == 0:
+            return float(mine.beats(None))
+        counts, wins, total = dealing.unseen(self, self.to_move), 0, 0
+        for card in self._cards:
+            if isinstance(card, Equipment):
+                attacking = isinstance(action, Fight)
+                won = mine.beats(card, behind) if attacking else not card.beats(mine, behind)
+                wins += counts[card.id] if won else 0
+                total += counts[card.id]
+        return wins / total
+
+    @overload
+    def legal_actions(self, kind: None = None) -> list[Action]: ...
+    @overload
+    def legal_actions(self, kind: type[A]) -> list[A]: ...
+    def legal_actions(self, kind: Any = None) -> list[Any]:
+        """Every legal action in a fixed order, or those of one class.
+
+        Where a view hides the hand of `to_move`, they are those that may be legal.
+        """
+        if kind is not None and not (isinstance(kind, type) and issubclass(kind, Action)):
+            raise wrong_type("kind", "an action class of Battle Squares, such as Fight", kind)
+        if self.outcome is not None:
+            return []
+        return legality.listed(self, Action if kind is None else kind)
+
+    def random_action(self) -> Action:
+        action: Action = super().random_action()
+        return action
+
+    def parse_action(self, text: str) -> Action:
+        return words.parse(self, text)
+
+    def to_array(self) -> NDArray[np.float32]:
+        return encoding.array(self)
+
+    def __str__(self) -> str:
+        return words.board(self)
+
+    def _card_dice(self, seat: int, pile: int, dice: Dice) -> Dice:
+        """In the real game each seat draws from each pile with dice of its own.
+
+        So a seat's rolls, and its luck with cards, stay the same whatever the bots decide.
+        """
+        if self._seat_dice is None:
+            return dice
+        return self._seat_dice[(pile + 1) * len(self._racers) + seat]
+
+    # The hooks of the base
+
+    def _setup(self, dice: Dice) -> None:
+        seats = range(self.players)
+        self._restore(([Racer(seat) for seat in seats], (), 0, 0, -1, False, False))
+        assert self._seat_dice is not None
+        self._seat_dice += [Dice(dice._next_key()) for _ in PILES for _ in seats]
+        for seat in seats:
+            dealing.draw(self, seat, EQUIPMENT, self._card_dice(seat, EQUIPMENT, dice))
+
+    def _play(self, action: Any, dice: Dice) -> None:
+        turns.play(self, action, dice)
+
+    def _objection(self, action: object) -> str:
+        return legality.objection(self, action)
+
+    def _random_action(self, dice: Dice) -> Any:
+        return legality.random_action(self, dice)
+
+    def _hide(self, seat: int) -> None:
+        dealing.hide(self, seat)
+
+    def _deal(self, dice: Dice) -> None:
+        dealing.deal(self, dice)
+
+    def _needs_hidden(self, action: Any) -> bool:
+        if isinstance(action, Roll):
+            return any(self.board._piles[tile] != NO_PILE for tile in self.landings(self.active))
+        if isinstance(action, Play | Fight):
+            return self._racers[self.to_move]._hidden()
+        return isinstance(action, Defend)
+
+    def _secret(self, action: Any) -> bool:
+        return isinstance(action, Fight) and self._racers[action.seat].equipment_count > 0
+
+    def _scores(self) -> list[int]:
+        return [racer.tile for racer in self._racers]
+
+    def _retire(self, seat: int) -> None:
+        turns.retire(self, seat)
+
+    def _label(self, action: Any) -> str:
+        return f"play {action.card}" if isinstance(action, Play) else type(action).__name__.lower()
+
+    def _data(self) -> dict[str, Any]:
+        return encoding.data(self)
+
+    def _fields(self) -> Any:
+        attack = -1 if self.attack_card is None else self.attack_card.id
+        turn = (self.active, PHASES.index(self.phase), attack, self.moved, self.planted)
+        return self._racers, self._discards, *turn
+
+    def _restore(self, fields: Any) -> None:
+        game = self.game
+        self.board, self._cards = game._track, game._cards
+        self._stop_at_battles, self._max_rounds = game.stop_at_battles, game.max_rounds
+        self._racers, self._discards, self.active, phase, attack, self.moved, self.planted = fields
+        self.phase = PHASES[phase]
+        self.attack_card = None if attack < 0 else game.cards[attack]
+
+    def _copy(self) -> Any:
+        twin = State(self.game)
+        twin.board = self.board
+        twin._cards = self._cards
+        twin._stop_at_battles = self._stop_at_battles
+        twin._max_rounds = self._max_rounds
+        twin._racers = self._racers.copy()
+        twin._discards = self._discards
+        twin.active = self.active
+        twin.phase = self.phase
+        twin.attack_card = self.attack_card
+        twin.moved = self.moved
+        twin.planted = self.planted
+        return twin
+
+
+def check_kind(kind: object) -> None:
+    if not (kind is Equipment or kind is Effect or kind is Card):
+        raise wrong_type("kind", "Equipment or Effect", kind)

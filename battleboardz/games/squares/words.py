@@ -1,0 +1,110 @@
+"""The game in words: the board, and the notation of actions."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from battleboardz.core.errors import IllegalAction, InputError, shorten
+from battleboardz.games.squares.actions import Action, Decline, Defend, Fight, Roll, Save
+from battleboardz.games.squares.cards import Card, Effect, Equipment
+from battleboardz.games.squares.legality import PLAYED_BY
+from battleboardz.games.squares.racers import Racer
+
+if TYPE_CHECKING:
+    from battleboardz.games.squares.state import State
+
+VERBS = {"roll": Roll, "save": Save, "decline": Decline, "fight": Fight, "defend": Defend}
+NOTATION = re.compile(r"(?P<verb>[a-z]+)(?: (?P<card>\S+)(?P<numbers>(?: -?[0-9]{1,30})*))?")
+EXAMPLES = (
+    "'roll', 'save', 'play back SEAT', 'play delete SEAT TILE', 'play plant TILE', 'play leap', "
+    "'fight axe SEAT', 'decline', 'defend shield'"
+)
+TILES_IN_A_ROW = 20
+
+
+def parse(state: State, text: str) -> Action:
+    found = NOTATION.fullmatch(" ".join(text.lower().split()))
+    if found is not None and (found["verb"] in VERBS or found["verb"] == "play"):
+        try:
+            card = found["card"] and state.game.card(found["card"])
+        except InputError as error:
+            raise IllegalAction(f"{shorten(text, 80)!r} is not an action. {error}") from None
+        make: Any = VERBS.get(found["verb"])
+        if make is None and isinstance(card, Effect):
+            make = PLAYED_BY[card.kind]
+        arguments = [card, *map(int, found["numbers"].split())] if card else []
+        try:
+            action: Action = make(*arguments)
+        except TypeError:
+            pass  # the wrong kind of card, or too many numbers or too few
+        else:
+            if len(action._arguments()) == len(arguments):
+                return action
+    raise IllegalAction(f"{shorten(text, 80)!r} is not an action. Write one like {EXAMPLES}")
+
+
+def board(state: State) -> str:
+    """The track in rows, with the seats under their tiles; then a line for each seat."""
+    lines = [". ".join([state._headline(), *situation(state)])]
+    letters = state.board._letters.replace("Y", ".")
+    for first in range(0, state.board.end, TILES_IN_A_ROW):
+        last_row = first + TILES_IN_A_ROW >= state.board.end
+        tiles = range(first, len(letters) if last_row else first + TILES_IN_A_ROW)
+        seats = [
+            "".join(str(one.seat) for one in state._racers if one.tile == tile and not one.out)
+            for tile in tiles
+        ]
+        widths = [max(3, len(here) + 1) for here in seats]
+        lines.append(f"{first:>4}  " + row([letters[tile] for tile in tiles], widths))
+        if any(seats):
+            lines.append(" " * 6 + row(seats, widths))
+    lines += map(summary, state._racers)
+    if state._discards:
+        lines.append(f"Discards: {tally(sorted(state._discards, key=lambda card: card.id))}")
+    return "\n".join(lines)
+
+
+def row(cells: list[str], widths: list[int]) -> str:
+    return "".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip()
+
+
+def situation(state: State) -> list[str]:
+    if state.phase == "challenge":
+        return ["It may fight"]
+    if state.phase == "defence":
+        card = state.attack_card or "an unseen card"
+        return [f"Seat {state.active} attacks it with {card}"]
+    return ["It has moved"] * state.moved + ["It has planted a save"] * state.planted
+
+
+def summary(racer: Racer) -> str:
+    if racer.out:
+        return f"Seat {racer.seat}: out"
+    words = [f"Seat {racer.seat}: at {racer.tile}"]
+    if racer.saves:
+        words.append(f"saves {' '.join(map(str, racer.saves))}")
+    if racer.bonus:
+        words.append(f"bonus {racer.bonus}")
+    if racer.reached > racer.tile:
+        words.append(f"reached {racer.reached}")
+    if racer._hidden():
+        words.append(f"holds {racer.equipment_count} equipment and {racer.effect_count} effects")
+    else:
+        words.append(f"holds {tally(racer._cards) or 'nothing'}")
+    return ", ".join(words)
+
+
+def tally(cards: Iterable[Card]) -> str:
+    return ", ".join(
+        face(card) if count == 1 else f"{count} x {face(card)}"
+        for card, count in Counter(cards).items()
+    )
+
+
+def face(card: Card) -> str:
+    if not isinstance(card, Equipment):
+        return card.name
+    return f"{card} {card.attack}/{card.defence}{'*' if card.special else ''}"
