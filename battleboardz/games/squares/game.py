@@ -4,7 +4,7 @@ from typing import Any
 
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.game import Game, Option
-from battleboardz.games.squares import decks, positions
+from battleboardz.games.squares import decks, picture, positions
 from battleboardz.games.squares.board import COLOURS, STANDARD, Board
 from battleboardz.games.squares.state import State
 
@@ -33,6 +33,7 @@ class BattleSquares(Game):
     id = "squares"
     title = "Battle Squares"
     state_class = State
+    _picture = staticmethod(picture.draw)
 
     players = Option(2, "The number of seats", low=2, high=6)
     board = Option(STANDARD, f"A letter for each tile: {LEGEND}", read=_read_board)

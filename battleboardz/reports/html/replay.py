@@ -52,7 +52,7 @@ def replay_page(record: Record, stamp: str = "") -> str:
         SCRIPTS,
         record=record,
         stamp=stamp,
-        options=game._chosen(),
+        options={name: value for name, value in game._chosen().items() if name != "players"},
         board=Markup(drawing.board(first)) if first.width else None,
         upright=first.width < 1.2 * first.height,
         legend=Markup(drawing.legend(first)),

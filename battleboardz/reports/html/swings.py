@@ -1,11 +1,12 @@
 """The turning points of a game, found from how each seat stood after each step."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 MOST_SWINGS = 4
 PARTS = 12  # swings are at least this fraction of the game apart
-SLIGHT = 0.3  # of the largest swing: anything less is no turning point
+SLIGHT = 0.4  # of the largest swing: anything less is no turning point
 
 
 class Swing(NamedTuple):
@@ -15,7 +16,7 @@ class Swing(NamedTuple):
 
 
 def turning_points(ahead: Sequence[Sequence[float]]) -> list[Swing]:
-    """Where the last leader took the lead for good, and the steps that moved the race most."""
+    """Where the last leader took the lead for good, and the largest gains and losses."""
     seats = range(len(ahead[0]))
     leader = max(seats, key=lambda seat: ahead[-1][seat])
     rivals = [seat for seat in seats if seat != leader]
@@ -24,13 +25,17 @@ def turning_points(ahead: Sequence[Sequence[float]]) -> list[Swing]:
     if margins[-1] > 0 and min(margins) <= 0:
         step = 1 + max(step for step, margin in enumerate(margins) if margin <= 0)
         found.append(Swing(step, leader, "takes the lead for good"))
-    changes = {step: margins[step] - margins[step - 1] for step in range(1, len(ahead))}
-    least = SLIGHT * max(map(abs, changes.values()), default=0)
-    for step in sorted(changes, key=lambda step: -abs(changes[step])):
-        if len(found) > MOST_SWINGS or abs(changes[step]) <= least:
+    moves = [
+        (abs(now[seat] - was[seat]), step, seat)
+        for step, (was, now) in enumerate(pairwise(ahead), 1)
+        for seat in seats
+        if now[seat] != was[seat]
+    ]
+    moves.sort(key=lambda move: -move[0])
+    for size, step, seat in moves:
+        if len(found) > MOST_SWINGS or size < SLIGHT * moves[0][0]:
             break
         if all(abs(step - other.step) > len(ahead) / PARTS for other in found):
-            rival = max(rivals, key=lambda seat: ahead[step][seat])
-            seat = leader if changes[step] > 0 else rival
-            found.append(Swing(step, seat, f"gains {round(abs(changes[step]), 2):g}"))
+            verb = "gains" if ahead[step][seat] > ahead[step - 1][seat] else "loses"
+            found.append(Swing(step, seat, f"{verb} {round(size, 2):g}"))
     return sorted(found)

@@ -82,7 +82,7 @@ class Board {
       svg("path", { class: "cross red", d, "stroke-width": pen * 1.2 }, ghost);
       return;
     }
-    if (dx || dy) {
+    if (Math.hypot(dx, dy) / unit > now.size / 2) {
       const tone = this.nodes[slot].firstChild.classList[1];
       const trail = svg("g", { class: `trail ${tone}`, "stroke-width": pen }, this.under);
       const [cx, cy] = [x - dx / unit, y - dy / unit];

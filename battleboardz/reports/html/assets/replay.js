@@ -50,6 +50,8 @@ function show(step) {
     side.querySelector(".standing b").textContent = data.ahead[step][index];
     side.querySelector(".holdings").innerHTML = data.sides[sides[index]] ?? "";
   });
+  const panel = $("#sides"), acting = $(".acting");
+  if (acting) panel.scrollTop = acting.offsetTop - (panel.clientHeight - acting.offsetHeight) / 2;
   $("#story").replaceChildren();
   for (let told = step; told >= 0 && told > step - STEPS_TOLD; told--) tell(told);
   $("#story").scrollTop = 0;
