@@ -56,6 +56,7 @@ class Table:
         self.beacon = beacon
         self.turn = 1
         self.active: Seat | None = None
+        self.on_switch: Any = None  # called with the seat's index, when another bot is to run
         self._wall_mark = 0
         self._cpu_mark = 0
 
@@ -106,6 +107,8 @@ class Seat:
     def enter(self, call: int) -> None:
         """Start the clock for one call to the bot."""
         table = self.table
+        if table.on_switch is not None and table.active is not self:
+            table.on_switch(self.index)
         table.active = self
         self.calls += 1
         if self.calls >= self.verdict_call and self.verdict is not None:
@@ -152,9 +155,12 @@ class Seat:
         running = self.table.elapsed(self._since) if self._call else 0
         return max(0.0, self.allowance() - running / 1e9)
 
+    def rng_seed(self) -> int:
+        return stream_key(self.table.seed, f"rng {self.index}")
+
     def rng(self) -> random.Random:
         if self._rng is None:
-            self._rng = random.Random(stream_key(self.table.seed, f"rng {self.index}"))
+            self._rng = random.Random(self.rng_seed())
         return self._rng
 
     def log(self) -> logging.Logger:

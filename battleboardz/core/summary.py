@@ -1,0 +1,45 @@
+"""What is kept of every game of a run."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from battleboardz.core.faults import Fault
+
+
+class Summary(Struct, array_like=True, gc=False):
+    """Tuples are by seat. The store holds this form, so fields are only ever added at the end."""
+
+    ranks: tuple[int, ...]
+    scores: tuple[int | float, ...]
+    reason: str
+    turns: int
+    decisions: int
+    checksum: int
+    """Of a sample of the actions, to tell two games apart that ended alike."""
+    played: tuple[int, ...]
+    skipped: tuple[int, ...]
+    thinking_ns: tuple[int, ...]
+    read_clock: bool
+    faults: tuple[Fault, ...]
+
+    def same_game(self, other: "Summary") -> bool:
+        names = ("ranks", "reason", "turns", "decisions", "checksum")
+        alike = all(getattr(self, name) == getattr(other, name) for name in names)
+        return alike and repr(self.scores) == repr(other.scores)  # by text, for NaN
+
+    def lost_to_a_limit(self) -> bool:
+        return any(fault.kind in ("time", "memory") for fault in self.faults)
+
+
+class Played(NamedTuple):
+    """One game of a run."""
+
+    row: int
+    """Its place in the store."""
+    seed: int
+    seats: tuple[int, ...]
+    """The bots, as indexes into the run's entrants."""
+    summary: Summary
+    recorded: bool
+    """Whether its actions were kept."""
