@@ -37,6 +37,17 @@ class Ratings(NamedTuple):
     """Whether the games leave a side of the bot's interval without a bound."""
 
 
+class _Groups(NamedTuple):
+    values: Floats
+    """Strengths about each group's mean, then the seats' terms."""
+    covariance: Floats
+    played: Bools
+    seeds: Floats
+    """Each bot's, counting a seed for less the more foregone its games were."""
+    repeats: Floats
+    """The games that each pair played on one seed."""
+
+
 def rate(
     games: Games,
     *,
@@ -57,7 +68,7 @@ def rate(
     group, pool = _first(above & above.T), _first(reach(met > 0))
     inside = group[cells.terms[0]] == group[cells.terms[1]]
 
-    values, covariance, seeds, repeats = _fit_groups(
+    values, covariance, played, seeds, repeats = _fit_groups(
         games, cells.where(inside), group, met, prior, seat_term
     )
     strength = values[:bots]
@@ -103,7 +114,7 @@ def rate(
         elo,
         elo - down,
         elo + up,
-        _number_pools(pool, seeds > 0),
+        _number_pools(pool, played),
         advantage,
         advantage - seat_error,
         advantage + seat_error,
@@ -126,9 +137,7 @@ def _first(related: Bools) -> Ints:
 
 def _fit_groups(
     games: Games, cells: Cells, group: Ints, met: Floats, prior: float, seat_term: bool
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """Strengths about each group's mean, then the seats' terms; the covariance of them all;
-    each bot's seeds; and how many games each pair played on one seed."""
+) -> _Groups:
     bots, players = games.bots, games.seats.shape[1]
     size = bots + players
     belief = np.zeros((size, size))
@@ -144,7 +153,6 @@ def _fit_groups(
     repeats = np.maximum(met / np.maximum(np.minimum.outer(seeds, seeds), 1), 1)
     expected = chance(cells.margins(values))
     variance = expected * (1 - expected)
-    # A seed whose games were foregone says little about how seeds vary.
     both = cells.terms[:2]
     suspense = np.bincount(both.ravel(), np.tile(4 * variance * cells.games, 2), bots)
     telling = seeds * suspense / np.maximum(met.sum(axis=1), 1)
@@ -152,7 +160,7 @@ def _fit_groups(
     caution = repeats[both[0], both[1]] * CAUTIOUS_SEEDS / fewest
     imagined = caution * cells.games * variance + drawn * (0.5 - variance)
     middle = spread + cells.curvature(imagined, size) + belief
-    return values, inverse @ middle @ inverse, seeds, repeats
+    return _Groups(values, inverse @ middle @ inverse, seeds > 0, telling, repeats)
 
 
 def _half_widths(covariance: Floats, seeds: Floats) -> Floats:

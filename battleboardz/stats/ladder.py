@@ -1,0 +1,105 @@
+"""Choosing the tables whose games will do most to settle the order of the bots."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from battleboardz.stats.fit import Cells, chance, fit
+from battleboardz.stats.results import Floats, Ints, duels
+from battleboardz.stats.scale import ELO
+
+SPREAD = 400 / ELO
+"""How far apart bots are taken to be until they have played."""
+GROWTH = 0.2
+"""A round's size, as a share of all the rounds before it."""
+CHOICES = 2
+"""Tables chosen in a round for each bot. A larger round repeats them."""
+
+
+class Ladder:
+    """Spends a budget of games in rounds. A table plays one seed, once from each seat."""
+
+    def __init__(self, bots: int, players: int, budget: int) -> None:
+        self._players = players
+        self._left = budget // players
+        self._spent = 0
+        self._games = np.zeros((bots, bots))
+        self._points = np.zeros((bots, bots))
+
+    def record(self, seats: Ints, ranks: Ints) -> None:
+        for duel in duels(seats, ranks):
+            np.add.at(self._games, (duel.bot, duel.other), 1)
+            np.add.at(self._points, (duel.bot, duel.other), duel.points)
+
+    def next_round(self, among: Sequence[int]) -> list[tuple[int, ...]]:
+        """Tables of different bots, or none when the budget is spent. A table may come twice.
+
+        Only the last round depends on the budget, so a larger one extends the same run.
+        """
+        if len(among) < 2 or not self._left:
+            return []
+        size = max(len(among), round(self._spent * GROWTH))
+        repeats = max(1, size // (CHOICES * len(among)))
+        tables = self._choose(size // repeats, repeats * self._players, among) * repeats
+        del tables[self._left :]
+        self._left -= len(tables)
+        self._spent += len(tables)
+        return tables
+
+    def _choose(self, count: int, games: int, among: Sequence[int]) -> list[tuple[int, ...]]:
+        """Each choice allows for what the tables before it will have shown."""
+        strength, covariance = self._belief()
+        strength, covariance = strength[list(among)], covariance[np.ix_(among, among)]
+        gap, doubt = strength[:, None] - strength, _of_differences(covariance) + 1e-12
+        expected = chance(gap / np.sqrt(1 + np.pi / 8 * doubt))
+        information = games * expected * (1 - expected)
+        # What is at stake in a direction: how far an error in it would scramble the order.
+        stake = covariance @ _sensitivity(gap, doubt) @ covariance
+        tables = []
+        for _ in range(count):
+            shrink = information / (1 + information * _of_differences(covariance))
+            table = _best_table(shrink * _of_differences(stake), self._players)
+            tables.append(tuple(sorted(among[bot] for bot in table)))
+            for place, one in enumerate(table):
+                for two in table[:place]:
+                    _learn(covariance, stake, one, two, information[one, two])
+        return tables
+
+    def _belief(self) -> tuple[Floats, Floats]:
+        bot, other = np.nonzero(self._games)
+        terms = np.array([bot, other, bot, bot])  # the seats' terms cancel
+        cells = Cells(terms, self._games[bot, other], self._points[bot, other])
+        found = fit(cells, np.eye(len(self._games)) / SPREAD**2, prior=0)
+        return found.values, found.inverse
+
+
+def _of_differences(covariance: Floats) -> Floats:
+    own = covariance.diagonal()
+    return own[:, None] + own - 2 * covariance
+
+
+def _sensitivity(gap: Floats, doubt: Floats) -> Floats:
+    """The squared error of the places, as a quadratic form in the errors of the strengths."""
+    swaps = np.exp(-(gap**2) / (2 * doubt)) / np.sqrt(doubt) + 1e-9
+    np.fill_diagonal(swaps, 0)
+    places: Floats = np.diag(swaps.sum(axis=1)) - swaps
+    return places @ places
+
+
+def _best_table(gain: Floats, players: int) -> list[int]:
+    # Rounded, so that the last bits of one machine's arithmetic do not break ties.
+    gain = np.round(gain / max(gain.max(), 1e-300), 5)
+    np.fill_diagonal(gain, -np.inf)
+    table = list(divmod(int(gain.argmax()), len(gain)))
+    while len(table) < min(players, len(gain)):
+        table.append(int(gain[table].sum(axis=0).argmax()))
+    return table
+
+
+def _learn(covariance: Floats, stake: Floats, one: int, two: int, information: float) -> None:
+    """Updates both matrices, in place, for games between two bots."""
+    moved, staked = covariance[one] - covariance[two], stake[one] - stake[two]
+    step = moved * information / (1 + information * (moved[one] - moved[two]))
+    covariance -= np.outer(step, moved)
+    change = np.outer(step, staked - step * (staked[one] - staked[two]) / 2)
+    stake -= change + change.T

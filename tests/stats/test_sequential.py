@@ -1,0 +1,93 @@
+import math
+import random
+
+import pytest
+
+from battleboardz.stats import elo_interval, sprt_llr
+from battleboardz.stats.sequential import SequentialTest
+
+
+# These values, and those of the next test, are from the tests of fastchess.
+@pytest.mark.parametrize(
+    ("counts", "elo", "half_width"),
+    [([96, 111, 136], 40.70, 30.43), ([34, 54, 63, 64, 75], 55.58, 27.65)],
+)
+def test_published_intervals(counts, elo, half_width):
+    middle, low, high = elo_interval(counts)
+    assert (middle, (high - low) / 2) == pytest.approx((elo, half_width), abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("counts", "llr"), [([223, 9863, 21279, 10037, 246], -3.07), ([21184, 40708, 21404], -1.57)]
+)
+def test_published_likelihood_ratios(counts, llr):
+    assert sprt_llr(counts, 0.5, 2.5) == pytest.approx(llr, abs=0.005)
+
+
+def test_a_score_of_three_quarters_is_191_elo():
+    assert round(elo_interval([25, 0, 75])[0]) == 191
+
+
+@pytest.mark.parametrize(("losses", "wins"), [(40, 60), (0, 30), (30, 0)])
+def test_wins_and_losses_alone_give_walds_ratio(losses, wins):
+    chance = 1 / (1 + 10 ** (-20 / 400))
+    wald = wins * math.log(2 * chance) + losses * math.log(2 - 2 * chance)
+    assert sprt_llr([losses, 0, wins], 0, 20) == pytest.approx(wald, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [[144, 3, 1, 0, 0], [1, 0, 0, 0, 0], [0, 0, 0], [0, 9, 0], [0, 0, 10**8], [1, 10**8], [0, 1]],
+)
+def test_extreme_counts_give_finite_numbers(counts):
+    elo, low, high = elo_interval(counts)
+    assert -math.inf < low < elo < high < math.inf
+    assert math.isfinite(sprt_llr(counts, 0.5, 2.5))
+    assert math.isfinite(sprt_llr(counts, -1e6, 1e6))
+
+
+@pytest.mark.parametrize("counts", [[], [5], [1, -1, 1], [1, math.nan], [1, math.inf]])
+def test_impossible_counts_are_refused(counts):
+    with pytest.raises(ValueError, match="counts must be"):
+        elo_interval(counts)
+
+
+def test_a_handful_of_seeds_never_decides():
+    test = SequentialTest(0, 400)
+    for _ in range(15):
+        test.add(0)
+    assert test.llr < test.lower == pytest.approx(-math.log(19))
+    assert test.verdict is None
+    test.add(0)
+    test.add(1)
+    assert (test.verdict, test.seeds) == ("H0", 16)
+
+
+def simulate(elo, luck, runs):
+    """The share of tests of 0 against 60 that say 60, and the share that cover the truth."""
+    chance, roll = 1 / (1 + 10 ** (-elo / 400)), random.Random(0).random
+    accepted = covered = 0
+    for _ in range(runs):
+        test = SequentialTest(0, 60)
+        while not test.verdict:
+            first = roll()
+            second = 1 - first if roll() < luck else roll()
+            test.add(((first < chance) + (second < chance)) / 2)
+        _, low, high = test.interval()
+        accepted += test.verdict == "H1"
+        covered += low <= elo <= high
+    return accepted / runs, covered / runs
+
+
+@pytest.mark.parametrize("luck", [0, 0.7])
+@pytest.mark.parametrize("elo", [0, 60])
+def test_the_test_errs_no_more_than_alpha_and_beta_allow(elo, luck):
+    accepted, _ = simulate(elo, luck, runs=600)
+    two_standard_errors = 2 * math.sqrt(0.05 * 0.95 / 600)
+    assert (1 - accepted if elo else accepted) <= 0.05 + two_standard_errors
+
+
+@pytest.mark.parametrize("elo", [-60, -2, 30, 62, 150])
+def test_the_interval_survives_early_stopping(elo):
+    _, covered = simulate(elo, 0, runs=300)
+    assert covered >= 0.93
