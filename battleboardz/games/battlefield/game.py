@@ -1,0 +1,188 @@
+"""Battlefield's options, and how a game of it is set up."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from battleboardz.core.dice import Dice
+from battleboardz.core.errors import InputError, shorten, unknown
+from battleboardz.core.game import Game, Option
+from battleboardz.core.plain import plain
+from battleboardz.games.battlefield import layouts, turns
+from battleboardz.games.battlefield.board import MOST_IDS, NOBODY, Board, new_board
+from battleboardz.games.battlefield.layouts import MOST_SIDE
+from battleboardz.games.battlefield.numbers import BIRTHS, MOST_SEATS, POINTS, Numbers
+from battleboardz.games.battlefield.paths import Pos
+from battleboardz.games.battlefield.pieces import CASTLE, KNIGHT, PEASANT, SUBJECTS, Piece
+from battleboardz.games.battlefield.state import State
+
+MOST = 1_000_000
+MOST_SUBJECTS = 500
+MOST_ROUNDS = 10_000
+
+
+def _whole(name: str, value: object, low: int = 0, high: int = MOST) -> int:
+    number = plain(value)
+    if type(number) is not int or not low <= number <= high:
+        shown = shorten(repr(value), 80)
+        raise InputError(f"{name} must be a whole number from {low} to {high}, not {shown}.")
+    return number
+
+
+def _read_births(value: Any) -> tuple[tuple[int, int], ...]:
+    rows = plain(value)
+    if not isinstance(rows, list) or any(type(row) is not list or len(row) != 2 for row in rows):
+        raise InputError(
+            "The option births must be a list of [squares, rounds] pairs, such as "
+            f"[[125, 14], [250, 12]], not {shorten(repr(value))}."
+        )
+    table: dict[int, int] = {}
+    for squares, rounds in rows:
+        if _whole("In the option births, squares", squares) in table:
+            raise InputError(f"The option births has two rows for {squares} squares.")
+        table[squares] = _whole("In the option births, rounds", rounds, low=1)
+    return tuple(sorted(table.items()))
+
+
+def _read_points(value: Any) -> Mapping[str, int]:
+    if not isinstance(value, Mapping):
+        shown = shorten(repr(value))
+        raise InputError(f"The option points must be a table such as {{knight = 90}}, not {shown}.")
+    for key in value:
+        if key not in POINTS["captures"]:
+            raise unknown("key of the option points", key, POINTS["captures"])
+    return MappingProxyType(
+        {key: _whole(f"In the option points, {key}", value[key]) for key in sorted(value)}
+    )
+
+
+class Battlefield(Game):
+    """Two to six rulers, each with a castle, knights that fight and peasants that win land."""
+
+    state_class = State
+    default_games = 12
+
+    players = Option(2, "The number of rulers", low=2, high=MOST_SEATS)
+    width = Option(40, "Squares across the board", low=1, high=MOST_SIDE)
+    height = Option(40, "Squares down the board", low=1, high=MOST_SIDE)
+    rounds = Option(500, "The game ends after this round", low=1, high=MOST_ROUNDS)
+    knights = Option(10, "Each ruler's knights at the start", low=0, high=MOST_SUBJECTS)
+    peasants = Option(10, "Each ruler's peasants at the start", low=0, high=MOST_SUBJECTS)
+    layout = Option("", "A board as text, in place of the size and the start: 'CKP../..pkc'")
+    knight_strength = Option(100, "A new knight's strength", low=0, high=MOST)
+    peasant_strength = Option(0, "A new peasant's strength", low=0, high=MOST)
+    castle_strength = Option(1000, "A new or captured castle's strength", low=0, high=MOST)
+    min_damage = Option(15, "The least that an attack takes", low=0, high=MOST)
+    max_damage = Option(30, "The most that an attack takes", low=0, high=MOST)
+    kill_bonus = Option(20, "The strength that a knight gains by a kill", low=0, high=MOST)
+    births = Option[Sequence[tuple[int, int]]](
+        BIRTHS, "Pairs: the squares owned, and the rounds between births", read=_read_births
+    )
+    birth_radius = Option(4, "How far from its castle a subject may appear", low=1, high=MOST_SIDE)
+    scoring = Option("captures", "Which table of points counts", choices=tuple(POINTS))
+    points = Option[Mapping[str, int]](
+        {}, "Changes to that table: {knight = 90}", read=_read_points
+    )
+
+    worth: Mapping[str, int]
+    """The table of points in force: that of `scoring`, with the changes in `points`."""
+
+    def new(self, seed: int = 0) -> State:
+        state: State = super().new(seed)
+        return state
+
+    def _prepare(self) -> None:
+        if self.min_damage > self.max_damage:
+            raise InputError(
+                f"The option min_damage ({self.min_damage}) is above max_damage "
+                f"({self.max_damage})."
+            )
+        self._layout = layouts.read(self.layout) if self.layout else None
+        if self._layout is None:
+            pieces, castles = self.players * (1 + self.knights + self.peasants), self.players
+            if 2 * pieces > self.width * self.height:
+                raise InputError(
+                    f"{pieces} pieces need {2 * pieces} squares, but width times height is "
+                    f"{self.width * self.height}. Enlarge the board, or lower knights and peasants."
+                )
+        else:
+            seats, codes = self._layout.seats, [start.code for start in self._layout.starts]
+            if seats > self.players:
+                raise InputError(f"The layout names seat {seats - 1}: set players to {seats}.")
+            pieces, castles = len(codes), codes.count(CASTLE)
+            vars(self).update(width=self._layout.width, height=self._layout.height)
+        births = max((self.rounds // period for _, period in self.births), default=0)
+        if pieces + castles * births > MOST_IDS:
+            raise InputError(
+                f"A game makes at most {MOST_IDS:,} pieces, and this one could make "
+                f"{pieces + castles * births:,}. Lower rounds, or slow the births."
+            )
+        self.worth = MappingProxyType({**POINTS[self.scoring], **self.points})
+        self._numbers = Numbers(self)
+
+    def _muster(self, dice: Dice) -> Board:
+        """The board of a new game."""
+        if self._layout is not None:
+            land, starts = self._layout.land, self._layout.starts
+        else:
+            land = bytes([NOBODY]) * (self.width * self.height)
+            castles = layouts.ring(self.width, self.height, self.players, dice)
+            # One subject for each ruler in turn, so that neighbours share the room between them.
+            codes = [CASTLE] + [KNIGHT] * self.knights + [PEASANT] * self.peasants
+            starts = [castle._replace(code=code) for code in codes for castle in castles]
+        board = new_board(self.width, self.height, land, [0] * self.players)
+        for start in starts:
+            layouts.place(board, start, self._numbers.strength)
+        return board
+
+    @classmethod
+    def _position(
+        cls,
+        diagram: str,
+        *,
+        seed: int = 0,
+        to_move: int | None = None,
+        turn: int = 1,
+        scores: Sequence[int] = (),
+        strength: Mapping[Pos, int] | None = None,
+        produces: Mapping[Pos, str] | None = None,
+        land: Mapping[Pos, int] | None = None,
+        acted: Iterable[Pos] = (),
+        **options: Any,
+    ) -> State:
+        options.setdefault("players", max(2, layouts.read(diagram).seats))
+        game = cls(layout="/".join(map(" ".join, layouts.rows_of(diagram))), **options)
+        state, last_seat = game.new(seed), game.players - 1
+        board = state._edit()
+        state.turn = _whole("turn", turn, 1, game.rounds)
+        if to_move is not None:
+            state.to_move = _whole("to_move", to_move, 0, last_seat)
+            if not turns.takes_turns(state, state.to_move):
+                raise InputError(f"Seat {to_move} cannot be to_move: it has no piece.")
+        if len(scores) not in (0, game.players):
+            raise InputError(f"scores must have one number for each of the {game.players} seats.")
+        for seat, score in enumerate(scores):
+            board.points[seat] = _whole("A score", score)
+        for pos, owner in (land or {}).items():
+            if not board.holds(*pos):
+                raise InputError(f"The land at {pos} is off the diagram.")
+            board.claim(*pos, _whole(f"The land at {pos}", owner, 0, last_seat))
+        for pos, value in (strength or {}).items():
+            piece = _at(state, pos)
+            board.put(piece._changed(_whole(f"strength at {pos}", value) - piece.strength))
+        for pos, kind in (produces or {}).items():
+            if kind not in SUBJECTS:
+                raise unknown("kind of subject", kind, SUBJECTS)
+            if _at(state, pos).kind != "castle":
+                raise InputError(f"The diagram has no castle at {pos}.")
+            board.put(_at(state, pos)._changed(makes=SUBJECTS.index(kind)))
+        for pos in acted:
+            board.put(_at(state, pos)._changed(acted_in=state.turn))
+        return state
+
+
+def _at(state: State, pos: Pos) -> Piece:
+    piece = state.at(pos)
+    if piece is None:
+        raise InputError(f"The diagram has no piece at {pos}.")
+    return piece

@@ -1,0 +1,137 @@
+"""The game in words: the board, the notation of orders, refusals and narration."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from typing import TYPE_CHECKING
+
+from battleboardz.core.actions import END_TURN
+from battleboardz.core.errors import IllegalAction, shorten
+from battleboardz.games.battlefield.actions import Action, Attack, Move, Produce
+from battleboardz.games.battlefield.encoding import land_rows
+from battleboardz.games.battlefield.pieces import CASTLE, KINDS, LETTERS, Piece
+
+if TYPE_CHECKING:
+    from battleboardz.games.battlefield.state import State
+
+SQUARE = r"\(?-?\d{1,30}\s*,\s*-?\d{1,30}\)?"
+PIECE = rf"[pkc]#?\d{{1,9}}|{SQUARE}"
+NOTATION = re.compile(
+    rf"({PIECE})\s+(?:move\s+({SQUARE})|attack\s+({PIECE})|produce\s+([a-z]{{1,30}}))", re.ASCII
+)
+EXAMPLES = "'P#7 move 2,1', 'K#4 attack C#1', 'C#0 produce knight', 'end turn'"
+
+
+def parse(state: State, text: str) -> Action:
+    tidy = text.strip().lower()
+    found = NOTATION.fullmatch(tidy)
+    if found is None:
+        if tidy.split() in (["end", "turn"], ["end"]):
+            return END_TURN
+        raise IllegalAction(f"{shorten(text, 80)!r} is not an order. Write one like {EXAMPLES}")
+    name, to, target, kind = found.groups()
+    piece = named_piece(state, name)
+    if to:
+        return Move(piece, named_square(to))
+    if target:
+        return Attack(piece, named_piece(state, target))
+    return Produce(piece, kind)  # type: ignore[arg-type]
+
+
+def named_square(name: str) -> tuple[int, int]:
+    x, y = name.strip("()").split(",")
+    return int(x), int(y)
+
+
+def named_piece(state: State, name: str) -> Piece:
+    """A piece that has left the board gets a stand-in, so that the rules can refuse the order."""
+    if "," in name:
+        standing = state.at(named_square(name))
+        if standing is None:
+            raise IllegalAction(f"there is no piece at {named_square(name)}")
+        return standing
+    id, code = int(name[1:].lstrip("#")), LETTERS.index(name[0].upper())
+    piece = state.piece(id)
+    if piece is not None and piece._code != code:
+        raise IllegalAction(f"there is no {name.upper()}: piece {id} is {piece}")
+    return piece or Piece(id, code, -1, -1, -1, 0)
+
+
+def title(state: State, snapshot: Piece) -> str:
+    piece = state.piece(snapshot.id)
+    return piece._title() if piece else f"the {snapshot.kind} {snapshot}"
+
+
+def deed(state: State, order: Move | Attack | Produce) -> tuple[str, str]:
+    """The verb of an order, and the words that follow it."""
+    if isinstance(order, Move):
+        return "move", f"to {order.to}"
+    if isinstance(order, Attack):
+        return "attack", title(state, order.target)
+    return "produce", f"{shorten(order.kind, 40)}s"
+
+
+def refusal(state: State, order: Move | Attack | Produce, objection: str) -> str:
+    verb, rest = deed(state, order)
+    return f"{title(state, order.piece)} cannot {verb} {rest}: {objection}"
+
+
+def narrate(state: State, action: object) -> str:
+    if not isinstance(action, Move | Attack | Produce):
+        return "The turn ends."
+    verb, rest = deed(state, action)
+    return f"T{title(state, action.piece)[1:]} {verb}s {rest}."
+
+
+def blow(target: Piece, damage: int) -> str:
+    left = target.strength - damage
+    fate = "is captured" if target._code == CASTLE else "falls"
+    return f"It does {damage} damage: the {target.kind} {fate if left < 0 else f'has {left} left'}."
+
+
+def births(born: list[Piece]) -> str:
+    return " ".join(f"Seat {subject.owner} gains {subject._title()}." for subject in born)
+
+
+def label(action: object) -> str:
+    if isinstance(action, Move):
+        return f"move {action.piece.kind}"
+    if isinstance(action, Attack):
+        return f"attack {action.target.kind}"
+    return f"produce {action.kind}" if isinstance(action, Produce) else "end turn"
+
+
+def board(state: State) -> str:
+    """The grid, as a diagram draws it, and under it what each ruler has."""
+    cells = [list(row) for row in land_rows(state)]
+    for piece in state.pieces:
+        cells[piece._y][piece._x] = f"{LETTERS[piece._code]}{piece.owner}"
+    lines = [state._headline().replace("Turn", "Round", 1)]
+    for heading, row in [("", range(state.width)), *enumerate(cells)]:
+        lines.append(f"{heading:>3} " + "".join(f"{cell:>3}" for cell in row))
+    for seat in range(state.players):
+        lines += summary(state, seat)
+    return "\n".join(lines)
+
+
+def summary(state: State, seat: int) -> list[str]:
+    army = state._board.army(seat)
+    counts = [(state.scores[seat], "point"), (state.squares[seat], "square")]
+    counts += [(sum(piece.kind == kind for piece in army), kind) for kind in KINDS]
+    totals = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts)
+    # An underscore keeps one piece's words on one line.
+    entries = "  ".join(entry(state, piece).replace(" ", "_") for piece in army)
+    lines = textwrap.wrap(entries, 100, initial_indent="  ", subsequent_indent="  ")
+    heading = f"Seat {seat}{' (forfeited)' * (seat in state.forfeited)}: {totals}"
+    return [heading, *(line.replace("_", " ") for line in lines)]
+
+
+def entry(state: State, piece: Piece) -> str:
+    """A star marks a piece that has had its order."""
+    notes = [str(piece.strength)] if piece.strength else []
+    if piece.produces:
+        birth = state.next_birth(piece)
+        notes.append(f"a {piece.produces} in round {birth}" if birth else f"{piece.produces}s")
+    name = f"{piece}{'*' * state.has_acted(piece)} {piece._x},{piece._y}"
+    return f"{name} ({', '.join(notes)})" if notes else name
