@@ -8,7 +8,7 @@ from battleboardz.core.dice import Dice
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.game import Game, Option
 from battleboardz.core.plain import plain
-from battleboardz.games.battlefield import layouts, turns
+from battleboardz.games.battlefield import layouts, picture, turns
 from battleboardz.games.battlefield.board import MOST_IDS, NOBODY, Board, new_board
 from battleboardz.games.battlefield.layouts import MOST_SIDE
 from battleboardz.games.battlefield.numbers import BIRTHS, MOST_SEATS, POINTS, Numbers
@@ -60,6 +60,7 @@ class Battlefield(Game):
     """Two to six rulers, each with a castle, knights that fight and peasants that win land."""
 
     state_class = State
+    _picture = staticmethod(picture.draw)
     default_games = 12
 
     players = Option(2, "The number of rulers", low=2, high=MOST_SEATS)
