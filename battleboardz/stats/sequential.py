@@ -32,7 +32,7 @@ def sprt_llr(counts: Iterable[float], elo0: float, elo1: float) -> float:
 def elo_interval(counts: Iterable[float]) -> tuple[float, float, float]:
     """The Elo difference and its 95% interval, for a number of games fixed in advance."""
     tally = _tally(counts)
-    total, mean = sum(tally.values()), _mean(tally)
+    total, mean = sum(tally.values()), mean_of(tally)
     spread = sum(count * (score - mean) ** 2 for score, count in tally.items())
     if spread < ENOUGH_SPREAD:
         # A score that never came is allowed as often as chance could hide it.
@@ -100,7 +100,7 @@ def _tally(counts: Iterable[float]) -> Tally:
     return {k / (len(numbers) - 1): count for k, count in enumerate(numbers) if count}
 
 
-def _mean(tally: Tally) -> float:
+def mean_of(tally: Tally) -> float:
     total = sum(tally.values())
     return sum(score * count for score, count in tally.items()) / total if total else 0.5
 
@@ -133,7 +133,7 @@ def _likely_means(tally: Tally, drop: float) -> tuple[float, float]:
     """The lowest and highest mean whose log-likelihood is within `drop` of the best."""
 
     def bound(outside: float) -> float:
-        inside = _mean(tally)
+        inside = mean_of(tally)
         for _ in range(45):
             middle = (inside + outside) / 2
             inside, outside = (middle, outside) if _drop(tally, middle) < drop else (inside, middle)
@@ -144,7 +144,7 @@ def _likely_means(tally: Tally, drop: float) -> tuple[float, float]:
 
 def _in_elo(tally: Tally, low: float, high: float) -> tuple[float, float, float]:
     """A clean sweep is rated as if one more seed had been drawn, with that side left open."""
-    mean = _mean(tally)
+    mean = mean_of(tally)
     if not EDGE < mean < 1 - EDGE:
         margin = max(EDGE, 0.5 / (sum(tally.values()) + 1))
         mean = margin if mean < 0.5 else 1 - margin

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from battleboardz.stats import elo_interval, sprt_llr
+from battleboardz.stats.against import AgainstTest
 from battleboardz.stats.sequential import SequentialTest
 
 
@@ -91,3 +92,38 @@ def test_the_test_errs_no_more_than_alpha_and_beta_allow(elo, luck):
 def test_the_interval_survives_early_stopping(elo):
     _, covered = simulate(elo, 0, runs=300)
     assert covered >= 0.93
+
+
+@pytest.mark.parametrize("elo", [0, 100])
+def test_against_common_opponents_the_errors_and_the_interval_hold(elo):
+    roll, wrong, covered = random.Random(0).random, 0, 0
+    for _ in range(200):
+        test = AgainstTest(0, 100)
+        while not test.verdict:
+            luck = [(roll(), roll()), (roll(), roll())]
+            new, old = (
+                [
+                    sum((game if roll() < 0.5 else roll()) < chance for game in games) / 2
+                    for chance, games in zip(chances(lead), luck, strict=True)
+                ]
+                for lead in (elo, 0)
+            )
+            test.add_scores(new, old)
+        _, low, high = test.interval()
+        wrong += (test.verdict == "H1") != bool(elo)
+        covered += low <= elo <= high
+    assert wrong / 200 <= 0.05 + 2 * math.sqrt(0.05 * 0.95 / 200)
+    assert covered / 200 >= 0.93
+
+
+def chances(lead):
+    return [1 / (1 + 10 ** ((opponent - lead) / 400)) for opponent in (-300, 100)]
+
+
+def test_opponents_that_both_bots_always_beat_decide_nothing():
+    test = AgainstTest()
+    for _ in range(2000):
+        test.add_scores([1], [1])
+    elo, low, high = test.interval()
+    assert (test.verdict, elo) == (None, 0)
+    assert low < -200 < 200 < high

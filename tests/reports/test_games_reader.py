@@ -1,0 +1,82 @@
+import pytest
+
+from battleboardz.core.errors import InputError
+from battleboardz.reports.games_reader import read_games
+
+PLAIN = "bot_1,bot_2,winner\nAnn,Zoë,Ann\nZoë,Cy,\nCy,Ann,Ann\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, encoding="utf-8"):
+        path = tmp_path / "results.csv"
+        path.write_bytes(text.encode(encoding))
+        return read_games(path)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (PLAIN, "utf-8"),
+        (PLAIN.replace("\n", "\r\n"), "utf-8-sig"),
+        (PLAIN.replace(",", "\t"), "utf-16"),
+        ("sep=;\n" + PLAIN.replace(",", ";"), "cp1252"),
+        ("Club night,,\n\n" + PLAIN + ",,\n# typed up on Monday\n", "utf-8"),
+        (PLAIN.replace(",", " , ").replace("\n", ",\n"), "utf-8"),
+        (PLAIN.replace("Cy,Ann", "bot_1,bot_2,winner\nCy,Ann"), "utf-8"),
+        ('Winner,Note,Bot 2,BOT-1\nann,"a, b",Zoë,Ann\nDraw,,Cy,Zoe\u0308\nAnn,,Ann,Cy', "utf-8"),
+        ("bot_1,bot_2,rank_1,rank_2\nAnn,Zoë,1.0,2.0\nZoë,Cy,1,1\nCy,Ann,2,1\n", "utf-8"),
+    ],
+)
+def test_results_read_alike_however_they_were_saved(read, text, encoding):
+    names, games = read(text, encoding)
+    assert names == ["Ann", "Zoë", "Cy"]
+    assert games.seats.tolist() == [[0, 1], [1, 2], [2, 0]]
+    assert games.ranks.tolist() == [[1, 2], [1, 1], [2, 1]]
+    assert len(set(games.seeds)) == 3
+
+
+def test_games_share_a_seed_only_when_it_is_given(read):
+    _, games = read("seed,bot_1,bot_2,winner\n7,A,B,A\n,A,B,A\n7,B,A,A\n,A,B,B\n8,A,B,B\n")
+    assert games.seeds[0] == games.seeds[2]
+    assert len(set(games.seeds)) == 4
+
+
+def test_ranks_order_a_table_and_a_seat_may_be_empty(read):
+    _, games = read("bot_1,bot_2,bot_3,rank_1,rank_2,rank_3,winner\nA,B,C,3,1,2,B\nC,A,,,,,C\n")
+    assert games.seats.tolist() == [[0, 1, 2], [2, 0, -1]]
+    assert games.ranks[0].tolist() == [3, 1, 2]
+    assert games.ranks[1, 0] < games.ranks[1, 1]
+
+
+def test_names_that_differ_in_case_are_two_bots_if_they_met(read):
+    names, games = read("bot_1,bot_2,winner\nmax,Max,Max\n")
+    assert (names, games.ranks.tolist()) == (["max", "Max"], [[2, 1]])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "needs a header row.*It is empty"),
+        ("white,black,result\nA,B,1-0", "needs a header row.*white,black,result"),
+        ("bot_1,bot_2\nA,B", "row 1: the header has no column winner"),
+        ("bot_1,bot_2,winner,Winner\nA,B,A,B", "row 1: the header has winner twice"),
+        ("bot_1,bot_2,rank_1\nA,B,1", "no column rank_2"),
+        ("bot_1,bot_2,winner\n", "no games"),
+        (PLAIN + "\nAnn,Cy,Bob", "row 6: the winner 'Bob' is none of 'Ann', 'Cy'"),
+        (PLAIN + "Ann,Cy", "row 5: the header has 3 cells, and this row 2"),
+        (PLAIN + "Ann,Cy, Jr,Ann", "row 5: .*Quote a name"),
+        (PLAIN + "Total,,3", "row 5: .*bot_2 is empty"),
+        (PLAIN + "ann,Cy,Cy", "row 5: is 'ann' the same bot as 'Ann' in row 2"),
+        (PLAIN + "Draw,Cy,draw", "row 5: 'draw' is both a bot and a result"),
+        (PLAIN + 'Ann,"Cy,Ann\nAnn,Cy,Cy', "row 5: .*quotation marks"),
+        ("bot_1,bot_2,rank_1,rank_2\nA,B,1,last", "row 2: rank_2 must be a whole number"),
+        ("bot_1,bot_2,rank_1,rank_2,winner\nA,B,1,2,B", "row 2: .*'A' has the best rank"),
+        ("bot_1,bot_2,rank_1,rank_2,winner\nA,B,1,2,draw", "row 2: .*'A' has the best rank"),
+    ],
+)
+def test_what_is_unclear_is_refused_with_its_row_and_cause(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
