@@ -4,6 +4,9 @@ import importlib
 
 TYPE_CHECKING = False  # importing `typing` for it would slow every command's start
 if TYPE_CHECKING:
+    from battleboardz.api.play import bot, make, play
+    from battleboardz.api.result import load
+    from battleboardz.api.tournament import tournament
     from battleboardz.core.errors import IllegalAction
     from battleboardz.core.game import Game, Option
     from battleboardz.core.outcome import Outcome
@@ -11,7 +14,19 @@ if TYPE_CHECKING:
     from battleboardz.core.state import State
 
 __version__ = "0.1.0"
-__all__ = ["Game", "IllegalAction", "Option", "Outcome", "Ruler", "State"]
+__all__ = [
+    "Game",
+    "IllegalAction",
+    "Option",
+    "Outcome",
+    "Ruler",
+    "State",
+    "bot",
+    "load",
+    "make",
+    "play",
+    "tournament",
+]
 
 _HOMES = {
     "Game": "core.game",
@@ -20,6 +35,11 @@ _HOMES = {
     "Outcome": "core.outcome",
     "Ruler": "core.ruler",
     "State": "core.state",
+    "bot": "api.play",
+    "load": "api.result",
+    "make": "api.play",
+    "play": "api.play",
+    "tournament": "api.tournament",
 }
 
 if not TYPE_CHECKING:

@@ -1,5 +1,7 @@
 """What is kept of every game of a run."""
 
+from collections.abc import Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -43,3 +45,8 @@ class Played(NamedTuple):
     summary: Summary
     recorded: bool
     """Whether its actions were kept."""
+
+
+def game_id(seed: int, names: Sequence[str]) -> str:
+    """It begins with a letter, so that no spreadsheet takes it for a number."""
+    return "g" + blake2b("\n".join([str(seed), *names]).encode(), digest_size=7).hexdigest()

@@ -1,0 +1,5 @@
+"""`python -m battleboardz` is `bbz`."""
+
+from battleboardz.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What `import battleboardz` offers, and what the commands call."""

@@ -1,0 +1,60 @@
+"""Making a game, and playing one in this process."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from battleboardz.arena.bots.entrants import Origin
+from battleboardz.arena.bots.games import find_game
+from battleboardz.arena.bots.loading import Resident
+from battleboardz.arena.bots.roster import Roster
+from battleboardz.arena.bots.specs import Bot, as_bot
+from battleboardz.arena.here import play_here
+from battleboardz.arena.settings import Settings
+from battleboardz.arena.workers.messages import Limits, Terms
+from battleboardz.core.convert import as_int
+from battleboardz.core.errors import InputError
+from battleboardz.core.game import Game
+from battleboardz.core.record import Record
+from battleboardz.core.ruler import Ruler
+from battleboardz.games import DEFAULT
+
+AnyGame = str | os.PathLike[str] | Game | type[Game]
+AnyBot = str | os.PathLike[str] | type[Ruler] | Bot
+
+
+def make(game: AnyGame = DEFAULT, /, **options: Any) -> Game:
+    """The game with that id, title or file, with `players` and its other options set."""
+    return find_game(game, options)
+
+
+def bot(
+    bot: str | os.PathLike[str] | type[Ruler], /, name: str | None = None, **params: Any
+) -> Bot:
+    """A bot with parameters for its `__init__`, or under another name."""
+    inner = as_bot(bot)
+    return Bot(inner.bot, name or inner.name, inner.params | params)
+
+
+def play(game: AnyGame, bots: Sequence[AnyBot], seed: int = 0, *, strict: bool = False) -> Record:
+    """One game in this process, with a bot for each seat. A bot's exception is raised."""
+    return watch(Settings().update({"game": game, "bots": bots, "strict": strict}), seed)
+
+
+def watch(settings: Settings, seed: int) -> Record:
+    """A game that was only named gets as many seats as there are bots."""
+    game = find_game(settings.game, settings.game_options())
+    bots = [as_bot(one) for one in settings.bots]
+    roster = Roster(game, None, lambda warning: None)
+    for one in bots:
+        roster.only(one)
+    if len(bots) != game.players and (isinstance(settings.game, Game) or settings.players):
+        raise InputError(f"The game has {game.players} seats, but {len(bots)} bots were given.")
+    game = game if len(bots) == game.players else find_game(game, {"players": len(bots)})
+    residents = [
+        Resident(entrant, game, one.bot if isinstance(one.bot, type) else None)
+        for one, entrant in zip(bots, roster.entrants(bots), strict=True)
+    ]
+    limits = Limits(settings.move_time, settings.setup_time, None)
+    terms = Terms(Origin("builtin"), game.id, game.options, limits, settings.strict)
+    return Record._of(*play_here(game, terms, residents, as_int(seed, "seed")))

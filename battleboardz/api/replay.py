@@ -1,0 +1,102 @@
+"""A stored game again: from its actions, or by playing it. Another game is never passed off."""
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import structs
+
+from battleboardz.arena.bots.entrants import Entrant, file_digest, release
+from battleboardz.arena.bots.loading import game_class
+from battleboardz.arena.errors import RunError
+from battleboardz.arena.manifest import Manifest, located
+from battleboardz.arena.store import read_detail
+from battleboardz.arena.workers.match import checksum
+from battleboardz.arena.workers.messages import Detail, Done, Job, Terms
+from battleboardz.arena.workers.supervisor import Supervisor
+from battleboardz.core.errors import IllegalAction, InputError
+from battleboardz.core.game import Game
+from battleboardz.core.record import Record
+from battleboardz.core.summary import Played
+
+
+class Replayer:
+    def __init__(self, manifest: Manifest, folder: Path) -> None:
+        self.terms = manifest.terms(folder)
+        self._manifest = manifest
+        self._folder = folder
+        self._game: Game | None = None
+        self._live: Sequence[Entrant] = ()
+
+    def live(self, game: Game, terms: Terms, entrants: Sequence[Entrant]) -> None:
+        """Use the very game and bots of a run that this process has just held."""
+        self._game, self.terms, self._live = game, terms, entrants
+
+    def game(self) -> Game:
+        if self._game is None:
+            origin = self.terms.game
+            if origin.kind == "pickle":
+                raise InputError(
+                    f"{self._manifest.title} was defined in a script, so only that script can "
+                    "replay it. Put the game in a file of its own."
+                )
+            if origin.kind == "file" and not Path(origin.where).is_file():
+                raise InputError(f"The game's file {origin.where} is no longer there.")
+            self._game = game_class(origin)[0](**self.terms.options)
+        return self._game
+
+    def entrant(self, index: int) -> Entrant:
+        """The bot as its files are now."""
+        if self._live:
+            return self._live[index]
+        bot = self._manifest.bots[index]
+        if bot.origin is None or bot.origin.kind not in ("builtin", "file"):
+            raise InputError(f"{bot.name} ({bot.source}) cannot be loaded from a stored run.")
+        origin = located(bot.origin, self._folder)
+        if origin.kind == "file" and not Path(origin.where).is_file():
+            raise InputError(f"{bot.name}'s file {origin.where} is no longer there.")
+        return Entrant(bot.name, origin, bot.source, bot.params)
+
+    def record(self, played: Played, detail: Detail | None) -> Record:
+        stored, game = played.summary, self.game()
+        if detail is None:
+            again = self._play(played)
+            if again.detail is None or not again.summary.same_game(stored):
+                raise RunError(self.why_different(played))
+            detail = read_detail(again.detail)
+        names = [self._manifest.bots[index].name for index in played.seats]
+        with contextlib.suppress(IllegalAction):
+            record = Record._read(
+                game, played.seed, names, detail.actions, stored.faults, detail.remarks
+            )
+            ranks, scores, reason = record.outcome
+            now = structs.replace(
+                stored, ranks=ranks, reason=reason, checksum=checksum(record.actions)
+            )
+            if now.same_game(stored) and [*map(float, scores)] == [*map(float, stored.scores)]:
+                return record
+        raise RunError(
+            "The stored actions no longer give the stored result: the game's rules have changed."
+        )
+
+    def why_different(self, played: Played) -> str:
+        causes = []
+        for bot in (self._manifest.bots[index] for index in dict.fromkeys(played.seats)):
+            folder = bot.origin and bot.origin.folders and self._folder / bot.origin.folders[0]
+            if folder and any(file_digest(folder / n) != known for n, known in bot.files.items()):
+                causes.append(f"{bot.name} has been edited since")
+        if self._manifest.release != release():
+            causes.append("the run was made by another release")
+        cause = " and ".join(causes) or "one of its bots is not repeatable, which `bbz check` finds"
+        return (
+            f"Played again, this game differs from the stored one: {cause}. "
+            "With --record all, a tournament keeps every game's actions."
+        )
+
+    def _play(self, played: Played) -> Done:
+        entrants = {index: self.entrant(index) for index in played.seats}
+        jobs, done = [Job(1, played.seed, played.seats, keep=True)], list[Done]()
+        with contextlib.closing(Supervisor(self.terms, entrants, lambda line: None)) as worker:
+            while jobs:
+                jobs = worker.play(jobs, lambda results: done.extend(results.games))
+        return done[0]

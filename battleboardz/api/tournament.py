@@ -1,0 +1,113 @@
+"""A tournament: from settings to a result and its files."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypedDict, Unpack
+
+from battleboardz.api.play import AnyBot, AnyGame
+from battleboardz.api.result import Result
+from battleboardz.arena.errors import Interrupted, RunError
+from battleboardz.arena.schedules import Schedule
+from battleboardz.arena.session import Arena
+from battleboardz.arena.settings import Settings, is_toml, read_settings
+from battleboardz.core.errors import InputError, unknown
+
+
+class Flags(TypedDict, total=False):
+    set: Mapping[str, Any]
+    players: int
+    games: int
+    format: str
+    seed: int
+    workers: int
+    move_time: float | None
+    setup_time: float | None
+    memory: int | None
+    out: str | os.PathLike[str] | None
+    fresh: bool
+    anchor: str | tuple[str, float]
+    name_by: Literal["class", "file", "folder"]
+    record: Literal["some", "all"]
+    isolate: bool
+    cluster: str
+    strict: bool
+    fail_on_forfeit: bool
+    quiet: bool
+    json: bool
+
+
+def tournament(
+    bots: Sequence[AnyBot] | AnyBot = (), game: AnyGame | None = None, **flags: Unpack[Flags]
+) -> Result:
+    """Play a tournament in worker processes. Each flag of `bbz tournament` is a keyword.
+
+    `bots` may be a TOML file instead. Files are written only with `out`.
+    """
+    given = [bots] if is_toml(bots) else bots
+    settings = settings_for(given, {"game": game, **flags})
+    result = hold(settings, "battleboardz.tournament()")
+    if settings.json:
+        print(result._json())
+    if not result._manifest.complete:
+        raise Interrupted(how_to_go_on(result))
+    if settings.fail_on_forfeit and result._failures():
+        raise RunError(result._failures())
+    return result
+
+
+def settings_for(bots: Any, flags: Mapping[str, Any]) -> Settings:
+    """From BOTs or a TOML file, and the flags, which override the file."""
+    files = [bot for bot in bots if is_toml(bot)] if isinstance(bots, list | tuple) else []
+    if not files:
+        return Settings().update({"bots": bots, **flags})
+    if len(files) > 1:
+        raise InputError(f"Give one TOML file, not {len(files)}.")
+    settings = read_settings(files[0])
+    extra = Settings().update({"bots": [bot for bot in bots if not is_toml(bot)]}).bots
+    settings.bots = [*settings.bots, *extra]
+    return settings.update(flags)
+
+
+def hold(settings: Settings, command: str, default_out: str | None = None) -> Result:
+    """After Ctrl-C or SIGTERM the result holds the games so far, and is not `complete`.
+
+    `default_out` may hold `{game}`.
+    """
+    arena = Arena(settings, command)
+    if arena.folder is None and default_out is not None:
+        arena.folder = Path(default_out.replace("{game}", arena.game.id))
+    arena.entrants += arena.find(settings.bots)
+    names, players = arena.names(), arena.game.players
+    if len(names) < players:
+        raise InputError(
+            f"A game of {players} seats needs at least {players} bots, but has {len(names)} "
+            f"({', '.join(names.values())}). "
+            "Add some, such as Random and Greedy; a bot named twice enters twice."
+        )
+    if settings.anchor is not None and settings.anchor[0] not in names.values():
+        raise unknown("bot to anchor", settings.anchor[0], names.values())
+    host = next(iter(names)) if settings.format == "gauntlet" else None
+    schedule = Schedule(
+        names, players, settings.games or arena.game.default_games, settings.seed, host
+    )
+    with arena.open():
+        try:
+            with arena.running(len(schedule)) as runner:
+                for _ in runner.play(schedule):
+                    pass
+        except Interrupted:
+            pass
+        result = Result._of(arena)
+        if arena.folder is not None:
+            result._write(arena.folder)
+    return result
+
+
+def how_to_go_on(result: Result) -> str:
+    if result._folder is None:
+        return "Interrupted. With out=DIR, a run goes on from where it stopped."
+    return (
+        f"Interrupted after {result._tables.games:,} games, whose reports are in {result._folder}. "
+        "Run the same command again, without --fresh, to go on."
+    )

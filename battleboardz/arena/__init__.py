@@ -1,0 +1,1 @@
+"""Playing many games: finding bots, scheduling, supervised workers and the store."""

@@ -1,0 +1,164 @@
+"""The BOT notation: `Name=bots/file.py::Class@revision:key=value`, or `cmd:"program"`."""
+
+import os
+import re
+import tomllib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from battleboardz.core.errors import InputError, shorten, unknown
+from battleboardz.core.files import tidy_keys
+from battleboardz.core.ruler import Ruler
+
+PARAMS = re.compile(r"(?<!:):(?=\s*[A-Za-z_]\w*\s*=)")
+PAIR_START = re.compile(r",(?=\s*[A-Za-z_]\w*\s*=)")
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A bot with its parameters and, if it has one of its own, its name."""
+
+    bot: str | os.PathLike[str] | type[Ruler]
+    name: str | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    _base: Path = field(default=Path(), repr=False)
+    """Where a relative path is looked for before the working directory."""
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A BOT taken apart. Exactly one of `cls`, `command`, `path` and `word` is set."""
+
+    text: str
+    base: Path
+    name: str | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    cls: type[Ruler] | None = None
+    command: str = ""
+    path: Path | None = None
+    word: str = ""
+    member: str = ""
+    revision: str = ""
+
+
+def as_bot(given: Any) -> Bot:
+    if isinstance(given, Bot):
+        return given
+    if isinstance(given, dict):
+        table = tidy_keys(given, "A bot's table")
+        for key in table.keys() - {"bot", "name", "params"}:
+            raise unknown("key in a bot's table", key, ["bot", "name", "params"])
+        if "bot" not in table or not isinstance(table.get("params", {}), dict):
+            raise InputError(f"A bot's table needs `bot`, and `params` as a table: {given}.")
+        return replace(as_bot(table["bot"]), name=table.get("name"), params=table.get("params", {}))
+    if isinstance(given, Ruler):
+        name = type(given).__name__
+        raise InputError(
+            f"Pass the class {name}, not an instance: every game gets a new one. "
+            f"For parameters, write bbz.bot({name}, key=value)."
+        )
+    if isinstance(given, str | os.PathLike) or (
+        isinstance(given, type) and issubclass(given, Ruler)
+    ):
+        return Bot(given)
+    raise InputError(f"A bot is a Ruler class, a name or a path, not {shorten(repr(given), 80)}.")
+
+
+def parse(given: Any) -> Spec:
+    bot = as_bot(given)
+    if isinstance(bot.bot, type):
+        spec = Spec(bot.bot.__qualname__, bot._base, cls=bot.bot)
+    else:
+        spec = _parse_text(os.fspath(bot.bot), bot._base)
+        here = _parse_text(os.fspath(bot.bot), Path())
+        if _is_found(here) and not _is_found(spec):
+            spec = here
+    if bot.name is not None and not (isinstance(bot.name, str) and bot.name.strip()):
+        raise InputError(f"A bot's name must be some text, not {bot.name!r}.")
+    return replace(spec, name=bot.name or spec.name, params=spec.params | bot.params)
+
+
+def _is_found(spec: Spec) -> bool:
+    if spec.command:
+        return any(_exists(spec.base, word.strip("\"'")) for word in spec.command.split())
+    return spec.path is not None and _exists(spec.path, ".")
+
+
+def _parse_text(text: str, base: Path) -> Spec:
+    if _exists(base, text):
+        return Spec(text, base, path=base / text)
+    text = text.strip()
+    if text.startswith("cmd:"):
+        command = text.removeprefix("cmd:").strip()
+        if command[:1] in "\"'" and command.find(command[:1], 1) == len(command) - 1:
+            command = command[1:-1]
+        if not command.strip():
+            raise InputError('cmd: needs a command, as in cmd:"node bot.js".')
+        return Spec(f"cmd:{command}", base, command=command)
+    for cut in reversed([sign.start() for sign in re.finditer("[:@]", text)]):
+        if _exists(base, text[:cut]):
+            return _with_tail(text[:cut], text[cut:], base)
+    # The name may itself begin with "=", so the sign is looked for from the second letter on.
+    sign = text.find("=", 1)
+    if sign > 0 and not PARAMS.search(text[: sign + 1]) and text[sign + 1 :].strip():
+        return replace(_parse_text(text[sign + 1 :], base), name=text[:sign].strip())
+    tail = re.search(r"::|@|:(?![\\/])", text)
+    cut = tail.start() if tail else len(text)
+    return _with_tail(text[:cut], text[cut:], base)
+
+
+def _with_tail(head: str, tail: str, base: Path) -> Spec:
+    marks, *rest = PARAMS.split(tail, maxsplit=1)
+    found = re.fullmatch(r"(?:::(\w+))?(?:@([^:]+))?(?:::(\w+))?", marks)
+    if found is None or not head:
+        raise InputError(
+            f"Cannot read the bot {head + tail!r}. Write Name, file.py::Class, file.py@revision, "
+            "or any of them followed by :key=value,key=value."
+        )
+    is_path = _exists(base, head) or head.endswith(".py") or any(sign in head for sign in "/\\")
+    return Spec(
+        head + marks,
+        base,
+        params=pairs(PAIR_START.split(rest[0])) if rest else {},
+        path=base / head if is_path else None,
+        word="" if is_path else head,
+        member=found[1] or found[3] or "",
+        revision=found[2] or "",
+    )
+
+
+def pairs(parts: list[str]) -> dict[str, Any]:
+    """From `key=value` texts. A part that ends inside quotes or brackets is joined to the next."""
+    found: dict[str, Any] = {}
+    while parts:
+        key, _, text = parts[0].partition("=")
+        taken = 1
+        if text.strip().startswith(("'", '"', "[", "{")):
+            joined = (",".join([text, *parts[1:n]]) for n in range(1, len(parts) + 1))
+            whole = [(n, one) for n, one in enumerate(joined, 1) if value(one) != one.strip()]
+            if not whole:
+                raise InputError(f"The value of {key.strip()} is not valid TOML: {shorten(text)}")
+            taken, text = whole[0]
+        if key.strip() in found:
+            raise InputError(f"{key.strip()} is given twice.")
+        found[key.strip()] = value(text)
+        parts = parts[taken:]
+    return found
+
+
+def value(text: str) -> Any:
+    """A TOML value; a bare word is a string. `True` and `.5` are read as they were meant."""
+    text = text.strip()
+    mended = (
+        text.lower() if text in ("True", "False") else re.sub(r"^(-?)\.(?=\d)", r"\g<1>0.", text)
+    )
+    try:
+        parsed = tomllib.loads(f"value = {mended}")["value"]
+    except (ValueError, RecursionError):
+        return text
+    return parsed if isinstance(parsed, bool | int | float | str | list | dict) else text
+
+
+def _exists(base: Path, text: str) -> bool:
+    return bool(text) and os.path.exists(base / text)  # noqa: PTH110 (never raises)

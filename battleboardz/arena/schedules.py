@@ -1,0 +1,91 @@
+"""Who plays whom. A schedule is lazy, and goes seed by seed, so that any start of it is fair."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from battleboardz.core.dice import Dice, stream_key
+
+MOST_TABLES = 30  # of three or more seats, for each seed
+
+
+class Fixture(NamedTuple):
+    number: int
+    """Which of the run's seeds it is played on."""
+    seats: tuple[int, ...]
+    """Indexes into the run's entrants."""
+
+
+def game_seed(run_seed: int, number: int) -> int:
+    """Short enough for a spreadsheet to keep every digit."""
+    return stream_key(run_seed, f"seed {number}") % 10**15
+
+
+class Schedule:
+    """Every table of `players` bots, or a balanced sample; with `host`, only that bot's tables."""
+
+    def __init__(
+        self,
+        names: dict[int, str],
+        players: int,
+        games: int,
+        run_seed: int,
+        host: int | None = None,
+    ) -> None:
+        self._names = names
+        self._players = players
+        self._run_seed = run_seed
+        self._hosts = () if host is None else (host,)
+        self._guests = [index for index in names if index != host]
+        self._places = players - len(self._hosts)
+        self.seeds = -(-games // players)
+        self.sampled = players > 2 and math.comb(len(self._guests), self._places) > MOST_TABLES
+
+    def __len__(self) -> int:
+        tables = (
+            len(list(self._sample(0)))
+            if self.sampled
+            else math.comb(len(self._guests), self._places)
+        )
+        return self.seeds * tables * self._players
+
+    def __iter__(self) -> Iterator[Fixture]:
+        for number in range(self.seeds):
+            every = itertools.combinations(self._guests, self._places)
+            for guests in self._sample(number) if self.sampled else every:
+                yield from rotations((*self._hosts, *guests), self._names, self._run_seed, number)
+
+    def _sample(self, number: int) -> Iterable[tuple[int, ...]]:
+        """Tables cut from shuffled rings of the bots, each ring used until all have sat equally."""
+        ring = sorted(self._guests, key=self._names.__getitem__)
+        dice = Dice(stream_key(self._run_seed, f"tables {number}"))
+        length = math.lcm(len(ring), self._places)
+        wanted = max(1, MOST_TABLES // (length // self._places))
+        tables: dict[frozenset[int], tuple[int, ...]] = {}
+        for _ in range(wanted):
+            for _ in range(100):  # the same table twice on one seed would be the same games
+                dice.shuffle(ring)
+                seats = list(itertools.islice(itertools.cycle(ring), length))
+                cut = [
+                    tuple(seats[at : at + self._places]) for at in range(0, length, self._places)
+                ]
+                if tables.keys().isdisjoint(map(frozenset, cut)):
+                    tables |= {frozenset(table): table for table in cut}
+                    break
+        return tables.values()
+
+
+def rotations(
+    table: Sequence[int], names: dict[int, str], run_seed: int, number: int
+) -> Iterator[Fixture]:
+    """One seed's games of a table: each bot once in each seat.
+
+    With three or more, the order round the table is shuffled, by the seed and the names alone.
+    """
+    order = list(table)
+    if len(order) > 2:
+        order.sort(key=names.__getitem__)
+        Dice(stream_key(run_seed, f"order {number}")).shuffle(order)
+    for first in range(len(order)):
+        yield Fixture(number, (*order[first:], *order[:first]))

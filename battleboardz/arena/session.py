@@ -1,0 +1,138 @@
+"""An arena: the game, bots, store and workers of one run, opened and closed together."""
+
+import contextlib
+import logging
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from battleboardz.arena.bots.entrants import Entrant, release
+from battleboardz.arena.bots.games import find_game, origin_of
+from battleboardz.arena.bots.roster import Roster
+from battleboardz.arena.folder import STORE, claimed
+from battleboardz.arena.manifest import Manifest, entry, portable
+from battleboardz.arena.runlog import RunLog
+from battleboardz.arena.runner import Runner
+from battleboardz.arena.settings import Settings
+from battleboardz.arena.store import Store, explained
+from battleboardz.arena.versions import NOT_PLAYED, Versions, context_of
+from battleboardz.arena.voice import Voice
+from battleboardz.arena.workers.messages import Limits, Line, Terms
+from battleboardz.arena.workers.pool import Hand, Pool, usable_cores
+from battleboardz.arena.workers.supervisor import Supervisor
+
+
+class Arena:
+    """First `find` the bots and put them in `entrants`; then, while `open`, use `running`.
+
+    More entrants may be appended between two calls of `Runner.play`.
+    """
+
+    store: Store
+    run: int
+
+    def __init__(self, settings: Settings, command: str) -> None:
+        self.settings = settings
+        self.voice = Voice(settings.quiet)
+        self.game = game = find_game(settings.game, settings.game_options())
+        self.folder = None if settings.out is None else Path(settings.out).expanduser()
+        self.entrants: list[Entrant] = []
+        limits = Limits(settings.move_time, settings.setup_time, settings.memory)
+        self.terms = Terms(
+            origin_of(game), game.id, game.options, limits, settings.strict, settings.isolate
+        )
+        self._command = command
+        self._log = RunLog(self.voice)
+
+    def find(self, bots: Sequence[Any]) -> list[Entrant]:
+        """Their files are imported in another process, where they can do no harm to this one."""
+        with contextlib.closing(Supervisor(self.terms, [], self._log.write)) as scout:
+            return Roster(self.game, scout.survey, self.voice.warn, self.settings.name_by).entrants(
+                bots
+            )
+
+    def names(self) -> dict[int, str]:
+        """The entrants that can play, by index."""
+        return {index: one.name for index, one in enumerate(self.entrants) if not one.error}
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[None]:
+        """Hold the output folder and its store. With no folder the store stays in memory."""
+        path = self.folder and self.folder / STORE
+        with contextlib.ExitStack() as stack, explained(path):
+            if self.folder is not None:
+                stack.enter_context(claimed(self.folder))
+            self.store = Store(path, writing=True)
+            if self.folder is not None:
+                stack.callback(self.store.close)
+                self._log.open(self.folder / "run.log")
+                stack.callback(self._log.close)
+                self._log.write(Line(logging.INFO, "", "run", self._command))
+            yield
+
+    @contextlib.contextmanager
+    def running(self, games: int | None) -> Iterator[Runner]:
+        """Start a run of about that many games. However it ends, its finished games are stored."""
+        settings, store = self.settings, self.store
+        hands = self._hands()
+        self.run = store.add_run(self._manifest(set(), complete=False))
+        versions = Versions(store, context_of(self.terms, self.game.rules_version), settings.fresh)
+        pool, complete = Pool(hands), False
+        runner = Runner(settings, self.entrants, store, self.run, versions, pool, self.voice)
+        with _stopped_by_signals(runner):
+            try:
+                self.voice.begin(games)
+                yield runner
+                complete = True
+            finally:
+                pool.close()
+                self.voice.end()
+                store.set_manifest(self.run, self._manifest(runner.withdrawn, complete))
+                runner.save()
+        if self.folder is not None:
+            self.voice.note(_account(runner))
+
+    def _hands(self) -> list[Hand]:
+        workers = self.settings.workers or usable_cores()
+        return [Supervisor(self.terms, self.entrants, self._log.write) for _ in range(workers)]
+
+    def _manifest(self, withdrawn: set[int], complete: bool) -> Manifest:
+        terms, folder = self.terms, self.folder or Path()
+        return Manifest(
+            release(),
+            self._command,
+            self.game.title,
+            terms.game_id,
+            portable(terms.game, folder),
+            terms.options,
+            terms.limits,
+            terms.strict,
+            terms.isolate,
+            self.settings.anchor,
+            [entry(one, index in withdrawn, folder) for index, one in enumerate(self.entrants)],
+            complete,
+        )
+
+
+@contextlib.contextmanager
+def _stopped_by_signals(runner: Runner) -> Iterator[None]:
+    numbers = (signal.SIGINT, signal.SIGTERM)
+    if threading.current_thread() is not threading.main_thread():
+        numbers = ()  # type: ignore[assignment]
+    before = {n: signal.signal(n, lambda *_: setattr(runner, "stopping", True)) for n in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, signal.SIG_DFL if handler is None else handler)
+
+
+def _account(runner: Runner) -> str:
+    reasons = runner.reasons.copy()
+    reused = reasons.pop("", 0)
+    if not reused and reasons.keys() <= {NOT_PLAYED}:
+        return f"Played {reasons.total():,} games."
+    why = "; ".join(f"{count:,} because {reason}" for reason, count in reasons.most_common(8))
+    return f"Reused {reused:,} games and played {reasons.total():,}{': ' * bool(why)}{why}."

@@ -1,0 +1,205 @@
+"""run.sqlite: every game ever played in an output folder, and which of them make up each run.
+
+Games are only ever added. docs/architecture.md describes the format.
+"""
+
+import contextlib
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import msgpack
+
+from battleboardz.arena.errors import RunError
+from battleboardz.arena.manifest import Manifest
+from battleboardz.arena.workers.messages import Detail, Done
+from battleboardz.core.errors import InputError
+from battleboardz.core.summary import Played, Summary
+
+APPLICATION = int.from_bytes(b"BBZs")
+FORMAT = 1
+RUNS_LISTED = 20
+SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE versions (id INTEGER PRIMARY KEY, name TEXT, identity TEXT, files TEXT);
+CREATE TABLE seatings (id INTEGER PRIMARY KEY, context TEXT, versions TEXT);
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY, seating INTEGER, seed INTEGER, summary BLOB, metrics BLOB, detail BLOB
+);
+CREATE INDEX games_by_key ON games (seating, seed);
+CREATE TABLE runs (id INTEGER PRIMARY KEY, manifest TEXT);
+CREATE TABLE lists (id INTEGER PRIMARY KEY, run INTEGER, games TEXT);
+COMMIT;
+"""
+read_summary = msgpack.Decoder(Summary).decode
+
+
+@contextlib.contextmanager
+def explained(path: Path | None) -> Iterator[None]:
+    """Turn what SQLite and the decoders raise into errors that say what to do."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise RunError(
+                f"Cannot write {path}: {error}. Is the disk full? The games stored so far are "
+                "safe: make room, and run the same command again."
+            ) from None
+        raise InputError(f"Cannot use {path}: {error}.") from None
+    except (sqlite3.DatabaseError, msgspec.DecodeError, zlib.error) as error:
+        raise damaged(path, str(error)) from None
+
+
+def damaged(path: Path | None, why: str) -> InputError:
+    return InputError(
+        f"{path} is damaged or is not a store of ours ({why}). It was left as it is: "
+        "move it away, or give --out another folder."
+    )
+
+
+class Store:
+    """With no path it lives in memory."""
+
+    def __init__(self, path: Path | None, writing: bool = False) -> None:
+        self.path = path
+        self._db = sqlite3.connect(path or ":memory:", timeout=60, check_same_thread=False)
+        try:
+            self._open(writing)
+        except BaseException:
+            self._db.close()
+            raise
+
+    def _open(self, writing: bool) -> None:
+        marks = self._one("PRAGMA application_id"), self._one("PRAGMA user_version")
+        if writing and marks == (0, 0) and not self._one("SELECT count(*) FROM sqlite_master"):
+            self._db.executescript(SCHEMA)
+        elif marks[1] > FORMAT:
+            raise InputError(
+                f"{self.path} was written by a newer release (format {marks[1]}; this one reads "
+                f"{FORMAT}). Upgrade battleboardz, or give --out another folder."
+            )
+        elif marks != (APPLICATION, FORMAT):
+            raise damaged(self.path, "it lacks our mark")
+        elif writing and self._one("PRAGMA quick_check(1)") != "ok":
+            raise damaged(self.path, "it fails SQLite's check")
+        self._db.execute("PRAGMA synchronous = NORMAL")
+        self._db.execute("PRAGMA cache_size = -32768")
+
+    def _one(self, query: str, *values: object) -> Any:
+        row = self._db.execute(query, values).fetchone()
+        return row and row[0]
+
+    def _insert(self, table: str, *values: object) -> int:
+        query = f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})"
+        return self._db.execute(query, values).lastrowid or 0
+
+    def commit(self) -> None:
+        self._db.commit()
+
+    def close(self) -> None:
+        self._db.close()
+
+    # Bots and seatings
+
+    def versions(self, name: str) -> list[tuple[int, str, dict[str, str]]]:
+        """The id, identity and files of each bot that has had this name, the newest first."""
+        query = "SELECT id, identity, files FROM versions WHERE name = ? ORDER BY id DESC"
+        rows = self._db.execute(query, (name,))
+        return [(id, identity, msgspec.json.decode(files)) for id, identity, files in rows]
+
+    def add_version(self, name: str, identity: str, files: dict[str, str]) -> int:
+        return self._insert("versions", name, identity, json.dumps(files))
+
+    def set_files(self, version: int, files: dict[str, str]) -> None:
+        self._db.execute("UPDATE versions SET files = ? WHERE id = ?", (json.dumps(files), version))
+
+    def seatings(self, context: str) -> dict[tuple[int, ...], int]:
+        rows = self._db.execute("SELECT versions, id FROM seatings WHERE context = ?", (context,))
+        return {tuple(msgspec.json.decode(versions)): id for versions, id in rows}
+
+    def add_seating(self, context: str, versions: Sequence[int]) -> int:
+        return self._insert("seatings", context, json.dumps(versions))
+
+    # Games
+
+    def is_empty(self) -> bool:
+        return not self._one("SELECT id FROM games LIMIT 1")
+
+    def find(self, seating: int, seed: int) -> tuple[int, Summary, bool] | None:
+        """The newest such game's row, its summary, and whether its actions were kept."""
+        row = self._db.execute(
+            "SELECT id, summary, detail IS NOT NULL FROM games WHERE seating = ? AND seed = ? "
+            "ORDER BY id DESC",
+            (seating, seed),
+        ).fetchone()
+        return row and (row[0], read_summary(row[1]), bool(row[2]))
+
+    def some_seeds(self, seating: int) -> list[int]:
+        query = "SELECT DISTINCT seed FROM games WHERE seating = ? LIMIT 4"
+        return [seed for (seed,) in self._db.execute(query, (seating,))]
+
+    def add_game(self, seating: int, seed: int, game: Done) -> int:
+        summary = msgpack.encode(game.summary)
+        return self._insert("games", seating, seed, summary, game.metrics, game.detail)
+
+    def detail(self, row: int) -> Detail | None:
+        packed = self._one("SELECT detail FROM games WHERE id = ?", row)
+        return None if packed is None else read_detail(packed)
+
+    # Runs
+
+    def add_run(self, manifest: Manifest) -> int:
+        run = self._insert("runs", msgspec.json.encode(manifest).decode())
+        self._db.execute("DELETE FROM lists WHERE run <= ?", (run - RUNS_LISTED,))
+        return run
+
+    def set_manifest(self, run: int, manifest: Manifest) -> None:
+        text = msgspec.json.encode(manifest).decode()
+        self._db.execute("UPDATE runs SET manifest = ? WHERE id = ?", (text, run))
+
+    def extend_run(self, run: int, games: Sequence[tuple[int, tuple[int, ...]]]) -> None:
+        """Each game is its row and who sat where."""
+        self._insert("lists", run, msgspec.json.encode(games).decode())
+
+    def runs(self) -> list[int]:
+        """Those whose games are still listed, the newest first."""
+        rows = self._db.execute("SELECT id FROM runs ORDER BY id DESC LIMIT ?", (RUNS_LISTED,))
+        return [id for (id,) in rows]
+
+    def manifest(self, run: int) -> Manifest:
+        return msgspec.json.decode(
+            self._one("SELECT manifest FROM runs WHERE id = ?", run), type=Manifest
+        )
+
+    def played(self, run: int) -> Iterator[Played]:
+        """The run's games, in its order."""
+        for seats, row in self._listed(run, "games.id, seed, summary, detail IS NOT NULL"):
+            yield Played(row[0], row[1], seats, read_summary(row[2]), bool(row[3]))
+
+    def metrics(self, run: int) -> Iterator[tuple[int, tuple[int, ...], list[Any]]]:
+        """The seed, the seats and the recorded values of each game that has any."""
+        if self._one("SELECT id FROM games WHERE metrics IS NOT NULL LIMIT 1"):
+            for seats, (seed, metrics) in self._listed(run, "seed, metrics"):
+                if metrics is not None:
+                    yield seed, seats, msgpack.decode(metrics)
+
+    def _listed(self, run: int, columns: str) -> Iterator[tuple[tuple[int, ...], Any]]:
+        """A list at a time, so that neither memory nor a lock is held for long."""
+        query = f"SELECT {columns} FROM json_each(?) AS listed CROSS JOIN games ON games.id = value"
+        for (part,) in self._db.execute("SELECT id FROM lists WHERE run = ?", (run,)).fetchall():
+            text = self._one("SELECT games FROM lists WHERE id = ?", part)
+            games = msgspec.json.decode(text, type=list[tuple[int, tuple[int, ...]]])
+            rows = self._db.execute(query, (json.dumps([row for row, _ in games]),)).fetchall()
+            if len(rows) != len(games):
+                raise damaged(self.path, "games are missing")
+            yield from zip([seats for _, seats in games], rows, strict=True)
+
+
+def read_detail(packed: bytes) -> Detail:
+    return msgpack.decode(zlib.decompress(packed), type=Detail)

@@ -1,0 +1,1 @@
+"""The processes that run bots' code, and their supervision."""

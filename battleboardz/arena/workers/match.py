@@ -1,0 +1,50 @@
+"""Seating entrants for one game, and summing it up."""
+
+import zlib
+from collections.abc import Sequence
+
+from battleboardz.arena.bots.chance import GLOBALS
+from battleboardz.arena.bots.homes import STREET, Home
+from battleboardz.core.dice import stream_key
+from battleboardz.core.referee import Referee
+from battleboardz.core.summary import Summary
+
+SAMPLED_ACTIONS = 24
+
+
+def play(referee: Referee, homes: Sequence[Home | None]) -> None:
+    """Play the game with the global generators seeded, and each bot among its own modules."""
+    GLOBALS.seed(stream_key(referee.table.seed, "globals"))
+    STREET.seated = homes
+    if any(home is not None and home.names for home in homes):
+        referee.table.on_switch = STREET.switch
+    try:
+        referee.play()
+    finally:
+        STREET.enter(None)
+        STREET.seated = ()
+
+
+def summarise(referee: Referee) -> Summary:
+    state, seats, actions = referee.state, referee.seats, referee.actions
+    assert state.outcome is not None
+    ranks, scores, reason = state.outcome
+    return Summary(
+        tuple(map(int, ranks)),
+        tuple([int(score) if hasattr(score, "__index__") else float(score) for score in scores]),
+        str(reason),
+        int(state.turn),
+        len(actions),
+        checksum(actions),
+        tuple([seat.played for seat in seats]),
+        tuple([seat.skipped for seat in seats]),
+        tuple([seat.thinking_ns for seat in seats]),
+        any(seat.read_clock for seat in seats),
+        tuple([fault._replace(trace="") for fault in referee.faults]),
+    )
+
+
+def checksum(actions: Sequence[object]) -> int:
+    """Of the last action and others at even steps before it: writing them all out would be slow."""
+    sample = actions[:: -(len(actions) // SAMPLED_ACTIONS + 1)]
+    return zlib.crc32("\n".join(map(str, sample)).encode())

@@ -1,0 +1,110 @@
+"""Several supervised workers, each fed batches by a thread of its own."""
+
+import collections
+import contextlib
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Protocol
+
+from battleboardz.arena.workers.messages import Job, Results
+
+BATCH_SECONDS = 0.3
+LARGEST_BATCH = 1000
+
+
+class Hand(Protocol):
+    """Something that plays batches, here or on another machine."""
+
+    def play(self, jobs: list[Job], deliver: Callable[[Results], None]) -> list[Job]:
+        """Play some of the jobs, and give back the rest."""
+
+    def close(self) -> None: ...
+
+
+def usable_cores() -> int:
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    try:  # a container's quota
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        return max(1, min(cores, round(int(quota) / int(period))))
+    except (OSError, ValueError):
+        return cores
+
+
+class Pool:
+    """Jobs are begun in the order given, and their results come back as they are ready."""
+
+    def __init__(self, hands: list[Hand]) -> None:
+        self.size = len(hands)
+        self._hands = hands
+        self._waiting: collections.deque[Job] = collections.deque()
+        self._wanted: Callable[[Job], bool] = lambda job: True
+        self._changed = threading.Condition()
+        self._results: queue.SimpleQueue[Results | BaseException] = queue.SimpleQueue()
+        self._closed = False
+        self._threads = [
+            threading.Thread(target=self._feed, args=(hand,), daemon=True) for hand in hands
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def submit(self, jobs: Iterable[Job]) -> None:
+        with self._changed:
+            self._waiting.extend(jobs)
+            self._changed.notify_all()
+
+    def keep_only(self, wanted: Callable[[Job], bool]) -> None:
+        """Drop the other jobs: those that wait now, and those that workers give back later."""
+        with self._changed:
+            self._wanted = wanted
+            self._waiting = collections.deque(filter(wanted, self._waiting))
+
+    def collect(self, timeout: float) -> list[Results]:
+        found = []
+        with contextlib.suppress(queue.Empty):
+            found.append(self._results.get(timeout=timeout))
+            while len(found) < 64:
+                found.append(self._results.get_nowait())
+        results = [one for one in found if isinstance(one, Results)]
+        for error in (one for one in found if not isinstance(one, Results)):
+            if not results:
+                raise error
+            self._results.put(error)  # finished games are stored first
+        return results
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        for hand in self._hands:
+            hand.close()
+        for thread, hand in zip(self._threads, self._hands, strict=True):
+            thread.join(1)
+            hand.close()  # it may have been starting a worker the first time
+
+    def _feed(self, hand: Hand) -> None:
+        size = 1
+        try:
+            while jobs := self._take(size):
+                began = time.monotonic()
+                left = hand.play(jobs, self._results.put)
+                pace = (len(jobs) - len(left)) / max(time.monotonic() - began, 1e-6)
+                size = max(1, min(int(pace * BATCH_SECONDS), 8 * size, LARGEST_BATCH))
+                with self._changed:
+                    self._waiting.extendleft(filter(self._wanted, reversed(left)))
+                    self._changed.notify_all()
+        except BaseException as error:
+            self._results.put(error)
+
+    def _take(self, size: int) -> list[Job]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or self._waiting)
+            if self._closed:
+                return []
+            share = min(size, -(-len(self._waiting) // (2 * self.size)))  # all finish together
+            return [self._waiting.popleft() for _ in range(share)]

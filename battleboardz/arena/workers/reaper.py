@@ -1,0 +1,47 @@
+"""Ending a process with all that it started, even after the process that started it is killed.
+
+Run as a program, this reads `+PID` and `-PID` lines. When its input closes, as it does however its
+parent dies, it ends those that are left.
+"""
+
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+
+def end_family(pid: int, known: Iterable[Any] = ()) -> None:
+    """Kill the process, its descendants, those `known` to be so once, and their process groups."""
+    import psutil
+
+    family = list(known)
+    with contextlib.suppress(psutil.Error):
+        head = psutil.Process(pid)
+        family += [head, *head.children(recursive=True)]
+    if sys.platform != "win32":
+        # Every child leads a session of its own, so none of these groups holds anyone else.
+        groups = {pid}
+        for member in family:
+            with contextlib.suppress(OSError):
+                if member.is_running():
+                    groups.add(os.getpgid(member.pid))
+        for group in groups - {os.getpgid(0)}:
+            with contextlib.suppress(OSError):
+                os.killpg(group, signal.SIGKILL)
+    for member in family:
+        with contextlib.suppress(psutil.Error):
+            member.kill()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    alive = set()
+    for line in sys.stdin:
+        if line.startswith("+"):
+            alive.add(int(line[1:]))
+        else:
+            alive.discard(int(line[1:]))
+    for pid in alive:
+        end_family(pid)

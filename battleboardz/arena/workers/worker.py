@@ -1,0 +1,165 @@
+"""A worker process: it plays batches of games, with the bots inside it unless they are isolated."""
+
+import logging
+import mmap
+import sys
+import time
+import traceback
+import zlib
+from pathlib import Path
+
+from msgspec import msgpack
+
+from battleboardz.arena.bots.homes import STREET
+from battleboardz.arena.bots.loading import Resident, game_class, survey_here
+from battleboardz.arena.workers import match
+from battleboardz.arena.workers.capture import Quota, capture, printable
+from battleboardz.arena.workers.messages import (
+    Batch,
+    Detail,
+    Done,
+    Failure,
+    Job,
+    Line,
+    Look,
+    Results,
+    Terms,
+    Uplink,
+)
+from battleboardz.arena.workers.remote import Outposts
+from battleboardz.core.faults import Forfeit, own_frames
+from battleboardz.core.record import Remark
+from battleboardz.core.referee import Referee
+from battleboardz.core.seat import IMPORT, Table
+from battleboardz.core.summary import game_id
+
+REPORT_EVERY = 0.1
+LONGEST_BATCH = 0.6
+MOST_REMARKS = 2000  # for each game whose actions are kept
+# The beacon's slots: what the `Table` writes, and the ticket of the job in hand.
+CALL, TICKET = 0, 1
+BEACON_SIZE = 16
+
+
+class Worker:
+    def __init__(self, link: Uplink, beacon: memoryview, terms: Terms) -> None:
+        self._link = link
+        self._beacon = beacon
+        self._terms = terms
+        self._lines = capture(self._hear)
+        self._quota = Quota()
+        self._referee: Referee | None = None
+        self._job = Job(0, 0, ())
+        self._remarks: list[Remark] = []
+        self._residents: dict[int, Resident] = {}
+        self._game = game_class(terms.game)[0](**terms.options)
+        self._outposts = Outposts(terms, self._hear)
+
+    def serve(self) -> None:
+        while True:
+            request = self._link.receive()
+            if isinstance(request, Batch):
+                self._play_batch(request)
+            else:
+                self._beacon[TICKET] += 1
+                self._beacon[CALL] = IMPORT << 8
+                found = survey_here(request.origin)
+                self._beacon[CALL] = 0
+                self._link.send(found)
+
+    def _play_batch(self, batch: Batch) -> None:
+        for index, entrant in batch.entrants.items():
+            self._residents[index] = Resident(entrant, self._game)
+        began = reported = time.monotonic()
+        games = []
+        for job in batch.jobs:
+            games.append(self._play(job))
+            now = time.monotonic()
+            if now - began > LONGEST_BATCH:
+                break
+            if now - reported > REPORT_EVERY:
+                self._report(games, last=False)
+                games, reported = [], now
+        self._report(games, last=True)
+
+    def _report(self, games: list[Done], last: bool) -> None:
+        files = self._outposts.new_files()
+        for index, resident in self._residents.items():
+            if resident.home is not None and (read := resident.home.new_files()):
+                files[index] = files.get(index, {}) | read
+        self._link.send(Results(games, files, last))
+
+    def _play(self, job: Job) -> Done:
+        self._job, self._remarks = job, []
+        self._beacon[TICKET] = job.ticket
+        terms, residents = self._terms, [self._residents[index] for index in job.seats]
+        limits = terms.limits
+        table = Table(job.seed, limits.move_time, limits.setup_time, True, self._beacon)
+        remote = self._outposts.makers(job.seats, residents, job.isolate or terms.isolate)
+        bots = [(one.entrant.name, remote[seat] or one.make) for seat, one in enumerate(residents)]
+        self._referee = referee = Referee(self._game, table, bots, terms.strict)
+        for seat, maker in zip(referee.seats, remote, strict=True):
+            seat.remote = maker is not None
+        for verdict in job.verdicts:
+            seat = referee.seats[verdict.seat]
+            if verdict.finishing:
+                seat.skip_finish = True
+                seat.warnings.append(verdict.cause)
+            else:
+                seat.verdict, seat.verdict_call = (
+                    Forfeit(verdict.kind, verdict.cause),
+                    verdict.calls,
+                )
+        match.play(
+            referee, [None if remote[seat] else one.home for seat, one in enumerate(residents)]
+        )
+        self._lines.flush()
+        return self._conclude(job, referee)
+
+    def _conclude(self, job: Job, referee: Referee) -> Done:
+        summary = match.summarise(referee)
+        for fault in referee.faults:
+            name = referee.seats[fault.seat].name
+            self._log(logging.ERROR, name, f"{fault.words(name)}\n{fault.trace}".rstrip())
+        metrics = []
+        for seat in referee.seats:
+            metrics += [(seat.index, *metric) for metric in seat.metrics]
+            for warning in seat.warnings:
+                self._log(logging.CRITICAL, seat.name, warning)
+        detail = None
+        if job.keep or summary.faults or summary.read_clock:
+            kept = Detail(list(map(str, referee.actions)), self._remarks)
+            detail = zlib.compress(msgpack.encode(kept))
+        self._referee = None
+        return Done(job.ticket, summary, detail, msgpack.encode(metrics) if metrics else None)
+
+    def _hear(self, level: int, text: str) -> None:
+        referee = self._referee
+        seat = referee.table.active if referee else None
+        if referee is not None and seat is not None and len(self._remarks) < MOST_REMARKS:
+            self._remarks.append(Remark(len(referee.actions), seat.index, printable(text[:500])))
+        name = seat.name if seat else ""
+        # After a verdict the game is played a second time, and its lines are in the log already.
+        if not self._job.verdicts and not self._quota.is_spent(name):
+            self._quota.spend(name, text := printable(text))
+            self._log(min(level, logging.WARNING), name, text)
+
+    def _log(self, level: int, name: str, text: str) -> None:
+        referee, place = self._referee, "loading"
+        if referee is not None:
+            game = game_id(self._job.seed, [seat.name for seat in referee.seats])
+            place = f"game {game}, turn {referee.table.turn}"
+        self._link.send(Line(level, name, place, printable(text)))
+
+
+def main() -> None:
+    link = Uplink(Terms | Batch | Look)
+    with Path(sys.argv.pop(1)).open("r+b") as file:
+        beacon = memoryview(mmap.mmap(file.fileno(), BEACON_SIZE)).cast("q")
+    STREET.listen()
+    link.send(Results([], {}, False))  # so that the parent can delete the beacon's file
+    try:
+        Worker(link, beacon, link.receive()).serve()
+    except Exception as error:
+        frames = own_frames(error) or error.__traceback__
+        link.send(Failure("".join(traceback.format_exception(type(error), error, frames))))

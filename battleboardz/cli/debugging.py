@@ -1,0 +1,43 @@
+"""`bbz replay --debug`: a stored game with the bots as they are now, under the debugger."""
+
+import bdb
+import pdb
+
+import click
+
+from battleboardz.api.replay import Replayer
+from battleboardz.arena.bots.loading import Resident
+from battleboardz.arena.here import play_here
+from battleboardz.arena.workers.match import summarise
+from battleboardz.cli import watching
+from battleboardz.core.events import Happening
+from battleboardz.core.faults import own_frames, trace_of
+from battleboardz.core.record import Record
+from battleboardz.core.summary import Played
+
+
+def debug_game(replayer: Replayer, played: Played) -> None:
+    game = replayer.game()
+    residents = [Resident(replayer.entrant(index), game) for index in played.seats]
+    watching.show_logs()
+    try:
+        referee, _ = play_here(game, replayer.terms, residents, played.seed, narrate)
+    except (Exception, SystemExit) as error:
+        frames = own_frames(error)
+        if isinstance(error, bdb.BdbQuit):
+            return
+        if frames is None:
+            raise
+        click.echo(f"\n{trace_of(error)}\n")
+        pdb.post_mortem(frames)
+        return
+    click.echo(f"\n{referee.state}\n\n{watching.verdict(Record._of(referee))}")
+    if not summarise(referee).same_game(played.summary):
+        if played.summary.lost_to_a_limit():
+            click.echo("Warning: this is not the stored game, which ended on a limit.", err=True)
+        else:
+            click.echo(f"Warning: {replayer.why_different(played)}", err=True)
+
+
+def narrate(happening: Happening) -> None:
+    click.echo(happening.seen_by(None))

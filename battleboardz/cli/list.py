@@ -1,0 +1,63 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from battleboardz.cli import options
+
+if TYPE_CHECKING:
+    pass
+
+
+@click.command("list")
+@options.flags("game")
+def command(game: str | None) -> None:
+    """Show the games, their options and their bots."""
+    from battleboardz.games import game_ids
+
+    click.echo("\n\n".join(map(section, [game] if game else game_ids())))
+
+
+def section(name: str) -> str:
+    from tabulate import tabulate
+
+    from battleboardz.arena.session import Arena
+    from battleboardz.arena.settings import Settings
+    from battleboardz.core.errors import shorten
+    from battleboardz.rulers.catalogue import builtin_rulers
+
+    arena = Arena(Settings().update({"game": name}), "")
+    game = arena.game
+    settings = [
+        (f"  {key}", shorten(as_toml(option.default), 24), option._range(), option.help)
+        for key, option in game._declared().items()
+    ]
+    bots = [
+        (f"  {ruler}", "built in", first_line(cls.__doc__))
+        for ruler, cls in builtin_rulers(type(game)).items()
+    ]
+    bots += [
+        (f"  {one.name}", one.source.partition("::")[0], one.error or one.about)
+        for one in arena.find([])
+        if one.origin.kind != "builtin"
+    ]
+    tables = [
+        tabulate(
+            settings,
+            ["  Option", "Default", "Values", ""],
+            "plain",
+            disable_numparse=True,
+            preserve_whitespace=True,
+        ),
+        tabulate(
+            bots, ["  Bot", "From", ""], "plain", disable_numparse=True, preserve_whitespace=True
+        ),
+    ]
+    return "\n\n".join([f"{game.id}: {game.title}. {first_line(type(game).__doc__)}", *tables])
+
+
+def as_toml(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+
+
+def first_line(text: str | None) -> str:
+    return (text or "").strip().partition("\n")[0]

@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from battleboardz.cli import options
+
+
+@click.command("play", epilog=options.BOT_HELP)
+@click.argument("bots", nargs=-1, required=True, metavar="BOT...")
+@options.flags("game", "set", "players", "seed", "move-time", "strict")
+@click.option("--boards", is_flag=True, help="Show the board after every turn.")
+@click.option(
+    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a replay page instead."
+)
+def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any) -> None:
+    """Play one game in this process, and show it.
+
+    Give a BOT for each seat; `human` takes one yourself. Empty seats go to Greedy, or to Random in
+    a game of your own. No time limit is enforced, so breakpoints work.
+    """
+    from battleboardz.cli import watching
+
+    watching.fix_hashing()
+    from battleboardz.api.play import watch
+    from battleboardz.arena.bots.games import find_game
+    from battleboardz.arena.settings import Settings
+    from battleboardz.cli.human import Human
+    from battleboardz.rulers.catalogue import builtin_rulers
+
+    settings = Settings().update(options.given(flags))
+    game = find_game(settings.game, settings.game_options())
+    filler = "Greedy" if "Greedy" in builtin_rulers(type(game)) else "Random"
+    seats = [Human if bot.lower() == "human" else bot for bot in bots]
+    settings.update({"bots": seats + [filler] * (game.players - len(seats))})
+    record = watch(settings, settings.seed)
+    if html is not None:
+        watching.write_page(record, html)
+    elif Human in seats:
+        click.echo(watching.verdict(record))
+    else:
+        watching.show(record, boards)

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import click
+
+
+@click.command("replay")
+@click.argument("folder", metavar="DIR")
+@click.argument("game_id")
+@click.option("--boards", is_flag=True, help="Show the board after every turn.")
+@click.option(
+    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a replay page instead."
+)
+@click.option(
+    "--debug",
+    is_flag=True,
+    help="Play it in this process with no clock, and open the debugger where a bot raises.",
+)
+def command(folder: str, game_id: str, boards: bool, html: Path | None, debug: bool) -> None:
+    """Show one game of a run again.
+
+    GAME_ID is from games.csv; its first few letters will do.
+    """
+    from battleboardz.cli import watching
+
+    if debug:
+        watching.fix_hashing()
+    from battleboardz.api.result import find_game_in
+
+    result, played = find_game_in(folder, game_id)
+    if debug:
+        from battleboardz.cli.debugging import debug_game
+
+        debug_game(result._replayer, played)
+    elif html is not None:
+        watching.write_page(result._record(played), html)
+    else:
+        watching.show(result._record(played), boards)

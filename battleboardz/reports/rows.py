@@ -1,0 +1,91 @@
+"""The rows of the CSV files, which are also what Python callers get."""
+
+import collections
+import functools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from battleboardz.core.summary import Played, game_id
+
+
+class Standing(NamedTuple):
+    rank: int | None
+    bot: str
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    win_rate: float | None
+    draw_rate: float | None
+    points_rate: float | None
+    mean_score: float | None
+    forfeits: int
+    skipped_actions: int
+    ms_per_decision: float | None
+    status: str
+
+
+class Matchup(NamedTuple):
+    bot: str
+    opponent: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    win_rate: float
+    draw_rate: float
+    points_rate: float
+    points_low: float
+    points_high: float
+    elo_diff: float
+    los: float
+
+
+class Metric(NamedTuple):
+    game_id: str
+    seat: int
+    bot: str
+    turn: int
+    key: str
+    value: float
+
+
+class BotRow(NamedTuple):
+    name: str
+    source: str
+    parameters: dict[str, Any]
+
+
+@functools.cache
+def game_row_type(players: int) -> Any:
+    """Its columns depend on the number of seats."""
+    by_seat = [f"{name}_{seat + 1}" for name in ("bot", "rank", "score") for seat in range(players)]
+    columns = ["game_id", "seed", *by_seat, "winner", "reason", "turns", "decisions", "fault"]
+    base = collections.namedtuple("GameRow", columns)  # type: ignore[misc]
+    pickling = {"__reduce__": lambda row: (_game_row, (players, tuple(row))), "__slots__": ()}
+    return type("GameRow", (base,), pickling)
+
+
+def _game_row(players: int, values: tuple[Any, ...]) -> Any:
+    return game_row_type(players)(*values)
+
+
+def game_values(played: Played, names: Sequence[str], shown: Sequence[str]) -> tuple[Any, ...]:
+    """A row of games.csv, in which the bots' `names` are written as `shown`."""
+    summary, ranks = played.summary, played.summary.ranks
+    bots = [shown[index] for index in played.seats]
+    return (
+        game_id(played.seed, [names[index] for index in played.seats]),
+        played.seed,
+        *bots,
+        *ranks,
+        *summary.scores,
+        bots[ranks.index(1)] if ranks.count(1) == 1 else "",
+        summary.reason,
+        summary.turns,
+        summary.decisions,
+        "; ".join([fault.words(bots[fault.seat]) for fault in summary.faults]),
+    )

@@ -1,0 +1,165 @@
+"""From a run's games, in one pass and little memory, to its standings and matchups."""
+
+import math
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from battleboardz.core.summary import Played
+from battleboardz.reports.rows import Matchup, Standing
+from battleboardz.stats.matchups import HeadToHead, circles, head_to_head
+from battleboardz.stats.ratings import Games, Ratings, rate
+
+
+@dataclass(slots=True)
+class Totals:
+    """One bot's."""
+
+    score: float = 0.0
+    played: int = 0
+    skipped: int = 0
+    thinking_ns: int = 0
+    forfeits: int = 0
+    first_forfeit: Played | None = None
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Arrays and `totals` are by index among `names`."""
+
+    names: Sequence[str]
+    games: int
+    standings: list[Standing]
+    matchups: list[Matchup]
+    ratings: Ratings
+    duels: HeadToHead
+    circles: list[tuple[int, ...]]
+    totals: Sequence[Totals]
+
+
+class Tally:
+    def __init__(self, names: Sequence[str], players: int) -> None:
+        self._names = names
+        self._players = players
+        self._totals = [Totals() for _ in names]
+        self._seats, self._ranks, self._seeds = array("i"), array("b"), array("q")
+
+    def counting(self, games: Iterable[Played]) -> Iterator[Played]:
+        """Count each game as it passes through."""
+        for played in games:
+            summary = played.summary
+            self._seats.extend(played.seats)
+            self._ranks.extend(summary.ranks)
+            self._seeds.append(played.seed)
+            for seat, index in enumerate(played.seats):
+                totals = self._totals[index]
+                totals.score += summary.scores[seat]
+                totals.played += summary.played[seat]
+                totals.skipped += summary.skipped[seat]
+                totals.thinking_ns += summary.thinking_ns[seat]
+            for fault in summary.faults:
+                totals = self._totals[played.seats[fault.seat]]
+                totals.forfeits += 1
+                totals.first_forfeit = totals.first_forfeit or played
+            yield played
+
+    def tables(self, statuses: Sequence[str], anchor: tuple[str, float] | None) -> Tables:
+        """A withdrawn bot's games are counted everywhere but in the ratings."""
+        seats = np.asarray(self._seats).reshape(-1, self._players)
+        ranks = np.asarray(self._ranks).reshape(-1, self._players)
+        games = Games(seats, ranks, np.asarray(self._seeds), len(self._names))
+        rated = games
+        if "withdrawn" in statuses:
+            keep = np.array([status == "ok" for status in statuses])[seats].all(axis=1)
+            rated = Games(seats[keep], ranks[keep], games.seeds[keep], games.bots)
+        fixed = anchor and (self._names.index(anchor[0]), anchor[1])
+        return tables_of(self._names, games, rate(rated, anchor=fixed), statuses, self._totals)
+
+
+def tables_of(
+    names: Sequence[str],
+    games: Games,
+    ratings: Ratings,
+    statuses: Sequence[str],
+    totals: Sequence[Totals],
+) -> Tables:
+    duels = head_to_head(games)
+    is_rated = ratings.pool >= 0
+    order = sorted(
+        range(len(names)),
+        key=lambda i: (
+            not is_rated[i],
+            ratings.pool[i],
+            -round(float(ratings.elo[i]), 1),
+            names[i],
+        ),
+    )
+    rows = _standings(names, games, ratings, duels, statuses, totals)
+    matchups = [_matchup(names, duels, i, j) for i in order for j in order if duels.games[i, j]]
+    standings = [rows[index] for index in order]
+    return Tables(
+        names, len(games.seeds), standings, matchups, ratings, duels, circles(duels), totals
+    )
+
+
+def _standings(
+    names: Sequence[str],
+    games: Games,
+    ratings: Ratings,
+    duels: HeadToHead,
+    statuses: Sequence[str],
+    totals: Sequence[Totals],
+) -> list[Standing]:
+    seated = games.seats >= 0
+    first = seated & (games.ranks == 1)
+    alone = first & (first.sum(axis=1) == 1)[:, None]
+    counts = [
+        np.bincount(games.seats[mask], minlength=len(names)).tolist()
+        for mask in (seated, first, alone)
+    ]
+    elos = [round(float(elo), 1) + 0.0 for elo in ratings.elo]
+    rows = []
+    for index, (played, firsts, wins) in enumerate(zip(*counts, strict=True)):
+        own, pool = totals[index], ratings.pool[index]
+        above = sum(
+            elo > elos[index]
+            for elo, other in zip(elos, ratings.pool, strict=True)
+            if other == pool
+        )
+        bounds = [round(float(side[index]), 1) for side in (ratings.low, ratings.high)]
+        points = float(duels.wins[index].sum() + duels.draws[index].sum() / 2)
+        rows.append(
+            Standing(
+                above + 1 if pool >= 0 else None,
+                names[index],
+                elos[index] if pool >= 0 else None,
+                bounds[0] if pool >= 0 else None,
+                bounds[1] if pool >= 0 else None,
+                played,
+                wins,
+                firsts - wins,
+                played - firsts,
+                _share(wins, played),
+                _share(firsts - wins, played),
+                _share(points, int(duels.games[index].sum())),
+                _share(own.score, played),
+                own.forfeits,
+                own.skipped,
+                _share(own.thinking_ns / 1e6, own.played, digits=5),
+                statuses[index],
+            )
+        )
+    return rows
+
+
+def _matchup(names: Sequence[str], duels: HeadToHead, one: int, other: int) -> Matchup:
+    games, wins, draws, losses, points, low, high, elo, los = (a[one, other].item() for a in duels)
+    rates = [round(rate, 4) for rate in (wins / games, draws / games, points, low, high)]
+    values = [games, wins, draws, losses, *rates, round(elo, 1) + 0.0, round(los, 4)]
+    return Matchup(names[one], names[other], *values)
+
+
+def _share(part: float, whole: int, digits: int = 4) -> float | None:
+    return round(part / whole, digits) if whole and math.isfinite(part) else None
