@@ -3,7 +3,8 @@
     python tests/support/transcripts.py                     writes all that are stored again
     python tests/support/transcripts.py boardz mode=king    writes one, for a game and its options
 
-A transcript that has changed is not written until its game's `rules_version` is raised.
+A transcript that has changed is not written until its game's `rules_version` is raised. Where
+only its wording changed, or its rules were never released, add `--same-version`.
 """
 
 import hashlib
@@ -68,13 +69,13 @@ def tell(game, seed, most, lines):
     return played
 
 
-def write(path, game):
+def write(path, game, same_version):
     text = transcript(game)
     changed = path.exists() and path.read_text(encoding="utf-8") != text
-    if changed and header(path)["rules_version"] >= game.rules_version:
+    if changed and not same_version and header(path)["rules_version"] >= game.rules_version:
         sys.exit(
             f"{path.name} has changed: raise {type(game).__name__}.rules_version. "
-            "If only the wording changed, or the rules were never released, delete the file first."
+            "If only the wording changed, or the rules were never released, add --same-version."
         )
     path.write_text(text, encoding="utf-8", newline="\n")
     print(path)
@@ -87,10 +88,10 @@ def value_of(text):
         return text
 
 
-def main(arguments):
+def main(arguments, same_version):
     if not arguments:
         for path, game in stored().items():
-            write(path, game)
+            write(path, game, same_version)
         return
     pairs = [argument.split("=", 1) for argument in arguments[1:]]
     game = builtin_game(arguments[0])(**{key: value_of(value) for key, value in pairs})
@@ -98,8 +99,8 @@ def main(arguments):
     name = "-".join(
         [game.id, *(f"{key}_{word}" for (key, _), word in zip(pairs, words, strict=True))]
     )
-    write(FOLDER / f"{name}.txt", game)
+    write(FOLDER / f"{name}.txt", game, same_version)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main([word for word in sys.argv[1:] if word != "--same-version"], "--same-version" in sys.argv)
