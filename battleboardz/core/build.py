@@ -5,18 +5,23 @@ A module whose first line is `# compiled` is built by mypyc at install. This one
 
 from typing import Any, TypeVar
 
-from mypy_extensions import FlexibleAlias
+from mypy_extensions import FlexibleAlias, i64
 
 T = TypeVar("T")
 
 # Loose[T] is T to a type checker and Any to the compiler. Compiled code would otherwise refuse a
 # NumPy integer or a list before the function could convert it. Users' checkers, which do not know
 # MYPYC, take the first definition.
+#
+# Small is int to a type checker and a machine integer to the compiler. It is for hot numbers that
+# are never divided with `/` and never come unchecked from a bot.
 MYPYC = False
-if not MYPYC:  # noqa: SIM108
+if not MYPYC:
     Loose = FlexibleAlias[T, T]
+    Small = int
 else:
     Loose = FlexibleAlias[T, Any]
+    Small = i64
 
 
 def is_compiled(cls: type) -> bool:

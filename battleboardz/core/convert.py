@@ -17,15 +17,33 @@ def as_int(value: Any, name: str) -> int:
 
 
 def as_pos(value: Any, name: str) -> tuple[int, int]:
-    if isinstance(value, tuple) and len(value) == 2:
-        x, y = value[0], value[1]
-        if type(x) is int and type(y) is int:
-            return x, y
+    if _is_pos(value):
+        pos: tuple[int, int] = value
+        return pos
     try:
         x, y = value
         return int(operator.index(x)), int(operator.index(y))
     except (TypeError, ValueError):
         raise wrong_type(name, "an (x, y) pair of whole numbers", value) from None
+
+
+def as_int_or_none(value: Any, name: str) -> Any:
+    return value if value is None or type(value) is int else as_int(value, name)
+
+
+def as_pos_or_none(value: Any, name: str) -> Any:
+    """It gives `Any`, since compiled code would take a typed pair apart and build it again."""
+    return value if value is None or _is_pos(value) else as_pos(value, name)
+
+
+def _is_pos(value: Any) -> bool:
+    if type(value) is not tuple:
+        return False
+    parts: tuple[object, ...] = value
+    for part in parts:
+        if type(part) is not int:
+            return False
+    return len(parts) == 2
 
 
 def wrong_type(name: str, wanted: str, value: object) -> TypeError:

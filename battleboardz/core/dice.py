@@ -47,7 +47,7 @@ def copy_key(seed: int) -> i64:
             return key
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Dice:
     """One stream of chance. The rules of a game take all their chances from the one given them."""
 

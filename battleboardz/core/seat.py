@@ -7,8 +7,8 @@ import logging
 import math
 import numbers
 import random
+import time
 from contextvars import ContextVar
-from time import perf_counter_ns, process_time_ns
 from typing import Any, Final
 
 from battleboardz.core.convert import wrong_type
@@ -28,6 +28,10 @@ NO_LIMIT: Final = 1 << 61
 BRIEF_NS: Final = 1_000_000
 MOST_METRICS: Final = 100_000
 BOT_LOGS: Final = "battleboardz.bots"
+
+# As constants, which compiled code need not look up at each call.
+wall_ns: Final = time.perf_counter_ns
+cpu_ns: Final = time.process_time_ns
 
 
 def nanoseconds(seconds: float | None) -> int:
@@ -61,18 +65,18 @@ class Table:
         self._cpu_mark = 0
 
     def start_clock(self) -> int:
-        now = perf_counter_ns()
+        now = wall_ns()
         if now - self._wall_mark > BRIEF_NS:
             self._wall_mark = now
-            self._cpu_mark = process_time_ns()
+            self._cpu_mark = cpu_ns()
         return now
 
     def elapsed(self, since: int) -> int:
         """The CPU time used since `start_clock` gave that reading."""
-        now = perf_counter_ns()
+        now = wall_ns()
         if now - since <= BRIEF_NS:
             return now - since
-        waited = (now - self._wall_mark) - (process_time_ns() - self._cpu_mark)
+        waited = (now - self._wall_mark) - (cpu_ns() - self._cpu_mark)
         return max(0, now - since - max(0, waited))
 
 

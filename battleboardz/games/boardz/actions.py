@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 
 from battleboardz.core.actions import BaseAction
 from battleboardz.core.build import Loose, freeze
-from battleboardz.core.convert import as_int, as_pos, wrong_type
+from battleboardz.core.convert import as_int, as_int_or_none, as_pos, as_pos_or_none, wrong_type
 from battleboardz.games.boardz.numbers import SPELLS, Spell, SpellStats
 from battleboardz.games.boardz.pieces import Piece
 
@@ -28,7 +28,7 @@ class Action(BaseAction):
         self.piece: Final[Piece] = as_piece(piece, "piece")
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Move(Action):
     """Go to an empty square. The turn goes on, with the same piece."""
 
@@ -46,7 +46,7 @@ class Move(Action):
         return f"{self.piece} move {self.to[0]},{self.to[1]}"
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Attack(Action):
     """Use the piece's weapon. It ends the turn, but for a Warrior's first."""
 
@@ -64,7 +64,7 @@ class Attack(Action):
         return f"{self.piece} attack {self.target}"
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Defend(Action):
     """Take the defend bonus for 1, 3, 5, 7 or 9 turns. It ends the turn."""
 
@@ -82,7 +82,7 @@ class Defend(Action):
         return f"{self.piece} defend {self.turns}"
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Cast(Action):
     """Cast a spell, with the `target`, square (`to`) and `amount` that it needs. Ends the turn."""
 
@@ -100,8 +100,8 @@ class Cast(Action):
         name: Any = spell
         self.spell: Final[Spell] = name
         self.target: Final[Piece | None] = None if target is None else as_piece(target, "target")
-        self.to: Final[tuple[int, int] | None] = None if to is None else as_pos(to, "to")
-        self.amount: Final[int | None] = None if amount is None else as_int(amount, "amount")
+        self.to: Final[Loose[tuple[int, int] | None]] = as_pos_or_none(to, "to")
+        self.amount: Final[Loose[int | None]] = as_int_or_none(amount, "amount")
 
     def _stats(self) -> SpellStats | None:
         return SPELLS.get(self.spell)

@@ -5,10 +5,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from battleboardz.core.build import Loose
 from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import legality
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
-from battleboardz.games.boardz.numbers import DEFEND_TURNS, NOBODY, SpellStats
+from battleboardz.games.boardz.numbers import DEFEND_TURNS, NOBODY, SQUARES, SpellStats
 from battleboardz.games.boardz.pieces import Piece
 
 if TYPE_CHECKING:
@@ -18,10 +19,10 @@ if TYPE_CHECKING:
 def add_moves(state: State, piece: Piece, found: list[Action]) -> None:
     if legality.against_moving(state):
         return
-    for dx, dy in piece.stats._steps:
-        x, y = piece._x + dx, piece._y + dy
+    for step in piece.stats._steps:
+        x, y = piece._x + step.dx, piece._y + step.dy
         if not legality.against_going(state, piece, x, y):
-            found.append(Move(piece, (x, y)))
+            found.append(Move(piece, SQUARES[y][x]))
 
 
 def add_attacks(state: State, piece: Piece, found: list[Action]) -> None:
@@ -55,17 +56,19 @@ def add_places(
     if not spell._placed:
         add_amounts(caster, spell, target, None, found)
         return
+    moving = target or caster
     for y in range(state.height):
+        row = SQUARES[y]
         for x in range(state.width):
-            if not legality.against_place(state, spell, target or caster, x, y):
-                add_amounts(caster, spell, target, (x, y), found)
+            if not legality.against_place(state, spell, moving, x, y):
+                add_amounts(caster, spell, target, row[x], found)
 
 
 def add_amounts(
     caster: Piece,
     spell: SpellStats,
     target: Piece | None,
-    to: tuple[int, int] | None,
+    to: Loose[tuple[int, int] | None],
     found: list[Action],
 ) -> None:
     if not spell._measured:
@@ -81,19 +84,19 @@ def draw(state: State, dice: Dice) -> Action:
     It ends, since a free piece can always defend.
     """
     piece = draw_piece(state, dice)
+    may_attack = True
     while True:
         kind = dice.below(4)
         action: Action | None
         if kind == 0:
             action = draw_move(state, piece, dice)
         elif kind == 1:
-            action = draw_attack(state, piece, dice)
+            action = draw_attack(state, piece, dice) if may_attack else None
+            may_attack = False
         elif kind == 2:
             action = draw_cast(state, piece, dice)
         else:
-            turns = DEFEND_TURNS[dice.below(len(DEFEND_TURNS))]
-            brief = turns == 1 or legality.against_long_defence(state, piece)
-            action = Defend(piece, 1 if brief else turns)
+            action = draw_defence(state, piece, dice)
         if action is not None:
             return action
 
@@ -102,26 +105,19 @@ def draw_piece(state: State, dice: Dice) -> Piece:
     acting = state._find(state._actor) if state._actor >= 0 else None
     if acting is not None:
         return acting
-    free = 0
-    for piece in state._pieces:
+    while True:
+        piece = state._pieces[dice.below(len(state._pieces))]
         if not legality.against_acting(state, piece):
-            free += 1
-    place = int(dice.below(free))
-    for piece in state._pieces:
-        if not legality.against_acting(state, piece):
-            if place == 0:
-                break
-            place -= 1
-    return piece
+            return piece
 
 
 def draw_move(state: State, piece: Piece, dice: Dice) -> Move | None:
     if legality.against_moving(state):
         return None
     steps = piece.stats._steps
-    dx, dy = steps[dice.below(len(steps))]
-    x, y = piece._x + dx, piece._y + dy
-    return None if legality.against_going(state, piece, x, y) else Move(piece, (x, y))
+    step = steps[dice.below(len(steps))]
+    x, y = piece._x + step.dx, piece._y + step.dy
+    return None if legality.against_going(state, piece, x, y) else Move(piece, SQUARES[y][x])
 
 
 def draw_attack(state: State, piece: Piece, dice: Dice) -> Attack | None:
@@ -133,6 +129,13 @@ def draw_attack(state: State, piece: Piece, dice: Dice) -> Attack | None:
             if seen == 1 or dice.below(seen) == 0:
                 chosen = target
     return None if chosen is None else Attack(piece, chosen)
+
+
+def draw_defence(state: State, piece: Piece, dice: Dice) -> Defend:
+    """Mostly for one turn: else half of each side would sit healing, and playouts tell little."""
+    if dice.below(4) or legality.against_long_defence(state, piece):
+        return Defend(piece, 1)
+    return Defend(piece, DEFEND_TURNS[dice.below(len(DEFEND_TURNS))])
 
 
 def draw_cast(state: State, caster: Piece, dice: Dice) -> Cast | None:
@@ -149,7 +152,7 @@ def draw_cast(state: State, caster: Piece, dice: Dice) -> Cast | None:
             return None
     to: tuple[int, int] | None = None
     if spell._placed:
-        x, y = int(dice.below(state.width)), int(dice.below(state.height))
+        x, y = dice.below(state.width), dice.below(state.height)
         if legality.against_place(state, spell, target or caster, x, y):
             return None
         to = x, y

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from battleboardz.games.boardz.state import State
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Blow:
     """The chances and the damage of an attack (`spell` is None), an arrow, a Fireball or Lightning.
 

@@ -4,11 +4,8 @@ import re
 from typing import NamedTuple
 
 from battleboardz.core.errors import InputError
-from battleboardz.games.boardz.numbers import KING, Stats
+from battleboardz.games.boardz.numbers import KING, MOST_PIECES, MOST_SIDE, Stats
 from battleboardz.games.boardz.words import BY_LETTER
-
-MOST_SIDE = 64
-MOST_PIECES = 200
 
 # Seat 0's two home rows on a square board. Seat 1's are the same under a half turn.
 TEMPLATES = {

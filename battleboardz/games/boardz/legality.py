@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from battleboardz.core.build import Small
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
 from battleboardz.games.boardz.numbers import SpellStats
@@ -17,6 +18,7 @@ NOT_AN_ACTION: Final = "it is not a Move, Attack, Defend or Cast, nor a list of 
 PIECE_GONE: Final = "it has left the board"
 TARGET_GONE: Final = "the target has left the board"
 NO_SUCH_SPELL: Final = "there is no such spell"
+FAR: Final = 1 << 30
 OUT_OF_STRIDE: Final = {
     "foot": "on foot it moves to an adjacent square",
     "horse": "a horse moves to an adjacent square, or 2 along a row or column",
@@ -34,7 +36,7 @@ def objection(state: State, action: object) -> str:
     if reason:
         return reason
     if isinstance(action, Move):
-        x, y = action.to
+        x, y = square(action.to)
         return (
             against_moving(state)
             or against_stride(piece, x, y)
@@ -48,6 +50,12 @@ def objection(state: State, action: object) -> str:
             return "a piece defends for 1, 3, 5, 7 or 9 turns"
         return against_long_defence(state, piece) if action.turns > 1 else ""
     return against_cast(state, piece, action) if isinstance(action, Cast) else NOT_AN_ACTION
+
+
+def square(pos: tuple[int, int]) -> tuple[Small, Small]:
+    """A bot's square, brought to within a machine integer if it lies far off the board."""
+    x, y = pos
+    return (x, y) if -FAR < x < FAR and -FAR < y < FAR else (FAR, FAR)
 
 
 def against_acting(state: State, piece: Piece) -> str:
@@ -64,14 +72,14 @@ def against_moving(state: State) -> str:
     return "a piece moves only once in a turn" if state.moved else ""
 
 
-def against_stride(piece: Piece, x: int, y: int) -> str:
-    for dx, dy in piece.stats._steps:
-        if piece._x + dx == x and piece._y + dy == y:
+def against_stride(piece: Piece, x: Small, y: Small) -> str:
+    for step in piece.stats._steps:
+        if piece._x + step.dx == x and piece._y + step.dy == y:
             return ""
     return OUT_OF_STRIDE[piece.stats.move]
 
 
-def against_going(state: State, piece: Piece, x: int, y: int) -> str:
+def against_going(state: State, piece: Piece, x: Small, y: Small) -> str:
     """What stops the piece from getting there, by a move or by Telekinesis."""
     if x < 0 or y < 0 or x >= state.width or y >= state.height:
         return "that square is off the board"
@@ -82,8 +90,12 @@ def against_going(state: State, piece: Piece, x: int, y: int) -> str:
     return ""
 
 
-def in_box(state: State, x: int, y: int) -> bool:
-    return abs(x - state._box_x) <= 1 and abs(y - state._box_y) <= 1
+def gap(one: Small, other: Small) -> Small:
+    return max(one - other, other - one)
+
+
+def in_box(state: State, x: Small, y: Small) -> bool:
+    return gap(x, state._box_x) <= 1 and gap(y, state._box_y) <= 1
 
 
 def against_attack(state: State, piece: Piece, target: Piece) -> str:
@@ -97,7 +109,7 @@ def against_attack(state: State, piece: Piece, target: Piece) -> str:
 
 
 def against_reach(state: State, piece: Piece, target: Piece) -> str:
-    dx, dy = abs(target._x - piece._x), abs(target._y - piece._y)
+    dx, dy = gap(target._x, piece._x), gap(target._y, piece._y)
     distance = max(dx, dy)
     if piece.stats is n.ARCHER:
         if distance < n.BOW_NEAREST or distance > n.BOW_FARTHEST:
@@ -112,8 +124,8 @@ def against_reach(state: State, piece: Piece, target: Piece) -> str:
     return against_sight(state, piece, target)
 
 
-def in_line(dx: int, dy: int) -> bool:
-    return dx == 0 or dy == 0 or abs(dx) == abs(dy)
+def in_line(dx: Small, dy: Small) -> bool:
+    return dx == 0 or dy == 0 or dx == dy or dx == -dy
 
 
 def against_sight(state: State, piece: Piece, target: Piece) -> str:
@@ -155,7 +167,7 @@ def against_cast(state: State, caster: Piece, cast: Cast) -> str:
         target = found
         reason = against_target(state, caster, spell, target)
     if not reason and cast.to is not None:
-        x, y = cast.to
+        x, y = square(cast.to)
         reason = against_place(state, spell, target, x, y)
     if reason or cast.amount is None or 1 <= cast.amount <= most_amount(caster, spell, target):
         return reason
@@ -211,7 +223,7 @@ def against_target(state: State, caster: Piece, spell: SpellStats, target: Piece
     return ""
 
 
-def against_place(state: State, spell: SpellStats, target: Piece, x: int, y: int) -> str:
+def against_place(state: State, spell: SpellStats, target: Piece, x: Small, y: Small) -> str:
     if spell is n.TELEKINESIS:
         return against_going(state, target, x, y)
     if x < 1 or y < 1 or x > state.width - 2 or y > state.height - 2:

@@ -1,9 +1,9 @@
 # compiled
 """Every number in the rules: the six classes, the 18 spells, the statuses and the reaches."""
 
-from typing import Final, Literal, get_args
+from typing import Any, Final, Literal, get_args
 
-from battleboardz.core.build import freeze
+from battleboardz.core.build import Small, freeze
 
 Kind = Literal["archer", "mage", "dark_mage", "warrior", "knight", "king"]
 Status = Literal["double_dmg", "focus_energy", "protect", "anti_magic", "confuse", "poison"]
@@ -26,6 +26,9 @@ POISONED: Final = 32
 JUST_POISONED: Final = 64  # lasts only until the turn's end, when it is still too soon to bite
 HARMFUL: Final = SILENCED | CONFUSED | POISONED
 
+MOST_SIDE: Final = 64
+MOST_PIECES: Final = 200
+
 CONFUSED_HIT: Final = 40
 POISON_BITE: Final = 1
 DEFEND_TURNS: Final = [1, 3, 5, 7, 9]
@@ -35,12 +38,22 @@ QUAKE_DIVISOR: Final = 4
 BOW_NEAREST: Final = 2
 BOW_FARTHEST: Final = 5
 
-ADJACENT: Final = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
+
+class Step:
+    def __init__(self, dx: Small, dy: Small) -> None:
+        self.dx: Final = dx
+        self.dy: Final = dy
+
+
+ADJACENT: Final = [Step(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
 STEPS: Final = {
     "foot": ADJACENT,
-    "horse": [*ADJACENT, (0, -2), (-2, 0), (2, 0), (0, 2)],
-    "teleport": [(dx, dy) for dy in range(-2, 3) for dx in range(-2, 3) if dx or dy],
+    "horse": [*ADJACENT, Step(0, -2), Step(-2, 0), Step(2, 0), Step(0, 2)],
+    "teleport": [Step(dx, dy) for dy in range(-2, 3) for dx in range(-2, 3) if dx or dy],
 }
+
+# Every (x, y) as a ready pair, by row: making one would cost as much as the action that holds it.
+SQUARES: Final[list[list[Any]]] = [[(x, y) for x in range(MOST_SIDE)] for y in range(MOST_SIDE)]
 
 # Whom a spell may be aimed at.
 NOBODY: Final = 0
@@ -56,7 +69,7 @@ class SpellStats:
     `low` to `high` is the damage that it rolls, the HP that it heals, or the turns that it lasts.
     """
 
-    def __init__(self, name: Spell, cost: int, aim: int, low: int = 0, high: int = 0) -> None:
+    def __init__(self, name: Spell, cost: int, aim: Small, low: int = 0, high: int = 0) -> None:
         self.name: Final = name
         self.cost: Final = cost
         self.low: Final = low

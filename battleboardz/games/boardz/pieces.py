@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from battleboardz.core.build import freeze
+from battleboardz.core.build import Small, freeze
 from battleboardz.games.boardz.numbers import (
     CONFUSED,
     CONFUSED_HIT,
@@ -18,21 +18,21 @@ from battleboardz.games.boardz.numbers import (
 )
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Piece:
     """`defending` is how many more turns, this one included, the piece defends for."""
 
     def __init__(
         self,
-        id: int,
+        id: Small,
         stats: Stats,
-        owner: int,
-        x: int,
-        y: int,
+        owner: Small,
+        x: Small,
+        y: Small,
         hp: int,
         mp: int,
-        flags: int = 0,
-        defending: int = 0,
+        flags: Small = 0,
+        defending: Small = 0,
     ) -> None:
         self.id: Final = id
         self.stats: Final = stats
@@ -68,13 +68,13 @@ class Piece:
     def _defence(self) -> int:
         return self.stats.defence * (2 if self.defending else 1)
 
-    def _moved(self, x: int, y: int) -> Piece:
+    def _moved(self, x: Small, y: Small) -> Piece:
         return Piece(
             self.id, self.stats, self.owner, x, y, self.hp, self.mp, self._flags, self.defending
         )
 
     def _changed(
-        self, hp: int = 0, mp: int = 0, gain: int = 0, lose: int = 0, defending: int = 0
+        self, hp: int = 0, mp: int = 0, gain: Small = 0, lose: Small = 0, defending: Small = 0
     ) -> Piece:
         """With that much added to its numbers, up to their maximum, and statuses changed."""
         stats = self.stats
@@ -88,6 +88,15 @@ class Piece:
             min(self.mp + mp, stats.max_mp),
             self._flags & ~lose | gain,
             self.defending + defending,
+        )
+
+    def _rested(self) -> Piece:
+        """After one turn of defending, with its bonus."""
+        stats = self.stats
+        hp = min(self.hp + stats.defend_hp, stats.max_hp)
+        mp = min(self.mp + stats.defend_mp, stats.max_mp)
+        return Piece(
+            self.id, stats, self.owner, self._x, self._y, hp, mp, self._flags, self.defending - 1
         )
 
     def _numbers(self) -> tuple[int, ...]:

@@ -9,6 +9,7 @@ from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz.actions import Cast
 from battleboardz.games.boardz.combat import strike
+from battleboardz.games.boardz.legality import gap
 from battleboardz.games.boardz.numbers import SpellStats
 from battleboardz.games.boardz.pieces import Piece
 
@@ -54,7 +55,7 @@ def resolve(state: State, cast: Cast, dice: Dice) -> None:
     elif spell is n.CONFUSE:
         state._put(target._changed(gain=n.CONFUSED))
     elif spell is n.TELEKINESIS:
-        state._put(target._moved(x, y))
+        state._move(target, x, y)
     elif spell is n.MIND_DRAIN:
         state._put(target._changed(mp=-target.mp))
 
@@ -77,14 +78,14 @@ def rolls_damage(spell: SpellStats) -> bool:
 
 def cleanse(state: State, target: Piece) -> None:
     """Every status goes, and each harmful one that goes heals a little."""
-    harmful = (target._flags & n.HARMFUL).bit_count()
+    harmful = int(target._flags & n.HARMFUL).bit_count()
     state._put(target._changed(hp=harmful * n.CLEANSE.low, lose=target._flags))
 
 
 def protect(state: State, caster: Piece) -> None:
     """The caster and its adjacent allies heal a little, and cannot be attacked next turn."""
     for index, piece in enumerate(state._pieces):
-        beside = abs(piece._x - caster._x) <= 1 and abs(piece._y - caster._y) <= 1
+        beside = gap(piece._x, caster._x) <= 1 and gap(piece._y, caster._y) <= 1
         if beside and piece.owner == caster.owner:
             state._pieces[index] = piece._changed(hp=n.PROTECT.low, gain=n.PROTECTED)
 

@@ -3,16 +3,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Final, TypeVar, overload
+
+from mypy_extensions import mypyc_attr
 
 from battleboardz.core import state as core
-from battleboardz.core.build import Loose
+from battleboardz.core.build import Loose, Small
 from battleboardz.core.convert import as_int, as_pos, wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import IllegalAction, unknown
 from battleboardz.games.boardz import choices, encoding, legality, odds, turns, words
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move, as_piece
-from battleboardz.games.boardz.numbers import SPELLS, Spell
+from battleboardz.games.boardz.numbers import MOST_PIECES, MOST_SIDE, SPELLS, Spell
 from battleboardz.games.boardz.pieces import Piece
 
 if TYPE_CHECKING:
@@ -21,23 +23,32 @@ if TYPE_CHECKING:
 
 A = TypeVar("A", bound=Action)
 
+EVERYWHERE: Final = -1
 
+
+def square_bit(x: Small, y: Small) -> Small:
+    """Squares share these 64 bits on a board larger than 8 by 8."""
+    return (x & 7) + 8 * (y & 7)
+
+
+@mypyc_attr(free_list_len=1)
 class State(core.State):
     """Timers give the turns that are left, this one included."""
 
-    width: int
-    height: int
+    width: Small
+    height: Small
     moved: bool
-    attacks_made: int
-    black_box_turns: int
-    anti_magic_turns: int
+    attacks_made: Small
+    black_box_turns: Small
+    anti_magic_turns: Small
     countdown: int | None
     _pieces: list[Piece]
-    _actor: int
-    _box_x: int
-    _box_y: int
+    _actor: Small
+    _box_x: Small
+    _box_y: Small
     _king_mode: bool
     _max_turns: int
+    _maybe_taken: Small = EVERYWHERE
 
     @property
     def pieces(self) -> list[Piece]:
@@ -65,11 +76,12 @@ class State(core.State):
 
     def piece(self, id: Loose[int]) -> Piece | None:
         """The piece as it is now, or None once it has fallen."""
-        return self._find(as_int(id, "id"))
+        number = as_int(id, "id")
+        return self._find(number) if 0 <= number < MOST_PIECES else None
 
     def at(self, pos: Loose[tuple[int, int]]) -> Piece | None:
         x, y = as_pos(pos, "pos")
-        return self._at(x, y)
+        return self._at(x, y) if 0 <= x < MOST_SIDE and 0 <= y < MOST_SIDE else None
 
     @overload
     def legal_actions(
@@ -94,6 +106,7 @@ class State(core.State):
         found: list[Action] = []
         if self.outcome is not None:
             return found
+        self._survey()
         for actor in self._pieces:
             if (only >= 0 and actor.id != only) or legality.against_acting(self, actor):
                 continue
@@ -141,35 +154,50 @@ class State(core.State):
 
     # The board, for the rules
 
-    def _find(self, id: int) -> Piece | None:
-        for piece in self._pieces:
-            if piece.id == id:
-                return piece
-        return None
+    def _index(self, id: Small) -> Small:
+        """Its place in `_pieces`, or -1. That was its id until pieces before it fell."""
+        pieces = self._pieces
+        index = min(id, len(pieces) - 1)
+        while index >= 0 and pieces[index].id != id:
+            index -= 1
+        return max(index, -1)
 
-    def _get(self, id: int) -> Piece:
+    def _find(self, id: Small) -> Piece | None:
+        index = self._index(id)
+        return None if index < 0 else self._pieces[index]
+
+    def _get(self, id: Small) -> Piece:
         piece = self._find(id)
         if piece is None:
             raise IllegalAction(f"piece {id} has left the board")
         return piece
 
-    def _at(self, x: int, y: int) -> Piece | None:
-        for piece in self._pieces:
-            if piece._x == x and piece._y == y:
-                return piece
+    def _at(self, x: Small, y: Small) -> Piece | None:
+        if self._maybe_taken >> square_bit(x, y) & 1:
+            for piece in self._pieces:
+                if piece._x == x and piece._y == y:
+                    return piece
         return None
 
-    def _count(self, seat: int) -> int:
+    def _survey(self) -> None:
+        """Let `_at` pass over most empty squares at once, until the next piece moves."""
+        taken: Small = 0
+        for piece in self._pieces:
+            taken |= 1 << square_bit(piece._x, piece._y)
+        self._maybe_taken = taken
+
+    def _count(self, seat: Small) -> Small:
         return sum(piece.owner == seat for piece in self._pieces)
 
     def _put(self, piece: Piece) -> None:
         """Replace the piece that has this one's id."""
-        for index, old in enumerate(self._pieces):
-            if old.id == piece.id:
-                self._put_at(index, piece)
-                return
+        self._put_at(self._index(piece.id), piece)
 
-    def _put_at(self, index: int, piece: Piece) -> None:
+    def _move(self, piece: Piece, x: Small, y: Small) -> None:
+        self._put(piece._moved(x, y))
+        self._maybe_taken = EVERYWHERE
+
+    def _put_at(self, index: Small, piece: Piece) -> None:
         if piece.hp > 0:
             self._pieces[index] = piece
             return

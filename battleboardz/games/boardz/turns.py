@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from battleboardz.core.build import Small
 from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz import spells
@@ -24,7 +25,7 @@ def play(state: State, action: Action, dice: Dice) -> None:
         state._tell(narrate(state, action))
     if isinstance(action, Move):
         x, y = action.to
-        state._put(piece._moved(x, y))
+        state._move(piece, x, y)
         state.moved = True
         return
     if isinstance(action, Attack):
@@ -58,8 +59,9 @@ def end_turn(state: State) -> None:
             state._box_x = state._box_y = 0
     if state.anti_magic_turns:
         state.anti_magic_turns -= 1
-    for index in range(len(state._pieces) - 1, -1, -1):
-        piece = state._pieces[index]
+    index: Small = len(state._pieces)
+    for piece in reversed(state._pieces):  # one that falls then shifts none that is still to come
+        index -= 1
         if piece._flags or piece.defending:
             state._put_at(index, ticked(state, piece))
     state._actor = -1
@@ -74,9 +76,10 @@ def end_turn(state: State) -> None:
 def ticked(state: State, piece: Piece) -> Piece:
     """The piece after the turn's end: its defend bonus, then poison, and statuses that run out."""
     if piece.defending and piece.id != state._actor:
-        stats = piece.stats
-        piece = piece._changed(hp=stats.defend_hp, mp=stats.defend_mp, defending=-1)
+        piece = piece._rested()
     flags = piece._flags
+    if not flags:
+        return piece
     ending = n.JUST_POISONED
     if piece.owner != state.to_move:
         ending |= n.FOCUSED | n.PROTECTED  # they were cast in its own side's turn, the one before
@@ -93,7 +96,7 @@ def ticked(state: State, piece: Piece) -> Piece:
     )
 
 
-def is_beaten(state: State, seat: int) -> bool:
+def is_beaten(state: State, seat: Small) -> bool:
     for piece in state._pieces:
         if piece.owner == seat and (piece.stats is n.KING or not state._king_mode):
             return False
@@ -114,8 +117,7 @@ def judge(state: State) -> None:
 
 def count_down(state: State) -> bool:
     """Whether the duel of the last two pieces has run out."""
-    if state.countdown is not None:
-        state.countdown -= 1
-    elif len(state._pieces) == 2:
-        state.countdown = n.COUNTDOWN_TURNS
+    if len(state._pieces) > 2:
+        return False
+    state.countdown = n.COUNTDOWN_TURNS if state.countdown is None else state.countdown - 1
     return state.countdown == 0

@@ -64,7 +64,7 @@ def deed(state: State, action: Action) -> tuple[str, str]:
     if isinstance(action, Attack):
         return "attack", title(state, action.target)
     if isinstance(action, Defend):
-        return "defend", f"for {action.turns} turn{'s' * (action.turns != 1)}"
+        return "defend", lasting(action.turns)
     assert isinstance(action, Cast)
     words = [action.spell.replace("x_fer", "x-fer").replace("_", " ").title()]
     if action.target is not None:
@@ -72,8 +72,12 @@ def deed(state: State, action: Action) -> tuple[str, str]:
     if action.to is not None:
         words.append(f"{'to' if action.target else 'round'} {action.to}")
     if action.amount is not None:
-        words.append(f"for {action.amount} {'HP' if action.target else 'turns'}")
+        words.append(f"for {action.amount} HP" if action.target else lasting(action.amount))
     return "cast", " ".join(words)
+
+
+def lasting(turns: int) -> str:
+    return f"for {turns} turn{'s' * (turns != 1)}"
 
 
 def refusal(state: State, action: Action, objection: str) -> str:
