@@ -4,9 +4,8 @@ import itertools
 import pickle
 
 import pytest
+from matches import play, points
 
-from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
 from battleboardz.games.boardz import Attack, BattleBoardz, Cast, Defend, Move
 from battleboardz.rulers import Random
 from battleboardz.rulers.boardz import Brawler, Greedy, Warlock
@@ -24,22 +23,6 @@ SET_UPS = [
     {"layout": "K......k", "mode": "king"},
     {"layout": "D/./././././w"},
 ]
-
-
-def play(game, rulers, seed):
-    referee = Referee(game, Table(seed), [(r.name, r) for r in rulers], strict=True, raising=True)
-    referee.play()
-    assert not referee.faults
-    return referee
-
-
-def points(game, ruler, rival, games):
-    """The ruler's share of the points, over both seats."""
-    total = 0
-    for seed, seat in itertools.product(range(games // 2), (0, 1)):
-        outcome = play(game, [rival, ruler] if seat else [ruler, rival], seed).state.outcome
-        total += {seat: 1, None: 0.5}.get(outcome.winner_seat, 0)
-    return total / games
 
 
 def test_greedy_moves_to_strike_in_the_same_turn():
