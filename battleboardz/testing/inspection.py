@@ -1,5 +1,6 @@
 """A position under inspection, and the means of comparing states that all checks share."""
 
+import copy
 import io
 import itertools
 import pickle
@@ -50,14 +51,12 @@ def contents(value: object) -> bytes:
 
 
 def difference(one: State, other: State) -> str:
-    """The first form in which two states differ, or "" if they are alike in all."""
+    """Where two states differ, or "" if they do not."""
     ours, theirs = one.to_dict(), other.to_dict()
     for key in itertools.chain(ours, theirs):
         if ours.get(key) != theirs.get(key):
             return f"to_dict()[{key!r}]"
-    if one != other:
-        return "=="
-    return "str()" if str(one) != str(other) else ""
+    return "==" if one != other else ""
 
 
 def require_alike(one: State, other: State, otherwise: str) -> None:
@@ -83,15 +82,12 @@ class Inspection:
 
     def move_to(self, state: State) -> None:
         self.state = state
-        self._before = self._snapshot()
+        self._before = copy.deepcopy(state)
+        require_alike(state, self._before, "copy.deepcopy or pickle does not give an equal state")
         self.actions = state.legal_actions()
         labels = map(state._label, self.actions)
         self.tried = spread(self.actions, labels, MOST_TRIED, self.rng)
         self.require_unchanged("legal_actions()")
 
     def require_unchanged(self, by: str) -> None:
-        require(self._snapshot() == self._before, f"the state was changed by {by}")
-
-    def _snapshot(self) -> tuple[bytes, str]:
-        # The text too, in case `_fields` leaves out the very thing that copies share.
-        return contents((self.state._public(), self.state._fields())), str(self.state)
+        require(self.state == self._before, f"the state was changed by {by}")

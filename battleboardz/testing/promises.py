@@ -60,15 +60,18 @@ def copying(look: Inspection) -> None:
     twins = {
         "copy()": state.copy(),
         "copy.copy": copy.copy(state),
-        "copy.deepcopy": copy.deepcopy(state),
         "pickle": pickle.loads(pickle.dumps(state)),
     }
+    text = str(state)
     for way, twin in twins.items():
         require_alike(state, twin, f"{way} does not give an equal state")
+        require(str(twin) == text, f"{way} gives a state with another str()")
         require(twin.legal_actions() == look.actions, f"{way} changes the legal actions")
         if look.tried:
             twin.apply(look.rng.choice(look.tried))
             look.require_unchanged(f"playing on a state made by {way}, which shares a part of it")
+    # The text can show a shared part that `_fields`, and so `==`, leaves out.
+    require(str(state) == text, "playing on a copy changed the state, which shares a part of it")
 
 
 def its_forms(look: Inspection) -> None:

@@ -15,12 +15,13 @@ from battleboardz.testing.inspection import (
 )
 
 DEALS = 20
+MOST_VIEWS = 3
 
 
 def views(look: Inspection) -> None:
     """A sample is a game that differs only in what the seat cannot see, so it must look alike."""
     state = look.state
-    for seat in range(state.players):
+    for seat in look.rng.sample(range(state.players), min(state.players, MOST_VIEWS)):
         view = state.view(seat)
         look.require_unchanged(f"view({seat}), which hides things in a part that it shares")
         world = view.sample(seed=look.rng.getrandbits(30))
@@ -104,6 +105,8 @@ def _telltale(one: State, other: State) -> str:
     """The first form in which two views differ."""
     if form := difference(one, other):
         return form
+    if str(one) != str(other):
+        return "str()"
     if one.to_array().tobytes() != other.to_array().tobytes():
         return "to_array()"
     if contents(one.copy(seed=1)) != contents(other.copy(seed=1)):

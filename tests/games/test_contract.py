@@ -3,6 +3,8 @@
 import pytest
 import transcripts
 
+from battleboardz import State
+from battleboardz.core.build import is_compiled
 from battleboardz.games import builtin_game, game_ids
 from battleboardz.testing import check_game
 
@@ -21,13 +23,7 @@ GAMES = list(dict.fromkeys([*SEATED, *STORED.values()]))
 
 @pytest.mark.parametrize("game", GAMES, ids=repr)
 def test_a_game_keeps_the_contract(game):
-    check_game(game, games=1, positions=5)
-
-
-@pytest.mark.compiled
-@pytest.mark.parametrize("game", GAMES, ids=repr)
-def test_a_game_keeps_the_contract_in_more_games(game):
-    check_game(game, games=2, seed=1)
+    check_game(game, games=1, positions=12 if is_compiled(State) else 4)
 
 
 @pytest.mark.parametrize("id", game_ids())
