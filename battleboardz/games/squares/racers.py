@@ -91,9 +91,10 @@ class Racer:
         return self._placed(tile, self.bonus, self.saves)
 
     def _saving(self, tile: int) -> Racer:
-        if tile in self.saves:
-            return self
-        return self._placed(self.tile, self.bonus, tuple(sorted([*self.saves, tile])))
+        saves = [save for save in self.saves if save < tile]
+        saves.append(tile)
+        saves += [save for save in self.saves if save > tile]
+        return self._placed(self.tile, self.bonus, tuple(saves))
 
     def _holding(
         self, cards: tuple[Card, ...], known: tuple[Card, ...], pile: int = 0, gain: int = 0

@@ -91,7 +91,9 @@ def summary(racer: Racer) -> str:
     if racer.reached > racer.tile:
         words.append(f"reached {racer.reached}")
     if racer._hidden():
-        words.append(f"holds {racer.equipment_count} equipment and {racer.effect_count} effects")
+        words.append(
+            f"holds {racer.equipment_count} equipment and {racer.effect_count} effect cards"
+        )
     else:
         words.append(f"holds {tally(racer._cards) or 'nothing'}")
     return ", ".join(words)
