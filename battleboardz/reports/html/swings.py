@@ -22,8 +22,9 @@ def turning_points(ahead: Sequence[Sequence[float]]) -> list[Swing]:
     rivals = [seat for seat in seats if seat != leader]
     margins = [row[leader] - max([row[seat] for seat in rivals]) for row in ahead]
     found = []
-    if margins[-1] > 0 and min(margins) <= 0:
-        step = 1 + max(step for step, margin in enumerate(margins) if margin <= 0)
+    if margins[-1] > 0 and (min(margins) < 0 or margins[0] == 0):
+        behind = max([step for step, margin in enumerate(margins) if margin < 0], default=0)
+        step = next(step for step in range(behind, len(ahead)) if margins[step] > 0)
         found.append(Swing(step, leader, "takes the lead for good"))
     moves = [
         (abs(now[seat] - was[seat]), step, seat)
