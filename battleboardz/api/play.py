@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from battleboardz.api.record import Record
 from battleboardz.arena.bots.entrants import Origin
 from battleboardz.arena.bots.games import find_game
 from battleboardz.arena.bots.loading import Resident
@@ -15,7 +16,6 @@ from battleboardz.arena.workers.messages import Limits, Terms
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
-from battleboardz.core.record import Record
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import DEFAULT
 

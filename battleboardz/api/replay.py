@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from battleboardz.api.record import Record
 from battleboardz.arena.bots.entrants import Entrant, file_digest, release
 from battleboardz.arena.bots.loading import game_class
 from battleboardz.arena.errors import RunError
@@ -16,7 +17,6 @@ from battleboardz.arena.workers.messages import Detail, Done, Job, Terms
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import IllegalAction, InputError
 from battleboardz.core.game import Game
-from battleboardz.core.record import Record
 from battleboardz.core.summary import Played
 
 

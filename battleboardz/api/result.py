@@ -10,15 +10,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from battleboardz.api.record import Record
 from battleboardz.api.replay import Replayer
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.folder import STORE, claimed
 from battleboardz.arena.store import Store, explained
 from battleboardz.core.errors import InputError
-from battleboardz.core.record import Record
 from battleboardz.core.summary import Played, game_id
 from battleboardz.reports import terminal
 from battleboardz.reports.files import as_text, write_csv
+from battleboardz.reports.html import framed
+from battleboardz.reports.html.census import Census
+from battleboardz.reports.html.report import Entrant, Report, Run
 from battleboardz.reports.rows import BotRow, Matchup, Metric, Standing, game_row_type, game_values
 from battleboardz.reports.tables import Tables, Tally
 
@@ -86,6 +89,11 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<{self._manifest.game_id} result of {self._tables.games} games>"
+
+    def _repr_html_(self) -> str:
+        census = Census()
+        deque(census.counting(self._played()), maxlen=0)
+        return framed(self._report(census).page())
 
     @contextlib.contextmanager
     def _store(self) -> Iterator[Store]:
@@ -161,22 +169,40 @@ class Result:
             {**run, "complete": self._manifest.complete, "out": folder, **rows}, indent=1
         )
 
+    def _report(self, census: Census) -> Report:
+        known = self._manifest
+        entrants = [Entrant(bot.source, bot.error) for bot in known.bots]
+        folder = None if self._folder is None else str(self._folder)
+        run = Run(
+            known.title,
+            known.options,
+            known.command,
+            known.release,
+            known.complete,
+            entrants,
+            folder,
+        )
+        return Report(run, self._tables, census, self._record)
+
     def _write(self, folder: Path) -> None:
         try:
-            self._write_csv(folder)
+            census = Census()
+            self._write_csv(folder, census)
+            self._report(census).write(folder)
         except OSError as error:
             raise RunError(
                 f"Cannot write {error.filename}: {error.strerror}. The games are stored. "
                 "Make room, or close the program that has the file open, and run again."
             ) from None
 
-    def _write_csv(self, folder: Path) -> None:
+    def _write_csv(self, folder: Path, census: Census) -> None:
         tally, names, shown = (
             Tally(self._names, self._players),
             self._names,
             [*map(as_text, self._names)],
         )
-        rows = (game_values(played, names, shown) for played in tally.counting(self._played()))
+        games = census.counting(tally.counting(self._played()))
+        rows = (game_values(played, names, shown) for played in games)
         write_csv(folder / "games.csv", game_row_type(self._players)._fields, rows, safe=True)
         self._tables = self._concluded(tally)
         write_csv(folder / "standings.csv", Standing._fields, self.standings)

@@ -20,11 +20,11 @@ def render(name: str, scripts: tuple[str, ...], **values: Any) -> str:
     return page.encode(errors="replace").decode()  # a bot's text may hold a lone surrogate
 
 
-def framed(page: str, height: int) -> str:
+def framed(page: str) -> str:
     """A whole page as a notebook's output, where neither can disturb the other."""
     return (
         f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" '
-        f'style="width:100%;height:{height}px;border:0"></iframe>'
+        'style="width:100%;height:680px;border:0"></iframe>'
     )
 
 
@@ -38,7 +38,9 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters["tone"] = drawing.tone_class
+    templates.filters.update(
+        tone=drawing.tone_class, zip=zip, number="{:,}".format, percent=_percent
+    )
     return templates
 
 
@@ -49,6 +51,10 @@ def _head(name: str, scripts: tuple[str, ...]) -> dict[str, Markup]:
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     style = drawing.style() + _read("page.css", f"{name}.css")
     return {"style": Markup(style), "script": Markup(script), "script_digest": Markup(digest)}
+
+
+def _percent(rate: float | None, digits: int = 0) -> str:
+    return "" if rate is None else f"{rate:.{digits}%}"
 
 
 def _read(*names: str) -> str:

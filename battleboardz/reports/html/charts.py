@@ -1,0 +1,108 @@
+"""The numbers behind the report's charts. Places along an axis are in percent."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from battleboardz.reports.html.census import Census
+from battleboardz.reports.tables import Tables
+
+MOST_BARS = 30
+MOST_REASONS = 12
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    ticks: list[int]
+
+    def at(self, value: float) -> float:
+        return round(100 * min(1, max(0, (value - self.low) / (self.high - self.low))), 2)
+
+
+class Ending(NamedTuple):
+    reason: str
+    games: int
+    draws: int
+    median: int
+
+
+class Lengths(NamedTuple):
+    first: int
+    step: int
+    bars: list[int]
+    shortest: int
+    median: int
+    longest: int
+
+
+class SeatRow(NamedTuple):
+    wins: int
+    elo: float
+    low: float
+    high: float
+
+
+def axis(values: Iterable[float]) -> Axis:
+    low, *_, high = sorted(list(values) * 2 or [0, 0])
+    margin = max((high - low) / 25, 5)
+    low, high = low - margin, high + margin
+    step = round_step((high - low) / 9)
+    return Axis(low, high, list(range(math.ceil(low / step) * step, math.floor(high) + 1, step)))
+
+
+def round_step(least: float) -> int:
+    """The smallest of 1, 2, 5, 10, 20 and so on that is large enough."""
+    power = int(10 ** math.floor(math.log10(max(least, 1))))
+    return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= least)
+
+
+def rating_axis(tables: Tables) -> Axis:
+    """An interval that a clean sweep leaves open runs off the edge, and not the scale with it."""
+    ratings = tables.ratings
+    rated = ratings.pool >= 0
+    closed = rated & ~ratings.open_ended
+    near = [ratings.elo[rated] + way * 40 * ratings.open_ended[rated] for way in (-1, 1)]
+    return axis([*near[0], *near[1], *ratings.low[closed], *ratings.high[closed]])
+
+
+def endings(census: Census) -> list[Ending]:
+    turns: dict[str, Counter[int]] = {}
+    for (reason, length), count in census.lengths.items():
+        turns.setdefault(reason, Counter())[length] = count
+    draws: Counter[str] = Counter()
+    for (reason, ranks), count in census.results.items():
+        draws[reason] += count * (ranks.count(1) > 1)
+    rows = [Ending(why, own.total(), draws[why], _median(own)) for why, own in turns.items()]
+    return sorted(rows, key=lambda row: (-row.games, row.reason))[:MOST_REASONS]
+
+
+def lengths(census: Census) -> Lengths:
+    turns: Counter[int] = Counter()
+    for (_, length), count in census.lengths.items():
+        turns[length] += count
+    shortest, longest = min(turns), max(turns)
+    step = round_step((longest - shortest + 1) / MOST_BARS)
+    bars = [0] * (longest // step - shortest // step + 1)
+    for length, count in turns.items():
+        bars[length // step - shortest // step] += count
+    return Lengths(shortest // step * step, step, bars, shortest, _median(turns), longest)
+
+
+def seats(census: Census, tables: Tables) -> list[SeatRow]:
+    wins: Counter[int] = Counter()
+    for (_, ranks), count in census.results.items():
+        wins[ranks.index(1)] += count * (ranks.count(1) == 1)
+    ratings = tables.ratings
+    edges = zip(ratings.seat_advantage, ratings.seat_low, ratings.seat_high, strict=True)
+    return [SeatRow(wins[seat], *map(float, edge)) for seat, edge in enumerate(edges)]
+
+
+def _median(counts: Counter[int]) -> int:
+    left = counts.total() / 2
+    for value in sorted(counts):
+        left -= counts[value]
+        if left <= 0:
+            break
+    return value

@@ -1,0 +1,155 @@
+"""report.html: a run's standings and what lies behind them, with links to its replays."""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from battleboardz.core.faults import describe
+from battleboardz.core.record import Record
+from battleboardz.core.summary import Played, game_id
+from battleboardz.reports import terminal
+from battleboardz.reports.files import replacing
+from battleboardz.reports.html import charts
+from battleboardz.reports.html.census import Census
+from battleboardz.reports.html.highlights import highlights
+from battleboardz.reports.html.mix import Mix, action_mix
+from battleboardz.reports.html.pages import render
+from battleboardz.reports.html.replay import replay_page
+from battleboardz.reports.html.shelf import Shelf
+from battleboardz.reports.tables import Tables
+
+NAME = "report.html"
+LARGEST_GRID = 32
+MOST_LISTED = 40
+MOST_FORFEITS = 200
+
+# A replay's work is its actions and four times its turns, at some 25 µs each.
+FEWEST_REPLAYS, MOST_REPLAYS = 2, 16
+ENOUGH_WORK, MOST_WORK = 10_000, 100_000
+
+
+class Entrant(NamedTuple):
+    source: str
+    error: str
+
+
+class Run(NamedTuple):
+    """What the report says of a run, beyond its games."""
+
+    title: str
+    options: Mapping[str, Any]
+    command: str
+    release: str
+    complete: bool
+    entrants: Sequence[Entrant]
+    folder: str | None
+
+
+class Report:
+    """`read` gives the record of a game whose actions were kept."""
+
+    def __init__(
+        self, run: Run, tables: Tables, census: Census, read: Callable[[Played], Record]
+    ) -> None:
+        self._run, self._tables, self._census = run, tables, census
+        self._read = read
+        self._records: dict[int, Record] = {}
+        self._links: dict[int, str] = {}
+        self._troubles: set[str] = set()
+        examples, elo = census.examples(), tables.ratings.elo.tolist()
+        self._recorded = [played for played in examples if played.recorded]
+        self._causes = [(key, one) for own in census.causes.values() for key, one in own.items()]
+        games = [played for played in examples if not played.summary.faults]
+        games += {cause.played.row: cause.played for _, cause in self._causes}.values()
+        self._best = highlights([one for one in games if one.recorded], elo, 5 * MOST_REPLAYS)
+        self._others = highlights([one for one in games if not one.recorded], elo, MOST_LISTED)
+
+    def write(self, folder: Path) -> None:
+        shelf = Shelf(folder)
+        self._shelve(shelf)
+        page = self.page()
+        with replacing(folder / NAME) as file:
+            file.write(page)
+        shelf.clear_stale()
+
+    def page(self) -> str:
+        tables, census, links = self._tables, self._census, self._links
+        index = {name: number for number, name in enumerate(tables.names)}
+        grid = [row.bot for row in tables.standings if row.games]
+        unlinked = [one for one in self._best if one.row not in links]
+        rest = highlights(
+            [one.played for one in unlinked + self._others],
+            tables.ratings.elo.tolist(),
+            MOST_LISTED,
+        )
+        mix = self._mix({index[row.bot]: row.bot for row in tables.standings})
+        return render(
+            "report",
+            (),
+            stamp="report",
+            run=self._run,
+            tables=tables,
+            census=census,
+            charts=charts,
+            entrants=dict(zip(tables.names, self._run.entrants, strict=True)),
+            notes=terminal.notes(tables),
+            grid=grid[:LARGEST_GRID],
+            left_off=len(grid[LARGEST_GRID:]),
+            matchups={(row.bot, row.opponent): row for row in tables.matchups},
+            mix=mix,
+            forfeits=sorted(self._causes, key=lambda pair: -pair[1].count)[:MOST_FORFEITS],
+            linked=sorted(one for one in self._best if one.row in links),
+            unlinked=sorted(rest),
+            links=links,
+            troubles=sorted(self._troubles),
+            id_of=self._id,
+            how_to_replay=self._how_to_replay,
+        )
+
+    def _id(self, played: Played) -> str:
+        return game_id(played.seed, [self._tables.names[bot] for bot in played.seats])
+
+    def _how_to_replay(self, played: Played, debug: bool = False) -> str:
+        id = self._id(played)
+        if self._run.folder is None:
+            return f'result.replay("{id}")'
+        flags = ["--debug"] if debug else ["--html", "game.html"]
+        return terminal.command("bbz", "replay", self._run.folder, id, *flags)
+
+    def _shelve(self, shelf: Shelf) -> None:
+        """The limit is on work and not on the clock, so that the same run gives the same files."""
+        spent = 0
+        for one in self._best:
+            played, made = one.played, len(self._links)
+            work = one.decisions + 4 * played.summary.turns
+            if made == MOST_REPLAYS or self._troubles:
+                return
+            if spent + work > (MOST_WORK if made < FEWEST_REPLAYS else ENOUGH_WORK):
+                continue
+            facts = repr((self._run.release, self._run.options, played)).encode()
+            digest = blake2b(facts, digest_size=8).hexdigest()
+            try:
+                link = shelf.put(self._id(played), digest, functools.partial(self._replay, played))
+            except OSError:
+                raise
+            except Exception as error:  # a user's game that cannot be drawn still gets its report
+                self._troubles.add(f"A replay could not be made: {describe(error)}")
+            else:
+                spent += work
+                if link is not None:
+                    self._links[played.row] = link
+
+    def _replay(self, played: Played, stamp: str) -> str:
+        record = self._records[played.row] = self._read(played)
+        return replay_page(record, stamp)
+
+    def _mix(self, order: dict[int, str]) -> Mix:
+        try:
+            return action_mix(
+                self._recorded, order, lambda one: self._records.get(one.row) or self._read(one)
+            )
+        except Exception as error:
+            self._troubles.add(f"The recorded games could not be read: {describe(error)}")
+            return Mix([], [])

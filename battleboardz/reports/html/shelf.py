@@ -1,0 +1,57 @@
+"""The folder of replays beside a report. Only files that carry a report's stamp are touched."""
+
+import contextlib
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from battleboardz.reports.files import replacing
+
+FOLDER = "replays"
+STAMP = re.compile(rb'<meta name="generator" content="battleboardz ([0-9a-f]+) (\w+)">')
+
+
+class Shelf:
+    def __init__(self, out: Path) -> None:
+        self._folder = out / FOLDER
+        self._stale = {path: mark for path in self._folder.glob("*.html") if (mark := _mark(path))}
+
+    def put(self, id: str, digest: str, page: Callable[[str], str]) -> str | None:
+        """The link to that game's replay, which is made unless it is there with the same digest.
+
+        None if somebody else's file has its place.
+        """
+        path = self._folder / f"{id}.html"
+        if self._stale.get(path) != digest:
+            taken = _is_there(path) and path not in self._stale
+            if taken or (_is_there(self._folder) and not self._folder.is_dir()):
+                return None
+            text = page(f"{digest} {id}")
+            self._folder.mkdir(exist_ok=True)
+            with replacing(path) as file:
+                file.write(text)
+        self._stale.pop(path, None)
+        return f"{FOLDER}/{path.name}"
+
+    def clear_stale(self) -> None:
+        for path in self._stale:
+            path.unlink(missing_ok=True)
+        if self._stale:
+            with contextlib.suppress(OSError):  # it is not empty
+                self._folder.rmdir()
+
+
+def _is_there(path: Path) -> bool:
+    return path.exists() or path.is_symlink()
+
+
+def _mark(path: Path) -> str:
+    """The digest in a page's stamp. A page that was saved under another name is its saver's."""
+    if path.is_symlink() or not path.is_file():
+        return ""
+    try:
+        with path.open("rb") as file:
+            found = STAMP.search(file.read(300))
+    except OSError:
+        return ""
+    return found[1].decode() if found and found[2].decode() == path.stem else ""
