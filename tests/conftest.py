@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import settings
+from project import Project
 
 from battleboardz import State
 from battleboardz.core.build import is_compiled
@@ -19,3 +20,8 @@ def pytest_report_header():
 def pytest_runtest_setup(item):
     if item.get_closest_marker("compiled") and not is_compiled(State):
         pytest.skip("needs the compiled build: make test-compiled")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)

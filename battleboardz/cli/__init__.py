@@ -1,6 +1,6 @@
 """The `bbz` command. Each subcommand is a module here, and imports what it needs only when run."""
 
-import importlib
+import importlib.util
 import io
 import signal
 import sys
@@ -9,13 +9,13 @@ import click
 
 import battleboardz
 
-COMMANDS = ["tournament", "play", "replay", "list"]
+COMMANDS = ["tournament", "compare", "play", "replay", "rate", "tune", "check", "init", "list"]
 DID_NOT_PASS, WRONG_INPUT, RUN_FAILED, INTERRUPTED = 1, 2, 3, 130
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return COMMANDS
+        return [name for name in COMMANDS if importlib.util.find_spec(f"{__name__}.{name}")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
