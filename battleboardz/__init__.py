@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from battleboardz.api.play import bot, make, play
     from battleboardz.api.result import load
     from battleboardz.api.tournament import tournament
+    from battleboardz.core.actions import EndTurn
     from battleboardz.core.errors import IllegalAction
     from battleboardz.core.game import Game, Option
     from battleboardz.core.outcome import Outcome
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "EndTurn",
     "Game",
     "IllegalAction",
     "Option",
@@ -29,6 +31,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "EndTurn": "core.actions",
     "Game": "core.game",
     "IllegalAction": "core.errors",
     "Option": "core.game",

@@ -1,44 +1,51 @@
-"""`python -m benchmarks [NAME]...` runs each module here that has `measure()`, or those named."""
+"""`python benchmarks [NAME]...` runs each module here that has `measure()`, or those named.
+
+A module that sets `SLOW` runs only when it is named. Run as a folder and not with `-m`, this
+measures the installed build, and not the source beside it.
+"""
 
 import importlib
 import pkgutil
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tabulate import tabulate
 
-import benchmarks
-from benchmarks.harness import Row
+if TYPE_CHECKING:
+    from benchmarks.harness import Row
+
+FOLDER = Path(__file__).parent
 
 
-def cells(row: Row) -> list[str]:
+def cells(row: "Row") -> list[str]:
     target = f">= {row.at_least}" if row.at_least else f"<= {row.at_most}" if row.at_most else ""
     verdict = "" if not target else "met" if row.met else "MISSED"
-    return [
-        row.what,
-        figure(row.ours),
-        row.beside,
-        figure(row.theirs),
-        f"{row.ratio:.2f}",
-        target,
-        verdict,
-    ]
+    ours, theirs, ratio = map(figure, (row.ours, row.theirs, row.ratio))
+    return [row.what, ours, row.beside, theirs, ratio, target, verdict]
 
 
 def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def main() -> None:
-    found = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+def main(named: list[str]) -> None:
+    sys.path = [entry for entry in sys.path if Path(entry).resolve() != FOLDER.resolve()]
+    sys.path.append(str(FOLDER.absolute().parent))
+    from battleboardz.cli import is_compiled
+
+    found = [one.name for one in pkgutil.iter_modules([str(FOLDER)]) if one.name != "__main__"]
+    modules = {name: importlib.import_module(f"benchmarks.{name}") for name in found}
+    modules = {name: module for name, module in modules.items() if hasattr(module, "measure")}
+    if set(named) - modules.keys():
+        sys.exit(f"Choose from: {', '.join(modules)}.")
     rows: list[Row] = []
-    for name in sys.argv[1:] or [name for name in found if name != "__main__"]:
-        module = importlib.import_module(f"benchmarks.{name}")
-        if hasattr(module, "measure"):
-            print(f"{name}...", file=sys.stderr)
-            rows += module.measure()
-    headers = ["What", "Ours", "Beside", "Theirs", "Ratio", "Target", ""]
-    print(tabulate(map(cells, rows), headers, tablefmt="github", disable_numparse=True))
+    for name in named or [name for name in modules if not hasattr(modules[name], "SLOW")]:
+        print(f"{name}...", file=sys.stderr)
+        rows += modules[name].measure()
+    headers = ["What", "Compiled" if is_compiled() else "Interpreted", "Beside", "That", "Ratio"]
+    print(tabulate(map(cells, rows), [*headers, "Target", ""], "github", disable_numparse=True))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -3,7 +3,10 @@
 import random
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
+
+REPOSITORY = Path(__file__).resolve().parent.parent
 
 Work = Callable[[], int]
 """Does a few milliseconds' work or more, and says how many things it did."""

@@ -1,11 +1,8 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from battleboardz.cli import options
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command("list")

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from battleboardz import Game, Option, State
-from battleboardz.core.actions import EndTurn
+from battleboardz import EndTurn, Game, Option, State
 
 
 class RaceState(State):
