@@ -1,0 +1,105 @@
+"""A close look at one seat of one game, in the worker, for `bbz check`."""
+
+import cProfile
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from msgspec import Struct
+
+from battleboardz.core.referee import Referee, hook
+from battleboardz.core.ruler import Ruler
+
+# A profiled game is sent with this many times the move time, for the watchdog alone.
+PROFILE_SLACK = 10
+
+Function = tuple[str, int, str]
+"""Its file, line and name."""
+
+
+class Call(Struct, array_like=True):
+    """All the calls from one function to another. Times are in seconds."""
+
+    caller: Function
+    callee: Function
+    count: int
+    own: float
+    total: float
+
+
+class Notes(Struct, array_like=True):
+    trace: str
+    warnings: list[str]
+    first_skip: str
+    slowest_ns: int
+    slowest_turn: int
+    read_clock: bool
+    effort: int
+    """How often the bot copied the state or read the clock: a measure of how far it searched."""
+    calls: list[Call]
+
+
+class Probe:
+    """Made before the game is played."""
+
+    def __init__(self, referee: Referee, seat: int, profile: bool) -> None:
+        self._seat = referee.seats[seat]
+        self._effort = 0
+        self._profile = cProfile.Profile() if profile else None
+        if profile:
+            referee.table.enforce = False
+            referee.table.move_ns //= PROFILE_SLACK
+        if not self._seat.remote:
+            player = referee._players[seat]
+            make = player.make
+            player.make = lambda: self._watched(make())
+
+    def notes(self) -> Notes:
+        seat = self._seat
+        return Notes(
+            seat.fault.trace.encode(errors="replace").decode() if seat.fault else "",
+            [warning.encode(errors="replace").decode() for warning in seat.warnings],
+            seat.first_skip,
+            seat.slowest_ns,
+            seat.slowest_turn,
+            seat.read_clock,
+            self._effort,
+            self._calls(),
+        )
+
+    def _watched(self, ruler: Ruler) -> SimpleNamespace:
+        if self._profile is None and type(ruler).time_left is Ruler.time_left:
+            vars(ruler)["time_left"] = self._time_left
+        hooks = {name: hook(ruler, name) for name in ("start", "observe", "finish")}
+        methods = {"decide": ruler.decide, **hooks}
+        return SimpleNamespace(
+            **{name: one and self._through(one) for name, one in methods.items()}
+        )
+
+    def _time_left(self) -> float:
+        self._effort += 1
+        return self._seat.time_left()
+
+    def _through(self, method: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        def call(given: Any) -> Any:
+            if self._profile is not None:
+                self._profile.enable()
+            try:
+                return method(given)
+            finally:
+                if self._profile is not None:
+                    self._profile.disable()
+                self._effort += getattr(given, "_copies", 0)
+
+        return call
+
+    def _calls(self) -> list[Call]:
+        if self._profile is None:
+            return []
+        self._profile.create_stats()
+        stats: Any = self._profile.stats
+        calls = []
+        for callee, (_, count, own, total, callers) in stats.items():
+            edges = callers or {("", 0, ""): (count, count, own, total)}
+            calls += [Call(caller, callee, edge[0], *edge[2:]) for caller, edge in edges.items()]
+        return [call for call in calls if "_lsprof" not in call.callee[2]]
