@@ -51,6 +51,8 @@ class Job(Struct, array_like=True, gc=False):
     keep: bool = False
     isolate: bool = False
     verdicts: tuple[Verdict, ...] = ()
+    probe: tuple[int, bool] | None = None
+    """For `bbz check`: the seat to take notes on, and whether to profile it."""
 
 
 class Batch(Struct, tag=True):
@@ -77,6 +79,8 @@ class Done(Struct, array_like=True, gc=False):
     """A `Detail`, compressed."""
     metrics: bytes | None
     """A list of (seat, turn, key, value)."""
+    notes: bytes | None = None
+    """A probe's `Notes`."""
 
 
 class Results(Struct, tag=True):

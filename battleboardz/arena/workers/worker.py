@@ -26,6 +26,7 @@ from battleboardz.arena.workers.messages import (
     Terms,
     Uplink,
 )
+from battleboardz.arena.workers.probe import Probe
 from battleboardz.arena.workers.remote import Outposts
 from battleboardz.core.faults import Forfeit, own_frames
 from battleboardz.core.record import Remark
@@ -110,11 +111,14 @@ class Worker:
                     Forfeit(verdict.kind, verdict.cause),
                     verdict.calls,
                 )
+        probe = Probe(referee, *job.probe) if job.probe else None
         match.play(
             referee, [None if remote[seat] else one.home for seat, one in enumerate(residents)]
         )
         self._lines.flush()
-        return self._conclude(job, referee)
+        done = self._conclude(job, referee)
+        done.notes = msgpack.encode(probe.notes()) if probe else None
+        return done
 
     def _conclude(self, job: Job, referee: Referee) -> Done:
         summary = match.summarise(referee)
