@@ -89,3 +89,42 @@ def rotations(
         Dice(stream_key(run_seed, f"order {number}")).shuffle(order)
     for first in range(len(order)):
         yield Fixture(number, (*order[first:], *order[:first]))
+
+
+def mirrored(one: int, other: int, players: int, run_seed: int, number: int) -> list[Fixture]:
+    """One seed's games of two bots that fill the table between them, and then swap every seat."""
+    sides = [seat % 2 for seat in range(players)]
+    if players > 2:
+        Dice(stream_key(run_seed, f"order {number}")).shuffle(sides)
+    return [
+        Fixture(number, tuple(pair[side] for side in sides))
+        for pair in ((one, other), (other, one))
+    ]
+
+
+class Panel:
+    """Opponents that any bot meets in the same seats on the same seeds, each equally often.
+
+    If they are too few for the table, they sit more than once.
+    """
+
+    def __init__(self, opponents: Sequence[int], players: int, run_seed: int) -> None:
+        self._run_seed = run_seed
+        count = len(opponents)
+        cuts = (
+            tuple(sorted(opponents[(first + place) % count] for place in range(players - 1)))
+            for first in range(count)
+        )
+        self.tables = list(dict.fromkeys(cuts))
+        self.games = len(self.tables) * players
+        """For one bot on one seed."""
+
+    def fixtures(self, bot: int, number: int) -> Iterator[Fixture]:
+        """Table by table, with the bot once in each seat."""
+        for table in self.tables:
+            others = list(table)
+            if len(others) > 1:
+                Dice(stream_key(self._run_seed, f"order {number}")).shuffle(others)
+            order = [bot, *others]
+            for first in range(len(order)):
+                yield Fixture(number, (*order[first:], *order[:first]))

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from battleboardz.arena.bots.games import is_file
 from battleboardz.arena.bots.specs import as_bot, pairs, value
@@ -44,6 +44,18 @@ def _seconds(name: str, given: Any) -> float:
     if isinstance(number, bool) or not isinstance(number, int | float) or not 0 < number < 1e9:
         raise _refuse(name, "a number of seconds above 0, or none", given)
     return float(number)
+
+
+def _between(low: float, high: float) -> Check:
+    def check(name: str, given: Any) -> float:
+        number = value(given) if isinstance(given, str) else given
+        if isinstance(number, bool) or not isinstance(number, int | float):
+            number = math.nan
+        if not low < number < high:
+            raise _refuse(name, f"a number above {low:g} and below {high:g}", given)
+        return float(number)
+
+    return check
 
 
 def _or_none(check: Check) -> Check:
@@ -134,7 +146,7 @@ class Settings:
     quiet: bool = _setting(False, _flag)
     json: bool = _setting(False, _flag)
 
-    def update(self, given: Mapping[str, Any]) -> "Settings":
+    def update(self, given: Mapping[str, Any]) -> Self:
         """Check each value and take it. Options of the game add to those already set."""
         checks = {one.name: one.metadata["check"] for one in fields(self)}
         for name, new in given.items():
@@ -147,6 +159,40 @@ class Settings:
 
     def game_options(self) -> dict[str, Any]:
         return self.set | ({} if self.players is None else {"players": self.players})
+
+
+@dataclass
+class CompareSettings(Settings):
+    """`bots` is the new bot and the old one."""
+
+    against: list[Any] = _setting((), _bots)
+    elo0: float | None = _setting(None, _between(-1000, 1000))
+    elo1: float | None = _setting(None, _between(-1000, 1000))
+    not_worse: float | None = _setting(None, _between(0, 1000))
+    alpha: float = _setting(0.05, _between(0, 0.5))
+    beta: float = _setting(0.05, _between(0, 0.5))
+    max_games: int = _setting(20_000, whole(1, 10**12))
+
+    def hypotheses(self) -> tuple[float, float]:
+        """The two leads, in Elo, that the test decides between."""
+        if self.not_worse is not None:
+            if (self.elo0, self.elo1) != (None, None):
+                raise InputError("Give --not-worse, or --elo0 and --elo1, but not both.")
+            return -self.not_worse, 0.0
+        elo0, elo1 = self.elo0 or 0.0, 20.0 if self.elo1 is None else self.elo1
+        if elo0 >= elo1:
+            raise InputError(f"elo0 ({elo0:g}) must be below elo1 ({elo1:g}).")
+        return elo0, elo1
+
+
+@dataclass
+class TuneSettings(Settings):
+    """`bots` is the one bot to tune, and `games` is for each trial."""
+
+    against: list[Any] = _setting((), _bots)
+    param: list[str] = _setting((), lambda name, given: list(given))
+    trials: int = _setting(50, whole(1, 1500))
+    final_games: int | None = _setting(None, whole(1, 10**12))
 
 
 def is_toml(bot: Any) -> bool:

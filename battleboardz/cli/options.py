@@ -44,6 +44,30 @@ FLAGS = {
 }
 
 
+# Those that shape a run of any kind.
+ARENA = [
+    "game", "set", "players", "seed", "workers", "move-time", "setup-time", "memory", "out",
+    "fresh", "record", "isolate", "cluster", "strict", "quiet", "json",
+]  # fmt: skip
+
+
+class WithAgainst(click.Command):
+    """Its `--against` takes every word up to the next flag, which click's options cannot."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words: list[str] = []
+        taking = False
+        for word in args:
+            if word.startswith("-"):
+                if words[-1:] == ["--against"]:
+                    raise click.UsageError("--against needs at least one BOT.")
+                taking = word.partition("=")[0] == "--against"
+            elif taking and words[-1] != "--against":
+                words.append("--against")
+            words.append(word)
+        return super().parse_args(ctx, words)
+
+
 def flags(*names: str) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         for name in reversed(names):

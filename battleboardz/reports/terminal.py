@@ -9,7 +9,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from battleboardz.core.summary import game_id
-from battleboardz.reports.rows import Standing
+from battleboardz.reports.rows import Matchup, Standing
 from battleboardz.reports.tables import Tables
 
 LARGEST_GRID = 16
@@ -45,6 +45,16 @@ def standings(rows: Sequence[Standing]) -> str:
     shown = {name: cells for name, cells in columns.items() if any(c is not None for c in cells)}
     align = ["left" if name in ("Bot", "Status") else "right" for name in shown]
     return tabulate(shown, "keys", colalign=align, disable_numparse=True)
+
+
+def matchups(rows: Sequence[Matchup]) -> str:
+    cells = [
+        [row.bot, row.opponent, row.wins, row.draws, row.losses, _percent(row.points_rate)]
+        for row in rows
+    ]
+    headers = ["Bot", "Opponent", "Wins", "Draws", "Losses", "Points"]
+    align = ["left", "left", *["right"] * 4]
+    return tabulate(cells, headers, colalign=align, disable_numparse=True) if rows else ""
 
 
 def grid(tables: Tables) -> str:

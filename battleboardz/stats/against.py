@@ -1,9 +1,10 @@
 """The sequential test for two bots that meet the same opponents, and not each other."""
 
+import math
 from collections.abc import Sequence
 
 from battleboardz.stats.scale import OPEN, elo_of, expected_score
-from battleboardz.stats.sequential import SequentialTest, mean_of
+from battleboardz.stats.sequential import SequentialTest, fixed_means, mean_of
 
 
 class AgainstTest(SequentialTest):
@@ -22,6 +23,17 @@ class AgainstTest(SequentialTest):
         before = self._totals or [(0.0, 0.0)] * len(new)
         self._totals = [(a + b, c + d) for (a, c), b, d in zip(before, new, old, strict=True)]
         self.add(0.5 + (sum(new) - sum(old)) / len(new) / 2)
+
+    @classmethod
+    def measure(
+        cls, new: Sequence[Sequence[float]], old: Sequence[Sequence[float]]
+    ) -> tuple[float, float, float]:
+        """The Elo difference and its 95% interval, on a number of seeds fixed in advance."""
+        test = cls()
+        test.lower, test.upper = -math.inf, math.inf
+        for scores in zip(new, old, strict=True):
+            test.add_scores(*scores)
+        return test._estimate(*fixed_means(test._tally))
 
     def _expected(self, elo: float) -> float:
         gain = 0.0

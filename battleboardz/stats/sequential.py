@@ -32,13 +32,18 @@ def sprt_llr(counts: Iterable[float], elo0: float, elo1: float) -> float:
 def elo_interval(counts: Iterable[float]) -> tuple[float, float, float]:
     """The Elo difference and its 95% interval, for a number of games fixed in advance."""
     tally = _tally(counts)
+    return _in_elo(tally, *fixed_means(tally))
+
+
+def fixed_means(tally: Tally) -> tuple[float, float]:
+    """The 95% interval of the mean score, for a number of seeds fixed in advance."""
     total, mean = sum(tally.values()), mean_of(tally)
     spread = sum(count * (score - mean) ** 2 for score, count in tally.items())
     if spread < ENOUGH_SPREAD:
         # A score that never came is allowed as often as chance could hide it.
-        return _in_elo(tally, *_likely_means(tally, math.log(20)))
+        return _likely_means(tally, math.log(20))
     error = Z * math.sqrt(spread) / total
-    return _in_elo(tally, mean - error, mean + error)
+    return mean - error, mean + error
 
 
 class SequentialTest:

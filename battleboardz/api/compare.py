@@ -1,0 +1,180 @@
+"""Whether one bot is stronger than another: seeds are played until the sequential test knows."""
+
+import contextlib
+import json
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from battleboardz.api import sparring
+from battleboardz.api.result import Result
+from battleboardz.arena.bots.naming import told_apart
+from battleboardz.arena.errors import Interrupted
+from battleboardz.arena.runner import Runner
+from battleboardz.arena.schedules import Fixture, Panel, mirrored
+from battleboardz.arena.session import Arena
+from battleboardz.arena.settings import CompareSettings
+from battleboardz.core.errors import InputError
+from battleboardz.core.summary import Played
+from battleboardz.reports import terminal
+from battleboardz.stats.against import AgainstTest
+from battleboardz.stats.sequential import FEWEST_SEEDS, SequentialTest
+
+NEW, OLD = 0, 1
+ENOUGH_ALIKE = 200
+"""Seeds of identical play after which the test is not waited for."""
+SHOW_EVERY = 0.5
+
+
+class Comparison:
+    """The evidence so far, and what follows from it."""
+
+    result: Result
+
+    def __init__(self, settings: CompareSettings, names: Sequence[str], players: int) -> None:
+        self._settings, self._names, self._players = settings, names, players
+        self._panel = Panel(range(OLD + 1, len(names)), players, settings.seed)
+        kind = AgainstTest if settings.against else SequentialTest
+        self._test = kind(*settings.hypotheses(), settings.alpha, settings.beta)
+        self._seed_games = 2 * self._panel.games if settings.against else 2
+        self._alike = 0
+        self._withdrawn: list[str] = []
+        self._interrupted = False
+        if settings.max_games < self._seed_games:
+            raise InputError(f"max-games must be at least {self._seed_games}: one seed's games.")
+
+    def play(self, arena: Arena, runner: Runner) -> None:
+        shown_at = 0.0
+        try:
+            for games in sparring.by_seed(runner, self._fixtures(), self._seed_games):
+                self._add(games)
+                if self._test.verdict or self._alike == self._test.seeds == ENOUGH_ALIKE:
+                    break
+                if time.monotonic() - shown_at > SHOW_EVERY:
+                    shown_at = time.monotonic()
+                    arena.voice.status(self._status())
+        except Interrupted:
+            self._interrupted = True
+            raise
+        finally:
+            self._withdrawn = [self._names[index] for index in sorted(runner.withdrawn)]
+            arena.voice.status(self._status())
+
+    @property
+    def games(self) -> int:
+        return self._test.seeds * self._seed_games
+
+    @property
+    def verdict(self) -> str:
+        test = self._test
+        if self._withdrawn or self._interrupted or test.seeds < FEWEST_SEEDS:
+            return "undecided"
+        if self._alike == test.seeds:
+            return "same"
+        if test.verdict == "H1":
+            return "stronger" if test.elo0 >= 0 else "not_worse"
+        if test.verdict == "H0":
+            return "not_stronger" if test.elo1 > 0 else "worse"
+        return "undecided"
+
+    @property
+    def passed(self) -> bool:
+        verdict = self.verdict
+        return verdict in ("stronger", "not_worse") or (verdict == "same" and self._test.elo0 < 0)
+
+    def json(self) -> str:
+        test = self._test
+        interval = [round(elo, 1) + 0.0 for elo in test.interval()]
+        facts = {
+            "verdict": self.verdict,
+            "games": self.games,
+            **dict(zip(("elo", "elo_low", "elo_high"), interval, strict=True)),
+            "new": self._names[NEW],
+            "old": self._names[OLD],
+            "llr": round(test.llr, 2),
+            "forfeits": {row.bot: row.forfeits for row in self.result.standings if row.forfeits},
+            "withdrawn": self._withdrawn,
+            "complete": not self._interrupted,
+            "out": str(self.result._folder),
+        }
+        return json.dumps(facts, indent=1)
+
+    def __str__(self) -> str:
+        result = self.result
+        rows = [row for row in result.matchups if row.bot in self._names[: OLD + 1]]
+        rows.sort(key=lambda row: (self._names.index(row.opponent), self._names.index(row.bot)))
+        shown = [row for row in rows if row.opponent != self._names[NEW]]
+        parts = [
+            terminal.matchups(shown),
+            terminal.forfeits(result._tables, result._folder),
+            f"Reports: {result._folder}",
+            self._sentence(),
+        ]
+        return "\n\n".join(filter(None, parts))
+
+    def _fixtures(self) -> Iterator[Fixture]:
+        for number in range(self._settings.max_games // self._seed_games):
+            if self._settings.against:
+                yield from self._panel.fixtures(NEW, number)
+                yield from self._panel.fixtures(OLD, number)
+            else:
+                yield from mirrored(NEW, OLD, self._players, self._settings.seed, number)
+
+    def _add(self, games: list[Played]) -> None:
+        """In the second half of a seed's games, the old bot sits where the new one did."""
+        first, second = games[: len(games) // 2], games[len(games) // 2 :]
+        twins = zip(first, second, strict=True)
+        self._alike += all(one.summary.same_game(other.summary) for one, other in twins)
+        if isinstance(self._test, AgainstTest):
+            new, old = sparring.points_by_table(first, NEW), sparring.points_by_table(second, OLD)
+            self._test.add_scores(new, old)
+        else:
+            self._test.add(sparring.points(games, NEW))
+
+    def _status(self) -> str:
+        test = self._test
+        if self._alike == test.seeds:
+            return "all alike so far" if test.seeds else ""
+        elo, low, high = map(round, test.interval())
+        return f"{elo:+} Elo ({low:+} to {high:+}), LLR {test.llr:+.2f} in {self._bounds()}"
+
+    def _bounds(self) -> str:
+        return f"[{self._test.lower:+.2f}, {self._test.upper:+.2f}]"
+
+    def _sentence(self) -> str:
+        test, verdict, (new, old, *_) = self._test, self.verdict, self._names
+        if self._withdrawn:
+            return f"Undecided: {' and '.join(self._withdrawn)} failed in every game."
+        if verdict == "same":
+            return f"{new} and {old} are the same: they played all {self.games:,} games alike."
+        elo, low, high = test.interval()
+        if verdict == "stronger":
+            margin = f"more than {test.elo0:g} Elo " if test.elo0 else ""
+            claim = f"{new} is {margin}stronger than {old}"
+        elif verdict == "not_worse":
+            claim = f"{new} is not {-test.elo0:g} Elo weaker than {old}"
+        elif verdict == "worse" or (verdict == "not_stronger" and high < 0):
+            claim = f"{new} is weaker than {old}"
+        elif verdict == "not_stronger":
+            claim = f"{new} is not {test.elo1:g} Elo stronger than {old}"
+        else:
+            why = "" if self._interrupted else " at --max-games"
+            claim = f"Undecided{why} between {new} and {old}"
+        return f"{claim}: {sparring.in_words(elo, low, high)}, after {self.games:,} games."
+
+
+def compare(settings: CompareSettings, command: str) -> Comparison:
+    """After Ctrl-C or SIGTERM it is undecided, and its result is not `complete`."""
+    settings.hypotheses()
+    arena = Arena(settings, command)
+    arena.folder = arena.folder or Path("results", f"{arena.game.id}-compare")
+    pair = [sparring.one_bot(arena, bot) for bot in settings.bots]
+    arena.entrants += told_apart([*pair, *sparring.opponents(arena, settings.against)])
+    comparison = Comparison(settings, list(arena.names().values()), arena.game.players)
+    with arena.open():
+        sparring.check_ready(arena, "compare")
+        with contextlib.suppress(Interrupted), arena.running(None) as runner:
+            comparison.play(arena, runner)
+        comparison.result = Result._of(arena)
+        comparison.result._write(arena.folder)
+    return comparison

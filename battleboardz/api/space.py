@@ -1,0 +1,107 @@
+"""The values that `tune` may give a bot's parameters, and the BOT text for a choice of them."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from battleboardz.arena.bots.specs import Spec, value
+from battleboardz.core.errors import InputError, shorten
+
+FORMS = "Write NAME=0.0..2.0, NAME=1..4, NAME=0.01..10.0:log or NAME=rush,turtle."
+RANGE = re.compile(r"([-+]?[\d.][\w.+-]*?)\s*\.\.\s*([-+]?\d[\w.+-]*)\s*(:\s*log)?")
+
+
+class Range(NamedTuple):
+    """Of whole numbers if both ends are written as such."""
+
+    low: float
+    high: float
+    log: bool
+
+    @property
+    def whole(self) -> bool:
+        return isinstance(self.low, int) and isinstance(self.high, int)
+
+    def rounded(self, number: float) -> float:
+        """To about a thousandth of the range, so that what is played is short enough to paste."""
+        if self.whole:
+            return number
+        span = min(self.high - self.low, number if self.log else math.inf)
+        short = round(number, 2 - math.floor(math.log10(span)))
+        return float(min(max(short, self.low), self.high)) + 0.0
+
+
+Space = dict[str, Range | list[Any]]
+
+
+def read_space(texts: Sequence[str]) -> Space:
+    if not texts:
+        raise InputError(f"Name at least one parameter to tune, with --param. {FORMS}")
+    space: Space = {}
+    for text in texts:
+        name, _, values = (part.strip() for part in text.partition("="))
+        try:
+            if not name.isidentifier() or not values:
+                raise InputError(FORMS)
+            if name in space:
+                raise InputError(f"{name} is given twice.")
+            found = RANGE.fullmatch(values)
+            space[name] = _range(found) if found else _choices(values)
+        except InputError as error:
+            raise InputError(f"--param {shorten(text, 80)}: {error}") from None
+    return space
+
+
+def _range(found: re.Match[str]) -> Range:
+    low, high = value(found[1]), value(found[2])
+    if not all(type(end) in (int, float) and abs(end) < 1e15 for end in (low, high)):
+        raise InputError(f"both ends must be numbers. {FORMS}")
+    if low >= high:
+        raise InputError("the first end must be below the second.")
+    if found[3] and low <= 0:
+        raise InputError("a range on the log scale must begin above 0.")
+    return Range(low, high, bool(found[3]))
+
+
+def _choices(text: str) -> list[Any]:
+    """TOML values, or else bare words and numbers, between commas."""
+    choices = value(f"[{text}]")
+    if not isinstance(choices, list):
+        parts = [part.strip() for part in text.split(",")]
+        if not all(parts) or any(re.search(r"\d\s*\.\.|\.\.\s*\d", part) for part in parts):
+            raise InputError(FORMS)
+        choices = [value(part) for part in parts]
+    distinct = list({repr(choice): choice for choice in choices}.values())
+    if len(distinct) < 2:
+        raise InputError(f"there is nothing to choose between. {FORMS}")
+    return distinct
+
+
+def size_of(space: Space) -> float:
+    """How many different choices there are."""
+    return math.prod(
+        len(one) if isinstance(one, list) else one.high - one.low + 1 if one.whole else math.inf
+        for one in space.values()
+    )
+
+
+def params_text(params: dict[str, Any]) -> str:
+    return ",".join(f"{name}={value_text(one, bare=True)}" for name, one in params.items())
+
+
+def bot_text(spec: Spec, params: dict[str, Any]) -> str:
+    name = f"{spec.name}=" if spec.name else ""
+    return f"{name}{spec.text}:{params_text(spec.params | params)}"
+
+
+def value_text(one: Any, bare: bool = False) -> str:
+    """As TOML. A `bare` word needs no quotes, unless it would be read as something else."""
+    if isinstance(one, list):
+        return f"[{','.join(map(value_text, one))}]"
+    if isinstance(one, dict):
+        return f"{{{','.join(f'{value_text(k)}={value_text(v)}' for k, v in one.items())}}}"
+    if bare and isinstance(one, str) and one.isidentifier() and value(one) == one:
+        return one
+    return json.dumps(one, ensure_ascii=False) if isinstance(one, str | bool) else str(one)
