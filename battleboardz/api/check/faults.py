@@ -1,0 +1,112 @@
+"""Crashes, illegal and skipped actions, and slow turns."""
+
+import linecache
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from battleboardz.api.check.findings import Commands, Finding, duration, some
+from battleboardz.api.check.trials import FATAL, Trial, Trials
+from battleboardz.arena.bots.homes import is_installed
+from battleboardz.arena.bots.loading import shown
+from battleboardz.core.faults import PACKAGE
+
+MOST_CAUSES = 4
+MOST_FRAMES = 6
+SLOWEST_SHOWN = 3
+NEAR_THE_LIMIT = 0.5
+FRAME = re.compile(r'File "(.+)", line (\d+) in (\S+)')
+EXITS = re.compile("raised (SystemExit|KeyboardInterrupt)")
+PLACE = re.compile(r'File ".+", line \d+')
+
+
+def forfeits(games: Sequence[Trial], trials: Trials, commands: Commands) -> Iterator[Finding]:
+    """One finding for each cause, with the first game that it spoiled."""
+    causes: dict[object, list[Trial]] = {}
+    for trial in games:
+        if trial.fault is not None:
+            # One line of code is one cause, whatever values its message holds.
+            key = PLACE.findall(trial.notes.trace)[-1:] or [re.sub(r"\d+", "", trial.fault.cause)]
+            causes.setdefault(key[0], []).append(trial)
+    for alike in sorted(causes.values(), key=len, reverse=True)[:MOST_CAUSES]:
+        first, fault = alike[0], alike[0].fault
+        assert fault is not None
+        details = [f"Game {first.number}, turn {fault.turn}: {fault.cause}"]
+        details.append(_stack(first.output) if fault.kind in FATAL else first.notes.trace)
+        if first is games[0] or _fails_alone(first, trials):
+            ends_play = fault.kind in FATAL or EXITS.search(fault.cause)
+            again = commands.only(first) if ends_play else commands.play(first)
+        else:
+            details.append("That game does not fail so when it is played alone.")
+            again = commands.check("--games", first.number)
+        headline = f"It forfeits {len(alike):,} of {some(len(games), 'game')}"
+        yield Finding("FAIL", headline, "\n".join(filter(None, details)), again)
+    if (rest := len(causes) - MOST_CAUSES) > 0:
+        yield Finding("note", f"It forfeits for {some(rest, 'rarer cause')} too")
+    warned = next((trial for trial in games if trial.notes.warnings), None)
+    if warned is not None:
+        warning = f"Game {warned.number}: {warned.notes.warnings[0]}"
+        yield Finding("FAIL", "It has a fault that costs no game", warning, commands.only(warned))
+    elif not causes:
+        yield Finding("ok", "No crash, and no illegal action")
+
+
+def _fails_alone(trial: Trial, trials: Trials) -> bool:
+    fault = trials.alone(trial.number).fault
+    return fault is not None and trial.fault is not None and fault.kind == trial.fault.kind
+
+
+def _stack(output: str) -> str:
+    """The bot's own frames in the last stack that its process wrote, innermost last."""
+    frames = FRAME.findall(output.rpartition("most recent call first")[2])
+    lines = []
+    for file, line, function in reversed([one for one in frames if _is_own(one[0])][:MOST_FRAMES]):
+        code = linecache.getline(file, int(line)).strip()
+        lines.append(f'  File "{shown(file)}", line {line}, in {function}\n    {code}')
+    return "\n".join(["It was here:", *lines]) if lines else ""
+
+
+def _is_own(file: str) -> bool:
+    return Path(file).is_file() and not is_installed(file) and PACKAGE not in Path(file).parents
+
+
+def skips(games: Sequence[Trial], trials: Trials, commands: Commands) -> Finding:
+    """The games with skips are played again under --strict, which knows what the dice spoiled."""
+    skipping = {trial.number: trial for trial in games if trial.summary.skipped[trial.seat]}
+    if not skipping:
+        return Finding("ok", "No skipped action")
+    count = sum(trial.summary.skipped[trial.seat] for trial in games)
+    headline = f"It has {some(count, 'action')} skipped, in {some(len(skipping), 'game')}"
+    with trials.bench(strict=True) as bench:
+        for strict in bench.series(skipping, "strictly"):
+            fault, lenient = strict.fault, skipping[strict.number]
+            if fault is not None and fault.kind == "illegal" and fault != lenient.fault:
+                details = f"Game {strict.number}, turn {fault.turn}: {fault.cause}"
+                return Finding("FAIL", headline, details, commands.play(strict, "--strict"))
+    first = next(iter(skipping.values()))
+    details = f"Game {first.number}, {first.notes.first_skip}\nNone would forfeit under --strict."
+    return Finding("note", headline, details, commands.only(first))
+
+
+def speed(games: Sequence[Trial], commands: Commands) -> Iterator[Finding]:
+    slowest = sorted(games, key=lambda trial: -trial.notes.slowest_ns)[:SLOWEST_SHOWN]
+    decisions = sum(trial.summary.played[trial.seat] for trial in games)
+    limit, worst = commands.subject.terms.limits.move_time, slowest[0].notes.slowest_ns / 1e9
+    late = [trial for trial in games if trial.fault and trial.fault.kind == "time"]
+    if not decisions or (late and limit is not None and worst < limit):
+        return  # the turn in which it was stopped was never timed
+    thinking = sum(trial.summary.thinking_ns[trial.seat] for trial in games) / 1e9
+    details = [
+        f"Game {trial.number}, turn {trial.notes.slowest_turn}: "
+        + duration(trial.notes.slowest_ns / 1e9)
+        for trial in slowest
+        if trial.notes.slowest_ns
+    ]
+    details.append(f"The mean of its {some(decisions, 'action')}: {duration(thinking / decisions)}")
+    headline, near = f"Its slowest turn takes {duration(worst)}", False
+    if limit is not None:
+        share, near = worst / limit, worst > NEAR_THE_LIMIT * limit
+        headline += f", {f'{share:.0%}' if share >= 0.01 else 'under 1%'} of the {limit:g} s limit"
+        details += ["On a slower machine it could forfeit."] * (near and not late)
+    again = commands.only(slowest[0], "--profile")
+    yield Finding("note" if near else "ok", headline, "\n".join(details), again)

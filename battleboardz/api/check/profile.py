@@ -1,0 +1,72 @@
+"""Where a bot's time goes: its own functions, and what they call."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tabulate import tabulate
+
+from battleboardz.api.check.findings import duration, some
+from battleboardz.api.check.trials import Trial, Trials
+from battleboardz.arena.bots.homes import is_installed
+from battleboardz.arena.bots.loading import shown
+from battleboardz.arena.workers.probe import Function
+from battleboardz.core.faults import PACKAGE
+
+MOST_ROWS = 15
+NATIVE = re.compile(r"<method '(\w+)' of '(?:[\w.]+\.)?(\w+)' objects>|<built-in method (.+)>")
+
+
+@dataclass
+class Cost:
+    calls: int = 0
+    own: float = 0.0
+    total: float = 0.0
+
+
+def profile(games: Sequence[Trial], trials: Trials) -> str:
+    """The games are played again, the slowest first, since a profiler slows a bot."""
+    numbers = [trial.number for trial in sorted(games, key=lambda one: -one.notes.slowest_ns)]
+    with trials.bench(profile=True) as bench:
+        profiled = list(bench.series(numbers, "profiling"))
+    costs: dict[Function, Cost] = {}
+    calls = [call for trial in profiled for call in trial.notes.calls]
+    for call in calls:
+        if _is_bots(call.callee[0]) or _is_bots(call.caller[0]):
+            cost = costs.setdefault(call.callee, Cost())
+            cost.calls += call.count
+            cost.own += call.own
+            cost.total += call.total * (call.caller != call.callee)  # recursion counts once
+    whole = sum(call.own for call in calls)
+    if not costs or not whole:
+        return "No profile: no Python code of the bot's ran in the worker's own process."
+    rows = [
+        (
+            f"{min(cost.total / whole, 1):.0%}",
+            f"{cost.own / whole:.0%}" if _is_bots(function[0]) else "",
+            f"{cost.calls:,}",
+            duration(min(cost.total, whole) / cost.calls),
+            _name(function),
+        )
+        for function, cost in sorted(costs.items(), key=lambda item: -item[1].total)[:MOST_ROWS]
+    ]
+    headers = ["Time", "Itself", "Calls", "Each", "Function"]
+    table = tabulate(rows, headers, colalign=[*["right"] * 4, "left"], disable_numparse=True)
+    return f"Where its time goes, in {some(len(profiled), 'game')} under a profiler:\n\n{table}"
+
+
+def _is_bots(file: str) -> bool:
+    path = Path(file)
+    if path.is_relative_to(PACKAGE):
+        return path.is_relative_to(PACKAGE / "rulers")
+    return path.is_absolute() and not is_installed(file)
+
+
+def _name(function: Function) -> str:
+    file, line, name = function
+    if native := NATIVE.fullmatch(name):
+        return f"{native[2]}.{native[1]}" if native[1] else native[3].removeprefix("builtins.")
+    if Path(file).is_relative_to(PACKAGE):
+        return f"{name} ({Path(file).relative_to(PACKAGE.parent)}:{line})"
+    return f"{name} ({shown(file) if _is_bots(file) else Path(file).name}:{line})"

@@ -1,0 +1,84 @@
+"""Whether the same seed gives the same game, and if not, why."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from battleboardz.api.check.findings import Commands, Finding, some
+from battleboardz.api.check.trials import Trial, Trials
+
+CLOCK = (
+    "It is not repeatable: it searches by the clock",
+    "Count iterations, nodes or depth instead, so that every machine gives the same games.",
+)
+CHANCE = (
+    "It is not repeatable, even in a new process",
+    "Look for a search that stops by the clock, chance that is not from self.rng, id(),\n"
+    "a set of objects, or a file that it writes.",
+)
+MEMORY = (
+    "It is not repeatable: it keeps data from one game to the next",
+    "Whatever it changes on its class, in its module or in a file belongs on self.",
+)
+
+
+def repeatability(games: Sequence[Trial], trials: Trials, commands: Commands) -> Finding | None:
+    """A new process plays the games backwards, so that each has another past.
+
+    A difference that two new processes also show is not from that past.
+    """
+    whole = {trial.number: trial for trial in games if not _cut_short(trial)}
+    repeated, effort_varies = 0, False
+    # With one game, its other past is that very game.
+    numbers = list(reversed(whole)) * (2 if len(whole) == 1 else 1)
+    with trials.bench() as bench:
+        for again in bench.series(numbers, "again"):
+            first = whole[again.number]
+            if _cut_short(again):
+                continue
+            repeated += 1
+            if not first.same_play(again):
+                series = commands.check("--games", games[-1].number)
+                replay = series if games[1:] else commands.only(first)
+                found = _in_new_processes([first, again], trials, commands)
+                return found or _differs(MEMORY, first, again, commands, replay)
+            if first.notes.effort != again.notes.effort and not effort_varies:
+                effort_varies = True  # harmless if a cache is the cause
+                if found := _in_new_processes([first, again], trials, commands):
+                    return found
+    if not repeated:
+        return None
+    headline = f"Repeatable: {some(min(repeated, len(whole)), 'game')} came out the same again"
+    if any(trial.notes.read_clock for trial in games):
+        return Finding("note", headline, "It reads the clock, so a slower machine might differ.")
+    return Finding("ok", headline)
+
+
+def _cut_short(trial: Trial) -> bool:
+    return trial.summary.lost_to_a_limit()
+
+
+def _in_new_processes(pair: list[Trial], trials: Trials, commands: Commands) -> Finding | None:
+    one, other = (trial if trial.fresh else trials.alone(trial.number) for trial in pair)
+    alike = one.same_play(other) and one.notes.effort == other.notes.effort
+    if alike or _cut_short(one) or _cut_short(other):
+        return None
+    cause = CLOCK if one.notes.read_clock or one.same_play(other) else CHANCE
+    return _differs(cause, one, other, commands, commands.only(one))
+
+
+def _differs(
+    cause: tuple[str, str], one: Trial, other: Trial, commands: Commands, again: str
+) -> Finding:
+    headline, advice = cause
+    pairs = enumerate(zip_longest(one.actions, other.actions, fillvalue="a forfeit"))
+    played, choices = next(((n, pair) for n, pair in pairs if pair[0] != pair[1]), (0, None))
+    if choices is None:
+        alike = "it played alike, but searched further one time than the other"
+        where = f"Game {one.number}: {alike if one.same_play(other) else 'it ended differently'}."
+    else:
+        state = one.state_after(played, commands.subject.game)
+        where = f"Game {one.number}, turn {state.turn}: first [{choices[0]}], then [{choices[1]}]."
+        if state.to_move != one.seat and not (one.fault or other.fault):
+            opponent = commands.subject.entrants[one.seats[state.to_move]].name
+            return Finding("note", f"Its opponent, {opponent}, is not repeatable", where, again)
+    return Finding("FAIL", headline, f"{where}\n{advice}", again)

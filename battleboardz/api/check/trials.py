@@ -1,0 +1,130 @@
+"""Playing the numbered games of a check. Each `Bench` is a new worker process."""
+
+import itertools
+import time
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Self
+
+from msgspec import msgpack, structs
+
+from battleboardz.api.check.subject import Subject
+from battleboardz.arena.schedules import game_seed
+from battleboardz.arena.store import read_detail
+from battleboardz.arena.voice import Voice
+from battleboardz.arena.workers.messages import Done, Job, Line
+from battleboardz.arena.workers.probe import PROFILE_SLACK, Notes
+from battleboardz.arena.workers.supervisor import Supervisor
+from battleboardz.core.faults import Fault
+from battleboardz.core.game import Game
+from battleboardz.core.record import Record
+from battleboardz.core.state import State
+from battleboardz.core.summary import Summary
+
+BUDGET = 15  # seconds, after which a series starts no new game
+MOST_STOPPED = 3  # games in which the bot had to be stopped: more would only take time
+FATAL = ("time", "memory", "crash")
+
+
+class Trial(NamedTuple):
+    number: int
+    """From 1. With the check's seed it settles the game's seed, the seat and the opponent."""
+    seed: int
+    seats: tuple[int, ...]
+    summary: Summary
+    actions: list[str]
+    notes: Notes
+    output: str
+    """The end of what the worker logged, which has the stack of a bot that was stopped."""
+    fresh: bool
+    """Whether it was its worker's first game."""
+
+    @property
+    def seat(self) -> int:
+        return self.seats.index(0)
+
+    @property
+    def fault(self) -> Fault | None:
+        return next((fault for fault in self.summary.faults if fault.seat == self.seat), None)
+
+    def same_play(self, other: "Trial") -> bool:
+        return (self.actions, self.summary.faults) == (other.actions, other.summary.faults)
+
+    def states(self, game: Game) -> Iterator[State]:
+        """The state, which changes in place: at the start, then after each action."""
+        names = [""] * len(self.seats)
+        record = Record._read(game, self.seed, names, self.actions, self.summary.faults)
+        return (state for _, state in record._frames())
+
+    def state_after(self, played: int, game: Game) -> State:
+        return next(itertools.islice(self.states(game), played, None))
+
+
+class Trials(NamedTuple):
+    subject: Subject
+    seed: int
+    hurried: bool
+    """Whether a series stops at `BUDGET`."""
+    voice: Voice
+
+    def bench(self, strict: bool = False, profile: bool = False) -> "Bench":
+        return Bench(self, strict, profile)
+
+    def alone(self, number: int) -> Trial:
+        with self.bench() as bench:
+            return bench.play(number)
+
+
+class Bench:
+    def __init__(self, trials: Trials, strict: bool, profile: bool) -> None:
+        self._trials = trials
+        self._profile = profile
+        self._output = ""
+        self._fresh = True
+        terms = trials.subject.terms
+        limits = terms.limits
+        if profile and limits.move_time is not None:
+            limits = structs.replace(limits, move_time=limits.move_time * PROFILE_SLACK)
+        terms = structs.replace(terms, limits=limits, strict=strict)
+        self._worker = Supervisor(terms, trials.subject.entrants, self._hear)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._worker.close()
+        self._trials.voice.end()
+
+    def series(self, numbers: Iterable[int], doing: str) -> Iterator[Trial]:
+        numbers, voice = list(numbers), self._trials.voice
+        began, stopped = time.monotonic(), 0
+        voice.begin(len(numbers))
+        voice.status(doing)
+        for number in numbers:
+            trial = self.play(number)
+            voice.advance(1)
+            yield trial
+            stopped += trial.fault is not None and trial.fault.kind in FATAL
+            late = self._trials.hurried and time.monotonic() - began > BUDGET
+            if late or stopped == MOST_STOPPED:
+                return
+
+    def play(self, number: int) -> Trial:
+        """The bot goes round the seats, and then meets the next opponent."""
+        subject = self._trials.subject
+        lap, seat = divmod(number - 1, subject.game.players)
+        opponent = 1 + lap % (len(subject.entrants) - 1)
+        seats = tuple(0 if one == seat else opponent for one in range(subject.game.players))
+        seed = game_seed(self._trials.seed, number)
+        jobs, done = [Job(number, seed, seats, True, probe=(seat, self._profile))], list[Done]()
+        self._output = ""
+        while jobs:
+            jobs = self._worker.play(jobs, lambda results: done.extend(results.games))
+        (game,) = done
+        assert game.detail is not None
+        assert game.notes is not None
+        actions, notes = read_detail(game.detail).actions, msgpack.decode(game.notes, type=Notes)
+        fresh, self._fresh = self._fresh, False
+        return Trial(number, seed, seats, game.summary, actions, notes, self._output, fresh)
+
+    def _hear(self, line: Line) -> None:
+        self._output = f"{self._output}\n{line.text}"[-20_000:]
