@@ -38,11 +38,12 @@ def bot(
 
 def play(game: AnyGame, bots: Sequence[AnyBot], seed: int = 0, *, strict: bool = False) -> Record:
     """One game in this process, with a bot for each seat. A bot's exception is raised."""
-    return watch(Settings().update({"game": game, "bots": bots, "strict": strict}), seed)
+    settings = Settings().update({"game": game, "bots": bots, "strict": strict})
+    return Record._of(*play_here(*seated(settings), as_int(seed, "seed")))
 
 
-def watch(settings: Settings, seed: int) -> Record:
-    """A game that was only named gets as many seats as there are bots."""
+def seated(settings: Settings) -> tuple[Game, Terms, list[Resident]]:
+    """What `play_here` needs. A game that was only named gets as many seats as there are bots."""
     game = find_game(settings.game, settings.game_options())
     bots = [as_bot(one) for one in settings.bots]
     roster = Roster(game, None, lambda warning: None)
@@ -57,4 +58,4 @@ def watch(settings: Settings, seed: int) -> Record:
     ]
     limits = Limits(settings.move_time, settings.setup_time, None)
     terms = Terms(Origin("builtin"), game.id, game.options, limits, settings.strict)
-    return Record._of(*play_here(game, terms, residents, as_int(seed, "seed")))
+    return game, terms, residents

@@ -36,6 +36,7 @@ def play_here(
     residents: Sequence[Resident],
     seed: int,
     spectator: Callable[[Happening], None] | None = None,
+    raising: bool = True,
 ) -> tuple[Referee, list[Remark]]:
     """`time_left()` counts down as in a tournament, so a bot that thinks until then does stop."""
     log = logging.getLogger(BOT_LOGS)
@@ -43,7 +44,7 @@ def play_here(
     outposts = Outposts(terms, log.log)
     remote = outposts.makers(range(len(residents)), residents, isolate=False)
     bots = [(one.entrant.name, remote[seat] or one.make) for seat, one in enumerate(residents)]
-    referee = Referee(game, table, bots, terms.strict, raising=True, spectator=spectator)
+    referee = Referee(game, table, bots, terms.strict, raising, spectator)
     for seat, maker in zip(referee.seats, remote, strict=True):
         seat.remote = maker is not None
     remarks, level = Remarks(referee), log.level

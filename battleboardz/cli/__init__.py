@@ -2,6 +2,7 @@
 
 import importlib.util
 import io
+import os
 import signal
 import sys
 
@@ -81,11 +82,17 @@ def _status() -> int:
             return _failed(str(error), WRONG_INPUT)
         if isinstance(error, RunError | OSError):
             return _failed(str(error), RUN_FAILED)
-        from battleboardz.core.faults import own_frames, trace_of
+        from battleboardz.arena.bots.homes import is_installed
+        from battleboardz.core.faults import trace_of
 
-        if own_frames(error) is None:
-            raise  # a fault of ours, whose traceback is wanted
-        return _failed(f"The game's or a bot's code raised:\n{trace_of(error)}", RUN_FAILED)
+        frames = error.__traceback__
+        while frames is not None:
+            file = frames.tb_frame.f_code.co_filename
+            if os.path.isabs(file) and not is_installed(file):  # noqa: PTH117 (pathlib is slow)
+                trace = trace_of(error.with_traceback(frames))
+                return _failed(f"The game's or a bot's code raised:\n{trace}", RUN_FAILED)
+            frames = frames.tb_next
+        raise  # a fault of ours, whose traceback is wanted
 
 
 def _failed(message: str, status: int) -> int:

@@ -10,7 +10,6 @@ from battleboardz.arena.bots.loading import Resident
 from battleboardz.arena.here import play_here
 from battleboardz.arena.workers.match import summarise
 from battleboardz.cli import watching
-from battleboardz.core.events import Happening
 from battleboardz.core.faults import own_frames, trace_of
 from battleboardz.core.record import Record
 from battleboardz.core.summary import Played
@@ -19,9 +18,10 @@ from battleboardz.core.summary import Played
 def debug_game(replayer: Replayer, played: Played) -> None:
     game = replayer.game()
     residents = [Resident(replayer.entrant(index), game) for index in played.seats]
+    narrator = watching.Narrator(game, played.seed, [one.entrant.name for one in residents])
     watching.show_logs()
     try:
-        referee, _ = play_here(game, replayer.terms, residents, played.seed, narrate)
+        referee, _ = play_here(game, replayer.terms, residents, played.seed, narrator)
     except (Exception, SystemExit) as error:
         frames = own_frames(error)
         if isinstance(error, bdb.BdbQuit):
@@ -31,13 +31,9 @@ def debug_game(replayer: Replayer, played: Played) -> None:
         click.echo(f"\n{trace_of(error)}\n")
         pdb.post_mortem(frames)
         return
-    click.echo(f"\n{referee.state}\n\n{watching.verdict(Record._of(referee))}")
+    click.echo(watching.ending(Record._of(referee), referee.state))
     if not summarise(referee).same_game(played.summary):
         if played.summary.lost_to_a_limit():
             click.echo("Warning: this is not the stored game, which ended on a limit.", err=True)
         else:
             click.echo(f"Warning: {replayer.why_different(played)}", err=True)
-
-
-def narrate(happening: Happening) -> None:
-    click.echo(happening.seen_by(None))

@@ -22,8 +22,10 @@ def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any
     from battleboardz.cli import watching
 
     watching.fix_hashing()
-    from battleboardz.api.play import watch
+    from battleboardz.api.play import seated
+    from battleboardz.api.record import Record
     from battleboardz.arena.bots.games import find_game
+    from battleboardz.arena.here import play_here
     from battleboardz.arena.settings import Settings
     from battleboardz.cli.human import Human
     from battleboardz.rulers.catalogue import builtin_rulers
@@ -33,10 +35,16 @@ def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any
     filler = "Greedy" if "Greedy" in builtin_rulers(type(game)) else "Random"
     seats = [Human if bot.lower() == "human" else bot for bot in bots]
     settings.update({"bots": seats + [filler] * (game.players - len(seats))})
-    record = watch(settings, settings.seed)
+    game, terms, residents = seated(settings)
+    narrator = None
+    if html is None and Human not in seats:  # a spectator sees what a human must not
+        narrator = watching.Narrator(
+            game, settings.seed, [r.entrant.name for r in residents], boards
+        )
+        watching.show_logs()
+    referee, remarks = play_here(game, terms, residents, settings.seed, narrator, raising=False)
+    record = Record._of(referee, remarks)
     if html is not None:
         watching.write_page(record, html)
-    elif Human in seats:
-        click.echo(watching.verdict(record))
     else:
-        watching.show(record, boards)
+        click.echo(watching.ending(record, referee.state) if narrator else watching.verdict(record))

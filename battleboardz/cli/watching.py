@@ -5,13 +5,17 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from battleboardz.arena.workers.children import python_command, steady_environment
+from battleboardz.core.events import Happening
+from battleboardz.core.game import Game
 from battleboardz.core.record import Record
 from battleboardz.core.seat import BOT_LOGS
+from battleboardz.core.state import State
 from battleboardz.reports.files import replacing
 
 
@@ -26,15 +30,32 @@ def fix_hashing() -> None:
     sys.exit(subprocess.run(command, env=steady_environment()).returncode)
 
 
+class LogPrinter(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        show_remark(record.name.removeprefix(f"{BOT_LOGS}."), self.format(record))
+
+
 def show_logs() -> None:
-    handler = logging.StreamHandler(sys.stdout)
-    handler.setFormatter(logging.Formatter("  | %(message)s"))
-    logging.getLogger(BOT_LOGS).addHandler(handler)
+    logging.getLogger(BOT_LOGS).addHandler(LogPrinter())
 
 
-def seating(record: Record) -> str:
-    seats = ", ".join(f"{name} in seat {seat}" for seat, name in enumerate(record.bots))
-    return f"{record.game.title}, seed {record.seed}: {seats}"
+def show_remark(bot: str, text: str) -> None:
+    click.echo(f"  | {bot}: {text}")
+
+
+class Narrator:
+    """Shows who sits where and the first board; then each action, and all `boards` if asked."""
+
+    def __init__(self, game: Game, seed: int, bots: Sequence[str], boards: bool = False) -> None:
+        self._boards = boards
+        seats = ", ".join(f"{name} in seat {seat}" for seat, name in enumerate(bots))
+        click.echo(f"{game.title}, seed {seed}: {seats}\n\n{game.new(seed)}\n")
+
+    def __call__(self, happening: Happening) -> None:
+        click.echo(happening.seen_by(None))
+        state = happening.state
+        if self._boards and state.turn != happening.turn and not state.over:
+            click.echo(f"\n{state}\n")
 
 
 def verdict(record: Record) -> str:
@@ -47,20 +68,21 @@ def verdict(record: Record) -> str:
     return "\n".join([*faults, f"{result} ({outcome.reason}). Ranks and scores: {ranks}"])
 
 
+def ending(record: Record, state: State) -> str:
+    return f"\n{state}\n\n{verdict(record)}"
+
+
 def show(record: Record, boards: bool) -> None:
-    """The first board, every action with what bots logged, and the last board; or all `boards`."""
-    click.echo(seating(record))
-    remarks, turn = list(reversed(record._remarks)), 0
-    for played, (happening, state) in enumerate(record._frames()):
+    """A finished game, with what its bots logged."""
+    narrator = Narrator(record.game, record.seed, record.bots, boards)
+    remarks = list(reversed(record._remarks))
+    for played, (happening, state) in enumerate(record._frames()):  # noqa: B007
         if happening is not None:
-            click.echo(happening.seen_by(None))
-        if (happening is None or boards) and state.turn != turn and not state.over:
-            click.echo(f"\n{state}\n")
-            turn = state.turn
+            narrator(happening)
         while remarks and remarks[-1].played <= played:
             remark = remarks.pop()
-            click.echo(f"  | {record.bots[remark.seat]}: {remark.text}")
-    click.echo(f"\n{state}\n\n{verdict(record)}")
+            show_remark(record.bots[remark.seat], remark.text)
+    click.echo(ending(record, state))
 
 
 def write_page(record: Record, path: Path) -> None:

@@ -33,6 +33,8 @@ class Happening(NamedTuple):
     action: Any
     secret: bool
     notes: list[Note]
+    state: Any
+    """The true state, which goes on changing."""
 
     def seen_by(self, viewer: int | None) -> Event:
         """None is a spectator, who sees everything."""

@@ -237,7 +237,8 @@ class Referee:
 
     def _blame(self, seat: Seat, error: BaseException, call: int) -> Forfeit:
         seat.abandon()
-        if self._raising and not isinstance(error, Forfeit):
+        at_the_keyboard = not self.table.enforce and isinstance(error, KeyboardInterrupt)
+        if at_the_keyboard or (self._raising and not isinstance(error, Forfeit)):
             raise error
         return raised(error, CALLS[call])
 

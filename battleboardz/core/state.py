@@ -343,7 +343,7 @@ class State:
             self._play(self._random_action(picker), dice)
 
     def _play_watched(self, action: Any) -> Happening:
-        happening = Happening(self.turn, self.to_move, action, self._secret(action), [])
+        happening = Happening(self.turn, self.to_move, action, self._secret(action), [], self)
         self._notes = happening.notes
         self._play(action, self._rules_dice())
         self._notes = None

@@ -1,0 +1,127 @@
+"""BOT texts and TOML files, as people write them; and what they are told about mistakes."""
+
+import pytest
+
+import battleboardz as bbz
+
+MANY = """
+    from battleboardz import Ruler
+    from battleboardz.rulers import Random
+
+    class One(Random):
+        def __init__(self, depth=1, style="calm", weights=()):
+            pass
+
+    class Two(Random):
+        name = "Second"
+
+    class Other(Random):
+        game = "squares"
+"""
+CUP = """# Café
+Games = 2
+move-time = 0.5
+bots = ["Random", { bot = "../bots/many.py::One", name = "Zoë", params = { depth = 2 } }]
+
+[set]
+max_turns = 4
+"""
+
+
+@pytest.fixture
+def here(project, monkeypatch):
+    project.write("bots/many.py", MANY)
+    monkeypatch.chdir(project.folder)
+    return project
+
+
+def run(*bots, **flags):
+    flags = {"games": 1, "set": {"max_turns": 2}, "workers": 1, "quiet": True} | flags
+    return bbz.tournament(bots, **flags)
+
+
+@pytest.mark.parametrize(
+    ("text", "entered"),
+    [
+        ("greedy", [("Greedy", {})]),
+        ("second", [("Second", {})]),
+        ("bots/many.py", [("One", {}), ("Second", {})]),
+        ("bots", [("One", {}), ("Second", {})]),
+        ("Deep=bots/many.py::One:depth=3,style=rush", [("Deep", {"depth": 3, "style": "rush"})]),
+        ('One:weights=[1, 2.5],style="a,b=c"', [("One", {"weights": [1, 2.5], "style": "a,b=c"})]),
+    ],
+)
+def test_a_bot_text_enters_what_it_names(here, text, entered):
+    assert [(bot.name, bot.parameters) for bot in run(text, "Random").bots[:-1]] == entered
+
+
+def test_a_path_that_exists_is_a_path_whatever_signs_it_holds(here):
+    here.write("a=b@c.py", MANY)
+    assert [bot.name for bot in run("a=b@c.py").bots] == ["One", "Second"]
+
+
+def test_bots_are_named_after_their_files_on_request(here):
+    assert run("bots/many.py::One", "Random", name_by="file").bots[0].name == "many"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"),
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n")],
+)
+def test_a_toml_file_is_read_however_it_was_saved(here, encoding, newline):
+    here.write("cups/cup.toml", "").write_bytes(CUP.replace("\n", newline).encode(encoding))
+    result = bbz.tournament("cups/cup.toml", quiet=True, workers=1)
+    assert [(game.bot_2, game.turns) for game in result.games] == [("Zoë", 4), ("Random", 4)]
+    assert result.bots[1].parameters == {"depth": 2}
+
+
+def test_a_flag_overrides_the_file_whose_name_the_folder_takes(here):
+    here.write("cups/cup.toml", CUP)
+    here.bbz("tournament", "cups/cup.toml", "--games", 4, "--set", "size=medium")
+    games = here.rows("results/cup/games.csv")
+    assert [game["turns"] for game in games] == ["4"] * 4
+    assert int(games[0]["score_1"]) > 570  # more HP than a small army has
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("tournamnt", "Did you mean 'tournament'?"),
+        ("tournament --gmes 3", "--games"),
+        ("tournament --game bordz", "Unknown game 'bordz'. Did you mean 'boardz'?"),
+        ("tournament --game nope.py", "There is no game file nope.py"),
+        ("tournament --set mod=king", "Did you mean 'mode'?"),
+        ("tournament --set mode=kng", "Did you mean 'king'?"),
+        ("tournament --set king", "KEY=VALUE"),
+        ("tournament --games 0", "games must be a whole number from 1"),
+        ("tournament --move-time fast", "move-time must be a number of seconds"),
+        ("tournament --players 3", "players must be 2, not 3"),
+        ("tournament --format swiss", "Unknown format 'swiss'"),
+        ("tournament Gredy Random", "Did you mean 'Greedy'?"),
+        ("tournament Greedy", "needs at least 2 bots"),
+        ("tournament One:dept=2 Random", "Did you mean 'depth'?"),
+        ("tournament bots/mny.py Random", "many.py'?"),
+        ("tournament bots/many.py::Tow Random", "Did you mean 'Two'?"),
+        ("tournament Other Random", "add --game squares"),
+        ("tournament absent.toml", "Cannot read absent.toml"),
+        ("tournament typo.toml", "typo.toml: Unknown setting 'gmes'. Did you mean 'games'?"),
+        ("tournament quotes.toml", "It has curly quotes"),
+        ("play bots/many.py", "name one ruler"),
+        ("replay nowhere g12345", "There is no run.sqlite in nowhere"),
+    ],
+)
+def test_a_mistake_gets_one_line_before_any_game(here, command, message):
+    here.write("typo.toml", "gmes = 3")
+    here.write("quotes.toml", "game = “boardz”")
+    done = here.bbz(*command.split(), status=2)
+    lines = [line for line in done.stderr.splitlines() if not line.startswith("Note:")]
+    assert len(lines) == 1
+    assert message in lines[0]
+    assert not done.stdout
+    assert not (here / "results").exists()
+
+
+@pytest.mark.parametrize("name", ["boardz", "BattleBoardz", "BATTLEBOARDZ"])
+def test_a_game_goes_by_its_id_or_title_in_any_case(name):
+    assert bbz.make(name, mode="King") == bbz.make("boardz", mode="king")
+    assert bbz.make("battle squares").id == "squares"
