@@ -1,7 +1,5 @@
 """Battlefield with NumPy grids."""
 
-import numpy as np
-
 from battleboardz import Ruler
 from battleboardz.games.battlefield import Action, Attack, Move, State
 
@@ -17,7 +15,7 @@ class Surveyor(Ruler):
         danger = state.distances(state.enemy("knight")) <= 2
         wanted = (state.land != self.seat) & ~state.occupied & ~danger
         maps = {
-            "peasant": state.distances(np.argwhere(wanted).tolist()) + 100 * danger,
+            "peasant": state.distances(wanted) + 100 * danger,
             "knight": state.distances(state.enemies),
         }
         orders: list[Action] = []

@@ -22,6 +22,17 @@ def grid(state: State, cells: bytes, dtype: str) -> NDArray[Any]:
     return np.ndarray((state.width, state.height), dtype, cells)
 
 
+def marked(state: State, sources: Any) -> list[int] | None:
+    """The numbers of the true squares in a grid of booleans; None for anything else."""
+    if getattr(getattr(sources, "dtype", None), "kind", "") != "b":
+        return None
+    if sources.shape != (state.width, state.height):
+        wanted = (state.width, state.height)
+        raise ValueError(f"a grid of sources must have the shape {wanted}, not {sources.shape}")
+    squares: list[int] = sources.ravel().nonzero()[0].tolist()
+    return squares
+
+
 def distance_grid(state: State, marks: bytearray) -> NDArray[np.float32]:
     """From what `paths.flood` found."""
     import numpy as np

@@ -128,10 +128,28 @@ def spoiled(state: State, action: object, before: State) -> bool:
         return not against_attack(knight, target)
     if isinstance(action, Move) and reason == TAKEN:
         blocker = state._board.at(action.to[0], action.to[1])
-        return blocker is not None and blocker._code != CASTLE and was_lucky(state, blocker, before)
+        return blocker is not None and could_have_left(state, blocker, before)
     if isinstance(action, Produce) and reason == NOT_YOURS:
         castle = state._board.get(action.castle.id)
         return not against_producing(castle, action.kind) and was_lucky(state, castle, before)
+    return False
+
+
+def could_have_left(state: State, blocker: Piece, before: State) -> bool:
+    """Whether the subject is a lucky survivor, or waits in a line of its own side's behind one."""
+    line, seen = [blocker], {blocker.id}
+    while line:
+        piece = line.pop()
+        if piece._code == CASTLE:
+            continue
+        if was_lucky(state, piece, before):
+            return True
+        if not against_acting(state, piece):
+            for dx, dy in STEPS:
+                ahead = state._board.at(piece._x + dx, piece._y + dy)
+                if ahead is not None and ahead.id not in seen:
+                    seen.add(ahead.id)
+                    line.append(ahead)
     return False
 
 

@@ -149,11 +149,11 @@ def clearance(x: int, y: int, threats: list[Pos]) -> int:
     return least
 
 
-def flood(board: Board, sources: list[Pos], through_pieces: bool) -> bytearray:
+def flood(board: Board, sources: list[int], through_pieces: bool) -> bytearray:
     """For each square, one more than the steps from the nearest source, or 0; in two bytes."""
     width, height = board.width, board.height
     found, seen = bytearray(2 * width * height), bytearray(width * height)
-    edge = [x * height + y for x, y in sources]
+    edge = sources
     for square in edge:
         seen[square] = 1
     mark = 1

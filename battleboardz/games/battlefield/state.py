@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    Sources = Iterable[Piece | Sequence[int]] | NDArray[Any]
+
 ANY: Final = bytes([0] + [1] * 255)
 
 Place = Piece | Pos
@@ -107,7 +109,8 @@ class State(core.State):
         """The round of the castle's next birth if its ruler's land stays as it is, or None."""
         now = self._board.find(as_piece(castle, "castle").id)
         due = turns.birth_round(self, now) if now is not None and now._code == CASTLE else 0
-        return max(due, self.turn + 1) if due else None
+        soonest = max(due, self.turn + 1)
+        return soonest if due and soonest <= self._numbers.rounds else None
 
     # The land and the score
 
@@ -204,13 +207,16 @@ class State(core.State):
         return found(paths.step_away(self._board, x, y, self._all_on_board(threats, "threats")))
 
     def distances(
-        self, sources: Iterable[Piece | Sequence[int]], through_pieces: Loose[bool] = False
+        self, sources: Loose[Sources], through_pieces: Loose[bool] = False
     ) -> NDArray[np.float32]:
         """The steps from the nearest source to every square; infinite where there is no way.
 
-        A way may end on a piece, but passes over one only if `through_pieces`.
+        The sources are places, or a grid of booleans. A way may end on a piece, but passes over
+        one only if `through_pieces`.
         """
-        starts = self._all_on_board(sources, "sources")
+        starts = encoding.marked(self, sources)
+        if starts is None:
+            starts = [x * self.height + y for x, y in self._all_on_board(sources, "sources")]
         return encoding.distance_grid(self, paths.flood(self._board, starts, bool(through_pieces)))
 
     def _on_board(self, place: Any, name: str) -> Pos:

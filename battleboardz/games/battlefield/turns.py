@@ -61,9 +61,13 @@ def attack(state: State, knight: Piece, target: Piece, dice: Dice) -> None:
 
 
 def reward(state: State, points: int) -> None:
-    """Score a capture. It ends the game if it leaves one ruler alone with pieces, and ahead."""
-    board, seat = state._board, state.to_move
-    board.points[seat] += points
+    state._board.points[state.to_move] += points
+    end_if_conquered(state, state.to_move)
+
+
+def end_if_conquered(state: State, seat: int) -> None:
+    """The game is over once a ruler is alone with pieces, and ahead. Asked whenever it gains."""
+    board = state._board
     for other in range(state._numbers.players):
         if other != seat and board.armies[other]:
             return
@@ -98,6 +102,8 @@ def pass_on(state: State) -> None:
             seat = 0
             state.turn += 1
             give_births(state)
+            if state.outcome is not None:
+                return
         if takes_turns(state, seat):
             state.to_move = seat
             return
@@ -122,5 +128,7 @@ def give_births(state: State) -> None:
                 born.append(Piece(board.next_id, code, castle.owner, x, y, numbers.strength[code]))
                 board.add(born[-1])
                 board.put(castle._changed(since=state.turn))
-    if born and state._watched:
-        state._tell(words.births(born), born=tuple(born))
+    if born:
+        if state._watched:
+            state._tell(words.births(born), born=tuple(born))
+        end_if_conquered(state, born[0].owner)

@@ -53,6 +53,8 @@ def named_piece(state: State, name: str) -> Piece:
         return standing
     id, code = int(name[1:].lstrip("#")), LETTERS.index(name[0].upper())
     piece = state.piece(id)
+    if id >= state._board.next_id:
+        raise IllegalAction(f"there is no {name.upper()}")
     if piece is not None and piece._code != code:
         raise IllegalAction(f"there is no {name.upper()}: piece {id} is {piece}")
     return piece or Piece(id, code, -1, -1, -1, 0)
