@@ -1,6 +1,7 @@
 """Playing the numbered games of a check. Each `Bench` is a new worker process."""
 
 import itertools
+import logging
 import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
@@ -127,4 +128,6 @@ class Bench:
         return Trial(number, seed, seats, game.summary, actions, notes, self._output, fresh)
 
     def _hear(self, line: Line) -> None:
-        self._output = f"{self._output}\n{line.text}"[-20_000:]
+        """A stack comes in pieces, cut anywhere."""
+        gap = "" if line.level == logging.INFO else "\n"
+        self._output = f"{self._output}{gap}{line.text}"[-20_000:]

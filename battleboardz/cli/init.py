@@ -1,0 +1,126 @@
+import json
+import keyword
+import os
+import re
+import sys
+from pathlib import Path
+from string import Template
+from typing import TYPE_CHECKING
+
+import click
+
+from battleboardz.cli import options
+
+if TYPE_CHECKING:
+    from battleboardz.core.game import Game
+
+ANY_GAME = Path(__file__).parent / "starters"
+MOST_GAMES = 100
+GAMES_OF_A_USERS_GAME = 20  # its rules are not compiled, and the starter for it searches
+
+
+@click.command("init")
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
+@options.flags("game")
+@click.option("--name", default="MyBot", metavar="NAME", help="The bot's class.  [MyBot]")
+def command(folder: Path, game: str | None, name: str) -> None:
+    """Start a project: a commented bot, a tournament file and a pytest test.
+
+    Nothing is overwritten. DIR is the current folder unless you name one.
+    """
+    from battleboardz.arena.bots.games import find_game
+    from battleboardz.core.errors import InputError
+    from battleboardz.games import DEFAULT
+    from battleboardz.reports.terminal import command as typed
+
+    folder, game = folder.expanduser(), game or DEFAULT
+    files = starter_files(find_game(game, {}), game, name, folder)
+    taken = [str(folder / path) for path in files if os.path.lexists(folder / path)]
+    if taken:
+        raise InputError(
+            f"Nothing was written, so as not to overwrite {' and '.join(taken)}. "
+            "Give another DIR, or another --name."
+        )
+    try:
+        for path in files:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {error.filename}: {error.strerror}.") from None
+    for path, text in files.items():
+        with (folder / path).open("x", encoding="utf-8") as file:
+            file.write(text)
+        click.echo(f"Wrote {folder / path}")
+    bot, test, tournament = files
+    click.echo("\nNext:")
+    if folder.resolve() != Path.cwd():
+        click.echo(f"  {typed('cd', folder)}")
+    click.echo(f"  bbz tournament {tournament}\n  bbz check {bot}\n  pytest {test}")
+
+
+def starter_files(game: "Game", named: str, name: str, folder: Path) -> dict[str, str]:
+    """By path: the bot, its test and the tournament. A built-in game has its own starter."""
+    from battleboardz import games
+    from battleboardz.arena.bots.entrants import relative
+    from battleboardz.arena.bots.games import is_file
+    from battleboardz.rulers.catalogue import builtin_rulers
+
+    rulers = builtin_rulers(type(game))
+    starters = Path(games.__file__).parent / game.id / "starters"
+    starters = starters if starters.is_dir() and not is_file(named) else ANY_GAME
+    bot, test = _read(starters, "bot.py"), _read(starters, "test.py")
+    module = _module_for(name, {*rulers, *re.findall(r"\b[A-Z]\w*", _imports(bot)), "GAME"})
+    opponents = [one for one in ("Greedy", "Random") if one in rulers]
+    opponents += ["Random"] * (game.players - 1 - len(opponents))
+    values = {
+        "name": name,
+        "module": module,
+        "id": game.id,
+        "game": _quoted(game.id),
+        "make": _quoted(game.id),
+        "imports": "",
+        "tools": "decision, position" if "position(" in test else "decision",
+        "games": min(game.default_games, MOST_GAMES),
+        "bots": _quoted([f"../bots/{module}.py", *opponents]),
+    }
+    if is_file(named):
+        # The tournament and the test are both one folder down, so one path serves them.
+        file, *member = named.partition("::")
+        path = _quoted(relative(file, str(folder / "bots")) + "".join(member))
+        make = f"Path(__file__).parent / {path}"
+        imports = "from pathlib import Path\n\n"
+        values |= {"game": path, "make": make, "imports": imports, "games": GAMES_OF_A_USERS_GAME}
+    texts = {
+        f"bots/{module}.py": bot,
+        f"bots/test_{module}.py": _read(ANY_GAME, "test_head.py") + test,
+        f"tournaments/{module}.toml": _read(ANY_GAME, "tournament.toml"),
+    }
+    return {path: Template(text).substitute(values) for path, text in texts.items()}
+
+
+def _module_for(name: str, taken: set[str]) -> str:
+    from battleboardz.core.errors import InputError
+
+    if not re.fullmatch("[A-Z][A-Za-z0-9_]{0,59}", name):
+        raise InputError(f"--name must be a class's name, such as MyBot, not {name!r}.")
+    module = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+    hides_module = module in (*sys.stdlib_module_names, "battleboardz", "numpy", "pytest")
+    if name in taken or keyword.iskeyword(name) or keyword.iskeyword(module) or hides_module:
+        raise InputError(f"The name {name} is in use by Python or battleboardz: try My{name}.")
+    if re.search("^test|_test$|^conftest$|^setup$", module):
+        raise InputError(
+            f"A file called {module}.py would not be taken for a bot: pick another name."
+        )
+    return module
+
+
+def _imports(source: str) -> str:
+    return source.partition("\nclass ")[0]
+
+
+def _read(folder: Path, name: str) -> str:
+    return (folder / f"{name}.txt").read_text(encoding="utf-8")
+
+
+def _quoted(value: object) -> str:
+    """As TOML and Python both read it."""
+    return json.dumps(value, ensure_ascii=False)
