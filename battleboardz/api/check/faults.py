@@ -15,7 +15,7 @@ MOST_CAUSES = 4
 MOST_FRAMES = 6
 SLOWEST_SHOWN = 3
 NEAR_THE_LIMIT = 0.5
-FRAME = re.compile(r'File "(.+)", line (\d+) in (\S+)')
+FRAME = re.compile(r'File "([^"]+)", line (\d+) in (\S+)')
 EXITS = re.compile("raised (SystemExit|KeyboardInterrupt)")
 PLACE = re.compile(r'File ".+", line \d+')
 
