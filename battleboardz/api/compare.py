@@ -135,11 +135,8 @@ class Comparison:
         test = self._test
         if self._alike == test.seeds:
             return "all alike so far" if test.seeds else ""
-        elo, low, high = map(round, test.interval())
-        return f"{elo:+} Elo ({low:+} to {high:+}), LLR {test.llr:+.2f} in {self._bounds()}"
-
-    def _bounds(self) -> str:
-        return f"[{self._test.lower:+.2f}, {self._test.upper:+.2f}]"
+        bound = test.upper if test.llr > 0 else test.lower
+        return f"{terminal.lead(*test.interval())}, LLR {test.llr:+.2f} of {bound:+.2f}"
 
     def _sentence(self) -> str:
         test, verdict, (new, old, *_) = self._test, self.verdict, self._names
@@ -160,7 +157,8 @@ class Comparison:
         else:
             why = "" if self._interrupted else " at --max-games"
             claim = f"Undecided{why} between {new} and {old}"
-        return f"{claim}: {sparring.in_words(elo, low, high)}, after {self.games:,} games."
+        lead = terminal.lead(elo, low, high, "95% interval ")
+        return f"{claim}: {lead}, after {self.games:,} games."
 
 
 def compare(settings: CompareSettings, command: str) -> Comparison:

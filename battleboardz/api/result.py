@@ -159,10 +159,7 @@ class Result:
         return f"There were forfeits: {', '.join(words)}." if failed else ""
 
     def _json(self) -> str:
-        rows = {
-            name: [row._asdict() for row in getattr(self, name)]
-            for name in ("standings", "matchups")
-        }
+        rows = self._tables.as_data()
         run = {"game": self._manifest.game_id, "games": self._tables.games}
         folder = self._folder and str(self._folder)
         return json.dumps(

@@ -71,7 +71,3 @@ def points_by_table(games: Sequence[Played], bot: int) -> list[float]:
     """From one seed's games of a bot against a `Panel`."""
     players = len(games[0].seats)
     return [points(games[at : at + players], bot) for at in range(0, len(games), players)]
-
-
-def in_words(elo: float, low: float, high: float) -> str:
-    return f"{round(elo):+} Elo (95% interval {round(low):+} to {round(high):+})"

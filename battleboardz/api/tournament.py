@@ -1,6 +1,8 @@
 """A tournament: from settings to a result and its files."""
 
+import contextlib
 import os
+from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
@@ -8,6 +10,7 @@ from typing import Any, Literal, TypedDict, Unpack
 from battleboardz.api.play import AnyBot, AnyGame
 from battleboardz.api.result import Result
 from battleboardz.arena.errors import Interrupted, RunError
+from battleboardz.arena.ladder import LadderSchedule
 from battleboardz.arena.schedules import Schedule
 from battleboardz.arena.session import Arena
 from battleboardz.arena.settings import Settings, is_toml, read_settings
@@ -19,6 +22,7 @@ class Flags(TypedDict, total=False):
     players: int
     games: int
     format: str
+    budget: int
     seed: int
     workers: int
     move_time: float | None
@@ -66,6 +70,8 @@ def settings_for(bots: Any, flags: Mapping[str, Any]) -> Settings:
     settings = read_settings(files[0])
     extra = Settings().update({"bots": [bot for bot in bots if not is_toml(bot)]}).bots
     settings.bots = [*settings.bots, *extra]
+    if flags.get("format") and Settings().update({"format": flags["format"]}).format != "ladder":
+        settings.budget = None  # it went with the file's format
     return settings.update(flags)
 
 
@@ -74,6 +80,8 @@ def hold(settings: Settings, command: str, default_out: str | None = None) -> Re
 
     `default_out` may hold `{game}`.
     """
+    if settings.budget is not None and settings.format != "ladder":
+        raise InputError("Only a ladder has a budget: add --format ladder, or give --games.")
     arena = Arena(settings, command)
     if arena.folder is None and default_out is not None:
         arena.folder = Path(default_out.replace("{game}", arena.game.id))
@@ -87,21 +95,34 @@ def hold(settings: Settings, command: str, default_out: str | None = None) -> Re
         )
     if settings.anchor is not None and settings.anchor[0] not in names.values():
         raise unknown("bot to anchor", settings.anchor[0], names.values())
-    host = next(iter(names)) if settings.format == "gauntlet" else None
-    schedule = Schedule(
-        names, players, settings.games or arena.game.default_games, settings.seed, host
-    )
+    schedule = _schedule(arena)
     with arena.open():
-        try:
-            with arena.running(len(schedule)) as runner:
-                for _ in runner.play(schedule):
-                    pass
-        except Interrupted:
-            pass
+        with contextlib.suppress(Interrupted), arena.running(schedule.games) as runner:
+            if isinstance(schedule, LadderSchedule):
+                while fixtures := schedule.next_round(runner.withdrawn):
+                    schedule.record(runner.play(fixtures))
+            else:
+                deque(runner.play(schedule), maxlen=0)
         result = Result._of(arena)
         if arena.folder is not None:
             result._write(arena.folder)
     return result
+
+
+def _schedule(arena: Arena) -> Schedule | LadderSchedule:
+    settings, names, players = arena.settings, arena.names(), arena.game.players
+    host = next(iter(names)) if settings.format == "gauntlet" else None
+    games = settings.games or arena.game.default_games
+    schedule = Schedule(names, players, games, settings.seed, host)
+    if settings.format == "ladder":
+        budget = settings.budget or max(schedule.games // 2, players * len(names))
+        return LadderSchedule(names, players, budget, settings.seed)
+    if schedule.sampled:
+        arena.voice.note(
+            f"The {schedule.all_tables:,} tables are too many: each seed is played by a balanced "
+            f"sample of {schedule.tables:,}."
+        )
+    return schedule
 
 
 def how_to_go_on(result: Result) -> str:

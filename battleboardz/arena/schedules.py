@@ -2,12 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from battleboardz.core.dice import Dice, stream_key
 
-MOST_TABLES = 30  # of three or more seats, for each seed
+SAMPLE = 30
+"""About how many tables of three or more seats play each seed, if there are over twice that."""
 
 
 class Fixture(NamedTuple):
@@ -34,21 +35,15 @@ class Schedule:
         host: int | None = None,
     ) -> None:
         self._names = names
-        self._players = players
         self._run_seed = run_seed
         self._hosts = () if host is None else (host,)
         self._guests = [index for index in names if index != host]
         self._places = players - len(self._hosts)
         self.seeds = -(-games // players)
-        self.sampled = players > 2 and math.comb(len(self._guests), self._places) > MOST_TABLES
-
-    def __len__(self) -> int:
-        tables = (
-            len(list(self._sample(0)))
-            if self.sampled
-            else math.comb(len(self._guests), self._places)
-        )
-        return self.seeds * tables * self._players
+        self.all_tables = math.comb(len(self._guests), self._places)
+        self.sampled = self._places > 1 and players > 2 and self.all_tables > 2 * SAMPLE
+        self.tables = len(self._sample(0)) if self.sampled else self.all_tables
+        self.games = self.seeds * self.tables * players
 
     def __iter__(self) -> Iterator[Fixture]:
         for number in range(self.seeds):
@@ -56,15 +51,15 @@ class Schedule:
             for guests in self._sample(number) if self.sampled else every:
                 yield from rotations((*self._hosts, *guests), self._names, self._run_seed, number)
 
-    def _sample(self, number: int) -> Iterable[tuple[int, ...]]:
+    def _sample(self, number: int) -> list[tuple[int, ...]]:
         """Tables cut from shuffled rings of the bots, each ring used until all have sat equally."""
         ring = sorted(self._guests, key=self._names.__getitem__)
         dice = Dice(stream_key(self._run_seed, f"tables {number}"))
         length = math.lcm(len(ring), self._places)
-        wanted = max(1, MOST_TABLES // (length // self._places))
+        wanted = max(1, SAMPLE // (length // self._places))
         tables: dict[frozenset[int], tuple[int, ...]] = {}
         for _ in range(wanted):
-            for _ in range(100):  # the same table twice on one seed would be the same games
+            for _ in range(1000):  # the same table twice on one seed would be the same games
                 dice.shuffle(ring)
                 seats = list(itertools.islice(itertools.cycle(ring), length))
                 cut = [
@@ -73,7 +68,7 @@ class Schedule:
                 if tables.keys().isdisjoint(map(frozenset, cut)):
                     tables |= {frozenset(table): table for table in cut}
                     break
-        return tables.values()
+        return list(tables.values())
 
 
 def rotations(

@@ -13,7 +13,7 @@ from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.files import read_toml, tidy_keys
 from battleboardz.games import DEFAULT
 
-FORMATS = ("round-robin", "gauntlet")
+FORMATS = ("round-robin", "gauntlet", "ladder")
 MOST_SEED = 10**15 - 1
 MOST_WORKERS = 1024
 Check = Callable[[str, Any], Any]
@@ -129,6 +129,7 @@ class Settings:
     players: int | None = _setting(None, whole(1, 1000))
     games: int | None = _setting(None, whole(1, 10**12))
     format: str = _setting(FORMATS[0], _one_of(*FORMATS))
+    budget: int | None = _setting(None, whole(1, 10**12))
     seed: int = _setting(0, whole(0, MOST_SEED))
     workers: int | None = _setting(None, whole(1, MOST_WORKERS))
     move_time: float | None = _setting(1.0, _or_none(_seconds))
@@ -193,6 +194,10 @@ class TuneSettings(Settings):
     param: list[str] = _setting((), lambda name, given: list(given))
     trials: int = _setting(50, whole(1, 1500))
     final_games: int | None = _setting(None, whole(1, 10**12))
+
+
+def as_prior(given: Any) -> float:
+    return 0.0 if value(str(given)) == 0 else float(_between(0, 10**6)("prior", given))
 
 
 def is_toml(bot: Any) -> bool:

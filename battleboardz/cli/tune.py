@@ -47,7 +47,6 @@ def command(bot: str, **flags: Any) -> int:
 
 
 def _in_words(tuned: "Tuned") -> str:
-    from battleboardz.api.sparring import in_words
     from battleboardz.reports import terminal
 
     failed = f", {tuned.failed} failed" * bool(tuned.failed)
@@ -62,7 +61,7 @@ def _in_words(tuned: "Tuned") -> str:
         lines[-1] += "."
     else:
         lines[-1] += f", and the untuned bot {tuned.untuned_points_rate:.1%}."
-        gain = in_words(tuned.elo, tuned.elo_low, tuned.elo_high)
+        gain = terminal.lead(tuned.elo, tuned.elo_low, tuned.elo_high, "95% interval ")
         if tuned.elo_low > 0:
             lines.append(f"Tuning gained {gain}.")
         elif tuned.elo_high < 0:

@@ -14,6 +14,7 @@ import numpy as np
 
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.files import read_text
+from battleboardz.reports.files import FORMULA_SIGNS
 from battleboardz.stats.results import Games
 
 MOST_MB = 500
@@ -63,7 +64,9 @@ def read_games(path: str | os.PathLike[str]) -> tuple[list[str], Games]:
 
 def _tidy(cell: str) -> str:
     text = unicodedata.normalize("NFC", re.sub("[\u200b\u2060\ufeff]", "", cell))
-    return " ".join(text.split())
+    text = " ".join(text.split())
+    guarded = text.startswith("'") and text[1:].startswith(FORMULA_SIGNS)  # as in our games.csv
+    return text[guarded:]
 
 
 def _column_name(cell: str) -> str:

@@ -4,6 +4,7 @@ import math
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +38,34 @@ class Tables:
     duels: HeadToHead
     circles: list[tuple[int, ...]]
     totals: Sequence[Totals]
+    anchor: str | None
+
+    def above(self, one: int, other: int) -> float | None:
+        """The likelihood that a bot is the stronger: by the ratings, or else their own games."""
+        pool, sureness = self.ratings.pool, self.ratings.sureness[one, other]
+        if pool[one] != pool[other] or pool[one] < 0:
+            return None
+        if sureness:
+            return 0.5 + 0.5 * math.erf(sureness / math.sqrt(2))
+        return float(self.duels.los[one, other]) if self.duels.games[one, other] else None
+
+    def as_data(self) -> dict[str, Any]:
+        """For `--json`."""
+        ratings, names = self.ratings, self.names
+        edges = np.column_stack([ratings.seat_advantage, ratings.seat_low, ratings.seat_high])
+        return {
+            "standings": [row._asdict() for row in self.standings],
+            "matchups": [row._asdict() for row in self.matchups],
+            "seats": [
+                {"seat": seat, "elo": elo, "elo_low": low, "elo_high": high}
+                for seat, (elo, low, high) in enumerate((edges.round(1) + 0.0).tolist())
+            ],
+            "pools": [
+                [names[bot] for bot in np.flatnonzero(ratings.pool == pool).tolist()]
+                for pool in range(ratings.pool.max(initial=-1) + 1)
+            ],
+            "circles": [[names[bot] for bot in circle] for circle in self.circles],
+        }
 
 
 class Tally:
@@ -75,7 +104,8 @@ class Tally:
             keep = np.array([status == "ok" for status in statuses])[seats].all(axis=1)
             rated = Games(seats[keep], ranks[keep], games.seeds[keep], games.bots)
         fixed = anchor and (self._names.index(anchor[0]), anchor[1])
-        return tables_of(self._names, games, rate(rated, anchor=fixed), statuses, self._totals)
+        ratings = rate(rated, anchor=fixed)
+        return tables_of(self._names, games, ratings, statuses, self._totals, anchor)
 
 
 def tables_of(
@@ -84,6 +114,7 @@ def tables_of(
     ratings: Ratings,
     statuses: Sequence[str],
     totals: Sequence[Totals],
+    anchor: tuple[str, float] | None,
 ) -> Tables:
     duels = head_to_head(games)
     is_rated = ratings.pool >= 0
@@ -99,9 +130,8 @@ def tables_of(
     rows = _standings(names, games, ratings, duels, statuses, totals)
     matchups = [_matchup(names, duels, i, j) for i in order for j in order if duels.games[i, j]]
     standings = [rows[index] for index in order]
-    return Tables(
-        names, len(games.seeds), standings, matchups, ratings, duels, circles(duels), totals
-    )
+    count, fixed = len(games.seeds), anchor[0] if anchor else None
+    return Tables(names, count, standings, matchups, ratings, duels, circles(duels), totals, fixed)
 
 
 def _standings(
@@ -113,7 +143,7 @@ def _standings(
     totals: Sequence[Totals],
 ) -> list[Standing]:
     seated = games.seats >= 0
-    first = seated & (games.ranks == 1)
+    first = seated & (games.ranks == games.ranks.min(axis=1, keepdims=True))
     alone = first & (first.sum(axis=1) == 1)[:, None]
     counts = [
         np.bincount(games.seats[mask], minlength=len(names)).tolist()

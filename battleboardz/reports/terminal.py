@@ -3,14 +3,18 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
+import numpy as np
 from tabulate import tabulate
 
 from battleboardz.core.summary import game_id
 from battleboardz.reports.rows import Matchup, Standing
 from battleboardz.reports.tables import Tables
+from battleboardz.stats.ratings import MEAN
+from battleboardz.stats.results import Bools
 
 LARGEST_GRID = 16
 MOST_LISTED = 10
@@ -21,18 +25,28 @@ def command(*words: object) -> str:
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*map(str, words)])
 
 
+def lead(elo: float, low: float, high: float, label: str = "") -> str:
+    return f"{round(elo):+} Elo ({label}{round(low):+} to {round(high):+})"
+
+
 def summary(tables: Tables, folder: Path | None = None) -> str:
-    parts = [standings(tables.standings), grid(tables), notes(tables), forfeits(tables, folder)]
+    parts = [standings(tables), grid(tables), notes(tables), forfeits(tables, folder)]
     return "\n\n".join(filter(None, parts))
 
 
-def standings(rows: Sequence[Standing]) -> str:
+def standings(tables: Tables) -> str:
     """Columns with nothing to say are left out."""
+    rows, ratings = tables.standings, tables.ratings
+    index = {name: number for number, name in enumerate(tables.names)}
+    order = [index[row.bot] for row in rows]
+    pools = (ratings.pool[order] + 1).tolist() if ratings.pool.max(initial=0) else []
     columns: dict[str, Sequence[object]] = {
+        "Pool": [pool or None for pool in pools],
         "#": [row.rank for row in rows],
         "Bot": [row.bot for row in rows],
         "Elo": [None if row.elo is None else f"{row.elo:.0f}" for row in rows],
-        "95% interval": [row.rank and f"{row.elo_low:.0f} to {row.elo_high:.0f}" for row in rows],
+        "95% interval": [_interval(tables, row, index[row.bot]) for row in rows],
+        "LOS": [_likelihood(tables.above(*pair)) for pair in pairwise(order)],
         "Games": [row.games for row in rows],
         "Wins": [_percent(row.win_rate) for row in rows],
         "Draws": [_percent(row.draw_rate) for row in rows],
@@ -43,8 +57,37 @@ def standings(rows: Sequence[Standing]) -> str:
         "Status": [None if row.status == "ok" else row.status for row in rows],
     }
     shown = {name: cells for name, cells in columns.items() if any(c is not None for c in cells)}
-    align = ["left" if name in ("Bot", "Status") else "right" for name in shown]
-    return tabulate(shown, "keys", colalign=align, disable_numparse=True)
+    table = _table(list(shown), list(zip_longest(*shown.values())), left=("Bot", "Status"))
+    legend = "\nLOS: how likely it is that the bot is stronger than the next."
+    return table + legend * ("LOS" in shown)
+
+
+def _table(headers: Sequence[str], rows: Sequence[Sequence[object]], left: Sequence[str]) -> str:
+    """The headers go in as a row, since tabulate would pad them past a terminal's width."""
+    columns = zip(headers, *rows, strict=True)
+    widths = [max(len(str(cell or "")) for cell in cells) for cells in columns]
+    return tabulate(
+        [headers, ["-" * width for width in widths], *rows],
+        tablefmt="plain",
+        colalign=["left" if name in left else "right" for name in headers],
+        disable_numparse=True,
+    )
+
+
+def _likelihood(chance: float | None) -> str | None:
+    return ">99%" if chance is not None and chance > 0.995 else _percent(chance, 0)
+
+
+def _interval(tables: Tables, row: Standing, bot: int) -> str | None:
+    if row.elo is None or row.elo_low is None or row.elo_high is None:
+        return None
+    if row.bot == tables.anchor:
+        return "anchor"
+    below, above = tables.ratings.open_below[bot], tables.ratings.open_above[bot]
+    low, high = round(row.elo_low), round(row.elo_high)
+    if below and above:
+        return "open"
+    return f"below {high}" if below else f"above {low}" if above else f"{low} to {high}"
 
 
 def matchups(rows: Sequence[Matchup]) -> str:
@@ -53,8 +96,7 @@ def matchups(rows: Sequence[Matchup]) -> str:
         for row in rows
     ]
     headers = ["Bot", "Opponent", "Wins", "Draws", "Losses", "Points"]
-    align = ["left", "left", *["right"] * 4]
-    return tabulate(cells, headers, colalign=align, disable_numparse=True) if rows else ""
+    return _table(headers, cells, left=headers[:2]) if rows else ""
 
 
 def grid(tables: Tables) -> str:
@@ -69,35 +111,52 @@ def grid(tables: Tables) -> str:
         for label, name in zip(labels, names, strict=True)
     ]
     headers = ["Points against", *(map(str, range(1, len(names) + 1)) if numbered else names)]
-    return tabulate(
-        rows, headers, colalign=["left", *["right"] * len(names)], disable_numparse=True
-    )
+    return _table(headers, rows, left=headers[:1])
 
 
 def notes(tables: Tables) -> str:
-    ratings, names, lines = tables.ratings, tables.names, []
-    pools = [
-        [n for n, p in zip(names, ratings.pool, strict=True) if p == pool]
-        for pool in range(ratings.pool.max(initial=-1) + 1)
-    ]
-    if len(pools) > 1:
-        lines.append("No games connect these pools, so their ratings cannot be compared:")
-        lines += [f"  {_some(pool)}" for pool in pools[:MOST_LISTED]]
-    swept = [
-        n
-        for n, open, p in zip(names, ratings.open_ended, ratings.pool, strict=True)
-        if open and p >= 0
-    ]
-    if swept:
-        lines.append(f"Clean sweeps bound these ratings on one side only: {_some(swept)}.")
+    return "\n".join([*_scale(tables), *_seats(tables), *_circles(tables)])
+
+
+def _scale(tables: Tables) -> Iterator[str]:
+    ratings, anchor = tables.ratings, tables.anchor
+
+    def named(mask: Bools) -> str:
+        return _some([name for name, one in zip(tables.names, mask, strict=True) if one])
+
+    rated, pools = ratings.pool >= 0, ratings.pool.max(initial=-1) + 1
+    if pools > 1:
+        yield "No games connect these pools, so their ratings cannot be compared:"
+        for pool in range(min(pools, MOST_LISTED)):
+            yield f"  {pool + 1}: {named(ratings.pool == pool)}"
+    anchored = anchor is not None and rated[tables.names.index(anchor)]
+    if anchor is not None and not anchored:
+        yield f"The anchor {anchor} has no rating, so the mean is {MEAN:.0f}."
+    if swept := named(rated & ratings.open_ended):
+        yield f"Clean sweeps leave these ratings open-ended: {swept}."
+    if not anchored and (far := named(rated & ~ratings.in_mean)):
+        yield f"Too far from the rest to count in the mean of {MEAN:.0f}: {far}."
+
+
+def _seats(tables: Tables) -> Iterator[str]:
+    ratings = tables.ratings
+    edges = np.column_stack([ratings.seat_advantage, ratings.seat_low, ratings.seat_high])
+    words = [lead(*edge) for edge in edges]
+    if not edges.any() or (ratings.open_ended | (ratings.pool < 0)).all():
+        return  # the fit had no seat term, or no game to measure it on
+    if len(words) == 2:
+        yield f"The first seat is worth {words[0]}."
+    else:
+        yield "Each seat's edge over the others:"
+        yield from (f"  {seat}: {text}" for seat, text in enumerate(words))
+
+
+def _circles(tables: Tables) -> Iterator[str]:
     for circle in tables.circles[:MOST_LISTED]:
-        chain = " beats ".join(names[index] for index in (*circle, circle[0]))
-        lines.append(f"A circle that Elo hides: {chain}.")
-    edges = zip(ratings.seat_advantage, ratings.seat_low, ratings.seat_high, strict=True)
-    for seat, (edge, low, high) in enumerate(edges):
-        if low > 0:
-            lines.append(f"Seat {seat} is worth {edge:+.0f} Elo ({low:+.0f} to {high:+.0f}).")
-    return "\n".join(lines)
+        chain = " beats ".join(tables.names[index] for index in (*circle, circle[0]))
+        yield f"A circle that Elo hides: {chain}."
+    if len(tables.circles) > MOST_LISTED:
+        yield f"There are {len(tables.circles) - MOST_LISTED} more circles."
 
 
 def forfeits(tables: Tables, folder: Path | None) -> str:

@@ -75,6 +75,12 @@ def chance(margin: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(margin / 2)
 
 
+def of_differences(covariance: Floats) -> Floats:
+    """The variance of the difference of each pair."""
+    own = covariance.diagonal()
+    return own[:, None] + own - 2 * covariance
+
+
 def centring(labels: Ints) -> Floats:
     """The matrix that averages over equal labels. As a penalty, it holds each mean at 0."""
     same = labels[:, None] == labels

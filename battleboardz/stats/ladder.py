@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from battleboardz.stats.fit import Cells, chance, fit
+from battleboardz.stats.fit import Cells, chance, fit, of_differences
 from battleboardz.stats.results import Floats, Ints, duels
 from battleboardz.stats.scale import ELO
 
@@ -36,7 +36,7 @@ class Ladder:
 
         Only the last round depends on the budget, so a larger one extends the same run.
         """
-        if len(among) < 2 or not self._left:
+        if len(among) < max(2, self._players) or not self._left:
             return []
         size = max(len(among), round(self._spent * GROWTH))
         repeats = max(1, size // (CHOICES * len(among)))
@@ -50,15 +50,15 @@ class Ladder:
         """Each choice allows for what the tables before it will have shown."""
         strength, covariance = self._belief()
         strength, covariance = strength[list(among)], covariance[np.ix_(among, among)]
-        gap, doubt = strength[:, None] - strength, _of_differences(covariance) + 1e-12
+        gap, doubt = strength[:, None] - strength, of_differences(covariance) + 1e-12
         expected = chance(gap / np.sqrt(1 + np.pi / 8 * doubt))
         information = games * expected * (1 - expected)
         # What is at stake in a direction: how far an error in it would scramble the order.
         stake = covariance @ _sensitivity(gap, doubt) @ covariance
         tables = []
         for _ in range(count):
-            shrink = information / (1 + information * _of_differences(covariance))
-            table = _best_table(shrink * _of_differences(stake), self._players)
+            shrink = information / (1 + information * of_differences(covariance))
+            table = _best_table(shrink * of_differences(stake), self._players)
             tables.append(tuple(sorted(among[bot] for bot in table)))
             for place, one in enumerate(table):
                 for two in table[:place]:
@@ -71,11 +71,6 @@ class Ladder:
         cells = Cells(terms, self._games[bot, other], self._points[bot, other])
         found = fit(cells, np.eye(len(self._games)) / SPREAD**2, prior=0)
         return found.values, found.inverse
-
-
-def _of_differences(covariance: Floats) -> Floats:
-    own = covariance.diagonal()
-    return own[:, None] + own - 2 * covariance
 
 
 def _sensitivity(gap: Floats, doubt: Floats) -> Floats:
@@ -91,7 +86,7 @@ def _best_table(gain: Floats, players: int) -> list[int]:
     gain = np.round(gain / max(gain.max(), 1e-300), 5)
     np.fill_diagonal(gain, -np.inf)
     table = list(divmod(int(gain.argmax()), len(gain)))
-    while len(table) < min(players, len(gain)):
+    while len(table) < players:
         table.append(int(gain[table].sum(axis=0).argmax()))
     return table
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battleboardz.stats.clusters import scatter
-from battleboardz.stats.fit import Cells, centring, chance, count_cells, fit
+from battleboardz.stats.fit import Cells, centring, chance, count_cells, fit, of_differences
 from battleboardz.stats.results import Bools, Floats, Games, Ints, reach
 from battleboardz.stats.scale import ELO, OPEN, Z, widening
 from battleboardz.stats.sweeps import place_groups, room_below
@@ -19,6 +19,10 @@ SEAT_PRECISION = 0.25
 """Of the normal prior on a seat's term. It decides only where bots never change seats."""
 CAUTIOUS_SEEDS = 2
 """Imagined seeds whose games all go one way, so that a few alike cannot look certain."""
+GULF_WIDTH, GULF_SHARE = 300 / ELO, 0.025
+"""A gap between neighbours, and the share of the points across it that the lower side took.
+Its width is so unsure that, in the mean, the bots beyond it would blur every other rating.
+"""
 
 
 class Ratings(NamedTuple):
@@ -31,10 +35,14 @@ class Ratings(NamedTuple):
     """Each seat's edge over the mean of the other seats."""
     seat_low: Floats
     seat_high: Floats
-    covariance: Floats
-    """Of `elo`, in Elo squared."""
+    sureness: Floats
+    """By how many standard errors each bot is above each other; 0 if only sweeps connect them."""
+    in_mean: Bools
+    """Whether the bot is among those whose mean is 1500, when its pool has no anchor."""
     open_ended: Bools
     """Whether the games leave a side of the bot's interval without a bound."""
+    open_below: Bools
+    open_above: Bools
 
 
 class _Groups(NamedTuple):
@@ -79,24 +87,25 @@ def rate(
         )
     core = _cores(group, pool, met, strength)
     alone = np.bincount(group, minlength=bots)[group] == 1
-    centre = core | np.isin(pool, pool[core & alone])
+    centre = _main_body(core, pool, strength, points) | np.isin(pool, pool[core & alone])
     open_ended = ~core | alone
 
     weights = (pool[:, None] == pool) * centre / np.bincount(pool, centre)[pool, None]
     elo = MEAN + ELO * (strength - weights @ strength)
-    between = covariance[:bots, :bots] * (group[:, None] == group)
+    together = group[:, None] == group
+    relative = np.eye(bots) - weights * together * ~open_ended
     if anchor is not None:
         elo += (pool == pool[anchor[0]]) * (anchor[1] - elo[anchor[0]])
         elo[anchor[0]] = anchor[1]
         if not open_ended[anchor[0]]:
-            relative = np.eye(bots)
-            relative[group == group[anchor[0]], anchor[0]] -= 1
-            between = relative @ between @ relative.T
+            relative[together[anchor[0]]] -= relative[anchor[0]].copy()
+    between = relative @ (covariance[:bots, :bots] * together) @ relative.T
 
     error = _half_widths(between, seeds)
-    sweeps = (group[:, None] != group) * points / repeats
+    sweeps = ~together * points / repeats
     down = ELO * room_below(sweeps, above, strength, error, group, core)
     up = ELO * room_below(sweeps.T, above.T, -strength, error, group, core)
+    no_floor, no_ceiling = np.isinf(down), np.isinf(up)
     down, up = (np.where(np.isfinite(room), room, OPEN + ELO * error) for room in (down, up))
     # Where the centre rests on open-ended bots, their doubt is everyone's.
     shared = weights * open_ended
@@ -104,7 +113,6 @@ def rate(
     np.fill_diagonal(shared, 0)
     down, up = own * down + shared @ up, own * up + shared @ down
     down[own == 0] = up[own == 0] = OPEN
-    unbounded = (OPEN / Z) ** 2 * (group[:, None] == group) * open_ended
 
     edges = (players * np.eye(players) - 1) / max(1, players - 1) * seat_term
     advantage = ELO * edges @ values[bots:]
@@ -118,8 +126,11 @@ def rate(
         advantage,
         advantage - seat_error,
         advantage + seat_error,
-        ELO**2 * between + unbounded,
+        _sureness(strength, between, seeds) * together,
+        centre,
         open_ended,
+        no_floor | (shared @ no_ceiling > 0) | (own == 0),
+        no_ceiling | (shared @ no_floor > 0) | (own == 0),
     )
 
 
@@ -167,6 +178,31 @@ def _half_widths(covariance: Floats, seeds: Floats) -> Floats:
     quantile = Z * widening(seeds + CAUTIOUS_SEEDS)
     widths: Floats = quantile * np.sqrt(np.maximum(covariance.diagonal(), 0))
     return np.minimum(widths, 2 * OPEN / ELO)
+
+
+def _sureness(strength: Floats, covariance: Floats, seeds: Floats) -> Floats:
+    error = np.sqrt(np.maximum(of_differences(covariance), 1e-12))
+    error *= widening(np.minimum.outer(seeds, seeds) + CAUTIOUS_SEEDS)
+    sureness: Floats = (strength[:, None] - strength) / error
+    return sureness
+
+
+def _main_body(core: Bools, pool: Ints, strength: Floats, points: Floats) -> Bools:
+    """Of each pool's core, the longest run of bots with no gulf; all of it, failing a pair."""
+
+    def is_gulf(upper: Ints, lower: Ints) -> bool:
+        won, lost = points[np.ix_(upper, lower)].sum(), points[np.ix_(lower, upper)].sum()
+        return bool(lost < GULF_SHARE * (won + lost))
+
+    body = np.zeros(len(core), bool)
+    for label in np.unique(pool):
+        members = np.flatnonzero(core & (pool == label))
+        members = members[np.argsort(-strength[members], kind="stable")]
+        gaps = 1 + np.flatnonzero(-np.diff(strength[members]) > GULF_WIDTH)
+        runs = np.split(members, [at for at in gaps if is_gulf(members[:at], members[at:])])
+        longest = max(runs, key=len)
+        body[longest if len(longest) > 1 else members] = True
+    return body
 
 
 def _cores(group: Ints, pool: Ints, met: Floats, strength: Floats) -> Bools:

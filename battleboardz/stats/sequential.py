@@ -14,6 +14,10 @@ STOPPED_DROP = math.log(50)
 """A test stops when its estimate is extreme, so its interval needs 2.8 standard errors."""
 ENOUGH_SPREAD = 5
 """The sum of squared deviations below which the normal approximation is not trusted."""
+BEYOND_DOUBT = 8.0
+"""The ratio grows no faster for a lead far beyond both hypotheses. So a hypothesis is also
+rejected when the best lead of all beats it by this much more than the bound: 3000 times the odds.
+"""
 EDGE = 1e-9
 
 
@@ -75,11 +79,28 @@ class SequentialTest:
             return
         self.seeds += 1
         self._tally[score] = self._tally.get(score, 0) + 1
-        self.llr = _drop(self._tally, self._expected(self.elo0)) - _drop(
-            self._tally, self._expected(self.elo1)
-        )
-        if self.seeds >= FEWEST_SEEDS and not self.lower < self.llr < self.upper:
+        drop0, drop1 = (_drop(self._tally, self._expected(elo)) for elo in (self.elo0, self.elo1))
+        self.llr = drop0 - drop1
+        drop, bound = (drop0, self.upper) if self.llr > 0 else (drop1, -self.lower)
+        if self.seeds >= FEWEST_SEEDS and max(abs(self.llr), drop - BEYOND_DOUBT) >= bound:
             self.verdict = "H1" if self.llr > 0 else "H0"
+
+    def seeds_left(self) -> float:
+        """Wald's estimate, if the evidence goes on growing as it has."""
+        if self.verdict:
+            return 0.0
+        mean, gap = mean_of(self._tally), self._expected(self.elo1) - self._expected(self.elo0)
+        spread = sum(count * (score - mean) ** 2 for score, count in self._tally.items())
+        variance = max(gap**2 * (self.seeds + 1) / (spread + 0.125), EDGE)
+        drift = self.llr / max(1, self.seeds)
+        ahead, behind = max(0.0, self.upper - self.llr), max(0.0, self.llr - self.lower)
+        if drift < 0:
+            drift, ahead, behind = -drift, behind, ahead
+        pull = 2 * drift / variance
+        if pull < 1e-3:
+            return ahead * behind / variance
+        arrives = math.expm1(-pull * behind) / math.expm1(-pull * (ahead + behind))
+        return (arrives * ahead - (1 - arrives) * behind) / drift
 
     def interval(self) -> tuple[float, float, float]:
         """The Elo difference, and a 95% interval that allows for the test's stopping early."""

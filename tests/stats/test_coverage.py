@@ -65,7 +65,7 @@ def test_a_bot_that_seldom_wins_is_covered_on_the_scale_of_the_rest():
     rng, elo, hits, swept = np.random.default_rng(1), np.array([-850, 0, 60, 150]), [], 0
     for _ in range(300):
         ratings = rate(round_robin(rng, elo, 30))
-        truth = 1500 + elo - elo[~ratings.open_ended].mean()
+        truth = 1500 + elo - elo[ratings.in_mean].mean()
         hits.append((ratings.low <= truth) & (truth <= ratings.high))
         swept += ratings.open_ended[0]
     assert 50 < swept < 250

@@ -1,0 +1,44 @@
+"""Ratings from a CSV file of results."""
+
+import math
+from pathlib import Path
+
+from battleboardz.arena.folder import STORE
+from battleboardz.core.errors import InputError, unknown
+from battleboardz.reports.files import write_csv
+from battleboardz.reports.games_reader import read_games
+from battleboardz.reports.rows import Matchup, Standing
+from battleboardz.reports.tables import Tables, Totals, tables_of
+from battleboardz.stats.ratings import rate
+
+REPORTS = {"standings.csv": Standing._fields, "matchups.csv": Matchup._fields}
+
+
+def rate_file(
+    path: Path, prior: float, seat_term: bool, anchor: tuple[str, float] | None
+) -> Tables:
+    """A folder stands for its games.csv."""
+    names, games = read_games(path / "games.csv" if path.is_dir() else path)
+    if anchor is not None and anchor[0] not in names:
+        raise unknown("bot to anchor", anchor[0], names)
+    fixed = anchor and (names.index(anchor[0]), anchor[1])
+    ratings = rate(games, prior=prior, seat_term=seat_term, anchor=fixed)
+    totals = [Totals(score=math.nan) for _ in names]
+    return tables_of(names, games, ratings, ["ok"] * len(names), totals, anchor)
+
+
+def write_ratings(tables: Tables, folder: Path) -> None:
+    """Only ratings that were written here before are replaced."""
+    if (folder / STORE).exists():
+        raise InputError(f"{folder} holds the reports of a run. Give --out another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot use {folder} as the output folder: {error.strerror}.") from None
+    for name, columns in REPORTS.items():
+        if (folder / name).exists():
+            with (folder / name).open(encoding="utf-8-sig", errors="replace") as file:
+                if file.readline(1000).strip() != ",".join(columns):
+                    raise InputError(f"{folder / name} is not ours. Give --out another folder.")
+    write_csv(folder / "standings.csv", Standing._fields, tables.standings)
+    write_csv(folder / "matchups.csv", Matchup._fields, tables.matchups)
