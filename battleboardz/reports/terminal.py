@@ -114,8 +114,8 @@ def grid(tables: Tables) -> str:
     return _table(headers, rows, left=headers[:1])
 
 
-def notes(tables: Tables) -> str:
-    return "\n".join([*_scale(tables), *_seats(tables), *_circles(tables)])
+def notes(tables: Tables, seats: bool = True) -> str:
+    return "\n".join([*_scale(tables), *_circles(tables), *(_seats(tables) if seats else ())])
 
 
 def _scale(tables: Tables) -> Iterator[str]:
