@@ -50,16 +50,21 @@ def _decode(data: bytes) -> str:
 def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     text = read_text(path)
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text)
     except RecursionError:
         raise InputError(f"{path} nests its values too deeply.") from None
     except ValueError as error:
         hint = ""
         if any(quote in text for quote in "“”‘’"):
             hint = " It has curly quotes: TOML needs straight ones."
+        elif "\xa0" in text:
+            hint = " It has no-break spaces, as text copied from a web page may: type plain ones."
         elif "\\" in text:
             hint = " Write a Windows path in single quotes."
         raise InputError(f"{path} is not valid TOML: {error}.{hint}") from None
+    if not table:
+        raise InputError(f"{path} is empty.")
+    return table
 
 
 def tidy_keys(table: dict[str, Any], where: str) -> dict[str, Any]:

@@ -106,6 +106,8 @@ def test_a_flag_overrides_the_file_whose_name_the_folder_takes(here):
         ("tournament absent.toml", "Cannot read absent.toml"),
         ("tournament typo.toml", "typo.toml: Unknown setting 'gmes'. Did you mean 'games'?"),
         ("tournament quotes.toml", "It has curly quotes"),
+        ("tournament spaces.toml", "It has no-break spaces"),
+        ("tournament empty.toml", "empty.toml is empty"),
         ("play bots/many.py", "name one ruler"),
         ("replay nowhere g12345", "There is no run.sqlite in nowhere"),
     ],
@@ -113,6 +115,8 @@ def test_a_flag_overrides_the_file_whose_name_the_folder_takes(here):
 def test_a_mistake_gets_one_line_before_any_game(here, command, message):
     here.write("typo.toml", "gmes = 3")
     here.write("quotes.toml", "game = “boardz”")
+    here.write("spaces.toml", "games =\xa03")
+    here.write("empty.toml", "")
     done = here.bbz(*command.split(), status=2)
     lines = [line for line in done.stderr.splitlines() if not line.startswith("Note:")]
     assert len(lines) == 1
