@@ -125,7 +125,7 @@ def test_a_bot_that_hangs_or_dies_does_not_bring_the_check_down(check, again, co
     assert f"Game 1, turn 1: {cause}" in output
     assert cause.removeprefix("decide raised ") in again(output)
     if code.startswith("while") and sys.platform != "win32":
-        assert f'File "bot.py", line 13, in decide\n          {code}' in output
+        assert f'File "bot.py", line 12, in decide\n          {code}' in output
 
 
 def test_a_fault_in_finish_is_found_too(check):
