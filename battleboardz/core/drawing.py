@@ -90,7 +90,7 @@ def draw(shape: Shape, picture: Picture, tokens: Mapping[Key, Token]) -> str:
     if isinstance(shape, Area):
         return _area(shape)
     if isinstance(shape, Arrow):
-        return _arrow(shape, pen(picture), tokens)
+        return _arrow(shape, picture, tokens)
     tone = tone_class(shape.tone)
     if isinstance(shape, Text):
         return f'<g class="print {tone}">{_text(shape.text, 0, 0, shape.size)}</g>'
@@ -235,8 +235,23 @@ def _mark(mark: Mark, x: float, y: float) -> str:
     )
 
 
-def _arrow(arrow: Arrow, width: float, tokens: Mapping[Key, Token]) -> str:
-    ends = []
+def _clear_spot(start: Point, end: Point, picture: Picture) -> Point:
+    """A point near the middle of a shaft at which a label covers no token, or covers least."""
+    tokens = [shape for shape in picture.shapes if isinstance(shape, Token)]
+    spots = [
+        (start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part)
+        for part in (0.5, 0.4, 0.6, 0.3, 0.7)
+    ]
+    return max(
+        spots,
+        key=lambda spot: min(
+            [1.0, *(math.dist(spot, one[:2]) / (one.size or 1) for one in tokens)]
+        ),
+    )
+
+
+def _arrow(arrow: Arrow, picture: Picture, tokens: Mapping[Key, Token]) -> str:
+    ends, width = [], pen(picture)
     for end in (arrow.start, arrow.end):
         if isinstance(end, tuple):
             ends.append((*end, 0.0))
@@ -246,8 +261,10 @@ def _arrow(arrow: Arrow, width: float, tokens: Mapping[Key, Token]) -> str:
             return ""  # the token came and went within one turn
     (x, y, behind), (to_x, to_y, short) = ends
     length = math.hypot(to_x - x, to_y - y)
-    shaft, label_at = "", ((x + to_x) / 2, (y + to_y) / 2 - width * 4)
+    shaft, label_at = "", (x, y - behind * 1.6)
     if length > behind + short:
+        if arrow.label:
+            label_at = _clear_spot((x, y - width * 4), (to_x, to_y - width * 4), picture)
         tip, angle = (length - short) / width, math.degrees(math.atan2(to_y - y, to_x - x))
         dashes = ' stroke-dasharray="1.5 1.8"' * arrow.dashed
         shaft = (
@@ -255,7 +272,5 @@ def _arrow(arrow: Arrow, width: float, tokens: Mapping[Key, Token]) -> str:
             f'<path d="M{min(behind / width, tip - 3):.1f} 0H{tip - 3:.1f}"{dashes}/>'
             f'<path class="head" d="M{tip:.1f} 0l-3.6-2v4z"/></g>'
         )
-    else:
-        label_at = (x, y - behind * 1.6)
     label = _text(arrow.label, *label_at, width * 3.2)
     return f'<g class="arrow {tone_class(arrow.tone)}">{shaft}{label}</g>'

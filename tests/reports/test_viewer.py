@@ -143,7 +143,7 @@ def test_the_chart_jumps_to_the_turning_points(visit):
     """They stand at 5 each after four turns apiece, and Bo then pulls away."""
     record = played(Race(goal=9), scripted(2, 1, 1, 1, 1, 1), scripted(1, 1, 1, 2, 2, 2))
     page = visit(replay_page(record))
-    page.click("#swings >> text=Bo takes the lead for good")
+    page.click("#swings >> text=leads for good")
     assert page.locator(".standing b").all_text_contents() == ["6", "7"]
     page.keyboard.press("Home")
     page.keyboard.press("]")

@@ -10,6 +10,7 @@ from battleboardz.reports.tables import Tables
 
 MOST_BARS = 30
 MOST_REASONS = 12
+BULK = 0.98  # a few games far longer than this share of them go into one last bar
 
 
 class Axis(NamedTuple):
@@ -35,6 +36,7 @@ class Lengths(NamedTuple):
     shortest: int
     median: int
     longest: int
+    open_ended: bool
 
 
 class SeatRow(NamedTuple):
@@ -74,7 +76,7 @@ def endings(census: Census) -> list[Ending]:
     draws: Counter[str] = Counter()
     for (reason, ranks), count in census.results.items():
         draws[reason] += count * (ranks.count(1) > 1)
-    rows = [Ending(why, own.total(), draws[why], _median(own)) for why, own in turns.items()]
+    rows = [Ending(why, own.total(), draws[why], _quantile(own, 0.5)) for why, own in turns.items()]
     return sorted(rows, key=lambda row: (-row.games, row.reason))[:MOST_REASONS]
 
 
@@ -83,11 +85,15 @@ def lengths(census: Census) -> Lengths:
     for (_, length), count in census.lengths.items():
         turns[length] += count
     shortest, longest = min(turns), max(turns)
-    step = round_step((longest - shortest + 1) / MOST_BARS)
-    bars = [0] * (longest // step - shortest // step + 1)
+    bulk = _quantile(turns, BULK)
+    end = bulk if 0 < bulk - shortest < longest - bulk else longest
+    step = round_step((end - shortest + 1) / MOST_BARS)
+    last = min(end // step + 1, longest // step)
+    bars = [0] * (last - shortest // step + 1)
     for length, count in turns.items():
-        bars[length // step - shortest // step] += count
-    return Lengths(shortest // step * step, step, bars, shortest, _median(turns), longest)
+        bars[min(length // step, last) - shortest // step] += count
+    first, median = shortest // step * step, _quantile(turns, 0.5)
+    return Lengths(first, step, bars, shortest, median, longest, longest // step > last)
 
 
 def seats(census: Census, tables: Tables) -> list[SeatRow]:
@@ -99,8 +105,8 @@ def seats(census: Census, tables: Tables) -> list[SeatRow]:
     return [SeatRow(wins[seat], *map(float, edge)) for seat, edge in enumerate(edges)]
 
 
-def _median(counts: Counter[int]) -> int:
-    left = counts.total() / 2
+def _quantile(counts: Counter[int], share: float) -> int:
+    left = counts.total() * share
     for value in sorted(counts):
         left -= counts[value]
         if left <= 0:

@@ -1,25 +1,26 @@
 """Which of a run's games are worth watching."""
 
-import heapq
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from battleboardz.core.summary import Played
 
 UPSET, FORFEIT, DRAW, LOSS = range(4)
+LEAST_UPSET = 25  # Elo; a smaller gap leaves a game to the toss of a coin
 
 
 class Highlight(NamedTuple):
-    """A game from the side of the bot that has most to learn from it. They sort best first."""
+    """A game from the side of a bot that did not win it. They sort most telling first."""
 
     kind: int
-    shortfall: float
+    shortfall: int
     """The rating of the bot that got the better of it, less its own."""
     decisions: int
     row: int
     bot: int
+    rival: int
     played: Played
 
     @property
@@ -27,32 +28,45 @@ class Highlight(NamedTuple):
         return self.kind == UPSET
 
 
-def highlights(games: Iterable[Played], elo: Sequence[float], most: int) -> list[Highlight]:
-    """Each bot's most telling game comes before any bot's second, so that all get their turn."""
-    taken: Counter[tuple[int, bool]] = Counter()
-    ranked = []
-    for one in sorted(_judged(played, elo) for played in games):
-        key = one.bot, one.kind == FORFEIT
-        ranked.append((taken[key], one))
-        taken[key] += 1
-    return [one for _, one in heapq.nsmallest(most, ranked)]
+def highlights(games: Iterable[Played], elo: Sequence[float]) -> list[Highlight]:
+    """Each bot's most telling game comes before any bot's second, and new pairings before old."""
+    best = sorted(min(_sides(played, elo)) for played in games)
+    varied = _in_turn(best, lambda one: (one.bot, one.rival, one.kind == FORFEIT))
+    return _in_turn(varied, lambda one: (one.bot, one.kind == FORFEIT))
 
 
-def _judged(played: Played, elo: Sequence[float]) -> Highlight:
-    summary, seats = played.summary, played.seats
+def losses(
+    games: Iterable[Played], elo: Sequence[float], linked: Container[int], most: int
+) -> dict[int, list[Highlight]]:
+    """For each bot, a loss to each of its `most` weakest conquerors: if it can, a linked one."""
+    found: dict[int, dict[int, Highlight]] = {}
+    sides = (one for played in games for one in _sides(played, elo) if one.kind in (UPSET, LOSS))
+    for one in sorted(sides, key=lambda one: (one.row not in linked, not one.played.recorded, one)):
+        found.setdefault(one.bot, {}).setdefault(one.rival, one)
+    return {bot: sorted(own.values())[:most] for bot, own in found.items()}
+
+
+def _in_turn(games: list[Highlight], key: Callable[[Highlight], Hashable]) -> list[Highlight]:
+    """The first of each key, then the second of each, and so on."""
+    taken: Counter[Hashable] = Counter()
+    turns = []
+    for place, one in enumerate(games):
+        turns.append((taken[key(one)], place))
+        taken[key(one)] += 1
+    return [games[place] for _, place in sorted(turns)]
+
+
+def _sides(played: Played, elo: Sequence[float]) -> Iterator[Highlight]:
+    summary, seats, ranks = played.summary, played.seats, played.summary.ranks
     if summary.faults:
-        kind, shortfall, bot = FORFEIT, 0.0, seats[summary.faults[0].seat]
-    else:
-        placed = list(zip(seats, summary.ranks, strict=True))
-        kind, shortfall, bot = min(
-            _compared(bot, other, other_rank < rank, elo)
-            for seat, (bot, rank) in enumerate(placed)
-            for other_seat, (other, other_rank) in enumerate(placed)
-            if other_seat != seat and other_rank <= rank
-        )
-    return Highlight(kind, shortfall, summary.decisions, played.row, bot, played)
-
-
-def _compared(bot: int, other: int, lost: bool, elo: Sequence[float]) -> tuple[int, float, int]:
-    shortfall = round(elo[other]) - round(elo[bot]) if math.isfinite(elo[other] + elo[bot]) else 0
-    return DRAW if not lost else UPSET if shortfall < 0 else LOSS, shortfall, bot
+        bot = seats[summary.faults[0].seat]
+        yield Highlight(FORFEIT, 0, summary.decisions, played.row, bot, bot, played)
+        return
+    first = [seat for seat, rank in enumerate(ranks) if rank == 1]
+    for seat, bot in enumerate(seats):
+        if first != [seat]:
+            rival = seats[next(other for other in first if other != seat)]
+            rated = math.isfinite(elo[rival] + elo[bot])
+            gap = round(elo[rival]) - round(elo[bot]) if rated else 0
+            kind = DRAW if seat in first else UPSET if gap <= -LEAST_UPSET else LOSS
+            yield Highlight(kind, gap, summary.decisions, played.row, bot, rival, played)

@@ -11,6 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from battleboardz.core import drawing
+from battleboardz.core.errors import shorten
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -39,7 +40,7 @@ def _templates() -> jinja2.Environment:
         auto_reload=False,
     )
     templates.filters.update(
-        tone=drawing.tone_class, zip=zip, number="{:,}".format, percent=_percent
+        tone=drawing.tone_class, zip=zip, number="{:,}".format, percent=_percent, option=_option
     )
     return templates
 
@@ -55,6 +56,10 @@ def _head(name: str, scripts: tuple[str, ...]) -> dict[str, Markup]:
 
 def _percent(rate: float | None, digits: int = 0) -> str:
     return "" if rate is None else f"{rate:.{digits}%}"
+
+
+def _option(value: object) -> str:
+    return shorten(str(value).lower() if isinstance(value, bool) else str(value), 40)
 
 
 def _read(*names: str) -> str:

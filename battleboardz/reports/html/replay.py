@@ -42,7 +42,7 @@ def replay_page(record: Record, stamp: str = "") -> str:
         "steps": rows,
         "ahead": ahead,
         "sides": list(sides),
-        "swings": turning_points(ahead),
+        "swings": turning_points(ahead, first.measure),
         "film": film.data(),
         "pen": drawing.pen(first),
     }

@@ -13,7 +13,7 @@ from battleboardz.reports import terminal
 from battleboardz.reports.files import replacing
 from battleboardz.reports.html import charts
 from battleboardz.reports.html.census import Census
-from battleboardz.reports.html.highlights import highlights
+from battleboardz.reports.html.highlights import highlights, losses
 from battleboardz.reports.html.mix import Mix, action_mix
 from battleboardz.reports.html.pages import render
 from battleboardz.reports.html.replay import replay_page
@@ -22,7 +22,7 @@ from battleboardz.reports.tables import Tables
 
 NAME = "report.html"
 LARGEST_GRID = 32
-MOST_LISTED = 40
+MOST_LOSSES, MOST_LOSSES_IN_ALL = 8, 300
 MOST_FORFEITS = 200
 
 # A replay's work is its actions and four times its turns, at some 25 µs each.
@@ -63,8 +63,8 @@ class Report:
         self._causes = [(key, one) for own in census.causes.values() for key, one in own.items()]
         games = [played for played in examples if not played.summary.faults]
         games += {cause.played.row: cause.played for _, cause in self._causes}.values()
-        self._best = highlights([one for one in games if one.recorded], elo, 5 * MOST_REPLAYS)
-        self._others = highlights([one for one in games if not one.recorded], elo, MOST_LISTED)
+        self._games, self._elo = games, elo
+        self._best = highlights([one for one in games if one.recorded], elo)
 
     def write(self, folder: Path) -> None:
         shelf = Shelf(folder)
@@ -78,12 +78,7 @@ class Report:
         tables, census, links = self._tables, self._census, self._links
         index = {name: number for number, name in enumerate(tables.names)}
         grid = [row.bot for row in tables.standings if row.games]
-        unlinked = [one for one in self._best if one.row not in links]
-        rest = highlights(
-            [one.played for one in unlinked + self._others],
-            tables.ratings.elo.tolist(),
-            MOST_LISTED,
-        )
+        most = max(1, min(MOST_LOSSES, MOST_LOSSES_IN_ALL // len(index)))
         mix = self._mix({index[row.bot]: row.bot for row in tables.standings})
         return render(
             "report",
@@ -101,7 +96,8 @@ class Report:
             mix=mix,
             forfeits=sorted(self._causes, key=lambda pair: -pair[1].count)[:MOST_FORFEITS],
             linked=sorted(one for one in self._best if one.row in links),
-            unlinked=sorted(rest),
+            losses=losses(self._games, self._elo, links, most),
+            index=index,
             links=links,
             troubles=sorted(self._troubles),
             id_of=self._id,

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 MOST_SWINGS = 4
 PARTS = 12  # swings are at least this fraction of the game apart
 SLIGHT = 0.4  # of the largest swing: anything less is no turning point
+UNUSUAL = 1.6  # nor is anything under this many times the median swing
 
 
 class Swing(NamedTuple):
@@ -15,7 +17,7 @@ class Swing(NamedTuple):
     words: str
 
 
-def turning_points(ahead: Sequence[Sequence[float]]) -> list[Swing]:
+def turning_points(ahead: Sequence[Sequence[float]], measure: str) -> list[Swing]:
     """Where the last leader took the lead for good, and the largest gains and losses."""
     seats = range(len(ahead[0]))
     leader = max(seats, key=lambda seat: ahead[-1][seat])
@@ -25,7 +27,7 @@ def turning_points(ahead: Sequence[Sequence[float]]) -> list[Swing]:
     if margins[-1] > 0 and (min(margins) < 0 or margins[0] == 0):
         behind = max([step for step, margin in enumerate(margins) if margin < 0], default=0)
         step = next(step for step in range(behind, len(ahead)) if margins[step] > 0)
-        found.append(Swing(step, leader, "takes the lead for good"))
+        found.append(Swing(step, leader, "leads for good"))
     moves = [
         (abs(now[seat] - was[seat]), step, seat)
         for step, (was, now) in enumerate(pairwise(ahead), 1)
@@ -33,10 +35,12 @@ def turning_points(ahead: Sequence[Sequence[float]]) -> list[Swing]:
         if now[seat] != was[seat]
     ]
     moves.sort(key=lambda move: -move[0])
+    sizes = [size for size, _, _ in moves] or [0]
+    least = max(SLIGHT * sizes[0], UNUSUAL * median(sizes))
     for size, step, seat in moves:
-        if len(found) > MOST_SWINGS or size < SLIGHT * moves[0][0]:
+        if len(found) > MOST_SWINGS or size < least:
             break
         if all(abs(step - other.step) > len(ahead) / PARTS for other in found):
-            verb = "gains" if ahead[step][seat] > ahead[step - 1][seat] else "loses"
-            found.append(Swing(step, seat, f"{verb} {round(size, 2):g}"))
+            sign = "+" if ahead[step][seat] > ahead[step - 1][seat] else "−"
+            found.append(Swing(step, seat, f"{measure} {sign}{round(size, 2):g}"))
     return sorted(found)

@@ -1,9 +1,10 @@
 
-// Who is ahead: for two seats the margin between them, for more a line each.
+// Who is ahead: for two seats the margin between them, for more a line each, from their mean.
 function drawChart({ ahead, tones, swings, steps, bots }, goTo) {
   const chart = $("#chart"), root = $("#chart svg"), last = Math.max(1, ahead.length - 1);
   const duel = tones.length === 2;
-  const series = duel ? [ahead.map(([a, b]) => a - b)] : tones.map((_, seat) => ahead.map((row) => row[seat]));
+  const mean = (row) => row.reduce((a, b) => a + b) / row.length;
+  const series = duel ? [ahead.map(([a, b]) => a - b)] : tones.map((_, seat) => ahead.map((row) => row[seat] - mean(row)));
   let [low, high] = series.flat().reduce(([a, b], value) => [Math.min(a, value), Math.max(b, value)], [0, 0]);
   const span = high - low || 1;
   low -= span * 0.08;
@@ -24,10 +25,12 @@ function drawChart({ ahead, tones, swings, steps, bots }, goTo) {
   swings.forEach(([step, seat, words], index) => {
     const button = html("button", tones[seat], "", $("#swings"));
     html("i", "pin", index + 1, button);
-    button.append(`Turn ${steps[step][0]}: ${bots[seat]} ${words}`);
+    html("span", "soft", `Turn ${steps[step][0]} `, button);
+    html("b", "", `${bots[seat]} `, button);
+    button.append(words);
     button.onclick = () => goTo(step);
     const pin = html("i", `pin ${tones[seat]}`, index + 1, chart);
-    pin.title = button.lastChild.textContent;
+    pin.title = `${bots[seat]} ${words}`;
     pin.step = step;
     pin.style.left = `${(100 * step) / last}%`;
     pin.style.top = `${height(series[duel ? 0 : seat][step])}%`;

@@ -31,7 +31,7 @@ function tell(step) {
     } else if (kind === "log") {
       html("pre", `log ${tones[by]}`, by === seat ? text : `${bots[by]}: ${text}`, section);
     } else {
-      html("p", kind, text, section);
+      html("p", kind, text.replace(/(\(-?\d+,) (?=-?\d)/g, "$1\u00a0"), section); // a square stays on one line
     }
   }
   if (step === last) html("p", "end", $("#result").textContent, section);
