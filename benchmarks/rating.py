@@ -9,11 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from battleboardz.api.rate import rate_file
+from battleboardz.reports.rows import game_row_type
 from battleboardz.stats.ratings import Games, rate
 from battleboardz.stats.scale import ELO
 from benchmarks.harness import Row
 
-GAMES, BOTS = 1_000_000, 200
+GAMES, BOTS, SEEDS = 1_000_000, 200, 25
 
 
 def measure() -> list[Row]:
@@ -24,26 +26,30 @@ def measure() -> list[Row]:
     ranks = 1 + (form < form[:, ::-1])
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "games.csv")
-        _write(path, seats.tolist(), ranks.tolist())
+        _write(path, seats.tolist(), ranks[:, 0].tolist())
         reading = 2 * _seconds(partial(_read, path))
-    return [
-        Row(
-            f"seconds to rate a million games on {seeds:,} seeds",
-            _seconds(partial(rate, Games(seats, ranks, np.arange(GAMES) % seeds, BOTS))),
-            "reading their CSV file twice",
-            reading,
-            at_most=1,
+        whole = _seconds(partial(rate_file, path, 1.0, True, None))
+    times = {
+        f"seconds to rate a million games on {seeds:,} seeds": _seconds(
+            partial(rate, Games(seats, ranks, np.arange(GAMES) % seeds, BOTS))
         )
-        for seeds in (25, GAMES // 2)
+        for seeds in (SEEDS, GAMES // 2)
+    }
+    times["seconds to read their games.csv, rate them and score each pair"] = whole
+    return [
+        Row(what, seconds, "reading it twice with csv", reading, at_most=1)
+        for what, seconds in times.items()
     ]
 
 
-def _write(path: Path, seats: list[list[int]], ranks: list[list[int]]) -> None:
-    """Only the columns that rating needs: a whole games.csv would take longer to read."""
+def _write(path: Path, seats: list[list[int]], first_ranks: list[int]) -> None:
     with path.open("w") as file:
-        file.write("seed,bot_1,bot_2,winner\n")
-        for number, ((one, two), (rank, _)) in enumerate(zip(seats, ranks, strict=True)):
-            file.write(f"{10**14 + number},Bot{one},Bot{two},Bot{one if rank == 1 else two}\n")
+        file.write(",".join(game_row_type(2)._fields) + "\n")
+        for number, (bots, rank) in enumerate(zip(seats, first_ranks, strict=True)):
+            file.write(
+                f"g{number:014x},{10**14 + number % SEEDS},Bot{bots[0]},Bot{bots[1]},"
+                f"{rank},{3 - rank},120,80,Bot{bots[rank - 1]},turn_limit,100,200,\n"
+            )
 
 
 def _read(path: Path) -> int:

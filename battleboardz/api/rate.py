@@ -1,6 +1,7 @@
 """Ratings from a CSV file of results."""
 
 import math
+import sys
 from pathlib import Path
 
 from battleboardz.arena.folder import STORE
@@ -21,6 +22,12 @@ def rate_file(
     names, games = read_games(path / "games.csv" if path.is_dir() else path)
     if anchor is not None and anchor[0] not in names:
         raise unknown("bot to anchor", anchor[0], names)
+    if len(games.seeds) > 100 and (games.seeds == games.seeds[0]).all():
+        print(
+            "Warning: every game has the same seed, so the intervals are very wide. "
+            "If the games are independent, remove the column seed.",
+            file=sys.stderr,
+        )
     fixed = anchor and (names.index(anchor[0]), anchor[1])
     ratings = rate(games, prior=prior, seat_term=seat_term, anchor=fixed)
     totals = [Totals(score=math.nan) for _ in names]

@@ -4,6 +4,7 @@ import math
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -33,12 +34,22 @@ class Tables:
     names: Sequence[str]
     games: int
     standings: list[Standing]
-    matchups: list[Matchup]
     ratings: Ratings
     duels: HeadToHead
     circles: list[tuple[int, ...]]
     totals: Sequence[Totals]
     anchor: str | None
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The bots of the standings' rows."""
+        index = {name: number for number, name in enumerate(self.names)}
+        return [index[row.bot] for row in self.standings]
+
+    @cached_property
+    def matchups(self) -> list[Matchup]:
+        names, duels, order = self.names, self.duels, self.order
+        return [_matchup(names, duels, i, j) for i in order for j in order if duels.games[i, j]]
 
     def above(self, one: int, other: int) -> float | None:
         """The likelihood that a bot is the stronger: by the ratings, or else their own games."""
@@ -128,10 +139,9 @@ def tables_of(
         ),
     )
     rows = _standings(names, games, ratings, duels, statuses, totals)
-    matchups = [_matchup(names, duels, i, j) for i in order for j in order if duels.games[i, j]]
     standings = [rows[index] for index in order]
     count, fixed = len(games.seeds), anchor[0] if anchor else None
-    return Tables(names, count, standings, matchups, ratings, duels, circles(duels), totals, fixed)
+    return Tables(names, count, standings, ratings, duels, circles(duels), totals, fixed)
 
 
 def _standings(
@@ -143,21 +153,18 @@ def _standings(
     totals: Sequence[Totals],
 ) -> list[Standing]:
     seated = games.seats >= 0
-    first = seated & (games.ranks == games.ranks.min(axis=1, keepdims=True))
-    alone = first & (first.sum(axis=1) == 1)[:, None]
+    # Seat by seat, since NumPy is slow along short rows.
+    first = seated & (games.ranks == reduce(np.minimum, games.ranks.T)[:, None])
+    alone = first & (reduce(np.add, first.T.astype(np.int16)) == 1)[:, None]
     counts = [
         np.bincount(games.seats[mask], minlength=len(names)).tolist()
         for mask in (seated, first, alone)
     ]
     elos = [round(float(elo), 1) + 0.0 for elo in ratings.elo]
-    rows = []
+    rounded, rows = np.array(elos), []
     for index, (played, firsts, wins) in enumerate(zip(*counts, strict=True)):
         own, pool = totals[index], ratings.pool[index]
-        above = sum(
-            elo > elos[index]
-            for elo, other in zip(elos, ratings.pool, strict=True)
-            if other == pool
-        )
+        above = int(((rounded > elos[index]) & (ratings.pool == pool)).sum())
         bounds = [round(float(side[index]), 1) for side in (ratings.low, ratings.high)]
         points = float(duels.wins[index].sum() + duels.draws[index].sum() / 2)
         rows.append(

@@ -36,16 +36,14 @@ def summary(tables: Tables, folder: Path | None = None) -> str:
 
 def standings(tables: Tables) -> str:
     """Columns with nothing to say are left out."""
-    rows, ratings = tables.standings, tables.ratings
-    index = {name: number for number, name in enumerate(tables.names)}
-    order = [index[row.bot] for row in rows]
+    rows, ratings, order = tables.standings, tables.ratings, tables.order
     pools = (ratings.pool[order] + 1).tolist() if ratings.pool.max(initial=0) else []
     columns: dict[str, Sequence[object]] = {
         "Pool": [pool or None for pool in pools],
         "#": [row.rank for row in rows],
         "Bot": [row.bot for row in rows],
         "Elo": [None if row.elo is None else f"{row.elo:.0f}" for row in rows],
-        "95% interval": [_interval(tables, row, index[row.bot]) for row in rows],
+        "95% interval": [_interval(tables, *one) for one in zip(rows, order, strict=True)],
         "LOS": [_likelihood(tables.above(*pair)) for pair in pairwise(order)],
         "Games": [row.games for row in rows],
         "Wins": [_percent(row.win_rate) for row in rows],

@@ -1,4 +1,10 @@
+import csv
+import io
+
+import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from battleboardz.core.errors import InputError
 from battleboardz.reports.games_reader import read_games
@@ -80,3 +86,55 @@ def test_names_that_differ_in_case_are_two_bots_if_they_met(read):
 def test_what_is_unclear_is_refused_with_its_row_and_cause(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_name_that_games_csv_guards_from_spreadsheets_is_read_as_it_was(read):
+    names, _ = read("bot_1,bot_2,winner\n'=1+1,'tis,'=1+1\n")
+    assert names == ["=1+1", "'tis"]
+
+
+def test_a_seed_that_is_not_available_is_no_seed(read):
+    _, games = read("seed,bot_1,bot_2,winner\nNA,A,B,A\nNA,B,A,A\nn/a,A,B,B\n")
+    assert len(set(games.seeds)) == 3
+
+
+NAMES = ["A", "a", "Bea", "A rather long name", "Mine(a=1,b=2)", 'Say "hi"', "Zoë", " Bea", "Tie"]
+
+
+@st.composite
+def files(draw):
+    """Results that are mostly right."""
+    players, ranked = draw(st.integers(2, 3)), draw(st.booleans())
+    pool = draw(st.lists(st.sampled_from(NAMES), min_size=2, max_size=4))
+    by_seat = ["bot", "rank"][: 1 + ranked]
+    rows = [["seed", *(f"{name}_{n + 1}" for name in by_seat for n in range(players)), "winner"]]
+    for _ in range(draw(st.integers(1, 6))):
+        bots = [draw(st.sampled_from(pool + [""] * (seat > 1))) for seat in range(players)]
+        ranks = [draw(st.integers(1, 2)) if bot else "" for bot in bots]
+        first = bots[ranks.index(min(filter(None, ranks)))]
+        winner = draw(st.sampled_from([first] * 6 + ["", "", "draw", first.upper(), pool[0]]))
+        rows.append([draw(st.sampled_from([1, 2, 10**14])), *bots, *ranks * ranked, winner])
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(files())
+def test_a_regular_file_reads_as_one_that_must_be_read_row_by_row(read, text):
+    def outcome(text):
+        try:
+            names, games = read(text)
+        except InputError as error:
+            return str(error)
+        same_seed = games.seeds[:, None] == games.seeds
+        return names, games.seats.tolist(), games.ranks.tolist(), same_seed.tolist()
+
+    assert outcome(text) == outcome(text + "# a note\n")
+
+
+def test_a_file_of_many_megabytes_and_many_bots_loses_no_row(read):
+    pairs = [(n % 997, n % 991 + 997) for n in range(120_000)]
+    names, games = read("bot_1,bot_2,winner\n" + "".join(f"B{a},B{b},B{b}\n" for a, b in pairs))
+    assert np.array([int(name[1:]) for name in names])[games.seats].tolist() == [*map(list, pairs)]
+    assert (games.ranks == [2, 1]).all()
