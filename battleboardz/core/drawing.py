@@ -32,6 +32,8 @@ SEAT_COLOURS = 8
 LAYERS: dict[type, int] = {Line: 1, Area: 2, Text: 3, Token: 4, Arrow: 5}
 LAND_LAYER = 0
 CHEQUERED_UP_TO = 16  # squares across; a wider board is too fine for chequers and small print
+# Pale tints of more than two colours are too alike, so the further seats' land has a pattern.
+HATCHES = ["", "", "M-.5 .5l1-1", "M0-.06v.12", "M-.5-.5l1 1", "M-.5 0h1", "M0-.5v1", "M-.2 0h.4"]
 MARK_PLACES = [(8.4, -8.4), (10, -2.4), (2.6, -10), (9.2, 3.4), (-10, -1.6), (-9.2, 3.8)]
 
 
@@ -105,7 +107,9 @@ def pen(picture: Picture) -> float:
 
 def plot(owner: int) -> str:
     """One square of a seat's land."""
-    return f'<rect class="land {tone_class(owner)}" x="-.5" y="-.5" width="1" height="1"/>'
+    hatch = HATCHES[owner % SEAT_COLOURS]
+    square = '<rect x="-.5" y="-.5" width="1" height="1"/>' + f'<path d="{hatch}"/>' * bool(hatch)
+    return f'<g class="land {tone_class(owner)}">{square}</g>'
 
 
 def board(picture: Picture, contents: str = "") -> str:

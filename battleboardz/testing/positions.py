@@ -15,12 +15,21 @@ def position(diagram: str, game: str | type[Game] = DEFAULT, **details: Any) -> 
     `details` are the game's options, `seed`, `to_move`, and what its page lists: in BattleBoardz
     `hp`, `mp`, `statuses` and `defending`, each a dict by square.
     """
+    if isinstance(game, Game):
+        raise TypeError(f"Give the game's id, {game.id!r}, and its options as keywords.")
     cls = builtin_game(game) if isinstance(game, str) else game
     return cls._position(diagram, **details)
 
 
 def decision(ruler: type[Ruler], state: State, /, seed: int = 0, **params: Any) -> Any:
-    """What a new ruler with those parameters returns, in the seat that is to move."""
+    """What a new ruler with those parameters returns, in the seat that is to move.
+
+    It sees only that seat's view, `seed` seeds its `rng`, and it has no time limit.
+    """
+    if not (isinstance(ruler, type) and issubclass(ruler, Ruler)):
+        raise TypeError(f"Give a Ruler class, and its parameters as keywords, not {ruler!r}.")
+    if state.over:
+        raise ValueError(f"There is nothing to decide: the game is over. {state._headline()}.")
     table = Table(seed)
     table.turn = state.turn
     seat = Seat(table, state.to_move, ruler.name)

@@ -153,6 +153,14 @@ def test_the_chart_jumps_to_the_turning_points(visit):
     assert page.input_value("#slider") == "6"
 
 
+def test_pointing_at_a_seat_dims_the_others(visit):
+    page = visit(replay_page(skirmish()))
+    page.hover("#sides .s1")
+    opacity = "(node) => getComputedStyle(node).opacity"
+    dimmed, own = (page.eval_on_selector(f".board .token.s{seat}", opacity) for seat in (0, 1))
+    assert float(dimmed) < float(own) == 1
+
+
 def test_zooming_narrows_the_view_and_comes_back(visit):
     page = visit(replay_page(skirmish()))
     width = "document.querySelector('.board').viewBox.baseVal.width"
@@ -184,7 +192,10 @@ def test_markup_in_a_name_a_log_or_a_picture_stays_text(visit):
     record = dataclasses.replace(record, _remarks=[Remark(0, 0, MARKUP)])
     page = visit(replay_page(record), "#end")
     assert page.locator("img").count() == 0
-    for selector in ["h1", "#story h2", ".log", ".fault", ".card", ".legend", "#caption", ".area"]:
+    assert page.get_attribute("h1 span", "title") == MARKUP
+    for selector in ["h1", "#story h2"]:
+        assert MARKUP[:23] in page.text_content(selector), selector
+    for selector in [".log", ".fault", ".card", ".legend", "#caption", ".area"]:
         assert MARKUP in page.text_content(selector), selector
 
 

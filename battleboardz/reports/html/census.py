@@ -10,7 +10,8 @@ from battleboardz.core.summary import Played
 
 MOST_CAUSES = 4  # for each bot; any others are counted together
 MOST_EXAMPLES = 50_000
-ALIKE = 4  # recorded games kept for each seating and result
+ALIKE = 4  # games kept for each seating and result, if they are recorded or the run is small
+FEW_KINDS = 100
 NUMBERS = re.compile(r"\d+")
 
 
@@ -46,7 +47,7 @@ class Census:
                 if len(examples) < MOST_EXAMPLES or not self._seen.issuperset(played.seats):
                     examples[key] = [played]
                     self._seen.update(played.seats)
-            elif played.recorded and len(alike) < ALIKE:
+            elif len(alike) < ALIKE and (played.recorded or len(examples) < FEW_KINDS):
                 alike.append(played)
             for fault in summary.faults:
                 self._count_forfeit(played, fault)

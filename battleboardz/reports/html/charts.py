@@ -10,7 +10,7 @@ from battleboardz.reports.tables import Tables
 
 MOST_BARS = 30
 MOST_REASONS = 12
-BULK = 0.98  # a few games far longer than this share of them go into one last bar
+BULK = 0.96  # a few games far longer than this share of them go into one last bar
 
 
 class Axis(NamedTuple):

@@ -27,6 +27,10 @@ class Highlight(NamedTuple):
     def is_upset(self) -> bool:
         return self.kind == UPSET
 
+    @property
+    def is_draw(self) -> bool:
+        return self.kind == DRAW
+
 
 def highlights(games: Iterable[Played], elo: Sequence[float]) -> list[Highlight]:
     """Each bot's most telling game comes before any bot's second, and new pairings before old."""
@@ -38,12 +42,12 @@ def highlights(games: Iterable[Played], elo: Sequence[float]) -> list[Highlight]
 def losses(
     games: Iterable[Played], elo: Sequence[float], linked: Container[int], most: int
 ) -> dict[int, list[Highlight]]:
-    """For each bot, a loss to each of its `most` weakest conquerors: if it can, a linked one."""
-    found: dict[int, dict[int, Highlight]] = {}
+    """For each bot, a loss to each bot that beat it before a second to any; linked ones first."""
+    found: dict[int, list[Highlight]] = {}
     sides = (one for played in games for one in _sides(played, elo) if one.kind in (UPSET, LOSS))
-    for one in sorted(sides, key=lambda one: (one.row not in linked, not one.played.recorded, one)):
-        found.setdefault(one.bot, {}).setdefault(one.rival, one)
-    return {bot: sorted(own.values())[:most] for bot, own in found.items()}
+    for one in sorted(sides, key=lambda one: (one.row not in linked, one)):
+        found.setdefault(one.bot, []).append(one)
+    return {bot: _in_turn(own, lambda one: one.rival)[:most] for bot, own in found.items()}
 
 
 def _in_turn(games: list[Highlight], key: Callable[[Highlight], Hashable]) -> list[Highlight]:
@@ -64,8 +68,8 @@ def _sides(played: Played, elo: Sequence[float]) -> Iterator[Highlight]:
         return
     first = [seat for seat, rank in enumerate(ranks) if rank == 1]
     for seat, bot in enumerate(seats):
-        if first != [seat]:
-            rival = seats[next(other for other in first if other != seat)]
+        # In a comparison, one bot may hold several seats.
+        for rival in [seats[other] for other in first if seats[other] != bot][:1]:
             rated = math.isfinite(elo[rival] + elo[bot])
             gap = round(elo[rival]) - round(elo[bot]) if rated else 0
             kind = DRAW if seat in first else UPSET if gap <= -LEAST_UPSET else LOSS

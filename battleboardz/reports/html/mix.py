@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from battleboardz.core.record import Record
@@ -10,6 +11,8 @@ from battleboardz.core.summary import Played
 ENOUGH_ACTIONS = 12_000
 MOST_ACTIONS = 250_000  # reached only in giving each bot its first game
 MOST_KINDS = 22
+MOST_COMPARED = 64
+FAR_MORE, SLIGHT = 1.25, 0.015
 OTHERS = "all others"
 
 
@@ -23,6 +26,13 @@ class Style(NamedTuple):
 class Mix(NamedTuple):
     kinds: list[str]
     styles: list[Style]
+
+    def marks(self, style: Style) -> list[bool]:
+        """For each kind, whether this bot plays it far more than the others do on average."""
+        others = [one.shares for one in self.styles[:MOST_COMPARED] if one is not style]
+        usual = [fmean(column) for column in zip(*others, strict=True)] or style.shares
+        pairs = zip(style.shares, usual, strict=True)
+        return [share > FAR_MORE * typical + SLIGHT for share, typical in pairs]
 
 
 def action_mix(

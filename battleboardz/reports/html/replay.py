@@ -12,6 +12,7 @@ from battleboardz.core import drawing
 from battleboardz.core.picture import Picture
 from battleboardz.core.record import Record
 from battleboardz.reports.html.film import Film
+from battleboardz.reports.html.names import short_names
 from battleboardz.reports.html.pages import render
 from battleboardz.reports.html.swings import turning_points
 from battleboardz.reports.html.turns import steps
@@ -36,8 +37,9 @@ def replay_page(record: Record, stamp: str = "") -> str:
         rows.append((int(step.turn), step.seat, step.entries, picture.caption, beside))
         ahead.append([_finite(value) for value in picture.ahead or state._scores()])
     assert first is not None
+    short = short_names(record.bots)
     data = {
-        "bots": record.bots,
+        "bots": [short[bot] for bot in record.bots],
         "tones": [drawing.tone_class(seat) for seat in range(game.players)],
         "steps": rows,
         "ahead": ahead,
@@ -51,6 +53,7 @@ def replay_page(record: Record, stamp: str = "") -> str:
         "replay",
         SCRIPTS,
         record=record,
+        short=short,
         stamp=stamp,
         options={name: value for name, value in game._chosen().items() if name != "players"},
         board=Markup(drawing.board(first)) if first.width else None,

@@ -15,13 +15,14 @@ from battleboardz.reports.html import charts
 from battleboardz.reports.html.census import Census
 from battleboardz.reports.html.highlights import highlights, losses
 from battleboardz.reports.html.mix import Mix, action_mix
+from battleboardz.reports.html.names import short_names
 from battleboardz.reports.html.pages import render
 from battleboardz.reports.html.replay import replay_page
 from battleboardz.reports.html.shelf import Shelf
 from battleboardz.reports.tables import Tables
 
 NAME = "report.html"
-LARGEST_GRID = 32
+LARGEST_GRID = 64
 MOST_LOSSES, MOST_LOSSES_IN_ALL = 8, 300
 MOST_FORFEITS = 200
 
@@ -48,10 +49,10 @@ class Run(NamedTuple):
 
 
 class Report:
-    """`read` gives the record of a game whose actions were kept."""
+    """`read` gives the record of a game whose actions were kept. Without it, none is shown."""
 
     def __init__(
-        self, run: Run, tables: Tables, census: Census, read: Callable[[Played], Record]
+        self, run: Run, tables: Tables, census: Census, read: Callable[[Played], Record] | None
     ) -> None:
         self._run, self._tables, self._census = run, tables, census
         self._read = read
@@ -59,12 +60,12 @@ class Report:
         self._links: dict[int, str] = {}
         self._troubles: set[str] = set()
         examples, elo = census.examples(), tables.ratings.elo.tolist()
-        self._recorded = [played for played in examples if played.recorded]
+        self._recorded = [played for played in examples if played.recorded and read]
         self._causes = [(key, one) for own in census.causes.values() for key, one in own.items()]
         games = [played for played in examples if not played.summary.faults]
         games += {cause.played.row: cause.played for _, cause in self._causes}.values()
         self._games, self._elo = games, elo
-        self._best = highlights([one for one in games if one.recorded], elo)
+        self._best = highlights([one for one in games if one.recorded and read], elo)
 
     def write(self, folder: Path) -> None:
         shelf = Shelf(folder)
@@ -89,7 +90,7 @@ class Report:
             census=census,
             charts=charts,
             entrants=dict(zip(tables.names, self._run.entrants, strict=True)),
-            notes=terminal.notes(tables),
+            notes=terminal.notes(tables, seats=False),
             grid=grid[:LARGEST_GRID],
             left_off=len(grid[LARGEST_GRID:]),
             matchups={(row.bot, row.opponent): row for row in tables.matchups},
@@ -98,6 +99,7 @@ class Report:
             linked=sorted(one for one in self._best if one.row in links),
             losses=losses(self._games, self._elo, links, most),
             index=index,
+            short=short_names(tables.names),
             links=links,
             troubles=sorted(self._troubles),
             id_of=self._id,
@@ -138,14 +140,16 @@ class Report:
                     self._links[played.row] = link
 
     def _replay(self, played: Played, stamp: str) -> str:
-        record = self._records[played.row] = self._read(played)
+        record = self._records[played.row] = self._record(played)
         return replay_page(record, stamp)
+
+    def _record(self, played: Played) -> Record:
+        assert self._read is not None
+        return self._records.get(played.row) or self._read(played)
 
     def _mix(self, order: dict[int, str]) -> Mix:
         try:
-            return action_mix(
-                self._recorded, order, lambda one: self._records.get(one.row) or self._read(one)
-            )
+            return action_mix(self._recorded, order, self._record)
         except Exception as error:
             self._troubles.add(f"The recorded games could not be read: {describe(error)}")
             return Mix([], [])

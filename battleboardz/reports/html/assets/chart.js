@@ -1,10 +1,13 @@
 
-// Who is ahead: for two seats the margin between them, for more a line each, from their mean.
+// Who is ahead: for two seats the margin between them, for more a line each, from their median.
 function drawChart({ ahead, tones, swings, steps, bots }, goTo) {
   const chart = $("#chart"), root = $("#chart svg"), last = Math.max(1, ahead.length - 1);
   const duel = tones.length === 2;
-  const mean = (row) => row.reduce((a, b) => a + b) / row.length;
-  const series = duel ? [ahead.map(([a, b]) => a - b)] : tones.map((_, seat) => ahead.map((row) => row[seat] - mean(row)));
+  const middles = ahead.map((row) => {
+    const sorted = row.toSorted((a, b) => a - b);
+    return (sorted[(row.length - 1) >> 1] + sorted[row.length >> 1]) / 2;
+  });
+  const series = duel ? [ahead.map(([a, b]) => a - b)] : tones.map((_, seat) => ahead.map((row, step) => row[seat] - middles[step]));
   let [low, high] = series.flat().reduce(([a, b], value) => [Math.min(a, value), Math.max(b, value)], [0, 0]);
   const span = high - low || 1;
   low -= span * 0.08;

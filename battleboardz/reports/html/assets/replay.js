@@ -127,6 +127,13 @@ $("#last").onclick = keys.End;
 $("#slider").max = last;
 $("#slider").oninput = (event) => goTo(Number(event.target.value));
 
+// Pointing at a seat dims the others, for whoever cannot tell them apart by colour.
+document.querySelectorAll("#sides .side").forEach((side, seat) => {
+  side.onpointerenter = side.onpointerleave = ({ type }) => {
+    tones.forEach((tone, other) => document.body.classList.toggle(`dim-${tone}`, type === "pointerenter" && other !== seat));
+  };
+});
+
 if (board) addZoom(board.root);
 drawChart(data, goTo);
 const followAddress = () => {
