@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from battleboardz.api.check.trials import Trial
     from battleboardz.core.game import Game
 
-GAMES = 20
+GAMES, MOST_GAMES = 20, 10_000
 COLOURS = {"ok": "blue", "note": "yellow", "FAIL": "red"}
 INDENT = " " * 6
 
@@ -26,9 +26,14 @@ INDENT = " " * 6
     multiple=True,
     help="An opponent; may be repeated.  [Greedy, Random]",
 )
-@click.option("--games", metavar="N", help=f"Games to play.  [{GAMES}, fewer for a slow bot]")
 @click.option(
-    "--only", metavar="N", type=click.IntRange(1, 10**12), help="Play only game N of the check."
+    "--games",
+    metavar="N",
+    type=click.IntRange(1, MOST_GAMES),
+    help=f"Games to play.  [{GAMES}, fewer for a slow bot]",
+)
+@click.option(
+    "--only", metavar="N", type=click.IntRange(1, MOST_GAMES), help="Play only game N of the check."
 )
 @click.option("--profile", is_flag=True, help="Show where the bot's time goes.")
 @options.flags("seed", "move-time", "setup-time", "memory", "quiet")

@@ -267,6 +267,8 @@ def _arrow(arrow: Arrow, picture: Picture, tokens: Mapping[Key, Token]) -> str:
     length = math.hypot(to_x - x, to_y - y)
     shaft, label_at = "", (x, y - behind * 1.6)
     if length > behind + short:
+        if to_y - y > 4 * behind:
+            behind *= 1.5  # it starts below its token's bars
         if arrow.label:
             label_at = _clear_spot((x, y - width * 4), (to_x, to_y - width * 4), picture)
         tip, angle = (length - short) / width, math.degrees(math.atan2(to_y - y, to_x - x))

@@ -32,7 +32,7 @@ class Trial(NamedTuple):
     seed: int
     seats: tuple[int, ...]
     summary: Summary
-    actions: list[str]
+    detail: bytes
     notes: Notes
     output: str
     """The end of what the worker logged, which has the stack of a bot that was stopped."""
@@ -42,6 +42,10 @@ class Trial(NamedTuple):
     @property
     def seat(self) -> int:
         return self.seats.index(0)
+
+    @property
+    def actions(self) -> list[str]:
+        return read_detail(self.detail).actions
 
     @property
     def fault(self) -> Fault | None:
@@ -123,9 +127,9 @@ class Bench:
         (game,) = done
         assert game.detail is not None
         assert game.notes is not None
-        actions, notes = read_detail(game.detail).actions, msgpack.decode(game.notes, type=Notes)
+        notes = msgpack.decode(game.notes, type=Notes)
         fresh, self._fresh = self._fresh, False
-        return Trial(number, seed, seats, game.summary, actions, notes, self._output, fresh)
+        return Trial(number, seed, seats, game.summary, game.detail, notes, self._output, fresh)
 
     def _hear(self, line: Line) -> None:
         """A stack comes in pieces, cut anywhere."""
