@@ -169,6 +169,13 @@ def test_a_search_by_the_clock_is_not_repeatable_even_if_its_moves_agree(check, 
     assert "searches by the clock" in again(output)
 
 
+def test_a_search_until_no_time_is_left_forfeits_and_is_not_repeatable(check):
+    members = "def decide(self, state):\n    while self.time_left(): pass"
+    output = check(members, "--move-time", "0.02", "--games", "1")
+    assert "it ran out of move time" in output
+    assert "not repeatable: it searches by the clock" in output
+
+
 def test_a_glance_at_the_clock_is_only_a_note(check):
     members = "def decide(self, state): return self.time_left() and state.random_action()"
     assert "It reads the clock" in check(members, status=0)

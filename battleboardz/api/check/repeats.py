@@ -45,6 +45,10 @@ def repeatability(games: Sequence[Trial], trials: Trials, commands: Commands) ->
                 effort_varies = True  # harmless if a cache is the cause
                 if found := _in_new_processes([first, again], trials, commands):
                     return found
+    for trial in games:
+        if trial.notes.read_clock and trial.fault and trial.fault.kind == "time":
+            details = f"Game {trial.number}: it read the clock, and ran out of time.\n{CLOCK[1]}"
+            return Finding("FAIL", CLOCK[0], details, commands.only(trial))
     if not repeated:
         return None
     headline = f"Repeatable: {some(min(repeated, len(whole)), 'game')} came out the same again"
