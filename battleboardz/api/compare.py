@@ -78,6 +78,10 @@ class Comparison:
         return "undecided"
 
     @property
+    def ran_out(self) -> bool:
+        return self.verdict == "undecided" and not (self._withdrawn or self._interrupted)
+
+    @property
     def passed(self) -> bool:
         verdict = self.verdict
         return verdict in ("stronger", "not_worse") or (verdict == "same" and self._test.elo0 < 0)
@@ -87,7 +91,7 @@ class Comparison:
         interval = [round(elo, 1) + 0.0 for elo in test.interval()]
         facts = {
             "verdict": self.verdict,
-            "games": self.games,
+            "games": self.result._tables.games,
             **dict(zip(("elo", "elo_low", "elo_high"), interval, strict=True)),
             "new": self._names[NEW],
             "old": self._names[OLD],
@@ -141,7 +145,7 @@ class Comparison:
     def _sentence(self) -> str:
         test, verdict, (new, old, *_) = self._test, self.verdict, self._names
         if self._withdrawn:
-            return f"Undecided: {' and '.join(self._withdrawn)} failed in every game."
+            return f"It is undecided, since {' and '.join(self._withdrawn)} failed in every game."
         if verdict == "same":
             return f"{new} and {old} are the same: they played all {self.games:,} games alike."
         elo, low, high = test.interval()
@@ -151,12 +155,13 @@ class Comparison:
         elif verdict == "not_worse":
             claim = f"{new} is not {-test.elo0:g} Elo weaker than {old}"
         elif verdict == "worse" or (verdict == "not_stronger" and high < 0):
-            claim = f"{new} is weaker than {old}"
+            margin = f"more than {-test.elo1:g} Elo " if test.elo1 < 0 else ""
+            claim = f"{new} is {margin}weaker than {old}"
         elif verdict == "not_stronger":
             claim = f"{new} is not {test.elo1:g} Elo stronger than {old}"
         else:
-            why = "" if self._interrupted else " at --max-games"
-            claim = f"Undecided{why} between {new} and {old}"
+            question = "weaker" if test.elo0 < 0 else "stronger"
+            claim = f"It is undecided whether {new} is {question} than {old}"
         lead = terminal.lead(elo, low, high, "95% interval ")
         return f"{claim}: {lead}, after {self.games:,} games."
 
@@ -175,4 +180,6 @@ def compare(settings: CompareSettings, command: str) -> Comparison:
             comparison.play(arena, runner)
         comparison.result = Result._of(arena)
         comparison.result._write(arena.folder)
+    if comparison.ran_out:
+        arena.voice.note("To go on from here, run it again with a larger --max-games.")
     return comparison

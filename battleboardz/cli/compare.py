@@ -22,7 +22,7 @@ from battleboardz.cli import DID_NOT_PASS, INTERRUPTED, options
 @click.option("--alpha", metavar="RATE", help="How often a lead of elo0 may pass.  [0.05]")
 @click.option("--beta", metavar="RATE", help="How often a lead of elo1 may fail.  [0.05]")
 @click.option("--max-games", metavar="N", help="Where to stop undecided.  [20000]")
-@options.flags(*options.ARENA)
+@options.flags(*options.ARENA, "fail-on-forfeit")
 def command(new: str, old: str, **flags: Any) -> int:
     """Play until it is known whether NEW is stronger than OLD.
 
@@ -41,4 +41,7 @@ def command(new: str, old: str, **flags: Any) -> int:
     if not comparison.result._manifest.complete:
         click.echo(how_to_go_on(comparison.result), err=True)
         return INTERRUPTED
+    if settings.fail_on_forfeit and comparison.result._failures():
+        click.echo(comparison.result._failures(), err=True)
+        return DID_NOT_PASS
     return 0 if comparison.passed else DID_NOT_PASS

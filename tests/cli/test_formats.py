@@ -1,0 +1,115 @@
+import itertools
+import json
+import sys
+from collections import Counter
+
+import contest
+import pytest
+
+from battleboardz.arena.schedules import Schedule
+
+FIELD = {"A": 0, "B": 250, "C": 500, "D": 505, "E": 750, "F": 1000}
+BOTS = [f"{name}=Bid:elo={elo}" for name, elo in FIELD.items()]
+
+
+@pytest.fixture
+def tournament(project):
+    game = contest.set_up(project)
+    return lambda *words, **how: project.bbz("tournament", *game, "--json", *words, **how)
+
+
+def tables(games):
+    return Counter("".join(sorted(v for k, v in game.items() if "bot_" in k)) for game in games)
+
+
+def test_a_gauntlet_is_the_first_bot_s_games_of_the_round_robin(project, tournament):
+    tournament(*BOTS[:4], "--format", "gauntlet", "--games", 10, "--workers", 2, "--out", "t")
+    games = project.rows("t/games.csv")
+    assert tables(games) == {"AB": 10, "AC": 10, "AD": 10}
+    assert "Reused 30 games" in tournament(*BOTS[:4], "--games", 10, "--out", "t").stderr
+    assert [game for game in project.rows("t/games.csv") if game in games] == games
+
+
+def test_a_ladder_spends_its_budget_where_the_order_is_in_doubt(project, tournament):
+    done = tournament(*BOTS, "--format", "ladder", "--budget", 1501, "--out", "t")
+    order = "".join(row["bot"] for row in json.loads(done.stdout)["standings"])
+    assert order in ("FEDCBA", "FECDBA")
+    games = project.rows("t/games.csv")
+    assert len({game["game_id"] for game in games}) == len(games) == 1500
+    assert tables(games).most_common(1)[0][0] == "CD"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_a_ladder_is_the_same_with_any_workers_and_after_ctrl_c(project, tournament):
+    words = [*BOTS, "--format", "ladder", "--budget", 600, "--players", 3]
+    tournament(*words, "--workers", 3, "--out", "whole")
+    tournament(*words, "--out", "t", env={"CTRL_C_AT": "100"}, status=130)
+    assert 0 < len(project.rows("t/games.csv")) < 600
+    assert "Reused" in tournament(*words, "--out", "t").stderr
+    assert project.read("t/games.csv") == project.read("whole/games.csv")
+    assert len({game["seed"] for game in project.rows("t/games.csv")}) > 50
+
+
+def test_a_ladder_goes_on_without_bots_that_fail(project, tournament):
+    project.write("class/broken.py", "import nowhere")
+    bots = ["class", "Bad=Bid:fails=1", *BOTS[:3]]
+    done = tournament(*bots, "--format", "ladder", "--budget", 400)
+    found = json.loads(done.stdout)
+    assert [row["bot"] for row in found["standings"] if row["elo"]] == ["C", "B", "A"]
+    assert {row["status"] for row in found["standings"]} == {"ok", "withdrawn", "load_error"}
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--budget", 100], "add --format ladder"),
+        (["--format", "ladder", "--budget", 3], "give at least 4"),
+        (["--players", 4], "A game of 4 seats needs at least 4 bots, but has 3"),
+    ],
+)
+def test_what_cannot_be_scheduled_is_said(tournament, words, message):
+    assert message in tournament("Random", "Random", "Random", *words, status=2).stderr
+
+
+@pytest.mark.parametrize("host", [None, 0])
+@pytest.mark.parametrize("players", [3, 4, 5, 6])
+def test_on_each_seed_every_bot_has_every_seat_equally_often(players, host):
+    for bots in [*range(players, 15), 31, 100]:
+        schedule = Schedule({n: f"Bot{n}" for n in range(bots)}, players, 3 * players, 0, host)
+        fixtures = list(schedule)
+        assert len(set(fixtures)) == len(fixtures) == schedule.games
+        assert len(fixtures) <= 3 * players * max(60, bots)
+        assert all(len(set(seats)) == players and host in (None, *seats) for _, seats in fixtures)
+        sat = Counter(
+            (number, *place)
+            for number, seats in fixtures
+            for place in enumerate(seats)
+            if place[1] != host
+        )
+        assert len(sat) == 3 * players * (bots - (host is not None))
+        assert len(set(sat.values())) == 1
+
+
+@pytest.mark.parametrize("bots", [4, 12])
+def test_over_the_seeds_every_bot_follows_every_other_about_equally_often(bots):
+    names = {n: f"Bot{n}" for n in range(bots)}
+    follows = Counter(seats[:2] for _, seats in Schedule(names, 4, 1600, 0))
+    mean = follows.total() / (bots * (bots - 1))
+    assert all(0.75 < follows[pair] / mean < 1.25 for pair in itertools.permutations(names, 2))
+
+
+def test_a_sample_of_tables_follows_from_the_seed():
+    names = {n: f"Bot{n}" for n in range(12)}
+    first, again, other = (list(Schedule(names, 4, 4, seed)) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+@pytest.mark.parametrize("players", [3, 6])
+def test_equal_bots_that_play_differently_are_rated_alike(tournament, players):
+    bots = ["Gambler=Bid:elo=gamble", *["Bid"] * (players - 1)]
+    done = tournament(*bots, "--players", players, "--games", 900, "--set", "head_start=150")
+    found = json.loads(done.stdout)
+    rows = found["standings"]
+    assert max(rows, key=lambda row: row["wins"])["bot"] == "Gambler"
+    assert max(row["elo_low"] for row in rows) < 1500 < min(row["elo_high"] for row in rows)
+    assert found["seats"][0]["elo_low"] > 0

@@ -1,0 +1,155 @@
+import json
+import re
+import shlex
+import sys
+
+import contest
+import pytest
+
+from battleboardz.api.space import Range, bot_text, read_space
+from battleboardz.arena.bots.specs import parse
+from battleboardz.core.errors import InputError
+
+PLANTED = """
+from battleboardz import Ruler
+
+class Planted(Ruler):
+    def __init__(self, aggression=0.5, depth=2, style="rush"):
+        self.elo = 900 - 400 * abs(aggression - 1.3) - 150 * abs(depth - 3)
+        self.elo -= 200 * (style != "dig in")
+
+    def decide(self, state):
+        return max(0, 5 * round(self.elo / 5))
+"""
+UNTUNED = 900 - 320 - 150 - 200
+OUT = "results/contest-tune-Bid"
+
+
+@pytest.fixture
+def tune(project):
+    game = contest.set_up(project)
+    return lambda *words, **how: project.bbz("tune", *game, *words, **how)
+
+
+def test_it_finds_a_planted_optimum_and_measures_the_true_gain(project, tune):
+    project.write("bots/planted.py", PLANTED)
+    space = ["aggression=0.0..2.0", "depth=1..4", "style=rush,dig in"]
+    rivals = ["--against", "Bid:elo=500", "Bid:elo=800"]
+    done = tune("Planted", *(f"--param={one}" for one in space), *rivals, "--json", "--out", "t")
+    found = json.loads(done.stdout)
+    best = found["params"]
+    assert (best["depth"], best["style"]) == (3, "dig in")
+    assert best["aggression"] == pytest.approx(1.3, abs=0.15)
+    gain = 900 - 400 * abs(best["aggression"] - 1.3) - UNTUNED
+    assert found["elo_low"] < gain < found["elo_high"] < found["elo_low"] + 150
+
+    trials = project.rows("t/trials.csv")
+    assert [int(row["trial"]) for row in trials] == [*range(1, 51)]
+    assert trials[found["trial"] - 1]["bot"] == found["bot"]
+    dropped = [int(row["games"]) for row in trials if row["state"] == "dropped"]
+    assert len(dropped) == found["dropped"] > 10
+    assert max(dropped) < 200
+
+
+def test_the_luck_that_chose_the_winner_is_not_reported_as_a_gain(project, tune):
+    project.write(
+        "bots/equal.py",
+        """
+        import random
+        from battleboardz import Ruler
+
+        class Equal(Ruler):
+            def __init__(self, salt=0):
+                self.dice = random.Random(f"{salt} {self.rng.random()}")
+
+            def decide(self, state):
+                return self.dice.choice([0, 1000])
+        """,
+    )
+    done = tune(
+        "Equal", "--param", "salt=1..999", "--games", 20, "--final-games", 600, "--out", "t"
+    )
+    assert max(float(row["points_rate"]) for row in project.rows("t/trials.csv")) >= 0.65
+    assert "No gain is proven" in done.stdout
+
+
+def test_a_small_space_is_tried_once_and_values_that_fail_are_passed_over(project, tune):
+    done = tune("Mine=Bid:fails=0", "--param", "elo=0,500,all in", "--games", 40, "--out", "t")
+    states = {row["param_elo"]: row["state"] for row in project.rows("t/trials.csv")}
+    assert (len(states), states["500"], states["all in"]) == (3, "complete", "failed")
+    assert "Tuning gained +" in done.stdout
+    assert done.stdout.splitlines()[-1] == "Mine=Bid:fails=0,elo=500"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_it_goes_on_after_ctrl_c_as_if_nothing_had_happened(project, tune):
+    words = ["Bid:elo=300", "--param", "fails=0.0..0.3", "--trials", 14, "--games", 30, "--json"]
+    whole = tune(*words, "--workers", 2, "--out", "whole")
+    stopped = tune(*words, env={"CTRL_C_AT": "200"}, status=130)
+    assert "Run the same command again" in stopped.stderr
+    assert 0 < len(project.rows(f"{OUT}/trials.csv")) < 14
+    resumed = tune(*words)
+    assert json.loads(resumed.stdout) | {"out": "whole"} == json.loads(whole.stdout)
+    assert project.read(f"{OUT}/trials.csv") == project.read("whole/trials.csv")
+    assert re.search("Reused [1-9]", resumed.stderr)
+
+
+def test_a_bot_with_no_defaults_needs_opponents_and_has_no_gain(project, tune):
+    project.write("bots/bare.py", contest.BOTS.replace("Bid", "Bare").replace("elo=0", "elo"))
+    words = ["Bare", "--param", 'elo=0,"gamble"', "--games", 2]
+    assert "--against" in tune(*words, status=2).stderr
+    found = json.loads(tune(*words, "--against", "Random", "--json").stdout)
+    assert (found["elo"], found["games"]) == (None, 10)
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        (["--param", "ello=0,5"], 2, "Did you mean 'elo'?"),
+        (["--param", "elo=1,2"], 3, "failed in every trial"),
+        (["--param", "elo=0,5", "--against", "Bad=Bid:fails=1"], 3, "The opponent Bad failed"),
+    ],
+)
+def test_what_cannot_be_tuned_is_said(tune, words, status, message):
+    assert message in tune("Bid", *words, status=status).stderr
+
+
+def test_without_optuna_it_names_the_extra(project):
+    project.write("hidden/optuna.py", "raise ImportError")
+    done = project.bbz(
+        "tune", "Greedy", "--param", "a=1..2", env={"PYTHONPATH": "hidden"}, status=2
+    )
+    assert "battleboardz[tune]" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("0.0..2.0", Range(0.0, 2.0, False)),
+        (" -4 .. -1 ", Range(-4, -1, False)),
+        ("1e-3..1:log", Range(0.001, 1, True)),
+        ("rush, turtle", ["rush", "turtle"]),
+        ("True,false", [True, False]),
+        ("[1,2],[3]", [[1, 2], [3]]),
+        ('"a,b","7"', ["a,b", "7"]),
+        ("../a.npz,../b.npz", ["../a.npz", "../b.npz"]),
+    ],
+)
+def test_the_ways_to_write_a_parameter_s_values(text, values):
+    assert repr(read_space([f"x={text}"])) == repr({"x": values})
+
+
+@pytest.mark.parametrize(
+    "text", ["x", "=1..2", "x=2..1", "x=0..1:log", "x=1..", "x=0,5..2", "x=a,,b", "x=3", "x=1..inf"]
+)
+def test_unclear_values_are_refused(text):
+    with pytest.raises(InputError, match="--param"):
+        read_space([text])
+
+
+def test_the_text_to_paste_gives_the_same_parameters():
+    params = {"a": "dig in", "b": "true", "c": True, "d": 1e-05, "e": [1, "x,y=2"], "f": "é's \"\\"}
+    params |= {"g": {"k": 1}, "h": "rush", "i": "inf", "j": 2.0}
+    text = bot_text(parse("N=Greedy:z=1"), params)
+    spec = parse(*shlex.split(shlex.quote(text)))
+    assert (spec.name, spec.word, repr(spec.params)) == ("N", "Greedy", repr({"z": 1} | params))
