@@ -6,6 +6,7 @@ binary can hide an edit.
 """
 
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -16,6 +17,34 @@ from setuptools.errors import BaseError, CCompilerError
 
 WANTED = os.environ.get("BBZ_COMPILE", "")
 ENGINE = "battleboardz._engine"
+
+# Edits to the C that mypyc writes, as (pattern, replacement).
+MENDS = [
+    # Python's trashcan defers deep deallocations by chaining objects through their garbage
+    # collector's header. An `acyclic` class has none, so freeing a deep tree of states would crash.
+    (
+        r"(_dealloc\(\w+ \*self\)\n\{\n(?:(?!.*GC_UnTrack) .*\n)*?)"
+        r" +CPy_TRASHCAN_BEGIN.*\n((?: .*\n)*?) +CPy_TRASHCAN_END.*\n",
+        r"\1\2",
+    ),
+    # `free_list_len` can only be 1, but a list of legal actions frees up to thousands at once.
+    (
+        r"((?:extern )?CPyThreadLocal) (\w+) \*(\w+)_free_instance;",
+        r"\1 \2 *\3_spare[2048]; \1 int \3_spares;",
+    ),
+    (r"\b(\w+)_free_instance == NULL", r"\1_spares < 2048"),
+    (r"\b(\w+)_free_instance != NULL", r"\1_spares > 0"),
+    (r"\b(\w+)_free_instance = self;", r"\1_spare[\1_spares++] = self;"),
+    (r"\b(\w+)_free_instance;\s+\w+_free_instance = NULL;", r"\1_spare[--\1_spares];"),
+]
+
+
+def mend(folder: Path) -> None:
+    for path in folder.rglob("__native*.[ch]"):
+        text = path.read_text(encoding="utf-8")
+        for pattern, replacement in MENDS:
+            text = re.sub(pattern, replacement, text)
+        path.write_text(text, encoding="utf-8")
 
 
 class BuildEngine(build_ext):
@@ -61,6 +90,7 @@ class BuildEngine(build_ext):
             group_name=ENGINE,
             target_dir=f"{self.build_temp}/c",
         )
+        mend(Path(self.build_temp, "c"))
         if self.compiler.compiler_type != "msvc":
             for extension in extensions:
                 # A fused multiply-add rounds differently, which would change games on ARM.
