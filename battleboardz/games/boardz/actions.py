@@ -3,21 +3,19 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from mypy_extensions import mypyc_attr
 
 from battleboardz.core.actions import BaseAction
 from battleboardz.core.build import Loose, freeze
-from battleboardz.core.convert import as_int, as_int_or_none, as_pos, as_pos_or_none, wrong_type
-from battleboardz.games.boardz.numbers import SPELLS, Spell, SpellStats
+from battleboardz.core.convert import as_int, as_pos, wrong_type
+from battleboardz.games.boardz.numbers import SPELLS, Ready, Spell, SpellStats
 from battleboardz.games.boardz.pieces import Piece
 
 
-def as_piece(value: Any, name: str) -> Piece:
-    if isinstance(value, Piece):
-        return value
-    raise wrong_type(name, "a piece, such as state.at(pos) gives", value)
+def not_a_piece(name: str, value: object) -> TypeError:
+    return wrong_type(name, "a piece, such as state.at(pos) gives", value)
 
 
 @mypyc_attr(acyclic=True)
@@ -25,7 +23,9 @@ class Action(BaseAction):
     """Something that one piece does."""
 
     def __init__(self, piece: Loose[Piece]) -> None:
-        self.piece: Final[Piece] = as_piece(piece, "piece")
+        if not isinstance(piece, Piece):
+            raise not_a_piece("piece", piece)
+        self.piece: Final[Piece] = piece
 
 
 @mypyc_attr(acyclic=True, free_list_len=1)
@@ -34,7 +34,9 @@ class Move(Action):
 
     def __init__(self, piece: Loose[Piece], to: Loose[tuple[int, int]]) -> None:
         super().__init__(piece)
-        self.to: Final[tuple[int, int]] = as_pos(to, "to")
+        self.to: Final[Loose[tuple[int, int]]] = (
+            to.value if isinstance(to, Ready) else as_pos(to, "to")
+        )
 
     def _arguments(self) -> tuple[object, ...]:
         return self.piece, self.to
@@ -52,7 +54,9 @@ class Attack(Action):
 
     def __init__(self, piece: Loose[Piece], target: Loose[Piece]) -> None:
         super().__init__(piece)
-        self.target: Final[Piece] = as_piece(target, "target")
+        if not isinstance(target, Piece):
+            raise not_a_piece("target", target)
+        self.target: Final[Piece] = target
 
     def _arguments(self) -> tuple[object, ...]:
         return self.piece, self.target
@@ -97,11 +101,16 @@ class Cast(Action):
         super().__init__(piece)
         if not isinstance(spell, str):
             raise wrong_type("spell", "a name such as 'fireball'", spell)
-        name: Any = spell
-        self.spell: Final[Spell] = name
-        self.target: Final[Piece | None] = None if target is None else as_piece(target, "target")
-        self.to: Final[Loose[tuple[int, int] | None]] = as_pos_or_none(to, "to")
-        self.amount: Final[Loose[int | None]] = as_int_or_none(amount, "amount")
+        if target is not None and not isinstance(target, Piece):
+            raise not_a_piece("target", target)
+        if to is not None:
+            to = to.value if isinstance(to, Ready) else as_pos(to, "to")
+        if amount is not None:
+            amount = amount.value if isinstance(amount, Ready) else as_int(amount, "amount")
+        self.spell: Final[Loose[Spell]] = spell
+        self.target: Final[Piece | None] = target
+        self.to: Final[Loose[tuple[int, int] | None]] = to
+        self.amount: Final[Loose[int | None]] = amount
 
     def _stats(self) -> SpellStats | None:
         return SPELLS.get(self.spell)

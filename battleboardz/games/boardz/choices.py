@@ -5,11 +5,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from battleboardz.core.build import Loose
+from battleboardz.core.build import Loose, Small
 from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import legality
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
-from battleboardz.games.boardz.numbers import DEFEND_TURNS, NOBODY, SQUARES, SpellStats
+from battleboardz.games.boardz.numbers import AMOUNTS, DEFEND_TURNS, NOBODY, SQUARES, SpellStats
 from battleboardz.games.boardz.pieces import Piece
 
 if TYPE_CHECKING:
@@ -71,11 +71,13 @@ def add_amounts(
     to: Loose[tuple[int, int] | None],
     found: list[Action],
 ) -> None:
+    name = spell.name
     if not spell._measured:
-        found.append(Cast(caster, spell.name, target, to))
+        found.append(Cast(caster, name, target, to, None))
         return
-    for amount in range(1, legality.most_amount(caster, spell, target or caster) + 1):
-        found.append(Cast(caster, spell.name, target, to, amount))
+    most: Small = legality.most_amount(caster, spell, target or caster)
+    for index in range(most):
+        found.append(Cast(caster, name, target, to, AMOUNTS[index]))
 
 
 def draw(state: State, dice: Dice) -> Action:
@@ -150,12 +152,12 @@ def draw_cast(state: State, caster: Piece, dice: Dice) -> Cast | None:
         target = state._pieces[dice.below(len(state._pieces))]
         if legality.against_target(state, caster, spell, target):
             return None
-    to: tuple[int, int] | None = None
+    to: Loose[tuple[int, int] | None] = None
     if spell._placed:
         x, y = dice.below(state.width), dice.below(state.height)
         if legality.against_place(state, spell, target or caster, x, y):
             return None
-        to = x, y
+        to = SQUARES[y][x]
     if not spell._measured:
         return Cast(caster, spell.name, target, to)
     amount = dice.roll(1, legality.most_amount(caster, spell, target or caster))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import mypyc_attr
 
+from battleboardz.core.build import Small
 from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz.numbers import SpellStats
@@ -26,18 +27,18 @@ class Blow:
     def __init__(self, piece: Piece, target: Piece, spell: SpellStats | None) -> None:
         sure = spell is n.MAGIC_ARROW or spell is n.LIGHTNING
         self.armed = spell is None or spell is n.MAGIC_ARROW or spell is n.POISON_ARROW
-        self.hit = piece._hit() if self.armed and not sure else 100
-        self.block = 0 if sure else target._block()
-        self.low = piece.stats.min_damage if spell is None or self.armed else spell.low
-        self.high = piece.stats.max_damage if spell is None or self.armed else spell.high
-        self.factor = 2 if self.armed and piece._flags & n.DOUBLED else 1
-        self.defence = target._defence() if self.armed else 0
+        self.hit: Small = piece._hit() if self.armed and not sure else 100
+        self.block: Small = 0 if sure else target._block()
+        self.low: Small = piece.stats.min_damage if spell is None or self.armed else spell.low
+        self.high: Small = piece.stats.max_damage if spell is None or self.armed else spell.high
+        self.factor: Small = 2 if self.armed and piece._flags & n.DOUBLED else 1
+        self.defence: Small = target._defence() if self.armed else 0
         self.can_be_critical = spell is None
 
-    def is_critical(self, roll: int) -> bool:
+    def is_critical(self, roll: Small) -> bool:
         return self.can_be_critical and roll == self.high
 
-    def damage(self, roll: int) -> int:
+    def damage(self, roll: Small) -> Small:
         return max(0, roll * self.factor - (0 if self.is_critical(roll) else self.defence))
 
 

@@ -83,7 +83,7 @@ def against_going(state: State, piece: Piece, x: Small, y: Small) -> str:
     """What stops the piece from getting there, by a move or by Telekinesis."""
     if x < 0 or y < 0 or x >= state.width or y >= state.height:
         return "that square is off the board"
-    if state._at(x, y) is not None:
+    if state._is_taken(x, y):
         return "that square is taken"
     if state.black_box_turns and in_box(state, x, y) != in_box(state, piece._x, piece._y):
         return "nobody may enter or leave the Black Box"

@@ -52,8 +52,21 @@ STEPS: Final = {
     "teleport": [Step(dx, dy) for dy in range(-2, 3) for dx in range(-2, 3) if dx or dy],
 }
 
-# Every (x, y) as a ready pair, by row: making one would cost as much as the action that holds it.
-SQUARES: Final[list[list[Any]]] = [[(x, y) for x in range(MOST_SIDE)] for y in range(MOST_SIDE)]
+
+class Ready:
+    """An action's argument, made once and known to be sound.
+
+    In a list of thousands, making and checking each would cost as much as the action itself.
+    """
+
+    def __init__(self, value: Any) -> None:
+        self.value: Final = value
+
+
+SQUARES: Final[list[list[Any]]] = [
+    [Ready((x, y)) for x in range(MOST_SIDE)] for y in range(MOST_SIDE)
+]
+AMOUNTS: Final[list[Any]] = [Ready(amount) for amount in range(1, 101)]
 
 # Whom a spell may be aimed at.
 NOBODY: Final = 0

@@ -5,6 +5,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from mypy_extensions import mypyc_attr
+
+from battleboardz.core.build import Small
+from battleboardz.core.convert import wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz.actions import Action, Attack, Cast
@@ -69,36 +73,91 @@ def outcomes(state: State, action: Action) -> list[tuple[float, State]]:
             return list(found.values())
 
 
-def harm(state: State, action: Action) -> tuple[float, float]:
-    """The HP that the action is expected to take from its target, and the chance that it kills."""
-    piece = state._find(action.piece.id)
-    if piece is None:
-        return 0.0, 0.0
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Loaded(Dice):
+    """Dice by which a blow hits, passes the block and rolls a given number, even out of range."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(0)
+        self._number = number
+        self._has_hit = False
+
+    def roll(self, low: int, high: int) -> int:
+        return self._number
+
+    def chance(self, percent: int) -> bool:
+        self._has_hit = not self._has_hit
+        return self._has_hit
+
+
+def forecast(state: State, action: Action) -> list[tuple[float, State]]:
+    blow, target = blow_of(state, action), target_of(state, action)
+    if blow is None or target is None:
+        return [(1.0, rolled(state, action, 0))]
+    damage, kill = blow_harm(blow, target.hp)
+    if kill == 1.0:
+        return [(1.0, rolled(state, action, blow.high))]
+    wound = (damage - kill * target.hp) / (1.0 - kill)
+    roll = int((wound + float(blow.defence)) / float(blow.factor) + 0.5)
+    while roll > 0 and blow.damage(roll) >= target.hp:
+        roll -= 1
+    lives = (1.0 - kill, rolled(state, action, roll))
+    return [lives, (kill, rolled(state, action, blow.high))] if kill else [lives]
+
+
+def rolled(state: State, action: Action, roll: int) -> State:
+    after = state.copy()
+    after._play(action, Loaded(roll))
+    return after
+
+
+def target_of(state: State, action: Action) -> Piece | None:
+    """The action's target as it is now."""
     if isinstance(action, Attack):
-        target = state._find(action.target.id)
-        return (0.0, 0.0) if target is None else blow_harm(Blow(piece, target, None), target.hp)
+        return state._find(action.target.id)
+    if isinstance(action, Cast) and action.target is not None:
+        return state._find(action.target.id)
+    return None
+
+
+def blow_of(state: State, action: Action) -> Blow | None:
+    """What the action rolls for, if it rolls."""
+    piece, target = state._find(action.piece.id), target_of(state, action)
+    if piece is None or target is None:
+        return None
     if not isinstance(action, Cast):
-        return 0.0, 0.0
+        return Blow(piece, target, None)
     spell = action._stats()
-    if spell is n.EARTHQUAKE:
-        enemies = [enemy for enemy in state._pieces if enemy.owner != piece.owner]
-        return float(sum([quake_damage(enemy) for enemy in enemies])), 0.0
-    target = None if action.target is None else state._find(action.target.id)
-    if spell is None or target is None:
+    return Blow(piece, target, spell) if spell is not None and rolls_damage(spell) else None
+
+
+def harm(state: State, action: object) -> tuple[float, float]:
+    """The HP that the action is expected to take from its target, and the chance that it kills."""
+    if not isinstance(action, Action):
+        raise wrong_type("action", "a Move, Attack, Defend or Cast", action)
+    blow, target = blow_of(state, action), target_of(state, action)
+    if blow is not None and target is not None:
+        return blow_harm(blow, target.hp)
+    caster = state._find(action.piece.id)
+    if caster is None or not isinstance(action, Cast):
         return 0.0, 0.0
-    if spell is n.LIFE_LEECH:
+    if action._stats() is n.EARTHQUAKE:
+        enemies = [enemy for enemy in state._pieces if enemy.owner != caster.owner]
+        return float(sum([quake_damage(enemy) for enemy in enemies])), 0.0
+    if action._stats() is n.LIFE_LEECH and target is not None:
         taken = max(0, min(action.amount or 0, target.hp))
         return float(taken), 1.0 if taken == target.hp else 0.0
-    return blow_harm(Blow(piece, target, spell), target.hp) if rolls_damage(spell) else (0.0, 0.0)
+    return 0.0, 0.0
 
 
-def blow_harm(blow: Blow, hp: int) -> tuple[float, float]:
-    taken = kills = 0
+def blow_harm(blow: Blow, hp: Small) -> tuple[float, float]:
+    taken: Small = 0
+    kills: Small = 0
     for roll in range(blow.low, blow.high + 1):
         damage = blow.damage(roll)
         taken += min(damage, hp)
         if damage >= hp:
             kills += 1
     lands = blow.hit * (100 - blow.block)
-    ways = 100 * 100 * (blow.high - blow.low + 1)
-    return lands * taken / ways, lands * kills / ways
+    ways = float(100 * 100 * (blow.high - blow.low + 1))
+    return float(lands * taken) / ways, float(lands * kills) / ways

@@ -8,7 +8,7 @@ from battleboardz.core.picture import Area, Arrow, Bar, Mark, Picture, Shape, Si
 from battleboardz.games.boardz.actions import Attack, Cast
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.state import State
-from battleboardz.games.boardz.words import timers
+from battleboardz.games.boardz.words import spelled, timers
 
 ICONS = {
     "archer": "M8 2c11 4 11 16 0 20c8-5 8-15 0-20zM8 2v20M2 12h17M19 9.5l4 2.5-4 2.5z",
@@ -31,13 +31,9 @@ BLACK_BOX = Area(0, 0, 3, 3, "ink", 0.05, title="The Black Box: no move crosses 
 RESULTS = {"miss": "miss", "block": "blocked", "critical": "critical!"}
 
 
-def _name(word: str) -> str:
-    return word.replace("x_fer", "x-fer").replace("_", " ").title()
-
-
 LEGEND: list[tuple[Area | Token | Mark, str]] = [
-    *[(Token(0, 0, kind, "grey", icon=icon), _name(kind)) for kind, icon in ICONS.items()],
-    *[(mark, _name(status)) for status, mark in MARKS.items()],
+    *[(Token(0, 0, kind, "grey", icon=icon), spelled(kind)) for kind, icon in ICONS.items()],
+    *[(mark, spelled(status)) for status, mark in MARKS.items()],
     (BLACK_BOX, "Black Box"),
 ]
 
@@ -77,7 +73,7 @@ def _token(piece: Piece) -> Token:
         size=0.94,
         bars=tuple(bars),
         marks=tuple(MARKS[status] for status in statuses),
-        title=f"{stats._title} {piece}: {', '.join([*facts, *map(_name, statuses)])}",
+        title=f"{stats._title} {piece}: {', '.join([*facts, *map(spelled, statuses)])}",
     )
 
 
@@ -90,7 +86,9 @@ def _arrows(played: Sequence[Happening]) -> Iterator[Arrow]:
             ends = action.piece.id, (action.target or action.piece).id
             result = RESULTS.get(happening.seen_by(None).details.get("result", ""), "")
             if isinstance(action, Cast):
-                yield Arrow(*ends, "violet", ": ".join(filter(None, [_name(action.spell), result])))
+                yield Arrow(
+                    *ends, "violet", ": ".join(filter(None, [spelled(action.spell), result]))
+                )
             else:
                 blows.setdefault(ends, []).append(result)
     for ends, results in blows.items():

@@ -13,7 +13,7 @@ from battleboardz.core.convert import as_int, as_pos, wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import IllegalAction, unknown
 from battleboardz.games.boardz import choices, encoding, legality, odds, turns, words
-from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move, as_piece
+from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move, not_a_piece
 from battleboardz.games.boardz.numbers import MOST_PIECES, MOST_SIDE, SPELLS, Spell
 from battleboardz.games.boardz.pieces import Piece
 
@@ -97,7 +97,9 @@ class State(core.State):
     ) -> list[A]: ...
     def legal_actions(self, kind: Any = None, *, piece: Any = None, spell: Any = None) -> list[Any]:
         """Every legal action in a fixed order, or those of one class, piece or spell."""
-        only = -1 if piece is None else as_piece(piece, "piece").id
+        if piece is not None and not isinstance(piece, Piece):
+            raise not_a_piece("piece", piece)
+        only: Small = -1 if piece is None else piece.id
         every = kind is None or kind is Action
         if not (every or kind is Move or kind is Attack or kind is Defend or kind is Cast):
             raise wrong_type("kind", "Move, Attack, Defend or Cast", kind)
@@ -129,20 +131,29 @@ class State(core.State):
     def parse_action(self, text: str) -> Action:
         return words.parse(self, text)
 
-    def outcomes(self, action: Action) -> list[tuple[float, State]]:
+    def outcomes(self, action: Loose[Action]) -> list[tuple[float, State]]:
         """Every state that the legal action can lead to, each with its probability."""
         if not self.is_legal(action):
             self.apply(action)  # raises, with the reason
         return odds.outcomes(self, action)
 
-    def expected_damage(self, action: Action) -> float:
+    def forecast(self, action: Loose[Action]) -> list[tuple[float, State]]:
+        """`outcomes` cut down to one or two, for a search.
+
+        The target falls, or it lives and has lost what it then loses on average.
+        """
+        if not self.is_legal(action):
+            self.apply(action)
+        return odds.forecast(self, action)
+
+    def expected_damage(self, action: Loose[Action]) -> float:
         """The HP that the action takes from its target on average, whoever's turn it is.
 
         Reach, cost and protection are ignored too. For Earthquake it is the sum over all enemies.
         """
         return odds.harm(self, action)[0]
 
-    def kill_chance(self, action: Action) -> float:
+    def kill_chance(self, action: Loose[Action]) -> float:
         """The chance that the action fells its target, ignoring what `expected_damage` does."""
         return odds.harm(self, action)[1]
 
@@ -179,6 +190,11 @@ class State(core.State):
                     return piece
         return None
 
+    def _is_taken(self, x: Small, y: Small) -> bool:
+        if self._maybe_taken != EVERYWHERE and self.width <= 8 and self.height <= 8:
+            return self._maybe_taken >> square_bit(x, y) & 1 != 0
+        return self._at(x, y) is not None
+
     def _survey(self) -> None:
         """Let `_at` pass over most empty squares at once, until the next piece moves."""
         taken: Small = 0
@@ -202,6 +218,7 @@ class State(core.State):
             self._pieces[index] = piece
             return
         self._pieces.pop(index)
+        self._maybe_taken = EVERYWHERE
         if self._watched:
             self._tell(f"The {piece.stats._title} {piece} falls.")
 

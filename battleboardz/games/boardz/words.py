@@ -66,7 +66,7 @@ def deed(state: State, action: Action) -> tuple[str, str]:
     if isinstance(action, Defend):
         return "defend", lasting(action.turns)
     assert isinstance(action, Cast)
-    words = [action.spell.replace("x_fer", "x-fer").replace("_", " ").title()]
+    words = [spelled(action.spell)]
     if action.target is not None:
         words.append(f"on {title(state, action.target)}")
     if action.to is not None:
@@ -74,6 +74,11 @@ def deed(state: State, action: Action) -> tuple[str, str]:
     if action.amount is not None:
         words.append(f"for {action.amount} HP" if action.target else lasting(action.amount))
     return "cast", " ".join(words)
+
+
+def spelled(name: str) -> str:
+    """A class, spell or status as the rules write it."""
+    return name.replace("x_fer", "x-fer").replace("anti_", "anti-").replace("_", " ").title()
 
 
 def lasting(turns: int) -> str:

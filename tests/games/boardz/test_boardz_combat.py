@@ -176,11 +176,41 @@ def test_a_harmless_action_has_one_outcome_and_no_damage():
     state = position("M . w")
     mage = state.piece(0)
     for action in (Move(mage, (1, 0)), Defend(mage), Cast(mage, "heal")):
-        assert state.outcomes(action) == [(1, state.after(action))]
+        assert state.outcomes(action) == state.forecast(action) == [(1, state.after(action))]
         assert state.expected_damage(action) == state.kill_chance(action) == 0
 
 
-def test_an_illegal_action_has_no_outcomes():
+@pytest.mark.parametrize("method", ["outcomes", "forecast"])
+def test_an_illegal_action_has_no_outcomes(method):
     state = position("M . w")
     with pytest.raises(IllegalAction, match="only adjacent"):
-        state.outcomes(state.parse_action("M0 attack w1"))
+        getattr(state, method)(state.parse_action("M0 attack w1"))
+
+
+def test_a_forecast_has_the_kill_and_the_average_wound_otherwise():
+    state = position("M w w", hp={(1, 0): 56})
+    (lives, wounded), (dies, fallen) = state.forecast(state.parse_action("M0 lightning w1"))
+    assert (lives, dies) == pytest.approx((31 / 41, 10 / 41))
+    assert (hp(wounded, 1), hp(fallen, 1)) == (56 - 40, 0)
+    assert wounded.piece(0).mp == fallen.piece(0).mp == 60
+    assert wounded.to_move == fallen.to_move == 1
+
+
+@pytest.mark.parametrize("doubled", [(), "double_dmg"])
+@pytest.mark.parametrize("left", [1, 2, 15, 24, 25, 38, 39, 40, 41, 79, 80, 100])
+@pytest.mark.parametrize("text", ["N0 attack w1", "W2 attack w1", "A3 magic_arrow w1"])
+def test_a_forecast_agrees_with_the_exact_odds(text, left, doubled):
+    statuses = dict.fromkeys([(0, 0), (2, 0), (3, 0)], doubled)
+    state = position("N w W A w", hp={(1, 0): left}, statuses=statuses)
+    exact = wounds(state, text)
+    rough = {left - hp(after, 1): odds for odds, after in state.forecast(state.parse_action(text))}
+    assert sum(rough.values()) == pytest.approx(1)
+    assert rough.get(left, 0) == pytest.approx(exact.get(left, 0))
+    means = [sum(wound * odds for wound, odds in one.items()) for one in (exact, rough)]
+    assert abs(means[0] - means[1]) <= 1
+
+
+def test_the_odds_of_something_that_is_no_action_are_refused():
+    state = position("M . w")
+    with pytest.raises(TypeError, match="action must be a Move, Attack, Defend or Cast, not 'M0"):
+        state.expected_damage("M0 lightning w1")

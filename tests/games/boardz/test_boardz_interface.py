@@ -221,3 +221,13 @@ def test_hp_mp_and_the_array_stay_within_bounds_and_no_two_pieces_share_a_square
             assert 0 < piece.hp <= piece.stats.max_hp
             assert 0 <= piece.mp <= piece.stats.max_mp
         assert 0 <= state.to_array().min() <= state.to_array().max() <= 1
+
+
+def test_a_square_is_free_once_its_piece_has_fallen():
+    state = position("W m w", hp={(1, 0): 1})
+    attack = state.parse_action("W0 attack m1")
+    for seed in range(20):
+        twin = state.copy(seed)
+        assert twin.legal_actions(Move) == []
+        twin.apply(attack)
+        assert twin.is_legal(Move(attack.piece, (1, 0))) == (twin.piece(1) is None)
