@@ -182,6 +182,17 @@ def test_every_game_gets_a_mix_and_replays(visit, tmp_path, id):
     page.wait_for_selector(".moves .token")
 
 
+def test_a_comparison_leaves_the_verdict_to_its_own_test(visit, project):
+    flags = ["--game", "squares", "--players", "3", "--max-games", "6", "--workers", "1"]
+    project.bbz("compare", "Greedy", "Random", *flags, "--out", "out", status=1)
+    page = visit(project / "out/report.html")
+    assert page.inner_text("h1") == "Battle Squares comparison"
+    assert "stopping early" in page.inner_text("#verdict")
+    for card in page.locator(".game > span").all_text_contents():
+        assert "Greedy" in card
+        assert "Random" in card
+
+
 def test_fifty_bots_at_tables_of_four(visit, project):
     shutil.copy(REPOSITORY / "tests/support/tiny_games.py", project.folder)
     bots = [f"{LONG}{number}=Random" for number in range(50)]

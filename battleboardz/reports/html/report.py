@@ -47,6 +47,11 @@ class Run(NamedTuple):
     entrants: Sequence[Entrant]
     folder: str | None
 
+    @property
+    def sequential(self) -> bool:
+        """Whether it stopped as soon as its games gave an answer."""
+        return self.command.startswith("bbz compare ")
+
 
 class Report:
     """`read` gives the record of a game whose actions were kept. Without it, none is shown."""
