@@ -9,14 +9,14 @@ from pathlib import Path
 from battleboardz.core.errors import InputError
 
 STORE = "run.sqlite"
-LOCK = ".lock"
+LOCK = ".bbz-lock"  # it stays, and marks the folder as ours
 
 
 @contextlib.contextmanager
 def claimed(folder: Path) -> Iterator[None]:
     """The system holds the lock for as long as this process lives, so none is ever left stale."""
     try:
-        if folder.exists() and not (folder / STORE).exists():
+        if folder.exists() and not any((folder / name).exists() for name in (STORE, LOCK)):
             _refuse_strangers(folder)
         folder.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(folder / LOCK, os.O_RDWR | os.O_CREAT, 0o666)
@@ -31,7 +31,7 @@ def claimed(folder: Path) -> Iterator[None]:
 
 def _refuse_strangers(folder: Path) -> None:
     names = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
-    if names and STORE not in names:
+    if names:
         raise InputError(
             f"{folder} holds files that no run of ours wrote, such as {names[0]}. "
             "Give --out a new or empty folder."

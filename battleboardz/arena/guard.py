@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from battleboardz.arena.bots.entrants import Entrant
 from battleboardz.arena.store import Store
-from battleboardz.arena.versions import Versions
+from battleboardz.arena.versions import Versions, is_unsettled
 from battleboardz.core.summary import Summary
 
 
@@ -17,13 +16,12 @@ class Witness(NamedTuple):
 
 def changed_bots(
     newcomers: Sequence[int],
-    entrants: Sequence[Entrant],
+    own: set[int],
     versions: Versions,
     store: Store,
     play: Callable[[list[Witness]], list[Summary]],
 ) -> set[int]:
-    """Those that no longer play as stored. The release's digest vouches for built-in rulers."""
-    own = {index for index in versions.ids if entrants[index].origin.kind != "builtin"}
+    """Those of the newcomers that no longer play as stored. Only the user's `own` are doubted."""
     suspects = [index for index in newcomers if index in own and not versions.is_new(index)]
     indexes = {version: index for index, version in versions.ids.items()}
     tables = [
@@ -35,19 +33,22 @@ def changed_bots(
 
     def witness(bot: int, avoid: set[int]) -> Witness | None:
         for seats, seating in tables:
-            for seed in (
-                store.some_seeds(seating) if bot in seats and avoid.isdisjoint(seats) else ()
-            ):
-                found = store.find(seating, seed)
-                if found and not found[1].read_clock and not found[1].lost_to_a_limit():
+            fits = bot in seats and avoid.isdisjoint(seats)
+            for number, seed in store.some_seeds(seating) if fits else ():
+                found = store.find(seating, number, seed)
+                if found and not found[1].read_clock and not is_unsettled(found[1]):
                     return Witness(seed, seats, found[1])
         return None
 
     def differing(witnesses: list[Witness]) -> list[Witness]:
-        pairs = zip(witnesses, play(witnesses) if witnesses else (), strict=True)
-        return [
-            one for one, now in pairs if not now.lost_to_a_limit() and not now.same_game(one.stored)
+        """A game that is different every time shows no change: its bots are just not repeatable."""
+        others = [
+            (one, now)
+            for one, now in zip(witnesses, play(witnesses), strict=True)
+            if not now.lost_to_a_limit() and not now.same_game(one.stored)
         ]
+        again = play([one for one, _ in others])
+        return [one for (one, now), twin in zip(others, again, strict=True) if now.same_game(twin)]
 
     first: list[Witness] = []
     for bot in suspects:
@@ -60,4 +61,4 @@ def changed_bots(
         second = {bot: witness(bot, blamed - {bot}) for bot in blamed} if len(blamed) > 1 else {}
         wrong = differing([one for one in second.values() if one])
         changed |= {bot for bot, one in second.items() if one is None or one in wrong} or blamed
-    return changed
+    return changed.intersection(newcomers)

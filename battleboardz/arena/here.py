@@ -41,7 +41,7 @@ def play_here(
     """`time_left()` counts down as in a tournament, so a bot that thinks until then does stop."""
     log = logging.getLogger(BOT_LOGS)
     table = Table(seed, terms.limits.move_time, terms.limits.setup_time)
-    outposts = Outposts(terms, log.log)
+    outposts = Outposts(terms, lambda level, bot, text: log.log(level, text))
     remote = outposts.makers(range(len(residents)), residents, isolate=False)
     bots = [(one.entrant.name, remote[seat] or one.make) for seat, one in enumerate(residents)]
     referee = Referee(game, table, bots, terms.strict, raising, spectator)

@@ -12,9 +12,9 @@ from battleboardz.arena.guard import Witness, changed_bots
 from battleboardz.arena.schedules import Fixture, game_seed
 from battleboardz.arena.settings import Settings
 from battleboardz.arena.store import Store
-from battleboardz.arena.versions import NOT_PLAYED, Versions
+from battleboardz.arena.versions import NOT_PLAYED, Versions, is_unsettled
 from battleboardz.arena.voice import Voice
-from battleboardz.arena.workers.messages import Done, Job
+from battleboardz.arena.workers.messages import GAME, Done, Job
 from battleboardz.arena.workers.pool import Pool
 from battleboardz.core.summary import Played, Summary
 
@@ -27,6 +27,7 @@ SAVE_EVERY = 0.25
 
 @dataclass(slots=True)
 class Slot:
+    number: int
     seed: int
     seats: tuple[int, ...]
     seating: int
@@ -45,6 +46,7 @@ class Runner:
         versions: Versions,
         pool: Pool,
         voice: Voice,
+        own_game: bool,
     ) -> None:
         self.withdrawn: set[int] = set()
         self.reasons: Counter[str] = Counter()
@@ -58,6 +60,7 @@ class Runner:
         self._versions = versions
         self._pool = pool
         self._voice = voice
+        self._own_game = own_game
         self._tickets = itertools.count(1)
         self._flying: dict[int, Slot] = {}
         self._unlisted: list[tuple[int, tuple[int, ...]]] = []
@@ -65,6 +68,7 @@ class Runner:
         self._always_kept: set[int] = set()
         self._saved_at = time.monotonic()
         self._seed = (-1, 0)
+        self._enrolled = 0
 
     def play(self, fixtures: Iterable[Fixture]) -> Iterator[Played]:
         """Each fixture's game, in order, but for those of withdrawn bots. Stop at any point."""
@@ -102,19 +106,24 @@ class Runner:
 
     def _enrol(self) -> None:
         entrants, versions = self._entrants, self._versions
+        if self._enrolled == len(entrants):
+            return
+        self._enrolled = len(entrants)
         new = [i for i, one in enumerate(entrants) if i not in versions.ids and not one.error]
         for index in new:
             versions.enrol(index, entrants[index])
             self._on_probation[index] = 0
             if not entrants[index].reloadable and self._store.path is not None:
                 self._always_kept.add(index)
-        for index in changed_bots(new, entrants, versions, self._store, self._play_again):
+        # The release's digest vouches for built-in rulers, if the game is built in too.
+        own = {i for i in versions.ids if self._own_game or entrants[i].origin.kind != "builtin"}
+        for index in changed_bots(new, own, versions, self._store, self._play_again):
             why = f"{entrants[index].name} no longer plays a stored game as it did"
             versions.renew(index, entrants[index], why)
 
     def _play_again(self, witnesses: list[Witness]) -> list[Summary]:
         jobs = [Job(next(self._tickets), one.seed, one.seats) for one in witnesses]
-        slots = [Slot(job.seed, job.seats, 0, "") for job in jobs]
+        slots = [Slot(0, job.seed, job.seats, 0, "") for job in jobs]
         self._flying |= {job.ticket: slot for job, slot in zip(jobs, slots, strict=True)}
         self._pool.submit(jobs)
         while self._flying:
@@ -128,7 +137,7 @@ class Runner:
         for number, seats in taken:
             if number != self._seed[0]:
                 self._seed = number, game_seed(self._settings.seed, number)
-            slot = Slot(self._seed[1], seats, *self._versions.seating(seats))
+            slot = Slot(number, self._seed[1], seats, *self._versions.seating(seats))
             window.append(slot)
             if not slot.why:
                 self._look_up(slot, keep_all)
@@ -142,11 +151,11 @@ class Runner:
         return len(taken) == STRIDE
 
     def _look_up(self, slot: Slot, needs_actions: bool) -> None:
-        found = self._store.find(slot.seating, slot.seed)
+        found = self._store.find(slot.seating, slot.number, slot.seed)
         if found is None:
             slot.why = NOT_PLAYED
-        elif found[1].faults and found[1].lost_to_a_limit():
-            slot.why = "they were lost on time or memory"
+        elif found[1].faults and is_unsettled(found[1]):
+            slot.why = "they were lost on time, on memory or by a crash"
         elif needs_actions and not found[2]:
             slot.why = "their actions had not been kept"
         else:
@@ -156,9 +165,9 @@ class Runner:
         for results in self._pool.collect(0.1 if wait else 0):
             for index, files in results.files.items():
                 for name in self._versions.note_files(index, files):
-                    bot = self._entrants[index].name
+                    bot = "the game" if index == GAME else self._entrants[index].name
                     self._voice.warn(
-                        f"{name} changed while {bot} was playing: run again to be sure."
+                        f"{name} changed while {bot} was using it: run again to be sure."
                     )
             for game in results.games:
                 self._land(game)
@@ -170,7 +179,7 @@ class Runner:
     def _land(self, game: Done) -> None:
         slot = self._flying.pop(game.ticket, None)
         if slot is not None:
-            row = slot.seating and self._store.add_game(slot.seating, slot.seed, game)
+            row = slot.seating and self._store.add_game(slot.seating, slot.number, slot.seed, game)
             slot.played = Played(row, slot.seed, slot.seats, game.summary, game.detail is not None)
 
     def _count(self, slot: Slot, played: Played) -> None:

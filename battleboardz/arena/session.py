@@ -6,22 +6,26 @@ import signal
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from battleboardz.arena.bots.entrants import Entrant, release
 from battleboardz.arena.bots.games import find_game, origin_of
 from battleboardz.arena.bots.roster import Roster
+from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.folder import STORE, claimed
 from battleboardz.arena.manifest import Manifest, entry, portable
 from battleboardz.arena.runlog import RunLog
 from battleboardz.arena.runner import Runner
 from battleboardz.arena.settings import Settings
-from battleboardz.arena.store import Store, explained
-from battleboardz.arena.versions import NOT_PLAYED, Versions, context_of
+from battleboardz.arena.store import STORE_ERRORS, Store, explained
+from battleboardz.arena.versions import NOT_PLAYED, Versions
 from battleboardz.arena.voice import Voice
 from battleboardz.arena.workers.messages import Limits, Line, Terms
-from battleboardz.arena.workers.pool import Hand, Pool, usable_cores
+from battleboardz.arena.workers.pool import Pool, usable_cores
 from battleboardz.arena.workers.supervisor import Supervisor
+
+if TYPE_CHECKING:
+    from battleboardz.arena.cluster.client import Cluster
 
 
 class Arena:
@@ -45,6 +49,7 @@ class Arena:
         )
         self._command = command
         self._log = RunLog(self.voice)
+        self._cluster: Cluster | None = None
 
     def find(self, bots: Sequence[Any]) -> list[Entrant]:
         """Their files are imported in another process, where they can do no harm to this one."""
@@ -59,9 +64,13 @@ class Arena:
 
     @contextlib.contextmanager
     def open(self) -> Iterator[None]:
-        """Hold the output folder and its store. With no folder the store stays in memory."""
+        """Hold the output folder and its store. With no folder the store is a temporary one."""
         path = self.folder and self.folder / STORE
         with contextlib.ExitStack() as stack, explained(path):
+            if self.settings.cluster is not None:
+                from battleboardz.arena.cluster import connected
+
+                self._cluster = stack.enter_context(connected(self.settings.cluster))
             if self.folder is not None:
                 stack.enter_context(claimed(self.folder))
             self.store = Store(path, writing=True)
@@ -70,33 +79,51 @@ class Arena:
                 self._log.open(self.folder / "run.log")
                 stack.callback(self._log.close)
                 self._log.write(Line(logging.INFO, "", "run", self._command))
-            yield
+            try:
+                yield
+            except KeyboardInterrupt as error:
+                if self.folder is not None and not isinstance(error, Interrupted):
+                    self.voice.warn(
+                        f"The games played are stored, but the reports in {self.folder} are not "
+                        "up to date. Run the same command again, without --fresh, to go on."
+                    )
+                raise
 
     @contextlib.contextmanager
     def running(self, games: int | None) -> Iterator[Runner]:
         """Start a run of about that many games. However it ends, its finished games are stored."""
         settings, store = self.settings, self.store
-        hands = self._hands()
         self.run = store.add_run(self._manifest(set(), complete=False))
-        versions = Versions(store, context_of(self.terms, self.game.rules_version), settings.fresh)
-        pool, complete = Pool(hands), False
-        runner = Runner(settings, self.entrants, store, self.run, versions, pool, self.voice)
+        versions = Versions(store, self.terms, self.game.rules_version, settings.fresh)
+        pool, complete, sound = Pool(), False, True
+        own_game = self.terms.game.kind != "builtin"
+        runner = Runner(
+            settings, self.entrants, store, self.run, versions, pool, self.voice, own_game
+        )
         with _stopped_by_signals(runner):
             try:
-                self.voice.begin(games)
-                yield runner
+                with self._staffed(pool), contextlib.closing(pool):
+                    self.voice.begin(games)
+                    yield runner
                 complete = True
+            except STORE_ERRORS:
+                sound = False  # SQLite may have undone some games, which the run must not list
+                raise
             finally:
-                pool.close()
                 self.voice.end()
-                store.set_manifest(self.run, self._manifest(runner.withdrawn, complete))
-                runner.save()
+                if sound:
+                    store.set_manifest(self.run, self._manifest(runner.withdrawn, complete))
+                    runner.save()
         if self.folder is not None:
             self.voice.note(_account(runner))
 
-    def _hands(self) -> list[Hand]:
-        workers = self.settings.workers or usable_cores()
-        return [Supervisor(self.terms, self.entrants, self._log.write) for _ in range(workers)]
+    def _staffed(self, pool: Pool) -> contextlib.AbstractContextManager[None]:
+        most, crew = self.settings.workers, (self.terms, self.entrants, self._log.write)
+        if self._cluster is not None:
+            return self._cluster.staffing(pool, most, self.voice, *crew)
+        for _ in range(most or usable_cores()):
+            pool.add(Supervisor(*crew))
+        return contextlib.nullcontext()
 
     def _manifest(self, withdrawn: set[int], complete: bool) -> Manifest:
         terms, folder = self.terms, self.folder or Path()

@@ -1,6 +1,6 @@
 """run.sqlite: every game ever played in an output folder, and which of them make up each run.
 
-Games are only ever added. docs/architecture.md describes the format.
+Games are only ever added. docs/store.md describes the format.
 """
 
 import contextlib
@@ -27,17 +27,23 @@ SCHEMA = f"""
 BEGIN;
 PRAGMA application_id = {APPLICATION};
 PRAGMA user_version = {FORMAT};
-CREATE TABLE versions (id INTEGER PRIMARY KEY, name TEXT, identity TEXT, files TEXT);
-CREATE TABLE seatings (id INTEGER PRIMARY KEY, context TEXT, versions TEXT);
-CREATE TABLE games (
-    id INTEGER PRIMARY KEY, seating INTEGER, seed INTEGER, summary BLOB, metrics BLOB, detail BLOB
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, identity TEXT NOT NULL, files TEXT NOT NULL
 );
-CREATE INDEX games_by_key ON games (seating, seed);
-CREATE TABLE runs (id INTEGER PRIMARY KEY, manifest TEXT);
-CREATE TABLE lists (id INTEGER PRIMARY KEY, run INTEGER, games TEXT);
+CREATE TABLE seatings (id INTEGER PRIMARY KEY, terms INTEGER NOT NULL, versions TEXT NOT NULL);
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY, seating INTEGER NOT NULL, number INTEGER NOT NULL,
+    seed INTEGER NOT NULL, summary BLOB NOT NULL, metrics BLOB, detail BLOB
+);
+CREATE INDEX games_by_key ON games (seating, number, seed);
+CREATE TABLE runs (id INTEGER PRIMARY KEY, manifest TEXT NOT NULL);
+CREATE TABLE lists (id INTEGER PRIMARY KEY, run INTEGER NOT NULL, games TEXT NOT NULL);
 COMMIT;
 """
+STORE_ERRORS = (sqlite3.DatabaseError, msgspec.DecodeError, zlib.error)
 read_summary = msgpack.Decoder(Summary).decode
+read_files = msgspec.json.Decoder(dict[str, str]).decode
+read_ids = msgspec.json.Decoder(tuple[int, ...]).decode
 
 
 @contextlib.contextmanager
@@ -48,11 +54,13 @@ def explained(path: Path | None) -> Iterator[None]:
     except sqlite3.OperationalError as error:
         if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
             raise RunError(
-                f"Cannot write {path}: {error}. Is the disk full? The games stored so far are "
-                "safe: make room, and run the same command again."
+                f"Cannot write {path or 'the temporary store'}: {error}. Is the disk full? "
+                "The games stored so far are safe: make room, and run the same command again."
             ) from None
+        if error.sqlite_errorname == "SQLITE_ERROR":  # a table or a column is missing
+            raise damaged(path, str(error)) from None
         raise InputError(f"Cannot use {path}: {error}.") from None
-    except (sqlite3.DatabaseError, msgspec.DecodeError, zlib.error) as error:
+    except STORE_ERRORS as error:
         raise damaged(path, str(error)) from None
 
 
@@ -64,11 +72,11 @@ def damaged(path: Path | None, why: str) -> InputError:
 
 
 class Store:
-    """With no path it lives in memory."""
+    """With no path it is temporary: in memory while it is small, and gone once it is closed."""
 
     def __init__(self, path: Path | None, writing: bool = False) -> None:
         self.path = path
-        self._db = sqlite3.connect(path or ":memory:", timeout=60, check_same_thread=False)
+        self._db = sqlite3.connect(path or "", timeout=60, check_same_thread=False)
         try:
             self._open(writing)
         except BaseException:
@@ -79,7 +87,7 @@ class Store:
         marks = self._one("PRAGMA application_id"), self._one("PRAGMA user_version")
         if writing and marks == (0, 0) and not self._one("SELECT count(*) FROM sqlite_master"):
             self._db.executescript(SCHEMA)
-        elif marks[1] > FORMAT:
+        elif marks[0] == APPLICATION and marks[1] > FORMAT:
             raise InputError(
                 f"{self.path} was written by a newer release (format {marks[1]}; this one reads "
                 f"{FORMAT}). Upgrade battleboardz, or give --out another folder."
@@ -111,7 +119,7 @@ class Store:
         """The id, identity and files of each bot that has had this name, the newest first."""
         query = "SELECT id, identity, files FROM versions WHERE name = ? ORDER BY id DESC"
         rows = self._db.execute(query, (name,))
-        return [(id, identity, msgspec.json.decode(files)) for id, identity, files in rows]
+        return [(id, identity, read_files(files)) for id, identity, files in rows]
 
     def add_version(self, name: str, identity: str, files: dict[str, str]) -> int:
         return self._insert("versions", name, identity, json.dumps(files))
@@ -119,34 +127,39 @@ class Store:
     def set_files(self, version: int, files: dict[str, str]) -> None:
         self._db.execute("UPDATE versions SET files = ? WHERE id = ?", (json.dumps(files), version))
 
-    def seatings(self, context: str) -> dict[tuple[int, ...], int]:
-        rows = self._db.execute("SELECT versions, id FROM seatings WHERE context = ?", (context,))
-        return {tuple(msgspec.json.decode(versions)): id for versions, id in rows}
+    def seatings(self, terms: int) -> dict[tuple[int, ...], int]:
+        rows = self._db.execute("SELECT versions, id FROM seatings WHERE terms = ?", (terms,))
+        return {read_ids(versions): id for versions, id in rows}
 
-    def add_seating(self, context: str, versions: Sequence[int]) -> int:
-        return self._insert("seatings", context, json.dumps(versions))
+    def add_seating(self, terms: int, versions: Sequence[int]) -> int:
+        return self._insert("seatings", terms, json.dumps(versions))
 
     # Games
 
     def is_empty(self) -> bool:
         return not self._one("SELECT id FROM games LIMIT 1")
 
-    def find(self, seating: int, seed: int) -> tuple[int, Summary, bool] | None:
-        """The newest such game's row, its summary, and whether its actions were kept."""
+    def find(self, seating: int, number: int, seed: int) -> tuple[int, Summary, bool] | None:
+        """The newest such game's row, its summary, and whether its actions were kept.
+
+        The seed's number in its run keeps the index in the order in which games come and go.
+        """
         row = self._db.execute(
-            "SELECT id, summary, detail IS NOT NULL FROM games WHERE seating = ? AND seed = ? "
-            "ORDER BY id DESC",
-            (seating, seed),
+            "SELECT id, summary, detail IS NOT NULL FROM games "
+            "WHERE seating = ? AND number = ? AND seed = ? ORDER BY id DESC LIMIT 1",
+            (seating, number, seed),
         ).fetchone()
         return row and (row[0], read_summary(row[1]), bool(row[2]))
 
-    def some_seeds(self, seating: int) -> list[int]:
-        query = "SELECT DISTINCT seed FROM games WHERE seating = ? LIMIT 4"
-        return [seed for (seed,) in self._db.execute(query, (seating,))]
+    def some_seeds(self, seating: int) -> list[tuple[int, int]]:
+        """Each with its number."""
+        query = "SELECT DISTINCT number, seed FROM games WHERE seating = ? LIMIT 4"
+        return self._db.execute(query, (seating,)).fetchall()
 
-    def add_game(self, seating: int, seed: int, game: Done) -> int:
-        summary = msgpack.encode(game.summary)
-        return self._insert("games", seating, seed, summary, game.metrics, game.detail)
+    def add_game(self, seating: int, number: int, seed: int, game: Done) -> int:
+        values = seating, number, seed, msgpack.encode(game.summary), game.metrics, game.detail
+        query = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        return self._db.execute(query, values).lastrowid or 0
 
     def detail(self, row: int) -> Detail | None:
         packed = self._one("SELECT detail FROM games WHERE id = ?", row)

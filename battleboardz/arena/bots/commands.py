@@ -6,26 +6,39 @@ import shutil
 from pathlib import Path
 
 from battleboardz.arena.bots.entrants import Entrant, Origin, file_digest, relative
+from battleboardz.arena.bots.mentions import files_in, mentioned
 from battleboardz.arena.bots.specs import Spec
 from battleboardz.core.errors import InputError
 from battleboardz.core.plain import plain
 
 
 def program_entrant(spec: Spec) -> Entrant:
-    """Its fingerprint holds the files that the command names."""
+    """Its fingerprint holds the files that the command names, and those that they name."""
     folder = str(spec.base.resolve())
     words = command_words(spec.command)
-    if not (Path(folder, words[0]).is_file() or shutil.which(words[0])):
+    if not program_path(words[0], folder):
         raise InputError(f"Cannot run {spec.text}: there is no program {words[0]!r}.")
     paths = [os.path.join(folder, word) for word in words]  # noqa: PTH118
     files = [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (never raises)
+    used = set(map(Path, files))
+    for word, path in zip(words, map(Path, paths), strict=True):
+        if os.path.isdir(path) and not Path(folder).is_relative_to(path.resolve()):  # noqa: PTH112
+            used.update(files_in(path))
+        elif path in used and not (word is words[0] and Path(word).is_absolute()):
+            used |= mentioned([path], path.parent)
     return Entrant(
         spec.name or Path(files[-1] if files else words[0]).stem,
         Origin("cmd", spec.command, folders=(folder,)),
         spec.text,
         plain(spec.params),
-        files={relative(path, folder): file_digest(path) for path in files},
+        files={relative(str(path), folder): file_digest(path) for path in sorted(used)},
     )
+
+
+def program_path(word: str, folder: str) -> str | None:
+    """Beside the bot, or else on the PATH. On Windows this also finds `.cmd` files."""
+    beside = os.path.join(folder, word)  # noqa: PTH118
+    return beside if os.path.isfile(beside) else shutil.which(beside) or shutil.which(word)  # noqa: PTH113
 
 
 def command_words(command: str) -> list[str]:

@@ -1,8 +1,8 @@
 """Each bot's own modules, and the files that it reads.
 
-Bots share a process, and two of them may each have a `helpers.py`. So a bot's modules are in
-`sys.modules` only while it runs. They are always compiled from source, since a cached `.pyc` can
-hide an edit made within the same second.
+Bots share a process, and two of them may each have a `helpers.py`. So a bot's modules, its
+`sys.path` and its working directory are in place only while it runs. Its modules are always
+compiled from source, since a cached `.pyc` can hide an edit made within the same second.
 """
 
 import contextlib
@@ -10,28 +10,27 @@ import functools
 import itertools
 import os
 import site
+import stat
 import sys
 import sysconfig
-from collections.abc import Iterator, Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
 
 from battleboardz.arena.bots.entrants import UNSTEADY, Origin, digest, file_digest, relative
 from battleboardz.core.faults import PACKAGE
-from battleboardz.core.seat import TABLE
 
 MOST_FILES = 10_000
-SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/lib", "/usr/share")
+SYSTEM = ("/proc", "/sys", "/etc", "/usr/lib", "/usr/share")
 _numbers = itertools.count()
 
 
 @functools.cache
 def _installed_folders() -> tuple[str, ...]:
     folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    folders += [*site.getsitepackages(), site.getusersitepackages(), str(PACKAGE), *SYSTEM]
+    folders += [one for one in site.getsitepackages() if one != sys.prefix]  # as on Windows
+    folders += [site.getusersitepackages(), str(PACKAGE), *SYSTEM]
     return tuple(os.path.join(folder, "") for folder in folders)  # noqa: PTH118
 
 
@@ -48,8 +47,55 @@ class Home:
         self.sources = dict(origin.sources)
         self.modules: dict[str, ModuleType] = {}
         self.names: set[str] = set()
+        self.code: set[str] = set()
+        """The paths of its modules."""
+        self.written: set[str] = set()
+        """Files that it made itself, which say nothing about it."""
+        self.is_furnished = False
+        """Whether it has modules, a path, a working directory or threads of its own."""
+        # Its folder is on the path for the sake of the processes that it starts.
+        self.path = [*sys.path, *self.folders[:1]]
+        self._first_path = self.path.copy()
+        self._cwd = ""
+        self._outside: tuple[list[str], str, dict[str, ModuleType]] = [], "", {}
         self._opened: dict[str, tuple[int, int] | None] = {}
         self._unreported: list[str] = []
+
+    def claim_names(self) -> None:
+        """A module beside the bot is its own, even if the game or a script has one of that name."""
+        with contextlib.suppress(OSError):
+            for name in {
+                path.stem for path in Path(self.folders[0]).iterdir()
+            } & sys.modules.keys():
+                theirs = getattr(sys.modules[name], "__file__", None)
+                ours = PathFinder.find_spec(name, [self.folders[0]])
+                is_game = hasattr(sys.modules[name], "__bbz_sources__")
+                if not theirs or not ours or is_game or name == "__main__" or is_installed(theirs):
+                    continue
+                if ours.origin and Path(ours.origin).read_bytes() != Path(theirs).read_bytes():
+                    self.names |= {one for one in sys.modules if one.partition(".")[0] == name}
+                    self.is_furnished = True
+
+    def move_in(self) -> None:
+        self._outside = sys.path, _cwd(), self._take_modules()
+        sys.modules.update(self.modules)
+        sys.path = self.path
+        if self._cwd:
+            with contextlib.suppress(OSError):
+                os.chdir(self._cwd)
+
+    def move_out(self) -> None:
+        self.modules, self.path, self._cwd = self._take_modules(), sys.path, _cwd()
+        sys.path, cwd, modules = self._outside
+        sys.modules.update(modules)
+        if self._cwd == cwd:
+            self._cwd = ""
+        else:
+            os.chdir(cwd)
+        self.is_furnished = self.is_furnished or bool(self._cwd) or self.path != self._first_path
+
+    def _take_modules(self) -> dict[str, ModuleType]:
+        return {name: sys.modules.pop(name) for name in self.names if name in sys.modules}
 
     def run(self, path: str, name: str = "") -> ModuleType:
         """Import a file. With no `name` it goes in a private package, so `random.py` will do."""
@@ -73,11 +119,13 @@ class Home:
         name = relative(path, self.folders[0])
         if name not in self.sources:
             self.sources[name] = Path(path).read_bytes()
+        self.code.add(path)
         self.note(path)
         return self.sources[name]
 
     def note(self, path: str) -> None:
-        if path not in self._opened and len(self._opened) < MOST_FILES:
+        known = path in self._opened or path in self.written
+        if not known and len(self._opened) < MOST_FILES:
             self._opened[path] = _stamp(path)
             self._unreported.append(path)
 
@@ -94,12 +142,19 @@ class Home:
         return found
 
 
+def _cwd() -> str:
+    try:
+        return os.getcwd()  # noqa: PTH109 (on every turn)
+    except OSError:
+        return ""
+
+
 def _stamp(path: str) -> tuple[int, int] | None:
     try:
         status = Path(path).stat()
     except (OSError, ValueError):
         return None
-    return status.st_size, status.st_mtime_ns
+    return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
 
 
 class Loader(SourceFileLoader):
@@ -109,107 +164,3 @@ class Loader(SourceFileLoader):
 
     def get_code(self, fullname: str | None) -> CodeType:
         return compile(self.home.source(self.path), self.path, "exec", dont_inherit=True)
-
-
-class Street:
-    """All the homes in this process: an import finder, and a hook that hears files being opened."""
-
-    def __init__(self) -> None:
-        self.seated: Sequence[Home | None] = ()
-        self._loading: Home | None = None
-        self._inside: Home | None = None
-
-    def listen(self) -> None:
-        """Start noting the files that bots open. It cannot be undone, so only workers do it."""
-        sys.addaudithook(self._audit)
-
-    @contextlib.contextmanager
-    def loading(self, home: Home) -> Iterator[None]:
-        outer, self._loading = self._loading, home
-        self.enter(home)
-        try:
-            yield
-        finally:
-            self._loading = outer
-            self.enter(self._current())
-            if home.names:
-                self._follow_seats()
-
-    def switch(self, seat: int) -> None:
-        self.enter(self.seated[seat])
-
-    def enter(self, home: Home | None) -> None:
-        """Put that home's modules, and no other's, in `sys.modules`."""
-        if self not in sys.meta_path:
-            sys.meta_path.insert(0, self)
-        left = self._inside
-        if home is left:
-            return
-        if left is not None:
-            left.modules = {
-                name: sys.modules.pop(name) for name in left.names if name in sys.modules
-            }
-        if home is not None:
-            sys.modules.update(home.modules)
-        self._inside = home
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        home, top = self._current(), name.partition(".")[0]
-        if home is None or top in sys.stdlib_module_names or top == PACKAGE.name:
-            return None
-        private = top.startswith("_bot")
-        if path is None:
-            spec = self._find_beside(home, name)
-        else:
-            spec = PathFinder.find_spec(name, path) if private or top in home.names else None
-        if spec is None:
-            return None
-        if isinstance(spec.loader, SourceFileLoader):
-            spec.loader = Loader(name, spec.loader.path, home)
-        elif spec.origin is not None:
-            home.note(spec.origin)
-        else:  # a folder with no __init__.py, whose path Python would work out again later
-            spec.submodule_search_locations = list(spec.submodule_search_locations or ())
-        if not private:
-            self.enter(home)
-            home.names.add(name)
-            self._follow_seats()
-        return spec
-
-    def _find_beside(self, home: Home, name: str) -> ModuleSpec | None:
-        """A module beside the bot comes before an installed one; others come after."""
-        spec = PathFinder.find_spec(name, list(home.folders[:1]))
-        if spec is not None and spec.origin is not None:
-            return spec
-        other = PathFinder.find_spec(name)
-        if other is not None and is_installed(
-            other.origin or next(iter(other.submodule_search_locations or ()), "")
-        ):
-            return None
-        return PathFinder.find_spec(name, [*home.folders, *sys.path])
-
-    def _follow_seats(self) -> None:
-        """Switching costs a little on every turn, so it starts only once a bot has a module."""
-        table = TABLE.get()
-        if table is not None and self.seated:
-            table.on_switch = self.switch
-
-    def _current(self) -> Home | None:
-        if self._loading is not None:
-            return self._loading
-        table = TABLE.get()
-        if table is None or table.active is None or not self.seated:
-            return self._inside if self.seated else None  # a thread that a bot has started
-        return self.seated[table.active.index]
-
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event != "open" or isinstance(arguments[0], int):
-            return
-        home = self._current()
-        if home is not None and not arguments[2] & (os.O_WRONLY | os.O_CREAT):
-            path = os.path.abspath(os.fsdecode(arguments[0]))  # noqa: PTH100
-            if not is_installed(path) and not path.endswith(".pyc"):
-                home.note(path)
-
-
-STREET = Street()

@@ -13,7 +13,8 @@ from msgspec import Struct
 
 from battleboardz.arena.bots.chance import GLOBALS
 from battleboardz.arena.bots.entrants import Entrant, Origin
-from battleboardz.arena.bots.homes import STREET, Home, is_installed
+from battleboardz.arena.bots.homes import Home, is_installed
+from battleboardz.arena.bots.street import STREET
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.faults import describe, trace_of
 from battleboardz.core.game import Game
@@ -163,6 +164,7 @@ def _games_in(path: str, home: Home) -> dict[str, type[Game]]:
         except (Exception, SystemExit) as error:
             raise InputError(f"{_place(error, path)}: {describe(error)}") from None
         sys.modules.update(home.modules)
+        sys.path += [folder for folder in home.path if folder not in sys.path]  # for later imports
         module.__bbz_sources__ = home.sources
         module.__bbz_folder__ = home.folders[0]
     return {

@@ -10,11 +10,20 @@ from collections.abc import Callable
 from typing import Any
 
 from battleboardz.core.files import MEGABYTE
-from battleboardz.core.seat import BOT_LOGS
+from battleboardz.core.seat import BOT_LOGS, TABLE
 
 MOST_LOGGED = MEGABYTE  # for each bot in a run
 LONGEST_LINE = 10_000
 TAG_SIZE = 80
+
+Hear = Callable[[int, str, str], None]
+"""Takes a logging level, the name of a bot, and what it said."""
+
+
+def speaker() -> str:
+    """The bot that runs in this thread, or ran last."""
+    table = TABLE.get()
+    return table.active.name if table is not None and table.active is not None else ""
 
 
 class Quota:
@@ -35,18 +44,21 @@ class Lines(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, hear: Callable[[int, str], None]) -> None:
+    def __init__(self, hear: Hear) -> None:
         self._hear = hear
-        self._begun = ""
+        self._begun = self._speaker = ""
 
     @property
     def buffer(self) -> Any:
         return sys.__stderr__ and sys.__stderr__.buffer
 
     def write(self, text: str) -> int:
+        if (name := speaker()) != self._speaker:
+            self.flush()
+            self._speaker = name
         whole, newline, self._begun = (self._begun + text).rpartition("\n")
         if newline:
-            self._hear(logging.INFO, whole)
+            self._hear(logging.INFO, name, whole)
         if len(self._begun) > LONGEST_LINE:
             self.flush()
         return len(text)
@@ -54,10 +66,13 @@ class Lines(io.TextIOBase):
     def flush(self) -> None:
         begun, self._begun = self._begun, ""
         if begun:
-            self._hear(logging.INFO, begun)
+            self._hear(logging.INFO, self._speaker, begun)
 
     def close(self) -> None:
         """A bot cannot close it for the others."""
+
+    def reconfigure(self, **settings: object) -> None:
+        """It takes any text as it is."""
 
     def fileno(self) -> int:
         return 2
@@ -67,7 +82,7 @@ class Lines(io.TextIOBase):
 
 
 class Handler(logging.Handler):
-    def __init__(self, hear: Callable[[int, str], None]) -> None:
+    def __init__(self, hear: Hear) -> None:
         super().__init__()
         self._hear = hear
 
@@ -76,12 +91,13 @@ class Handler(logging.Handler):
             text = self.format(record)
         except Exception as error:
             text = f"{record.msg!r} cannot be formatted: {error}"
-        self._hear(record.levelno, text)
+        self._hear(record.levelno, speaker(), text)
 
 
-def capture(hear: Callable[[int, str], None]) -> Lines:
-    """From now on, `hear` gets the level and the text of all that this process prints or logs."""
+def capture(hear: Hear) -> Lines:
+    """From now on, `hear` gets all that this process prints or logs."""
     faulthandler.enable()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # it must not pass for a bot's exception
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, all_threads=False)
     sys.stdout = sys.stderr = lines = Lines(hear)

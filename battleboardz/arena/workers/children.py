@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import IO, Any
 
@@ -20,6 +21,7 @@ THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 APART: dict[str, Any] = (
     {"creationflags": 0x200} if os.name == "nt" else {"start_new_session": True}
 )  # a group of its own, which Ctrl-C in the terminal does not reach
+PIECE = 4096
 _reaper_lock = threading.Lock()
 
 
@@ -73,14 +75,18 @@ class Child:
         on_output: Callable[[str], None],
         folder: str | None = None,
     ) -> None:
-        pipe = subprocess.PIPE
+        pipe, environment = subprocess.PIPE, steady_environment()
+        if sys.platform == "win32" and command[0] == sys.executable:
+            # A virtual environment's python.exe only starts the real one, which is to be watched.
+            environment["__PYVENV_LAUNCHER__"] = sys.executable
+            command = [getattr(sys, "_base_executable", sys.executable), *command[1:]]
         self._process = process = subprocess.Popen(
             command,
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,
             cwd=folder,
-            env=steady_environment(),
+            env=environment,
             **APART,
         )
         _tell_reaper(f"+{process.pid}")
@@ -154,9 +160,18 @@ class Child:
                 stream.flush()
 
     def _drain(self, stream: IO[bytes], on_output: Callable[[str], None]) -> None:
+        """In whole lines, and slowly enough that a flood takes little of this process's time."""
+        begun = b""
         with stream:
-            while data := os.read(stream.fileno(), 1 << 16):
-                on_output(data.decode(errors="replace"))
+            while data := os.read(stream.fileno(), PIECE):
+                whole, _, begun = (begun + data).rpartition(b"\n")
+                if len(begun) > PIECE:
+                    whole, begun = whole + begun, b""
+                if whole:
+                    on_output(whole.decode(errors="replace"))
+                time.sleep(0.0002)
+        if begun:
+            on_output(begun.decode(errors="replace"))
 
 
 def _thread(work: Callable[..., None], *arguments: Any) -> threading.Thread:
@@ -169,6 +184,8 @@ def ending(status: int | None) -> str:
     """How a process ended, in words."""
     if status is None:
         return "closed its output"
+    if status >= 0xC0000000:  # an exception of Windows
+        return f"crashed ({status:#x})"
     if status >= 0:
         return f"exited with status {status}"
     names = {number.value: number.name for number in signal.Signals}

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from battleboardz.arena.bots.chance import GLOBALS
 from battleboardz.arena.bots.entrants import Entrant
-from battleboardz.arena.bots.homes import STREET
 from battleboardz.arena.bots.loading import Resident, game_class
+from battleboardz.arena.bots.street import STREET
 from battleboardz.arena.workers.capture import Lines, Quota, capture, printable
 from battleboardz.arena.workers.messages import Line, Terms, Uplink
 from battleboardz.core.faults import raised
@@ -17,6 +17,7 @@ from battleboardz.core.referee import hook
 from battleboardz.core.seat import CALLS, DECIDE, INIT, TABLE, Seat, Table
 
 HOOKS = ("start", "observe", "finish")
+EXPLAIN = 0  # a call that asks why the last answer is illegal
 
 
 class Hello(Struct, tag=True):
@@ -51,11 +52,16 @@ class Host:
         self._resident = Resident(hello.entrant, game)
         self._seat = Seat(Table(0), 0, "")
         self._ruler: Any = None
+        self._answer: object = None
 
     def answer(self, request: Call) -> Reply:
+        STREET.enter(None)  # the game's modules may have the same names as the bot's
         argument = pickle.loads(request.argument)
+        if request.call == EXPLAIN:
+            return Reply(0, self._refusal(argument))
         if request.call == INIT:
             self._sit(*argument)
+        STREET.enter(self._resident.home)
         seat, reply = self._seat, Reply(0)
         seat.table.turn = request.turn
         seat.enter(request.call)
@@ -81,20 +87,29 @@ class Host:
         self._seat._rng = random.Random(rng_seed)
         TABLE.set(table)
         GLOBALS.seed(rng_seed + 1)
-        STREET.seated = [self._resident.home] * (index + 1)
+        STREET.seat([self._resident.home] * (index + 1))
 
     def _call(self, call: int, argument: Any) -> str | list[str] | None:
         if call == INIT:
             self._ruler = self._resident.make()
             return [name for name in HOOKS if hook(self._ruler, name)]
-        answer = getattr(self._ruler, CALLS[call])(argument)
+        self._answer = answer = getattr(self._ruler, CALLS[call])(argument)
         if call != DECIDE or answer is None:
             return None
         if isinstance(answer, list):
             return [printable(str(entry)) for entry in answer]
         return printable(str(answer))
 
-    def _hear(self, level: int, text: str) -> None:
+    def _refusal(self, view: Any) -> str | None:
+        if isinstance(self._answer, str):
+            return None
+        try:
+            objection = view._objection(self._answer)
+            return printable(view._refusal(self._answer, objection)) if objection else None
+        except Exception as error:
+            return raised(error, "reading its answer").cause
+
+    def _hear(self, level: int, bot: str, text: str) -> None:
         if not self._quota.is_spent(""):
             self._quota.spend("", text := printable(text))
             self._link.send(Line(level, "", "", text))

@@ -1,5 +1,6 @@
 """A Python ruler in a process of its own. What comes back is parsed as data, never unpickled."""
 
+import contextlib
 import functools
 import pickle
 from types import SimpleNamespace
@@ -8,43 +9,57 @@ from typing import Any
 import msgspec
 
 from battleboardz.arena.workers.children import Child, python_command
-from battleboardz.arena.workers.host import HOOKS, Call, Hello, Reply
+from battleboardz.arena.workers.host import EXPLAIN, HOOKS, Call, Hello, Reply
 from battleboardz.arena.workers.messages import Line, frame, read_frame
 from battleboardz.arena.workers.outpost import LONGEST_REPLY, Outpost
+from battleboardz.core.errors import IllegalAction
 from battleboardz.core.faults import Forfeit, steady
-from battleboardz.core.seat import CALLS, DECIDE, INIT, current_seat
+from battleboardz.core.seat import CALLS, DECIDE, INIT
+from battleboardz.core.state import State
 
 DECODER: msgspec.msgpack.Decoder[Reply | Line] = msgspec.msgpack.Decoder(Reply | Line)
 
 
 class Isolated(Outpost):
-    def sit(self) -> Any:
-        self.seat = current_seat()
-        if self.child is None:
-            read = functools.partial(read_frame, most=LONGEST_REPLY)
-            self.child = Child(python_command("arena.workers.host"), read, self.keep_output)
-            self.child.send(frame(Hello(self.terms, self.entrant)))
+    def start(self) -> Child:
+        read = functools.partial(read_frame, most=LONGEST_REPLY)
+        child = Child(python_command("arena.workers.host"), read, self.hear_output)
+        child.send(frame(Hello(self.terms, self.entrant)))
+        return child
+
+    def greet(self) -> Any:
         hooks = self._call(INIT, (self.seat.index, self.seat.rng_seed())) or ()
         methods = {
             name: functools.partial(self._call, CALLS.index(name)) if name in hooks else None
             for name in HOOKS
         }
-        return SimpleNamespace(decide=functools.partial(self._call, DECIDE), **methods)
+        return SimpleNamespace(decide=self._decide, **methods)
 
     def show_stack(self) -> None:
         assert self.child is not None
         self.child.show_stack()
 
+    def _decide(self, view: State) -> Any:
+        """An illegal answer is refused in the same words as if the bot ran in this process."""
+        answer = self._call(DECIDE, view)
+        if isinstance(answer, str):
+            with contextlib.suppress(IllegalAction):
+                if view.is_legal(action := view.parse_action(answer)):
+                    return action
+            if refusal := self._call(EXPLAIN, view):
+                raise Forfeit("illegal", steady(str(refusal)))
+        return answer
+
     def _call(self, call: int, argument: object) -> Any:
         request = frame(Call(call, self.seat.table.turn, self._pickled(argument)))
-        for message in self.replies(CALLS[call], request):
+        for message in self.replies(CALLS[call or DECIDE], request):
             try:
                 reply = DECODER.decode(message)
             except msgspec.DecodeError:
                 raise self.fail("crash", "its process sent something that is no reply") from None
             if isinstance(reply, Reply):
                 return self._accept(reply)
-            self.hear(reply.level, reply.text)
+            self.hear(reply.level, self.entrant.name, reply.text)
         return None
 
     def _pickled(self, argument: object) -> bytes:
@@ -56,7 +71,7 @@ class Isolated(Outpost):
 
     def _accept(self, reply: Reply) -> Any:
         self.seat.charge(max(0, reply.ns))
-        self.seat.read_clock = reply.read_clock
+        self.seat.read_clock |= reply.read_clock
         self.files.update(reply.files)
         for key, value in reply.metrics:
             self.seat.record(key, value)

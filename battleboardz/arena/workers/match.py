@@ -4,7 +4,8 @@ import zlib
 from collections.abc import Sequence
 
 from battleboardz.arena.bots.chance import GLOBALS
-from battleboardz.arena.bots.homes import STREET, Home
+from battleboardz.arena.bots.homes import Home
+from battleboardz.arena.bots.street import STREET
 from battleboardz.core.dice import stream_key
 from battleboardz.core.referee import Referee
 from battleboardz.core.summary import Summary
@@ -15,14 +16,13 @@ SAMPLED_ACTIONS = 24
 def play(referee: Referee, homes: Sequence[Home | None]) -> None:
     """Play the game with the global generators seeded, and each bot among its own modules."""
     GLOBALS.seed(stream_key(referee.table.seed, "globals"))
-    STREET.seated = homes
-    if any(home is not None and home.names for home in homes):
+    STREET.seat(homes)
+    if any(homes):
         referee.table.on_switch = STREET.switch
     try:
         referee.play()
     finally:
-        STREET.enter(None)
-        STREET.seated = ()
+        STREET.seat(())
 
 
 def summarise(referee: Referee) -> Summary:

@@ -4,16 +4,18 @@ import os
 import struct
 import sys
 import threading
-from typing import IO, Any
+from typing import IO, Any, NoReturn
 
 from msgspec import Struct, msgpack
 
 from battleboardz.arena.bots.entrants import Entrant, Origin
+from battleboardz.arena.workers.reaper import end_family
 from battleboardz.core.faults import Kind
 from battleboardz.core.record import Remark
 from battleboardz.core.summary import Summary
 
 LENGTH = struct.Struct("<I")
+GAME = -1  # stands for the game among the indexes of entrants
 
 
 class Limits(Struct, frozen=True):
@@ -53,6 +55,8 @@ class Job(Struct, array_like=True, gc=False):
     verdicts: tuple[Verdict, ...] = ()
     probe: tuple[int, bool] | None = None
     """For `bbz check`: the seat to take notes on, and whether to profile it."""
+    losses: int = 0
+    """How many workers were lost in it with no bot to blame."""
 
 
 class Batch(Struct, tag=True):
@@ -86,7 +90,7 @@ class Done(Struct, array_like=True, gc=False):
 class Results(Struct, tag=True):
     games: list[Done]
     files: dict[int, dict[str, str]]
-    """For each entrant, the files that it has newly read."""
+    """For each entrant and the `GAME`, the files that it has newly read."""
     last: bool
     """The worker waits for a new batch. It leaves jobs undone when a batch takes too long."""
 
@@ -138,7 +142,7 @@ class Uplink:
     def receive(self) -> Any:
         body = read_frame(self._in, sys.maxsize)
         if body is None:
-            os._exit(0)  # the parent is gone, and no thread of a bot's may keep this alive
+            self._die()
         return self._decode(body)
 
     def send(self, message: object) -> None:
@@ -148,5 +152,15 @@ class Uplink:
                 return
             os._exit(0)
         with self._lock:
-            self._out.write(frame(message))
-            self._out.flush()
+            try:
+                self._out.write(frame(message))
+                self._out.flush()
+            except BrokenPipeError:
+                self._die()
+
+    def _die(self) -> NoReturn:
+        """The parent is gone. No thread or process of a bot's may live on."""
+        try:
+            end_family(self._pid)
+        finally:
+            os._exit(0)

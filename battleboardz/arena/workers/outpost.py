@@ -3,10 +3,12 @@
 import itertools
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from battleboardz.arena.bots.entrants import Entrant
+from battleboardz.arena.workers.beacon import PULSE
+from battleboardz.arena.workers.capture import Hear
 from battleboardz.arena.workers.children import Child, Gone, ending
 from battleboardz.arena.workers.messages import Terms
 from battleboardz.arena.workers.watchdog import POLL
@@ -25,7 +27,7 @@ class Outpost:
         self,
         entrant: Entrant,
         terms: Terms,
-        hear: Callable[[int, str], None],
+        hear: Hear,
         files: dict[str, str],
     ) -> None:
         self.entrant = entrant
@@ -34,34 +36,56 @@ class Outpost:
         self.files = files
         self.seat = current_seat()
         self.child: Child | None = None
-        self._output: list[str] = []
         self._checked_at = 0.0
+        self._first_memory = 0.0
 
     def sit(self) -> Any:
         """Begin a game, and give what the referee takes for the ruler."""
+        self.seat = current_seat()
+        if self.child is not None:
+            try:
+                return self.greet()
+            except Forfeit as forfeit:
+                if forfeit.kind in ("error", "time"):
+                    raise
+                # Whatever became of its process after the last game is no fault in this one.
+        self.child, self._first_memory = self.start(), 0.0
+        return self.greet()
+
+    def start(self) -> Child:
+        raise NotImplementedError
+
+    def greet(self) -> Any:
         raise NotImplementedError
 
     def end(self) -> None:
         if self.child is not None:
             self.child.end()
             self.child = None
-        self.pass_on_output()
 
-    def keep_output(self, text: str) -> None:
-        """It is passed on during this bot's own calls, so that it gets the right tag."""
-        if len(self._output) < 100:
-            self._output.append(text)
+    def end_if_swollen(self) -> None:
+        """Between games, so that a slow leak costs the bot no game."""
+        limit = self.terms.limits.memory
+        if self.child is not None and limit is not None:
+            watchdog = self.child.watchdog
+            watchdog.over_memory(limit)
+            self._first_memory = self._first_memory or min(watchdog.memory, limit)
+            if watchdog.memory > (self._first_memory + limit) / 2:
+                self.end()
 
-    def pass_on_output(self) -> None:
-        while self._output:
-            self.hear(logging.INFO, self._output.pop(0).rstrip("\n"))
+    def hear_output(self, text: str) -> None:
+        self.hear(logging.INFO, self.entrant.name, text)
 
     def replies(self, name: str, request: bytes) -> Iterator[bytes]:
         """Send a request, and give each message that comes back. Raises `Forfeit`."""
         child, number = self.child, next(_requests)
         assert child is not None
         child.send(request)
-        asked_at, memory = time.monotonic(), self.terms.limits.memory
+        asked_at, memory, beacon = (
+            time.monotonic(),
+            self.terms.limits.memory,
+            self.seat.table.beacon,
+        )
         while True:
             try:
                 message = child.receive()
@@ -71,14 +95,15 @@ class Outpost:
                 ) from None
             except OverflowError:
                 raise self.fail("illegal", "its reply is over the limit of 1 MB") from None
-            self.pass_on_output()
             now = time.monotonic()
             if now - self._checked_at >= POLL:
                 self._checked_at = now
+                if beacon is not None:
+                    beacon[PULSE] += 1
                 if child.watchdog.over_memory(memory):
                     raise self.fail("memory", f"it used more than {memory} MB of memory")
                 if now - asked_at >= POLL and child.watchdog.over_time(
-                    number, self.seat.allowance()
+                    number, self.seat.allowance(), heard=message is not None
                 ):
                     self.show_stack()
                     raise self.fail("time", overran(name).cause)

@@ -16,11 +16,15 @@ BATCH_SECONDS = 0.3
 LARGEST_BATCH = 1000
 
 
+class Departed(Exception):
+    """A hand will play no more, and none of its last batch counts."""
+
+
 class Hand(Protocol):
     """Something that plays batches, here or on another machine."""
 
     def play(self, jobs: list[Job], deliver: Callable[[Results], None]) -> list[Job]:
-        """Play some of the jobs, and give back the rest."""
+        """Play some of the jobs, and give back the rest. May raise `Departed`."""
 
     def close(self) -> None: ...
 
@@ -39,19 +43,28 @@ def usable_cores() -> int:
 class Pool:
     """Jobs are begun in the order given, and their results come back as they are ready."""
 
-    def __init__(self, hands: list[Hand]) -> None:
-        self.size = len(hands)
-        self._hands = hands
+    def __init__(self) -> None:
+        self._hands: dict[Hand, threading.Thread] = {}
         self._waiting: collections.deque[Job] = collections.deque()
         self._wanted: Callable[[Job], bool] = lambda job: True
         self._changed = threading.Condition()
         self._results: queue.SimpleQueue[Results | BaseException] = queue.SimpleQueue()
         self._closed = False
-        self._threads = [
-            threading.Thread(target=self._feed, args=(hand,), daemon=True) for hand in hands
-        ]
-        for thread in self._threads:
-            thread.start()
+
+    @property
+    def size(self) -> int:
+        return len(self._hands) or 1
+
+    def add(self, hand: Hand) -> None:
+        """From any thread, at any time."""
+        with self._changed:
+            if not self._closed:
+                self._hands[hand] = threading.Thread(target=self._feed, args=(hand,), daemon=True)
+                self._hands[hand].start()
+
+    def fail(self, error: BaseException) -> None:
+        """Have `collect` raise it."""
+        self._results.put(error)
 
     def submit(self, jobs: Iterable[Job]) -> None:
         with self._changed:
@@ -81,10 +94,12 @@ class Pool:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
-        for hand in self._hands:
+            hands = self._hands.copy()
+        for hand in hands:
             hand.close()
-        for thread, hand in zip(self._threads, self._hands, strict=True):
-            thread.join(1)
+        deadline = time.monotonic() + 1
+        for hand, thread in hands.items():
+            thread.join(max(0, deadline - time.monotonic()))
             hand.close()  # it may have been starting a worker the first time
 
     def _feed(self, hand: Hand) -> None:
@@ -95,11 +110,18 @@ class Pool:
                 left = hand.play(jobs, self._results.put)
                 pace = (len(jobs) - len(left)) / max(time.monotonic() - began, 1e-6)
                 size = max(1, min(int(pace * BATCH_SECONDS), 8 * size, LARGEST_BATCH))
-                with self._changed:
-                    self._waiting.extendleft(filter(self._wanted, reversed(left)))
-                    self._changed.notify_all()
+                self._put_back(left)
+        except Departed:
+            with self._changed:
+                del self._hands[hand]
+                self._put_back(jobs)
         except BaseException as error:
-            self._results.put(error)
+            self.fail(error)
+
+    def _put_back(self, jobs: list[Job]) -> None:
+        with self._changed:
+            self._waiting.extendleft(filter(self._wanted, reversed(jobs)))
+            self._changed.notify_all()
 
     def _take(self, size: int) -> list[Job]:
         with self._changed:

@@ -1,20 +1,19 @@
 """A bot in any language: a program that speaks JSON lines, as docs/protocol.md describes."""
 
 import math
-from pathlib import Path
 from types import SimpleNamespace
 from typing import IO, Any
 
 import msgspec
 
-from battleboardz.arena.bots.commands import command_words
+from battleboardz.arena.bots.commands import command_words, program_path
 from battleboardz.arena.workers.children import Child
 from battleboardz.arena.workers.outpost import LONGEST_REPLY, Outpost
 from battleboardz.core.errors import shorten
 from battleboardz.core.events import Event
 from battleboardz.core.faults import Forfeit, steady
 from battleboardz.core.plain import plain
-from battleboardz.core.seat import CALLS, DECIDE, FINISH, INIT, OBSERVE, current_seat
+from battleboardz.core.seat import CALLS, DECIDE, FINISH, INIT, OBSERVE
 from battleboardz.core.state import State
 
 PROTOCOL = 1
@@ -41,18 +40,16 @@ class Program(Outpost):
     _cpu = 0.0
     _wishes = Reply(0)
 
-    def sit(self) -> Any:
-        self.seat = current_seat()
-        if self.child is None:
-            origin = self.entrant.origin
-            program, *arguments = command_words(origin.where)
-            beside = Path(origin.folders[0], program)
-            command = [str(beside) if beside.is_file() else program, *arguments]
-            try:
-                self.child = Child(command, read_line, self.keep_output, origin.folders[0])
-            except OSError as error:
-                raise Forfeit("crash", f"its program cannot be started: {error.strerror}") from None
-            self._cpu = 0.0
+    def start(self) -> Child:
+        folder = self.entrant.origin.folders[0]
+        program, *arguments = command_words(self.entrant.origin.where)
+        command, self._cpu = [program_path(program, folder) or program, *arguments], 0.0
+        try:
+            return Child(command, read_line, self.hear_output, folder)
+        except OSError as error:
+            raise Forfeit("crash", f"its program cannot be started: {error.strerror}") from None
+
+    def greet(self) -> Any:
         self._wishes = self._ask(
             INIT,
             protocol=PROTOCOL,
@@ -80,8 +77,8 @@ class Program(Outpost):
         )
 
     def _decide(self, state: State) -> str | list[str]:
-        listed = map(str, state.legal_actions()) if self._wishes.legal_actions else None
-        reply = self._ask(DECIDE, state=state.to_dict(), legal_actions=listed and list(listed))
+        listed = [*map(str, state.legal_actions())] if self._wishes.legal_actions else None
+        reply = self._ask(DECIDE, state=state.to_dict(), legal_actions=listed)
         if (reply.action is None) == (reply.actions is None):
             raise self.fail("illegal", 'its reply to decide needs one of "action" and "actions"')
         return reply.action if reply.action is not None else reply.actions or []

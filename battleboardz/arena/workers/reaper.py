@@ -19,7 +19,7 @@ def end_family(pid: int, known: Iterable[Any] = ()) -> None:
     family = list(known)
     with contextlib.suppress(psutil.Error):
         head = psutil.Process(pid)
-        family += [head, *head.children(recursive=True)]
+        family += [*head.children(recursive=True), head]
     if sys.platform != "win32":
         # Every child leads a session of its own, so none of these groups holds anyone else.
         groups = {pid}
@@ -27,7 +27,8 @@ def end_family(pid: int, known: Iterable[Any] = ()) -> None:
             with contextlib.suppress(OSError):
                 if member.is_running():
                     groups.add(os.getpgid(member.pid))
-        for group in groups - {os.getpgid(0)}:
+        own = os.getpgid(0)
+        for group in [*(groups - {own}), *[own] * (pid == own == os.getpid())]:
             with contextlib.suppress(OSError):
                 os.killpg(group, signal.SIGKILL)
     for member in family:

@@ -1,31 +1,39 @@
 """Which bots of a worker run in processes of their own, and keeping those processes."""
 
+import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from battleboardz.arena.bots.entrants import Entrant
 from battleboardz.arena.bots.loading import Resident
+from battleboardz.arena.workers.capture import Hear
 from battleboardz.arena.workers.messages import Terms
 
 if TYPE_CHECKING:
     from battleboardz.arena.workers.outpost import Outpost
 
 MOST_KEPT = 64
+WEIGH_EVERY = 0.2
 
 
 class Outposts:
     """A worker's bot processes. Each serves game after game, until it fails or memory runs low."""
 
-    def __init__(self, terms: Terms, hear: Callable[[int, str], None]) -> None:
+    def __init__(self, terms: Terms, hear: Hear) -> None:
         self._terms = terms
         self._hear = hear
         self._kept: dict[tuple[int, int], Outpost] = {}
         self._files: dict[int, dict[str, str]] = {}
+        self._weighed_at = 0.0
 
     def makers(
         self, seats: Sequence[int], residents: Sequence[Resident], isolate: bool
     ) -> list[Callable[[], Any] | None]:
         """For each seat, what makes its stand-in; None for a bot that runs in this process."""
+        if self._kept and time.monotonic() - self._weighed_at > WEIGH_EVERY:
+            for outpost in self._kept.values():
+                outpost.end_if_swollen()
+            self._weighed_at = time.monotonic()
         makers: list[Callable[[], Any] | None] = []
         for seat, index in enumerate(seats):
             entrant = residents[seat].entrant

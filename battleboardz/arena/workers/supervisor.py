@@ -3,23 +3,22 @@
 import contextlib
 import functools
 import logging
-import mmap
 import os
-import re
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from msgspec import DecodeError, msgpack, structs
 
 from battleboardz.arena.bots.entrants import Entrant, Origin
-from battleboardz.arena.bots.homes import is_installed
-from battleboardz.arena.bots.loading import Survey, shown
+from battleboardz.arena.bots.loading import Survey
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.workers.children import Child, Gone, ending, python_command
+from battleboardz.arena.workers.beacon import CALL, DOUBT, PULSE, SIZE, TICKET, mapped
+from battleboardz.arena.workers.children import Child, Gone, python_command
+from battleboardz.arena.workers.deaths import Death
 from battleboardz.arena.workers.messages import (
     Batch,
     Failure,
@@ -28,31 +27,17 @@ from battleboardz.arena.workers.messages import (
     Look,
     Results,
     Terms,
-    Verdict,
     frame,
     read_frame,
 )
 from battleboardz.arena.workers.watchdog import POLL
-from battleboardz.arena.workers.worker import BEACON_SIZE, CALL, TICKET
-from battleboardz.core.faults import overran
-from battleboardz.core.seat import CALLS, DECIDE, FINISH, OBSERVE
+from battleboardz.core.seat import DECIDE, OBSERVE
 from battleboardz.core.summary import game_id
 
 DECODER: msgpack.Decoder[Any] = msgpack.Decoder(Results | Line | Survey | Failure)
-KILLED = -9
-MOST_MYSTERIES = 3
-STACK_LINE = re.compile(r'File "(.+)", line (\d+) in')
-
-
-class Death(NamedTuple):
-    """Why a worker was lost, and what its beacon showed."""
-
-    kind: Literal["time", "memory", "crash"]
-    status: int | None
-    ticket: int
-    seat: int
-    call: int
-    calls: int
+MOST_LOSSES = 3
+LEAST_PATIENCE = 3.0  # seconds, for the rules and our own code
+MOST_CROWD = 1000
 
 
 class Lost(Exception):
@@ -78,17 +63,19 @@ class Supervisor:
         self._met: set[int] = set()
         self._jobs: dict[int, Job] = {}
         self._last_output = ""
-        self._mysteries = 0
+        self._idle_losses = 0
+        self._crowds: list[int] = []
 
     def start(self) -> Child:
         if self._child is None:
             descriptor, self._beacon_path = tempfile.mkstemp(prefix="bbz-")
             with os.fdopen(descriptor, "r+b") as file:
-                file.truncate(BEACON_SIZE)
-                self._beacon = memoryview(mmap.mmap(descriptor, BEACON_SIZE)).cast("q")
+                file.write(bytes(SIZE))  # on a full disk, a sparse file would crash its user
+                file.flush()
+                self._beacon = mapped(file)
             command = python_command("arena.workers.worker", self._beacon_path)
             read = functools.partial(read_frame, most=sys.maxsize)
-            self._met, self._last_output = set(), ""
+            self._met, self._last_output, self._crowds = set(), "", []
             self._child = Child(command, read, self._hear_output, self._folder)
             self._child.send(frame(self._terms))
         return self._child
@@ -108,7 +95,12 @@ class Supervisor:
         try:
             found = next(m for m in self._replies(Look(origin), True) if isinstance(m, Survey))
         except Lost as lost:
-            found = Survey(error=self._failed_import(origin, lost.args[0]))
+            death, limits = lost.args[0], self._terms.limits
+            if not death.call:
+                raise RunError(
+                    f"A worker {death.fate(limits)}.\n{death.last_words}".strip()
+                ) from None
+            found = Survey(error=death.in_import(origin.where, limits))
         if found.error:
             self._log(Line(logging.ERROR, "", "loading", f"{found.error}\n{found.trace}".rstrip()))
         if self._terms.isolate:
@@ -128,95 +120,88 @@ class Supervisor:
             for results in self._replies(batch, not has_outposts):
                 for game in results.games:
                     del left[game.ticket]
-                    self._mysteries = 0
+                    self._idle_losses = 0
                 deliver(results)
                 if results.last:
                     break
         except Lost as lost:
             if not self._closed:
                 self._judge(lost.args[0], left)
-        if isolated and not self._terms.isolate:
-            self.stop()  # with the bots' processes, which only that game needed
+        if (isolated and not self._terms.isolate) or self._is_filling_up():
+            self.stop()  # and with it the processes and threads that no game needs any more
         return list(left.values())
+
+    def _is_filling_up(self) -> bool:
+        """Whether some bot leaves threads or processes behind in game after game."""
+        child = self._child
+        crowd = child.watchdog.crowd() if child else 0
+        if crowd > max(self._crowds, default=0):
+            self._crowds.append(crowd)
+        return len(self._crowds) > 3 + len(self._met) or crowd > MOST_CROWD
 
     def _replies(self, request: object, count_family: bool) -> Iterator[Any]:
         """What the worker says, but for log lines. Raises `Lost` once it is dead or killed."""
         child, limits = self.start(), self._terms.limits
         child.send(frame(request))
-        checked_at = time.monotonic()
+        checked_at, heard, beacon = time.monotonic(), False, self._beacon
         while not self._closed:
             try:
                 body = child.receive()
                 message = None if body is None else DECODER.decode(body)
             except (Gone, DecodeError):
                 raise self._lose("crash", child.exit_status()) from None
+            heard = heard or message is not None
             if isinstance(message, Line):
                 self._log(message)
             elif isinstance(message, Failure):
-                raise RunError(f"{self._game_in_hand()} could not be played:\n{message.text}")
+                raise self._lose("failure", words=message.text)
             elif message is not None:
                 self._drop_beacon_file()
                 yield message
             if time.monotonic() - checked_at >= POLL:
-                checked_at, ticket, call = (
-                    time.monotonic(),
-                    self._beacon[TICKET],
-                    self._beacon[CALL],
-                )
-                in_play = (call >> 8 & 255) in (DECIDE, OBSERVE)
-                limit = None if not call else limits.move_time if in_play else limits.setup_time
-                if child.watchdog.over_time((ticket, call), limit):
+                checked_at, seen = time.monotonic(), beacon.tolist()
+                moment = id(request), seen[TICKET], seen[CALL], seen[PULSE]
+                if child.watchdog.over_time(moment, self._limit(seen[CALL]), heard):
                     child.show_stack()
-                    raise self._lose("time", None, (ticket, call))
+                    raise self._lose("time", seen=seen)
                 if child.watchdog.over_memory(limits.memory, count_family):
                     child.show_stack()
-                    raise self._lose("memory", None)
-        raise self._lose("crash", None)
+                    raise self._lose("memory")
+                heard = False
+        raise self._lose("crash")
 
-    def _lose(self, kind: Any, status: int | None, seen: tuple[int, int] | None = None) -> Lost:
+    def _limit(self, call: int) -> float | None:
+        limits = self._terms.limits
+        if not call:
+            return limits.setup_time and max(limits.setup_time, LEAST_PATIENCE)
+        return limits.move_time if (call >> 8 & 255) in (DECIDE, OBSERVE) else limits.setup_time
+
+    def _lose(
+        self, kind: Any, status: int | None = None, seen: Sequence[int] = (), words: str = ""
+    ) -> Lost:
         self.stop()
-        ticket, call = seen or (self._beacon[TICKET], self._beacon[CALL])
-        return Lost(Death(kind, status, ticket, call & 255, call >> 8 & 255, call >> 16))
+        seen = seen or self._beacon.tolist()
+        call = seen[CALL] & 255, seen[CALL] >> 8 & 255, seen[CALL] >> 16
+        words = words or self._last_output[-3000:]
+        return Lost(Death(kind, status, seen[TICKET], *call, bool(seen[DOUBT]), words))
 
     def _judge(self, death: Death, left: dict[int, Job]) -> None:
         """Amend the job that the worker died in, so that its next try gets past that point."""
-        job, name = left.get(death.ticket), CALLS[death.call]
-        # A bot's memory cannot be told from its opponent's, and SIGKILL may come from outside.
-        if job is not None and death.call and death.kind != "memory" and death.status != KILLED:
-            cause = f"its process {ending(death.status)} in {name}"
-            cause = overran(name).cause if death.kind == "time" else cause
-            verdict = Verdict(death.seat, death.calls, death.call == FINISH, death.kind, cause)
+        job, fate = left.get(death.ticket), death.fate(self._terms.limits)
+        if job is not None and (verdict := death.verdict()):
             left[job.ticket] = structs.replace(job, verdicts=(*job.verdicts, verdict))
             return
-        if job is None or job.isolate or self._terms.isolate:
-            self._mysteries += 1
-        if self._mysteries >= MOST_MYSTERIES:
+        self._idle_losses += job is None
+        if (job.losses + 1 if job else self._idle_losses) >= MOST_LOSSES:
             raise RunError(
-                f"Workers keep being lost with no bot to blame: the last {self._fate(death)}. "
-                f"{self._last_output[-1000:]}".strip()
+                f"{self._game_in_hand()} could not be played, and no bot is to blame: "
+                f"the worker {fate}.\n{death.last_words}".strip()
             )
         if job is not None:
-            text = f"The worker {self._fate(death)}, so the game is played again, isolated."
+            text = f"The worker {fate}, so the game is played again, isolated."
+            text += f"\n{death.last_words}" * (death.kind == "failure")
             self._log(Line(logging.WARNING, "", self._game_in_hand().lower(), text))
-            left[job.ticket] = structs.replace(job, isolate=True)
-
-    def _fate(self, death: Death) -> str:
-        limits = self._terms.limits
-        if death.kind == "time":
-            return f"took over the set-up time of {limits.setup_time:g} s"
-        if death.kind == "memory":
-            return f"used more than {limits.memory} MB of memory (--memory)"
-        return ending(death.status)
-
-    def _failed_import(self, origin: Origin, death: Death) -> str:
-        if not death.call:
-            raise RunError(f"A worker {self._fate(death)}. {self._last_output[-1000:]}".strip())
-        frames = STACK_LINE.findall(self._last_output)
-        own = [
-            (file, line) for file, line in frames if Path(file).is_file() and not is_installed(file)
-        ]
-        place = f"{shown(own[0][0])}, line {own[0][1]}" if own else shown(origin.where)
-        return f"{place}: its import {self._fate(death)}"
+            left[job.ticket] = structs.replace(job, isolate=True, losses=job.losses + 1)
 
     def _game_in_hand(self) -> str:
         job = self._jobs.get(self._beacon[TICKET])
@@ -226,10 +211,10 @@ class Supervisor:
 
     def _hear_output(self, text: str) -> None:
         """What bypasses `sys.stdout`: C code, bots' own processes, and stacks at a crash."""
-        self._last_output = (self._last_output + text)[-8000:]
+        self._last_output = f"{self._last_output}{text}\n"[-8000:]
         job, call = self._jobs.get(self._beacon[TICKET]), self._beacon[CALL]
         name = self._entrants[job.seats[call & 255]].name if job and call else ""
-        self._log(Line(logging.INFO, name, self._game_in_hand().lower(), text.rstrip("\n")))
+        self._log(Line(logging.INFO, name, self._game_in_hand().lower() if job else "", text))
 
     def _drop_beacon_file(self) -> None:
         """As soon as the worker has mapped it. Windows allows that only once it has ended."""

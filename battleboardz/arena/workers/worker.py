@@ -1,7 +1,6 @@
 """A worker process: it plays batches of games, with the bots inside it unless they are isolated."""
 
 import logging
-import mmap
 import sys
 import time
 import traceback
@@ -10,11 +9,13 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from battleboardz.arena.bots.homes import STREET
 from battleboardz.arena.bots.loading import Resident, game_class, survey_here
+from battleboardz.arena.bots.street import STREET
 from battleboardz.arena.workers import match
+from battleboardz.arena.workers.beacon import CALL, TICKET, Doubts, mapped
 from battleboardz.arena.workers.capture import Quota, capture, printable
 from battleboardz.arena.workers.messages import (
+    GAME,
     Batch,
     Detail,
     Done,
@@ -37,9 +38,10 @@ from battleboardz.core.summary import game_id
 REPORT_EVERY = 0.1
 LONGEST_BATCH = 0.6
 MOST_REMARKS = 2000  # for each game whose actions are kept
-# The beacon's slots: what the `Table` writes, and the ticket of the job in hand.
-CALL, TICKET = 0, 1
-BEACON_SIZE = 16
+
+
+class Unclear(Exception):
+    """The supervisor plays the game again, isolated, after any exception."""
 
 
 class Worker:
@@ -53,7 +55,10 @@ class Worker:
         self._job = Job(0, 0, ())
         self._remarks: list[Remark] = []
         self._residents: dict[int, Resident] = {}
-        self._game = game_class(terms.game)[0](**terms.options)
+        cls, home = game_class(terms.game)
+        STREET.game = home if terms.game.kind == "file" else None
+        self._game = cls(**terms.options)
+        self._doubts = Doubts(beacon, terms.limits.move_time)
         self._outposts = Outposts(terms, self._hear)
 
     def serve(self) -> None:
@@ -88,6 +93,8 @@ class Worker:
         for index, resident in self._residents.items():
             if resident.home is not None and (read := resident.home.new_files()):
                 files[index] = files.get(index, {}) | read
+        if STREET.game is not None and (read := STREET.game.new_files()):
+            files[GAME] = read
         self._link.send(Results(games, files, last))
 
     def _play(self, job: Job) -> Done:
@@ -116,6 +123,10 @@ class Worker:
             referee, [None if remote[seat] else one.home for seat, one in enumerate(residents)]
         )
         self._lines.flush()
+        if referee.faults and self._doubts.spoil(referee):
+            raise Unclear(
+                "a forfeit may be due to a thread, an alarm or the garbage of another bot"
+            )
         done = self._conclude(job, referee)
         done.notes = msgpack.encode(probe.notes()) if probe else None
         return done
@@ -137,19 +148,21 @@ class Worker:
         self._referee = None
         return Done(job.ticket, summary, detail, msgpack.encode(metrics) if metrics else None)
 
-    def _hear(self, level: int, text: str) -> None:
+    def _hear(self, level: int, name: str, text: str) -> None:
+        """It may be called from any thread."""
         referee = self._referee
-        seat = referee.table.active if referee else None
-        if referee is not None and seat is not None and len(self._remarks) < MOST_REMARKS:
-            self._remarks.append(Remark(len(referee.actions), seat.index, printable(text[:500])))
-        name = seat.name if seat else ""
+        if referee is not None and len(self._remarks) < MOST_REMARKS:
+            for seat in (seat for seat in referee.seats if seat.name == name):
+                self._remarks.append(
+                    Remark(len(referee.actions), seat.index, printable(text[:500]))
+                )
         # After a verdict the game is played a second time, and its lines are in the log already.
         if not self._job.verdicts and not self._quota.is_spent(name):
             self._quota.spend(name, text := printable(text))
             self._log(min(level, logging.WARNING), name, text)
 
     def _log(self, level: int, name: str, text: str) -> None:
-        referee, place = self._referee, "loading"
+        referee, place = self._referee, "between games" if self._job.seats else "loading"
         if referee is not None:
             game = game_id(self._job.seed, [seat.name for seat in referee.seats])
             place = f"game {game}, turn {referee.table.turn}"
@@ -159,11 +172,13 @@ class Worker:
 def main() -> None:
     link = Uplink(Terms | Batch | Look)
     with Path(sys.argv.pop(1)).open("r+b") as file:
-        beacon = memoryview(mmap.mmap(file.fileno(), BEACON_SIZE)).cast("q")
+        beacon = mapped(file)
     STREET.listen()
     link.send(Results([], {}, False))  # so that the parent can delete the beacon's file
     try:
         Worker(link, beacon, link.receive()).serve()
+    except Unclear as error:
+        link.send(Failure(str(error)))
     except Exception as error:
         frames = own_frames(error) or error.__traceback__
         link.send(Failure("".join(traceback.format_exception(type(error), error, frames))))

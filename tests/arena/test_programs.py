@@ -1,0 +1,128 @@
+"""Bots that are programs, run by real Node."""
+
+import json
+import re
+import shutil
+
+import pytest
+from project import REPOSITORY
+from racing import Track
+
+PROGRAM = """
+const say = (reply) => console.log(JSON.stringify(reply));
+require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const request = JSON.parse(line), { id, type, state } = request;
+  %s
+  say(type === "decide" ? { id, action: "2" } : { id });
+});
+"""
+BAD = {
+    "Garbled": ('return console.log("thinking...")', "its reply to decide is malformed"),
+    "Typed": ("return say({ id, action: 2 })", "is malformed (Expected `str | null`, got `int`"),
+    "Deep": ('return console.log(`{"id":${id},"x":` + "[".repeat(1e5))', "is malformed"),
+    "Binary": ("return process.stdout.write(Buffer.from([255, 0, 10]))", "is malformed"),
+    "Muddled": ('return say({ id: id - 1, action: "2" })', "does not carry the request's id"),
+    "Empty": ("return say({ id })", 'needs one of "action" and "actions"'),
+    "Illegal": ('return say({ id, action: "9" })', "9 cannot be played"),
+    "Huge": ('return process.stdout.write("x".repeat(2e6))', "its reply is over the limit of 1 MB"),
+    "Late": ('return setTimeout(say, 9e4, { id, action: "2" })', "ran out of move time in decide"),
+    "Busy": ("for (;;);", "it ran out of move time in decide"),
+    "Missing": ("return", "it ran out of move time in decide"),
+    "Blank": ("return setInterval(console.log, 1)", "it ran out of move time in decide"),
+    "Quits": ("process.exit(5)", "its process exited with status 5 in decide"),
+    "Throws": ('throw new Error("my own words")', "its process exited with status 1 in decide"),
+    "Hogs": ("globalThis.a = Buffer.alloc(3e8, 1); return", "it used more than 120 MB of memory"),
+}
+
+
+def program(track, name, code=""):
+    track.write(f"bots/{name}.js", PROGRAM % code)
+    return f"cmd:node bots/{name}.js"
+
+
+@pytest.fixture(scope="module")
+def failed(tmp_path_factory):
+    track = Track(tmp_path_factory.mktemp("programs"))
+    at_fault = 'if (type === "decide" && state.turn === 3) {{ {} }}'.format
+    bots = [program(track, name, at_fault(code)) for name, (code, _) in BAD.items()]
+    track.race("Random", *bots, "--format", "gauntlet", "--move-time", 0.5, "--memory", 120,
+               games=4, workers=2)  # fmt: skip
+    return track
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_a_bad_reply_forfeits_with_its_reason_and_the_next_game_is_clean(failed, name):
+    faults = [game["fault"] for game in failed.games_of(name)]
+    assert faults[0] == faults[2] == ""
+    for fault in faults[1::2]:
+        assert fault.startswith(f"{name} forfeits in turn 3: ")
+        assert BAD[name][1] in fault
+
+
+def test_a_program_s_standard_error_goes_to_the_log(failed):
+    assert re.search(r"\[Throws, game g\w+, turn 3\][^\[]*my own words", failed.log)
+
+
+def test_the_example_beats_random_and_is_repeatable(project):
+    shutil.copytree(REPOSITORY / "bots", project / "bots")
+    flags = 'Js=cmd:"node bots/striker.js"', "Random", "--games", 6, "--out", "out"
+    project.bbz("tournament", *flags, "--workers", 1)
+    games, best = project.rows("out/games.csv"), project.rows("out/standings.csv")[0]
+    assert (best["bot"], best["forfeits"]) == ("Js", "0")
+    assert int(best["wins"]) >= 4
+    project.bbz("tournament", *flags, "--workers", 2, "--fresh")
+    assert project.rows("out/games.csv") == games
+    assert "Js in seat 1" in project.bbz("replay", "out", games[-1]["game_id"]).stdout
+
+
+def test_the_messages_are_those_of_protocol_1(track):
+    code = """
+        require("fs").appendFileSync("heard.log", line + "\\n");
+        if (type === "start") return say({ id, observe: true, record: { ready: 1 } });
+        if (type === "decide") return say({ id, actions: ["2"], unknown: true });
+    """
+    track.write("run.toml", f"""
+        bots = [{{ bot = "{program(track, "Js", code)}", params = {{ depth = 3 }} }}, "Random"]
+    """)  # fmt: skip
+    track.race("run.toml", "--set", "goal=2")
+    start, decide, observe, finish = map(json.loads, track.read("heard.log").splitlines()[:4])
+    assert 0 <= start.pop("seed") < 2**32
+    assert start == {
+        "id": 1,
+        "type": "start",
+        "time_left": 30,
+        "protocol": 1,
+        "game": "race",
+        "options": {"players": 2, "goal": 2},
+        "seat": 0,
+        "params": {"depth": 3},
+    }
+    assert decide.pop("state")["places"] == [0, 0]
+    assert decide == {
+        "id": 2,
+        "type": "decide",
+        "time_left": 1,
+        "legal_actions": ["1", "2", "roll"],
+    }
+    assert observe.pop("time_left") <= 1
+    told = {"turn": 1, "seat": 0, "action": "2", "details": {"steps": 2}, "words": "It goes 2."}
+    assert observe == {"id": 3, "type": "observe", **told}
+    assert finish["type"] == "finish"
+    assert finish["state"]["outcome"] == {"ranks": [1, 2], "scores": [2, 0], "reason": "goal"}
+    assert [row["key"] for row in track.rows("out/metrics.csv")] == ["ready", "ready"]
+
+
+def test_a_program_may_exit_after_each_game(track):
+    bot = program(track, "Once", 'if (type === "finish") { say({ id }); process.exit(); }')
+    track.race(bot, "Random", games=4)
+    assert [game["fault"] for game in track.games] == [""] * 4
+
+
+def test_editing_a_file_that_a_program_names_replays_that_program_alone(track):
+    uses = program(track, "Uses", 'require("./lib/tools");')
+    flags = "Random", uses, program(track, "Other"), "--format", "gauntlet"
+    track.write("bots/lib/tools.js", 'require("./weights.json");')
+    for weights in ("[1]", "[2]"):
+        track.write("bots/lib/weights.json", weights)
+        said = track.race(*flags).stderr
+    assert "Reused 2 games and played 2: 2 because Uses changed (bots/lib/weights.json)" in said

@@ -1,0 +1,181 @@
+"""Running a command again plays only what is missing, and never shows a stale game."""
+
+import re
+import shutil
+
+import pytest
+
+PICK_BY = "return [1, 2, 'roll'][({} + self.rng.randrange(2)) % 3]"
+
+
+def account(done):
+    return re.search(r"^(Reused|Played) .*", done.stderr, re.MULTILINE)[0]
+
+
+def test_more_games_and_more_bots_add_to_what_is_there(track):
+    bots = track.bot("Ann"), "Random"
+    assert account(track.race(*bots, games=4)) == "Played 4 games."
+    first = track.read("out/games.csv")
+    assert account(track.race(*bots, games=4)) == "Reused 4 games and played 0."
+    assert track.read("out/games.csv") == first
+    said = account(track.race(*bots, games=10))
+    assert said == "Reused 4 games and played 6: 6 because they had not been played."
+    said = account(track.race(*bots, track.bot("Bob"), games=10))
+    assert said == "Reused 10 games and played 20: 20 because Bob is new."
+    grown = track.read("out/games.csv")
+    said = account(track.race(*bots, "Bob", "--fresh", games=10))
+    assert said == "Reused 0 games and played 30: 30 because --fresh was given."
+    assert track.read("out/games.csv") == grown
+
+
+def test_of_ten_bots_with_one_edited_nine_pairings_are_played(track):
+    for number in range(10):
+        track.bot(f"Bot{number}", start=f"print('{number} plays')")
+    track.race("bots", games=4)
+    before = track.games
+    track.bot("Bot3", "return 2")
+    said = account(track.race("bots", games=4))
+    assert said == "Reused 144 games and played 36: 36 because Bot3 changed (bot3.py)."
+    assert track.stored() == 180 + 36
+    after = track.games
+    changed = [new for old, new in zip(before, after, strict=True) if old != new]
+    assert all("Bot3" in (game["bot_1"], game["bot_2"]) for game in changed)
+    track.race("bots", "--fresh", games=4)
+    assert track.games == after != before
+
+
+RARELY = "\nif state.turn == 9 and self.rng.random() < 0.3:\n    "
+USES = {
+    "helpers.py": {"top": "import helpers"},
+    "late.py": {"decide": f"{RARELY}import late"},
+    "parts/deep.py": {"decide": f"{RARELY}from parts import deep"},
+    "weights.txt": {"decide": f"{RARELY}Path(__file__).with_name('weights.txt').read_text()"},
+    "../data.txt": {"init": "open('data.txt').close()"},
+    "pool.txt": {
+        "start": "t = threading.Thread(target=lambda: open('bots/pool.txt')); t.start(); t.join()"
+    },
+}
+
+
+@pytest.mark.parametrize("flags", [[], ["--isolate"]], ids=["shared", "isolated"])
+def test_editing_a_file_that_a_bot_uses_replays_that_bot_alone(track, flags):
+    """No edit changes how the bots play, so only their fingerprints can show it."""
+    bots = [track.bot(f"Bot{number}", **how) for number, how in enumerate(USES.values())]
+    flags = "Random", *bots, track.bot("Bystander"), "--format", "gauntlet", *flags
+    for text in ("# before", "# after"):
+        for name in USES:
+            track.write(f"bots/{name}", text)
+        said = account(track.race(*flags, games=20))
+    assert said.startswith("Reused 20 games and played 120: ")
+    for number, name in enumerate(USES):
+        assert f"20 because Bot{number} changed ({name})" in said
+
+
+def test_a_file_or_module_that_was_missing_counts_once_it_is_there(track):
+    reads = track.bot("Reads", f"{RARELY}open('bots/w.txt')")
+    imports = track.bot("Imports", f"{RARELY}import later")
+    shadowed = track.bot("Shadowed", top="import shared")
+    track.write("shared.py", "")
+    flags = "Random", reads, imports, shadowed, "--format", "gauntlet"
+    track.race(*flags, games=20)
+    for name in ("w.txt", "later.py", "shared.py"):
+        track.write(f"bots/{name}", "")
+    assert account(track.race(*flags, games=20)).startswith("Reused 0 games")
+    assert not any(game["fault"] for game in track.games)
+
+
+def test_a_bot_s_scratch_files_and_a_move_of_the_project_cost_no_games(track, tmp_path_factory):
+    scratch = "import tempfile\nwith tempfile.TemporaryDirectory() as d:\n"
+    scratch += "    Path(d, 'x').write_text('x'); Path(d, 'x').read_text()"
+    bot = track.bot("Tidy", start=scratch)
+    track.race(bot, "Random")
+    track.folder = shutil.move(track.folder, tmp_path_factory.mktemp("moved") / "project")
+    assert account(track.race(bot, "Random")) == "Reused 2 games and played 0."
+
+
+def test_undoing_an_edit_or_a_change_of_terms_brings_the_old_games_back(track):
+    bots = track.bot("Ann"), "Random"
+    track.race(*bots)
+    first = track.games
+    for terms in (["--set", "goal=9"], ["--move-time", 2], ["--strict"]):
+        said = account(track.race(*bots, *terms))
+        assert said.endswith("2 because the game, its options, the limits or the release changed.")
+    track.race(track.bot("Ann", "return 1"), "Random")
+    assert account(track.race(track.bot("Ann"), "Random")) == "Reused 2 games and played 0."
+    assert track.games == first
+
+
+def test_another_release_plays_its_own_games(track):
+    script = """
+        import battleboardz as bbz
+        bbz.__version__ += {!r}
+        bbz.tournament(["Random", "Random"], "tiny_games.py::Race", games=2, workers=1, out="out")
+    """
+    track.python(script.format(""))
+    assert "or the release changed" in account(track.python(script.format(".1")))
+    assert track.stored() == 4
+
+
+def test_editing_the_game_or_a_file_that_it_reads_replays_all(track):
+    rules = track.read("tiny_games.py").replace(
+        "[0] * self.players", "[len(open('head start.txt').read().split())] * self.players"
+    )
+    track.write("tiny_games.py", rules)
+    track.write("head start.txt", "a b")
+    track.race("Random", "Random")
+    assert account(track.race("Random", "Random")).startswith("Reused 2")
+    for name, text in [("head start.txt", "c d"), ("tiny_games.py", f"{rules}\n# a note")]:
+        track.write(name, text)
+        assert account(track.race("Random", "Random")).startswith("Reused 0")
+
+
+def test_a_change_that_no_file_shows_is_caught_by_playing_a_stored_game(track):
+    bots = track.bot("Moody", PICK_BY.format("int(os.environ['MOOD'])")), track.bot("Ann"), "Random"
+    track.race(*bots, env={"MOOD": "0"})
+    said = account(track.race(*bots, env={"MOOD": "1"}))
+    assert said.endswith("played 4: 4 because Moody no longer plays a stored game as it did.")
+
+
+def test_a_bot_that_is_not_repeatable_keeps_its_games_and_is_not_passed_off(track):
+    bot = track.bot("Wild", "return random.SystemRandom().choice([1, 2, 'roll'])")
+    track.race(bot, "Random", games=10)
+    assert account(track.race(bot, "Random", games=10)) == "Reused 10 games and played 0."
+    kept, other = track.games[0], track.games[-1]
+    assert track.bbz("replay", "out", kept["game_id"]).stdout.count("Turn") >= int(kept["turns"])
+    error = track.bbz("replay", "out", other["game_id"], status=3).stderr
+    assert "differs from the stored one: one of its bots is not repeatable" in error
+
+
+def test_a_replay_after_an_edit_says_so(track):
+    track.race(track.bot("Ann"), "Random", games=10)
+    game = track.games[-1]
+    assert f"{game['winner']} wins (goal)" in track.bbz("replay", "out", game["game_id"]).stdout
+    track.bot("Ann", "return 1")
+    assert "Ann has been edited" in track.bbz("replay", "out", game["game_id"], status=3).stderr
+    debugged = track.bbz("replay", "out", game["game_id"], "--debug")
+    assert "Warning: Played again, this game differs" in debugged.stderr
+
+
+def test_the_games_of_a_bot_that_reads_its_clock_are_replayed_from_their_actions(track):
+    bot = track.bot("Clocked", "return [1, 2][int(self.time_left() * 1e9) % 2]")
+    track.race(bot, "Random", games=10)
+    (track / bot).unlink()
+    game = track.games[-1]
+    assert f"{game['winner']} wins (goal)" in track.bbz("replay", "out", game["game_id"]).stdout
+
+
+@pytest.mark.parametrize("fault", ["time.sleep(600)", "os._exit(1)"])
+def test_games_lost_on_time_or_by_a_crash_are_tried_again(track, fault):
+    bot = track.bot("Unlucky", f"if state.turn == 1 and 'STORM' in os.environ: {fault}")
+    track.race(bot, "Random", "--move-time", 0.1, env={"STORM": "1"})
+    said = account(track.race(bot, "Random", "--move-time", 0.1))
+    assert said.endswith("played 1: 1 because they were lost on time, on memory or by a crash.")
+    assert not any(game["fault"] for game in track.games)
+
+
+def test_an_edit_during_a_run_changes_nothing_in_it(track):
+    """The bot's crashes make new workers, which import it again."""
+    edit = "Path(__file__).write_text('broken(')\nif state.turn == 1: os._exit(1)"
+    track.race(track.bot("Editor", edit), "Random", games=4)
+    assert [game["fault"].endswith("in decide") for game in track.games] == [True, False] * 2
+    assert [game["reason"] for game in track.games] == ["forfeit", "goal"] * 2
