@@ -17,6 +17,7 @@ from racing import is_alive, wait_until
 
 import battleboardz
 
+PATIENCE = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -175,7 +176,7 @@ def test_a_worker_with_other_rules_is_refused_and_a_late_one_joins(track, tmp_pa
         assert re.search("Every worker .* refused.* needs the release and rules of", error)
         odd.kill()
         wait_until(lambda: "Remove worker" in dask.scheduler.log.read_text())
-        with track.started(*flags, "--games", 10**7) as run:
+        with track.started(*flags, "--games", 10**7, **{PATIENCE: "5s"}) as run:
             assert any("has no workers. Waiting" in line for line in run.stderr)
             dask.worker()
             wait_until(track.stored)
@@ -190,7 +191,7 @@ def test_an_unreachable_scheduler_or_a_missing_extra_is_a_clear_error(track):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{deaf.getsockname()[1]}"
-        patience = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
+        patience = {PATIENCE: "1s"}
         error = track.race("Random", "Random", "--cluster", address, status=2, env=patience).stderr
         assert f"Error: Cannot reach a Dask scheduler at {address}" in error
         assert "Traceback" not in error

@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import dask.config
+import dask.utils
 import distributed
 
 from battleboardz.arena.bots.entrants import Entrant
@@ -17,14 +19,18 @@ from battleboardz.arena.workers.pool import Departed, Pool
 from battleboardz.core.errors import InputError
 
 ROLL_CALL_EVERY = 0.5
+LONGEST_WAIT = 10
 
 
 class Cluster:
     def __init__(self, address: str) -> None:
         self._address = address
         connect: Any = distributed.Client
+        wait = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
         try:
-            self._client = connect(address, set_as_default=False, name="battleboardz")
+            self._client = connect(
+                address, timeout=min(wait, LONGEST_WAIT), set_as_default=False, name="battleboardz"
+            )
         except (OSError, ValueError, AssertionError) as error:
             raise InputError(
                 f"Cannot reach a Dask scheduler at {address} ({error}). "
