@@ -52,11 +52,14 @@ class Arena:
         self._cluster: Cluster | None = None
 
     def find(self, bots: Sequence[Any]) -> list[Entrant]:
-        """Their files are imported in another process, where they can do no harm to this one."""
+        with self.roster() as roster:
+            return roster.entrants(bots)
+
+    @contextlib.contextmanager
+    def roster(self) -> Iterator[Roster]:
+        """Bots' files are imported in another process, where they can do no harm to this one."""
         with contextlib.closing(Supervisor(self.terms, [], self._log.write)) as scout:
-            return Roster(self.game, scout.survey, self.voice.warn, self.settings.name_by).entrants(
-                bots
-            )
+            yield Roster(self.game, scout.survey, self.voice.warn, self.settings.name_by)
 
     def names(self) -> dict[int, str]:
         """The entrants that can play, by index."""

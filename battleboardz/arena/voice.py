@@ -36,6 +36,11 @@ class Voice:
             dynamic_ncols=True,
         )
 
+    def expect(self, games: int) -> None:
+        """A new guess at the number of games in all."""
+        if self._bar is not None:
+            self._bar.total = games
+
     def advance(self, games: int) -> None:
         if self._bar is not None and games:
             self._bar.update(games)

@@ -221,6 +221,14 @@ def test_two_folders_modules_paths_and_directories_never_mix(track, flags):
     assert [game["fault"] for game in track.games] == [""] * 4
 
 
+def test_bots_share_an_installed_library_however_it_came_on_the_path(track):
+    track.write("overlay/site-packages/library.py", "USERS = set()")
+    use = "import numpy, library; library.USERS.add(self.name); self.record(n=len(library.USERS))"
+    bots = track.bot("Ann", start=use), track.bot("Bob", start=use)
+    track.race(*bots, env={"PYTHONPATH": str(track / "overlay/site-packages")})
+    assert [row["value"] for row in track.rows("out/metrics.csv")] == ["1", "2", "2", "2"]
+
+
 def test_bots_of_one_name_get_a_row_each_and_names_stay_text(track):
     bots = [track.bot("Same", file=f"{folder}/bot.py") for folder in ("a", "b")]
     track.race(*bots, "=1+1=Random", "<script>=Random")

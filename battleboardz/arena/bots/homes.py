@@ -30,8 +30,16 @@ _numbers = itertools.count()
 def _installed_folders() -> tuple[str, ...]:
     folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
     folders += [one for one in site.getsitepackages() if one != sys.prefix]  # as on Windows
+    folders += [entry for entry in sys.path if _holds_packages(Path(entry))]
     folders += [site.getusersitepackages(), str(PACKAGE), *SYSTEM]
     return tuple(os.path.join(folder, "") for folder in folders)  # noqa: PTH118
+
+
+def _holds_packages(folder: Path) -> bool:
+    """As one does that a `.pth` file or PYTHONPATH has added."""
+    if not folder.is_absolute() or Path.cwd().is_relative_to(folder):
+        return False
+    return folder.name in ("site-packages", "dist-packages") or any(folder.glob("*.dist-info"))
 
 
 def is_installed(path: str) -> bool:

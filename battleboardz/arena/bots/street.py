@@ -29,6 +29,7 @@ class Street:
         self._loading: Home | None = None
         self._inside: Home | None = None
         self._moving = False
+        self._shared = {PACKAGE.name, *sys.stdlib_module_names}
 
     def listen(self) -> None:
         """Start noting the files that bots open. It cannot be undone, so only workers do it."""
@@ -91,7 +92,7 @@ class Street:
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         home, top = self._current(), name.partition(".")[0]
-        if home is None or top in sys.stdlib_module_names or top == PACKAGE.name:
+        if home is None or top in self._shared:
             return None
         private = top.startswith("_bot")
         if path is None:
@@ -104,6 +105,11 @@ class Street:
             spec.loader = Loader(name, spec.loader.path, home)
         elif spec.origin is not None:
             home.note(spec.origin)
+            if not private and not spec.origin.startswith(home.folders[0] + os.sep):
+                # A library with C code may refuse to be loaded twice, so all bots get this copy.
+                self._shared.add(top)
+                home.names = {one for one in home.names if one.partition(".")[0] != top}
+                return spec
         else:  # a folder with no __init__.py, whose path Python would work out again later
             spec.submodule_search_locations = list(spec.submodule_search_locations or ())
         if not private:

@@ -95,6 +95,7 @@ class Child:
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._ending = threading.Lock()
         self._ended = False
+        self._spoke = threading.Event()
         self._talker = _thread(self._drain, process.stderr, on_output)
         self._reader = _thread(self._read, process.stdout, read)
         _thread(self._write, process.stdin)
@@ -118,9 +119,10 @@ class Child:
     def show_stack(self) -> None:
         """Have a Python child write to its standard error where it is stuck."""
         if sys.platform != "win32":
+            self._spoke.clear()
             self._process.send_signal(signal.SIGUSR1)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(0.05)
+            if self._spoke.wait(0.5):
+                time.sleep(0.05)  # for the rest of it
 
     def exit_status(self) -> int | None:
         """After `Gone`: negative for a signal, and None if it has only closed its output."""
@@ -169,6 +171,7 @@ class Child:
                     whole, begun = whole + begun, b""
                 if whole:
                     on_output(whole.decode(errors="replace"))
+                    self._spoke.set()
                 time.sleep(0.0002)
         if begun:
             on_output(begun.decode(errors="replace"))
