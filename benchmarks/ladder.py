@@ -10,21 +10,22 @@ from battleboardz.stats.results import Floats, Ints
 from battleboardz.stats.scale import ELO
 from benchmarks.harness import Row
 
-BOTS = 50
+SLOW = True
+BOTS, FIELDS = 50, 40
 PAIRS = np.array(list(combinations(range(BOTS), 2)))
-CASES = [(200, 4, 15), (200, 40, 20), (200, 200, 10), (400, 4, 15), (400, 40, 8)]
-"""The field's standard deviation in Elo, the round robin's games a pairing, and the fields."""
+CASES = [(spread, games) for spread in (200, 400) for games in (4, 40, 200)]
+"""The field's standard deviation in Elo, and the round robin's games a pairing."""
 
 
 def measure() -> list[Row]:
     rows = []
-    for spread, games, fields in CASES:
+    for spread, games in CASES:
         rng, ours, theirs = np.random.default_rng(0), [], []
-        for _ in range(fields):
+        for _ in range(FIELDS):
             strength = rng.normal(0, spread / ELO, BOTS)
-            everyone = _play(rng, strength, np.repeat(PAIRS, games // 2, axis=0))
-            theirs.append(_disorder(strength, *everyone))
-            ours.append(_disorder(strength, *_climb(rng, strength, len(PAIRS) * games // 2)))
+            everyone = np.repeat(PAIRS, games // 2, axis=0)
+            theirs += [_disorder(strength, *_play(rng, strength, everyone)) for _ in range(2)]
+            ours.append(_disorder(strength, *_climb(rng, strength, len(everyone))))
         what = f"1 − rank correlation, ladder of half the games, spread {spread} Elo"
         beside = f"round robin, {games} games a pairing"
         rows.append(Row(what, float(np.mean(ours)), beside, float(np.mean(theirs)), at_most=1))

@@ -91,9 +91,11 @@ class Result:
         return f"<{self._manifest.game_id} result of {self._tables.games} games>"
 
     def _repr_html_(self) -> str:
-        census = Census()
+        """A notebook calls this unasked, so it imports no game's file that the store names."""
+        census, replayer = Census(), self._replayer
         deque(census.counting(self._played()), maxlen=0)
-        return framed(self._report(census).page())
+        trusted = replayer.terms.game.kind == "builtin" or replayer._game is not None
+        return framed(self._report(census, with_games=trusted).page())
 
     @contextlib.contextmanager
     def _store(self) -> Iterator[Store]:
@@ -166,7 +168,7 @@ class Result:
             {**run, "complete": self._manifest.complete, "out": folder, **rows}, indent=1
         )
 
-    def _report(self, census: Census) -> Report:
+    def _report(self, census: Census, with_games: bool = True) -> Report:
         known = self._manifest
         entrants = [Entrant(bot.source, bot.error) for bot in known.bots]
         folder = None if self._folder is None else str(self._folder)
@@ -179,7 +181,7 @@ class Result:
             entrants,
             folder,
         )
-        return Report(run, self._tables, census, self._record)
+        return Report(run, self._tables, census, self._record if with_games else None)
 
     def _write(self, folder: Path) -> None:
         try:

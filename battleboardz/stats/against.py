@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from battleboardz.stats.scale import OPEN, elo_of, expected_score
+from battleboardz.stats.scale import ELO, OPEN
 from battleboardz.stats.sequential import SequentialTest, fixed_means, mean_of
 
 
@@ -14,14 +14,15 @@ class AgainstTest(SequentialTest):
     are turned into scores at the level that the two bots have shown against each.
     """
 
-    _totals: Sequence[tuple[float, float]] = ()
+    _totals: Sequence[float] = ()
+    """Of both bots together, against each opponent."""
 
     def add_scores(self, new: Sequence[float], old: Sequence[float]) -> None:
         """Counts a seed, from each bot's score against each opponent."""
         if self.verdict:
             return
-        before = self._totals or [(0.0, 0.0)] * len(new)
-        self._totals = [(a + b, c + d) for (a, c), b, d in zip(before, new, old, strict=True)]
+        before = self._totals or [0.0] * len(new)
+        self._totals = [sum(scores) for scores in zip(before, new, old, strict=True)]
         self.add(0.5 + (sum(new) - sum(old)) / len(new) / 2)
 
     @classmethod
@@ -36,23 +37,28 @@ class AgainstTest(SequentialTest):
         return test._estimate(*fixed_means(test._tally))
 
     def _expected(self, elo: float) -> float:
-        gain = 0.0
-        for totals in self._totals:
-            level = sum(elo_of((total + 0.25) / (self.seeds + 0.5)) for total in totals) / 2
-            gain += expected_score(level + elo / 2) - expected_score(level - elo / 2)
-        return 0.5 + gain / max(1, len(self._totals)) / 2
+        sums = ((total + 0.5) / (self.seeds + 0.5) for total in self._totals)
+        return 0.5 + sum(_lead(elo, both) for both in sums) / max(1, len(self._totals)) / 2
 
     def _estimate(self, low: float, high: float) -> tuple[float, float, float]:
-        elo = self._elo(mean_of(self._tally))
-        return elo, max(self._elo(low), elo - OPEN), min(self._elo(high), elo + OPEN)
+        """As if half a seed more had been drawn, so that a clean sweep stays finite."""
+        elo = self._elo(0.5 + (mean_of(self._tally) - 0.5) * self.seeds / (self.seeds + 0.5))
+        low, high = max(self._elo(low), elo - OPEN), min(self._elo(high), elo + OPEN)
+        return elo, min(low, elo), max(high, elo)
 
     def _elo(self, score: float) -> float:
         if score == 0.5:
             return 0.0
-        # Beyond this lead, a clean sweep would be rated surer than its seeds allow.
-        high = OPEN + 2 * elo_of((self.seeds + 0.5) / (self.seeds + 1))
-        low = -high
+        low, high = -6 * OPEN, 6 * OPEN
         for _ in range(40):
             middle = (low + high) / 2
             low, high = (middle, high) if self._expected(middle) < score else (low, middle)
         return low
+
+
+def _lead(elo: float, both: float) -> float:
+    """The difference between the scores of two bots `elo` apart, whose scores add up to `both`."""
+    half, both = elo / ELO / 2, min(both, 2 - both)
+    middle = math.cosh(half) * (1 - both)
+    odds = both / (middle + math.sqrt(middle**2 + both * (2 - both)))
+    return 2 * odds * math.sinh(half) / (odds**2 + 2 * odds * math.cosh(half) + 1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 FEWEST_SEEDS = 10
 BEHIND = 2.0
-"""Standard errors. It is looked at after every seed, so an equal is dropped one time in five."""
+"""Standard errors. Looked at after each of 100 seeds, this drops an equal one time in seven."""
 ROUGH = 0.25
 """Added to the squared deviations, so that a few seeds that went alike do not look certain."""
 

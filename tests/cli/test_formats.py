@@ -113,3 +113,10 @@ def test_equal_bots_that_play_differently_are_rated_alike(tournament, players):
     assert max(rows, key=lambda row: row["wins"])["bot"] == "Gambler"
     assert max(row["elo_low"] for row in rows) < 1500 < min(row["elo_high"] for row in rows)
     assert found["seats"][0]["elo_low"] > 0
+
+
+def test_showing_loaded_results_runs_none_of_their_game_s_code(project, tournament):
+    tournament("Random", "Random", "--games", 2, "--out", "t")
+    project.write("contest.py", "open('ran', 'w')")
+    project.python("import battleboardz; assert 'Random' in battleboardz.load('t')._repr_html_()")
+    assert not (project / "ran").exists()

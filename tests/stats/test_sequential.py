@@ -64,6 +64,14 @@ def test_a_handful_of_seeds_never_decides():
     assert (test.verdict, test.seeds) == ("H0", 16)
 
 
+@pytest.mark.parametrize(("score", "verdict"), [(1, "H1"), (0, "H0")])
+def test_a_lead_far_beyond_both_hypotheses_is_not_waited_for(score, verdict):
+    test = SequentialTest(-2, 0)
+    for _ in range(17):
+        test.add(score)
+    assert test.verdict == verdict
+
+
 def simulate(elo, luck, runs):
     """The share of tests of 0 against 60 that say 60, and the share that cover the truth."""
     chance, roll = 1 / (1 + 10 ** (-elo / 400)), random.Random(0).random
@@ -88,7 +96,7 @@ def test_the_test_errs_no_more_than_alpha_and_beta_allow(elo, luck):
     assert (1 - accepted if elo else accepted) <= 0.05 + two_standard_errors
 
 
-@pytest.mark.parametrize("elo", [-60, -2, 30, 62, 150])
+@pytest.mark.parametrize("elo", [-400, -60, -2, 30, 62, 150, 300])
 def test_the_interval_survives_early_stopping(elo):
     _, covered = simulate(elo, 0, runs=300)
     assert covered >= 0.93
@@ -118,6 +126,41 @@ def test_against_common_opponents_the_errors_and_the_interval_hold(elo):
 
 def chances(lead):
     return [1 / (1 + 10 ** ((opponent - lead) / 400)) for opponent in (-300, 100)]
+
+
+@pytest.mark.parametrize(("new", "old"), [(30, 0), (500, -170), (0, -700), (-200, 400)])
+def test_a_gain_measured_on_a_fixed_number_of_seeds_is_covered(new, old):
+    roll, covered = random.Random(0).random, 0
+    for _ in range(100):
+        scores = (
+            [[((roll() < p) + (roll() < p)) / 2 for p in chances(lead)] for _ in range(100)]
+            for lead in (new, old)
+        )
+        _, low, high = AgainstTest.measure(*scores)
+        covered += low <= new - old <= high
+    assert covered >= 93
+
+
+def test_a_sweep_beside_a_whitewash_is_finite_and_decided_at_once():
+    test = AgainstTest()
+    while not test.verdict:
+        test.add_scores([1], [0])
+    elo, low, high = test.interval()
+    assert (test.verdict, test.seeds) == ("H1", 16)
+    assert 200 < low < elo < high < 3000
+
+
+@pytest.mark.parametrize("elo", [0, 30, 90])
+def test_the_estimate_of_the_seeds_left_is_within_a_factor_of_two(elo):
+    chance, roll = 1 / (1 + 10 ** (-elo / 400)), random.Random(0).random
+    guessed = needed = 0
+    for _ in range(200):
+        test = SequentialTest(0, 60)
+        while not test.verdict:
+            test.add(((roll() < chance) + (roll() < chance)) / 2)
+            guessed += test.seeds_left() if test.seeds == 30 else 0
+        needed += max(0, test.seeds - 30)
+    assert 0.5 < guessed / needed < 2
 
 
 def test_opponents_that_both_bots_always_beat_decide_nothing():
