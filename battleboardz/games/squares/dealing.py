@@ -76,7 +76,7 @@ def draw(state: State, seat: int, pile: int, dice: Dice) -> None:
     if state._watched:
         kind = "equipment" if pile == EQUIPMENT else "effect"
         state._tell(f"Draws an {kind} card.", drew=PILES[pile])
-        state._tell(f"It is {card}.", seat, card=card.name)
+        state._tell(f"The card: {card}.", seat, card=card.name)
 
 
 def reshuffle(state: State, pile: int) -> None:
@@ -88,9 +88,20 @@ def reshuffle(state: State, pile: int) -> None:
             for _ in range(counts[card.id] if card._pile == pile else 0):
                 known = added(known, card)
         state._racers[racer.seat] = racer._holding(racer._cards, known)
+        set_kept(state, racer.seat, pile, racer._count(pile))
     state._discards = tuple([card for card in state._discards if card._pile != pile])
     if state._watched:
         state._tell("The discards are shuffled into a new pile.", reshuffled=PILES[pile])
+
+
+def most_kept(state: State, seat: int, pile: int) -> int:
+    """The most cards of that pile that the seat can have held since before its last reshuffle."""
+    return state._kept[seat * len(PILES) + pile]
+
+
+def set_kept(state: State, seat: int, pile: int, count: int) -> None:
+    index = seat * len(PILES) + pile
+    state._kept = (*state._kept[:index], count, *state._kept[index + 1 :])
 
 
 def discard(state: State, seat: int, card: Card) -> None:
@@ -101,6 +112,9 @@ def discard(state: State, seat: int, card: Card) -> None:
         elif racer._known:
             state._racers[racer.seat] = racer._holding(racer._cards, without(racer._known, card))
     state._discards = (*state._discards, state._cards[card.id])
+    left = state._racers[seat]._count(card._pile)
+    if left < most_kept(state, seat, card._pile):
+        set_kept(state, seat, card._pile, left)
 
 
 def hide(state: State, seat: int) -> None:
@@ -112,17 +126,21 @@ def hide(state: State, seat: int) -> None:
 
 
 def deal(state: State, dice: Dice) -> None:
-    """Fill the hidden hands, first with the cards that are known to be in them."""
+    """Fill the hidden hands. A card known since a reshuffle goes to a seat that can have it."""
     counts, known = unseen(state), state._racers[state._viewer()]._known
     for card in known:
         counts[card.id] -= 1
     hidden = [racer for racer in state._racers if racer._hidden()]
     for pile in (EQUIPMENT, EFFECTS):
-        seats = [racer.seat for racer in hidden for _ in range(racer._count(pile))]
+        old: list[int] = []  # a seat for each card in a hidden hand
+        new: list[int] = []
+        for racer in hidden:
+            for place in range(racer._count(pile)):
+                (old if place < most_kept(state, racer.seat, pile) else new).append(racer.seat)
         certain = [card for card in known if card._pile == pile]
         if certain:
-            dice.shuffle(seats)
-        for seat in seats:
+            dice.shuffle(old)
+        for seat in old + new:
             dealt = certain.pop() if certain else pick(state, counts, pile, dice)
             assert dealt is not None
             racer = state._racers[seat]

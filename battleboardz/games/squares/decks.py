@@ -2,7 +2,7 @@
 
 import functools
 import os
-import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
@@ -17,6 +17,7 @@ Deck = dict[str, list[dict[str, Any]]]
 STANDARD = "standard"
 MOST_KINDS = 200
 MOST = 1000
+LONGEST_NAME = 40
 KEYS = {
     "equipment": ("name", "count", "attack", "defence", "special", "limit"),
     "effects": ("name", "count", "kind", "steps"),
@@ -43,6 +44,12 @@ def cards(deck: Deck) -> list[Card]:
     """Equipment first, so that a card's id is its place in the deck."""
     found: list[Card] = [Equipment(id, **entry) for id, entry in enumerate(deck["equipment"])]
     return found + [Effect(id, **entry) for id, entry in enumerate(deck["effects"], len(found))]
+
+
+def one_word(name: str) -> str:
+    """In lower case with `_` between words, so that it is one word in an action's text."""
+    text = unicodedata.normalize("NFKC", name).lower()
+    return "_".join(text.replace("’", "'").replace("-", " ").split())
 
 
 @functools.cache
@@ -75,10 +82,12 @@ def _checked(table: dict[str, Any], where: str) -> Deck:
 def _card(entry: dict[str, Any], pile: str, where: str) -> dict[str, Any]:
     entry = _known_keys(entry, KEYS[pile], where)
     name = _word(entry, "name", where)
-    if not re.fullmatch(r"[^\W\d][\w'’]{0,39}", name):
+    if not (
+        name[:1].isalpha() and name.replace("'", "").isidentifier() and len(name) <= LONGEST_NAME
+    ):
         raise InputError(
-            f"{where}: name must be up to 40 letters, digits and spaces, beginning with a letter, "
-            f"not {shorten(repr(entry['name']), 60)}."
+            f"{where}: name must be up to {LONGEST_NAME} letters, digits and spaces, beginning "
+            f"with a letter, not {shorten(repr(entry['name']), 60)}."
         )
     where += f" ({name})"
     card: dict[str, Any] = {"name": name, "count": _number(entry, "count", 0, where)}
@@ -119,11 +128,10 @@ def _given(entry: dict[str, Any], key: str, where: str) -> Any:
 
 
 def _word(entry: dict[str, Any], key: str, where: str) -> str:
-    """In lower case with `_` between words, so that it is one word in an action's text."""
     value = _given(entry, key, where)
     if not isinstance(value, str):
         raise InputError(f"{where}: {key} must be text in quotes, not {shorten(repr(value), 60)}.")
-    return "_".join(value.lower().replace("-", " ").split())
+    return one_word(value)
 
 
 def _choice(entry: dict[str, Any], key: str, choices: tuple[str, ...], where: str) -> str:

@@ -47,9 +47,10 @@ class BattleSquares(Game):
 
     def card(self, name: str) -> Any:
         """The `Equipment` or `Effect` of that name."""
-        if name not in self._by_name:
+        card = self._by_name.get(name) or self._by_name.get(decks.one_word(str(name)))
+        if card is None:
             raise unknown("card", name, self._by_name)
-        return self._by_name[name]
+        return card
 
     def _prepare(self) -> None:
         self._track = Board(self.board)

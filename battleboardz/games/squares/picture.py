@@ -19,7 +19,7 @@ from battleboardz.core.picture import (
     Text,
     Token,
 )
-from battleboardz.games.squares import cards
+from battleboardz.games.squares import cards, words
 from battleboardz.games.squares.actions import Fight
 from battleboardz.games.squares.board import Board
 from battleboardz.games.squares.racers import Racer
@@ -50,12 +50,6 @@ LEGEND: list[tuple[Area | Token | Mark, str]] = [
 ]
 # Each face of the die, as pips on a grid of three by three in reading order.
 PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
-SPECIALS = {
-    None: "",
-    "win": ", always wins",
-    "win_if_attack_below": ", beats attack under {}",
-    "win_if_behind": ", wins from behind",
-}
 
 
 def draw(state: State, played: Sequence[Happening]) -> Picture:
@@ -130,7 +124,4 @@ def _side(racer: Racer) -> Side:
 
 def _card(card: cards.Card, count: int) -> Card:
     title = card.name.replace("_", " ") + (f" ×{count}" if count > 1 else "")
-    if not isinstance(card, cards.Equipment):
-        return Card(title, tone="blue")
-    special = SPECIALS[card.special].format(card.limit)
-    return Card(title, f"{card.attack}/{card.defence}{special}", "red")
+    return Card(title, words.legend(card), "red" if isinstance(card, cards.Equipment) else "blue")

@@ -91,6 +91,8 @@ class Racer:
         return self._placed(tile, self.bonus, self.saves)
 
     def _saving(self, tile: int) -> Racer:
+        if tile in self.saves:
+            return self
         saves = [save for save in self.saves if save < tile]
         saves.append(tile)
         saves += [save for save in self.saves if save > tile]

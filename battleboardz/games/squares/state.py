@@ -36,6 +36,7 @@ class State(core.State):
     planted: bool
     _racers: list[Racer]
     _discards: tuple[Card, ...]
+    _kept: tuple[int, ...]  # see dealing.most_kept
     _cards: list[Card]
     _stop_at_battles: bool
     _max_rounds: int
@@ -74,8 +75,10 @@ class State(core.State):
         racer = self._racers[number]
         return [turns.destination(self, racer, face) for face in range(1, turns.FACES + 1)]
 
-    def win_chance(self, action: Fight | Defend) -> float:
+    def win_chance(self, action: Loose[Fight | Defend]) -> float:
         """The chance that a legal Fight or Defend wins, if the other card is any unseen one."""
+        if not isinstance(action, Fight | Defend):
+            raise wrong_type("action", "a Fight or a Defend", action)
         if not self.is_legal(action):
             self.apply(action)  # raises, with the reason
         defender = self._racers[action.seat if isinstance(action, Fight) else self.to_move]
@@ -132,7 +135,8 @@ class State(core.State):
 
     def _setup(self, dice: Dice) -> None:
         seats = range(self.players)
-        self._restore(([Racer(seat) for seat in seats], (), 0, 0, -1, False, False))
+        kept = (0,) * (len(PILES) * self.players)
+        self._restore(([Racer(seat) for seat in seats], (), kept, (0, 0, -1, False, False)))
         assert self._seat_dice is not None
         self._seat_dice += [Dice(dice._next_key()) for _ in PILES for _ in seats]
         for seat in seats:
@@ -178,13 +182,14 @@ class State(core.State):
     def _fields(self) -> Any:
         attack = -1 if self.attack_card is None else self.attack_card.id
         turn = (self.active, PHASES.index(self.phase), attack, self.moved, self.planted)
-        return self._racers, self._discards, *turn
+        return self._racers, self._discards, self._kept, turn
 
     def _restore(self, fields: Any) -> None:
         game = self.game
         self.board, self._cards = game._track, game._cards
         self._stop_at_battles, self._max_rounds = game.stop_at_battles, game.max_rounds
-        self._racers, self._discards, self.active, phase, attack, self.moved, self.planted = fields
+        self._racers, self._discards, self._kept, turn = fields
+        self.active, phase, attack, self.moved, self.planted = turn
         self.phase = PHASES[phase]
         self.attack_card = None if attack < 0 else game.cards[attack]
 
@@ -196,6 +201,7 @@ class State(core.State):
         twin._max_rounds = self._max_rounds
         twin._racers = self._racers.copy()
         twin._discards = self._discards
+        twin._kept = self._kept
         twin.active = self.active
         twin.phase = self.phase
         twin.attack_card = self.attack_card

@@ -57,8 +57,9 @@ def roll(state: State, dice: Dice) -> None:
     state._racers[racer.seat] = racer._moved(tile)
     if state._watched:
         bonus = f" + {racer.bonus}" if racer.bonus else ""
-        words = f"Rolls {face}{bonus} and goes to tile {tile} ({state.board.colours[tile]})."
-        state._tell(words, die=face, tile=tile)
+        colour = state.board.colours[tile]
+        kind = "" if colour == "yellow" else f" ({colour})"
+        state._tell(f"Rolls {face}{bonus} and goes to tile {tile}{kind}.", die=face, tile=tile)
     pile = state.board._piles[tile]
     if pile != NO_PILE:
         dealing.draw(state, racer.seat, pile, state._card_dice(racer.seat, pile, dice))

@@ -23,6 +23,13 @@ EXAMPLES = (
     "'fight axe SEAT', 'decline', 'defend shield'"
 )
 TILES_IN_A_ROW = 20
+KEY = "R equipment, B effect, X battle"
+SPECIALS = {
+    None: "",
+    "win": "always wins",
+    "win_if_attack_below": ", beats attack under {}",
+    "win_if_behind": ", wins from behind",
+}
 
 
 def parse(state: State, text: str) -> Action:
@@ -61,6 +68,7 @@ def board(state: State) -> str:
         lines.append(f"{first:>4}  " + row([letters[tile] for tile in tiles], widths))
         if any(seats):
             lines.append(" " * 6 + row(seats, widths))
+    lines.append(" " * 6 + KEY)
     lines += map(summary, state._racers)
     if state._discards:
         lines.append(f"Discards: {tally(sorted(state._discards, key=lambda card: card.id))}")
@@ -107,6 +115,15 @@ def tally(cards: Iterable[Card]) -> str:
 
 
 def face(card: Card) -> str:
-    if not isinstance(card, Equipment):
-        return card.name
-    return f"{card} {card.attack}/{card.defence}{'*' if card.special else ''}"
+    return f"{card} ({text})" if (text := legend(card)) else card.name
+
+
+def legend(card: Card) -> str:
+    """What the card does, unless its name says it."""
+    if isinstance(card, Equipment):
+        numbers = "" if card.special == "win" else f"{card.attack}/{card.defence}"
+        return numbers + SPECIALS[card.special].format(card.limit)
+    assert isinstance(card, Effect)
+    if card.kind == "move":
+        return f"{card.steps:+}"
+    return "" if card.kind.startswith(card.name) else card.kind.replace("_", " ")

@@ -150,6 +150,8 @@ def test_win_chance_is_over_the_unseen_cards():
     assert state.view(1).win_chance(defend) == pytest.approx(49 / 58)  # not 2 cannons, 6 nets, it
     with pytest.raises(IllegalAction, match="under attack"):
         state.win_chance(fight)
+    with pytest.raises(TypeError, match="action must be a Fight or a Defend, not Roll"):
+        state.win_chance(Roll())
 
 
 @pytest.mark.parametrize("phase", ["turn", "challenge", "defence"])

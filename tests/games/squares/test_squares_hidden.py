@@ -165,6 +165,16 @@ def test_a_sample_remembers_what_an_empty_pile_gave_away():
     assert state.view(0).to_dict()["effects"]["held_by_rivals"] == ["flag"]
 
 
+def test_a_card_known_since_a_reshuffle_is_not_dealt_to_a_seat_that_drew_later():
+    """Seat 1 has no card when it finds the pile empty, so seat 0 knows that 2 has both flags."""
+    diagram, discards = "at 0 \n at 0 \n at 0 holds flag flag", "nudge nudge nudge rubber rubber"
+    state = position(diagram, discards=discards, to_move=1, roll=2, **CROWDED)
+    state.apply(Roll())
+    view = state.view(0)
+    dealt = {" ".join(map(str, r.effects)) for _ in range(40) for r in view.sample().rivals}
+    assert dealt == {"nudge", "rubber", "flag flag"}
+
+
 def hands(state):
     return [Counter(card.name for card in r.equipment + r.effects) for r in state.racers]
 

@@ -116,6 +116,21 @@ def test_a_deck_is_read_as_people_save_it(tmp_path, text, encoding):
 
 
 @pytest.mark.parametrize(
+    ("written", "name"),
+    [("E\u0301pe\u0301e", "épée"), ("King’s Axe", "king's_axe"), ("ढाल", "ढाल"), ("ＡＸＥ", "axe")],
+)
+def test_a_card_is_named_in_any_script_and_found_as_it_was_written(tmp_path, written, name):
+    game = bbz.make("squares", deck=deck(tmp_path, OWN.replace("pike", written)))
+    assert game.card(written).name == name
+    assert game.new().parse_action(f"defend {name}").card == game.card(written)
+
+
+def test_the_board_as_text_says_what_your_own_cards_do(tmp_path):
+    state = position("at 0 holds gale sea_mine \n at 0", "squares", deck=deck(tmp_path, OWN))
+    assert "holds sea_mine (0/1, beats attack under 5), gale (-7)" in str(state)
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("attack = 4", "atack = 4", "entry 1: Unknown key 'atack'. Did you mean 'attack'"),
@@ -140,7 +155,7 @@ def test_a_deck_is_read_as_people_save_it(tmp_path, text, encoding):
         ("[[effects]]", "[[efects]]", "Did you mean 'effects'"),
         ("[[effects]]", "[effects]", r"each under \[\[effects\]\]"),
         ('"pike"', "“pike”", "curly quotes"),
-        (OWN, "", "has no cards"),
+        (OWN, "# to do", "is empty"),
         (OWN, "[[effects]]\n" * 201, "limit of 200 entries"),
     ],
     ids=lambda text: text[:20],
@@ -172,6 +187,7 @@ def test_odd_boards_keep_the_contract(board):
         ({"board": 100}, "board must be text"),
         ({"board": "S" + "Y" * 10_000 + "E"}, "board has more than the limit"),
         ({"deck": "nowhere.toml"}, "deck: Cannot read nowhere.toml"),
+        ({"deck": {}}, "deck has no cards"),
         ({"deck": 3}, "deck must name a TOML file"),
         ({"stop_at_battles": "yes"}, "stop_at_battles must be true or false"),
         ({"max_rounds": 0}, "max_rounds must be from 1"),

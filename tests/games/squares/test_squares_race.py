@@ -277,6 +277,7 @@ def test_the_board_as_text():
         "Turn 1: seat 0 to move",
         "   0  S  R  B  .  X  .  .  .  X  .  .  E",
         "                  01",
-        "Seat 0: at 4, saves 2, bonus 1, holds 2 x net 2/2*, back",
+        "      R equipment, B effect, X battle",
+        "Seat 0: at 4, saves 2, bonus 1, holds 2 x net (2/2, beats attack under 2), back (-1)",
         "Seat 1: at 4, reached 9, holds 1 equipment and 0 effect cards",
     ]
