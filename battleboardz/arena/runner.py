@@ -22,7 +22,7 @@ RECORDED_SEEDS = 2
 PROBATION = 6
 AHEAD = 3000  # games for each worker that may be planned past the oldest unfinished one
 STRIDE = 500
-SAVE_EVERY = 0.25
+SAVE_EVERY = 0.5
 
 
 @dataclass(slots=True)

@@ -144,6 +144,8 @@ class Store:
 
         The seed's number in its run keeps the index in the order in which games come and go.
         """
+        if not self._db.in_transaction:
+            self._db.execute("BEGIN")  # or else the file is locked and unlocked for every game
         row = self._db.execute(
             "SELECT id, summary, detail IS NOT NULL FROM games "
             "WHERE seating = ? AND number = ? AND seed = ? ORDER BY id DESC LIMIT 1",

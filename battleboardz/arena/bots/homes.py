@@ -64,8 +64,8 @@ class Home:
         # Its folder is on the path for the sake of the processes that it starts.
         self.path = [*sys.path, *self.folders[:1]]
         self._first_path = self.path.copy()
-        self._cwd = ""
-        self._outside: tuple[list[str], str, dict[str, ModuleType]] = [], "", {}
+        self._cwd = self._outer_cwd = ""
+        self._outside: tuple[list[str], dict[str, ModuleType]] = [], {}
         self._opened: dict[str, tuple[int, int] | None] = {}
         self._unreported: list[str] = []
 
@@ -85,7 +85,7 @@ class Home:
                     self.is_furnished = True
 
     def move_in(self) -> None:
-        self._outside = sys.path, _cwd(), self._take_modules()
+        self._outside = sys.path, self._take_modules() if self.names else {}
         sys.modules.update(self.modules)
         sys.path = self.path
         if self._cwd:
@@ -93,14 +93,20 @@ class Home:
                 os.chdir(self._cwd)
 
     def move_out(self) -> None:
-        self.modules, self.path, self._cwd = self._take_modules(), sys.path, _cwd()
-        sys.path, cwd, modules = self._outside
+        if self.names:
+            self.modules = self._take_modules()
+        self.path, (sys.path, modules) = sys.path, self._outside
         sys.modules.update(modules)
-        if self._cwd == cwd:
-            self._cwd = ""
-        else:
-            os.chdir(cwd)
-        self.is_furnished = self.is_furnished or bool(self._cwd) or self.path != self._first_path
+        if self._outer_cwd:
+            with contextlib.suppress(OSError):
+                self._cwd = str(Path.cwd())
+            os.chdir(self._outer_cwd)
+        self.is_furnished = self.is_furnished or self.path != self._first_path
+
+    def may_wander(self) -> None:
+        """Before it changes the working directory. Asking for that costs too much otherwise."""
+        self._outer_cwd = self._outer_cwd or str(Path.cwd())
+        self.is_furnished = True
 
     def _take_modules(self) -> dict[str, ModuleType]:
         return {name: sys.modules.pop(name) for name in self.names if name in sys.modules}
@@ -148,13 +154,6 @@ class Home:
             else:
                 found[name] = file_digest(path) if _stamp(path) == self._opened[path] else UNSTEADY
         return found
-
-
-def _cwd() -> str:
-    try:
-        return os.getcwd()  # noqa: PTH109 (on every turn)
-    except OSError:
-        return ""
 
 
 def _stamp(path: str) -> tuple[int, int] | None:

@@ -28,7 +28,7 @@ class Street:
         self._seated: Sequence[Home | None] = ()
         self._loading: Home | None = None
         self._inside: Home | None = None
-        self._moving = False
+        self._moving = self._listening = False
         self._shared = {PACKAGE.name, *sys.stdlib_module_names}
 
     def listen(self) -> None:
@@ -42,6 +42,7 @@ class Street:
             self._audit("thread", ())  # Python 3.11 has no event for it
             plain(thread)
 
+        self._listening = True
         sys.addaudithook(hook)
         threading.Thread.start = start  # type: ignore[method-assign,assignment]
 
@@ -52,6 +53,8 @@ class Street:
         if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
         home.claim_names()
+        if not self._listening:
+            home.may_wander()
         self.enter(home)
         try:
             yield
@@ -155,6 +158,8 @@ class Street:
             self._furnish(home)
             if event == "thread":
                 self.on_thread()
+            else:
+                home.may_wander()
 
     def _rules_are_running(self) -> bool:
         frame: FrameType | None = sys._getframe()

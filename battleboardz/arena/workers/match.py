@@ -1,5 +1,6 @@
 """Seating entrants for one game, and summing it up."""
 
+import operator
 import zlib
 from collections.abc import Sequence
 
@@ -10,7 +11,8 @@ from battleboardz.core.dice import stream_key
 from battleboardz.core.referee import Referee
 from battleboardz.core.summary import Summary
 
-SAMPLED_ACTIONS = 24
+SAMPLED_ACTIONS = 8
+TALLIES = operator.attrgetter("played", "skipped", "thinking_ns", "read_clock")
 
 
 def play(referee: Referee, homes: Sequence[Home | None]) -> None:
@@ -29,6 +31,7 @@ def summarise(referee: Referee) -> Summary:
     state, seats, actions = referee.state, referee.seats, referee.actions
     assert state.outcome is not None
     ranks, scores, reason = state.outcome
+    played, skipped, thinking_ns, read_clock = zip(*map(TALLIES, seats), strict=True)
     return Summary(
         tuple(map(int, ranks)),
         tuple([int(score) if hasattr(score, "__index__") else float(score) for score in scores]),
@@ -36,10 +39,10 @@ def summarise(referee: Referee) -> Summary:
         int(state.turn),
         len(actions),
         checksum(actions),
-        tuple([seat.played for seat in seats]),
-        tuple([seat.skipped for seat in seats]),
-        tuple([seat.thinking_ns for seat in seats]),
-        any(seat.read_clock for seat in seats),
+        played,
+        skipped,
+        thinking_ns,
+        any(read_clock),
         tuple([fault._replace(trace="") for fault in referee.faults]),
     )
 

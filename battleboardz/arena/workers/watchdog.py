@@ -10,7 +10,7 @@ import psutil
 
 from battleboardz.core.files import MEGABYTE
 
-POLL = 0.02
+POLL = 0.05
 GRACE = 0.25
 FAMILY_EVERY = 0.5
 # Only Linux tells a sleeping process from one that waits for a core. Elsewhere, one that has used
@@ -39,7 +39,7 @@ class Census:
                     with contextlib.suppress(psutil.Error):
                         self._children.setdefault(process.ppid(), []).append(process)
                 cost = time.thread_time() - began
-                self._good_until = time.monotonic() + max(FAMILY_EVERY, 100 * cost)
+                self._good_until = time.monotonic() + max(FAMILY_EVERY, 200 * cost)
             left = self._children.copy()
         found = list(left.pop(pid, ()))
         for member in found:

@@ -35,7 +35,7 @@ from battleboardz.core.referee import Referee
 from battleboardz.core.seat import IMPORT, Table
 from battleboardz.core.summary import game_id
 
-REPORT_EVERY = 0.1
+REPORT_EVERY = 0.2
 LONGEST_BATCH = 0.6
 MOST_REMARKS = 2000  # for each game whose actions are kept
 
