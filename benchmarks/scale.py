@@ -2,6 +2,7 @@
 
 import csv
 import os
+import runpy
 import subprocess
 import tempfile
 import time
@@ -16,7 +17,6 @@ from battleboardz.core.seat import TABLE, Seat, Table
 from battleboardz.rulers.boardz import Greedy
 from benchmarks.harness import REPOSITORY, Row
 from benchmarks.tournament import BBZ
-from bots.finisher import Finisher
 
 SLOW = True
 GAMES = 100_000
@@ -73,10 +73,11 @@ def refereed(game: bbz.Game, seed: int, classes: list[Any]) -> int:
 
 
 def seconds_of(loop: Loop, out: Path) -> float:
+    finisher = runpy.run_path(str(REPOSITORY / PAIR[0]))["Finisher"]
     game, began, decisions = bbz.make(), time.process_time(), 0
     for number in range(GAMES // 2):
         seed = game_seed(0, number)
-        decisions += loop(game, seed, [Finisher, Greedy]) + loop(game, seed, [Greedy, Finisher])
+        decisions += loop(game, seed, [finisher, Greedy]) + loop(game, seed, [Greedy, finisher])
     spent = time.process_time() - began
     with (out / "games.csv").open(encoding="utf-8-sig") as file:
         assert decisions == sum(int(row["decisions"]) for row in csv.DictReader(file))

@@ -159,6 +159,15 @@ def test_a_folder_s_bots_that_fail_on_import_get_rows(track):
     assert statuses == {"Sound": "ok", "Random": "ok", **broken}
 
 
+def test_bots_whose_imports_are_too_large_only_together_all_load(track):
+    for name in ("Ann", "Bob", "Cy"):
+        track.bot(name, top="MODEL = b'x' * 50 * 2**20; time.sleep(0.2)")
+    track.race("bots", "--memory", 160)
+    assert [(row["status"], row["forfeits"]) for row in track.standings.values()] == [
+        ("ok", "0")
+    ] * 3
+
+
 @pytest.mark.parametrize("body", ["1 / 0", "time.sleep(600)", "os._exit(1)", HOG])
 def test_one_bot_of_four_ranks_last_and_three_play_on(track, body):
     bad = track.bot("Bad", f"if state.turn > 8 and self.seat < 2: {body}")

@@ -2,12 +2,15 @@
 
 import contextlib
 import functools
+import platform
 import threading
 import uuid
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
+from distributed import KilledWorker
 from msgspec import msgpack, structs
 
 from battleboardz.arena.bots.entrants import MISSING, UNSTEADY, Entrant, file_digest, release
@@ -73,6 +76,7 @@ class Site:
         self.gone = False
         self.sent: frozenset[Path] = frozenset()
         self._submit = functools.partial(client.submit, _task(), workers=[address], pure=False)
+        self._run = functools.partial(client.run, workers=[address])
         self._name = uuid.uuid4().hex
         self._lease: Any = None
         self._met: set[int] = set()
@@ -81,14 +85,22 @@ class Site:
     def open(self) -> None:
         """Raises `Departed`, with `refusal` set if that is why."""
         try:
-            theirs = self._finished("arena.bots.entrants", "release").result()
+            python = self._run(platform.python_version_tuple)[self.address][:2]
+        except (OSError, KeyError):
+            self._depart()
+        if python != platform.python_version_tuple()[:2]:  # it could not even run `_task`
+            self._refuse(f"it has Python {'.'.join(python)}, not {platform.python_version()}")
+        try:
+            theirs = self._fetched(self._finished("arena.bots.entrants", "release"))
         except ImportError:
             theirs = "no battleboardz"
         if theirs != release():
             self._refuse(
                 f"it has {theirs}, and this run needs the release and rules of {release()}"
             )
-        self._lease = self._finished("arena.cluster.station", "lease", self._name)
+        self._lease = lease = self._finished("arena.cluster.station", "lease", self._name)
+        if lease.status == "error":
+            self._refuse(str(lease.exception()))
         terms = structs.replace(self.cargo.terms, game=parcels.for_mirror(self.cargo.terms.game))
         self._prepare(Open(terms, parcels.mirrored(Path.cwd())))
         self.send(self.cargo.parcel(GAME))
@@ -138,10 +150,6 @@ class Site:
         return future
 
     def _fetched(self, future: Any) -> Any:
-        from concurrent.futures import CancelledError
-
-        from distributed import KilledWorker
-
         while not self.gone:
             try:
                 return future.result(timeout=5)
@@ -149,13 +157,13 @@ class Site:
                 continue
             except (KilledWorker, CancelledError, OSError):
                 break
-        return self._depart()
+        self._depart()
 
-    def _refuse(self, why: str) -> None:
+    def _refuse(self, why: str) -> NoReturn:
         self.refusal = self.refusal or why
         self._depart()
 
-    def _depart(self) -> None:
+    def _depart(self) -> NoReturn:
         self.close()
         raise Departed
 

@@ -1,6 +1,5 @@
 """One run's place on one Dask worker: a mirror of the user's files, and supervised workers."""
 
-import contextlib
 import os
 import shutil
 import tempfile
@@ -8,10 +7,11 @@ import weakref
 from pathlib import Path
 from typing import Any, NoReturn
 
+from distributed import get_worker
 from msgspec import Struct, msgpack, structs
 
 from battleboardz.arena.bots.commands import command_words, program_path
-from battleboardz.arena.bots.entrants import Entrant, Origin
+from battleboardz.arena.bots.entrants import Entrant, Origin, release
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.workers.messages import GAME, Job, Line, Results, Terms
 from battleboardz.arena.workers.supervisor import Supervisor
@@ -124,8 +124,7 @@ class Station:
     def _meet(self, entrants: dict[int, Entrant]) -> None:
         """A bot must not forfeit because this machine lacks a package or a program."""
         scout, _ = self._hand(-1)
-        with contextlib.ExitStack() as stack:
-            stack.callback(scout.stop)
+        try:
             for index, entrant in entrants.items():
                 origin, problem = self._here(entrant.origin), ""
                 if origin.kind == "cmd":
@@ -140,6 +139,8 @@ class Station:
                 if problem:
                     raise RunError(f"it cannot load {entrant.name}: {problem}")
                 self._entrants[index] = structs.replace(entrant, origin=origin)
+        finally:
+            scout.stop()
 
     def _play(self, request: Play) -> Answer:
         (supervisor, lines), answer = self._hand(request.hand), Answer()
@@ -170,8 +171,8 @@ _stations: dict[str, Station] = {}
 
 
 def lease(name: str) -> Lease:
-    from distributed import get_worker
-
+    if release() != release.__wrapped__():
+        raise RunError("its battleboardz has been replaced since it started, so start it again")
     _stations[name], held = Station(get_worker().local_directory), Lease()
     weakref.finalize(held, lambda: _stations.pop(name).close())
     return held

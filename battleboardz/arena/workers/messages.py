@@ -155,7 +155,7 @@ class Uplink:
             try:
                 self._out.write(frame(message))
                 self._out.flush()
-            except BrokenPipeError:
+            except OSError:
                 self._die()
 
     def _die(self) -> NoReturn:

@@ -92,10 +92,13 @@ class Supervisor:
         self.stop()
 
     def survey(self, origin: Origin) -> Survey:
+        was_used = self._child is not None
         try:
             found = next(m for m in self._replies(Look(origin), True) if isinstance(m, Survey))
         except Lost as lost:
             death, limits = lost.args[0], self._terms.limits
+            if was_used and (death.doubt or death.kind != "time"):
+                return self.survey(origin)  # the memory or threads may have been an earlier bot's
             if not death.call:
                 raise RunError(
                     f"A worker {death.fate(limits)}.\n{death.last_words}".strip()
