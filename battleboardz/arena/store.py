@@ -96,7 +96,6 @@ class Store:
             raise damaged(self.path, "it lacks our mark")
         elif writing and self._one("PRAGMA quick_check(1)") != "ok":
             raise damaged(self.path, "it fails SQLite's check")
-        self._db.execute("PRAGMA synchronous = NORMAL")
         self._db.execute("PRAGMA cache_size = -32768")
 
     def _one(self, query: str, *values: object) -> Any:

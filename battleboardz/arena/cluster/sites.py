@@ -156,8 +156,8 @@ class Site:
             except TimeoutError:
                 continue
             except (KilledWorker, CancelledError, OSError):
-                break
-        self._depart()
+                self.close()
+        raise Departed
 
     def _refuse(self, why: str) -> NoReturn:
         self.refusal = self.refusal or why
