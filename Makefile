@@ -64,8 +64,8 @@ $(BUILT): .venv-compiled/made
 	@echo "Compiling the engine, which takes a minute or two."
 	@rm -rf dist .venv-compiled/built-*
 	$(FAST)/python $(PIP) wheel --no-deps --wheel-dir dist .
-	$(FAST)/python $(PIP) install --force-reinstall --no-deps "$(WHEEL)"
-	$(FAST)/python $(PIP) install "$(WHEEL)"
+	@$(FAST)/python $(PIP) install --force-reinstall --no-deps "$(WHEEL)"
+	@$(FAST)/python $(PIP) install "$(WHEEL)"
 	@touch $@
 
 .venv-compiled/with-%: $(BUILT)

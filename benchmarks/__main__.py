@@ -5,6 +5,7 @@ measures the installed build, and not the source beside it.
 """
 
 import importlib
+import os
 import pkgutil
 import sys
 from pathlib import Path
@@ -30,6 +31,7 @@ def figure(value: float) -> str:
 
 
 def main(named: list[str]) -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in bbz
     sys.path = [entry for entry in sys.path if Path(entry).resolve() != FOLDER.resolve()]
     sys.path.append(str(FOLDER.absolute().parent))
     from battleboardz.cli import is_compiled

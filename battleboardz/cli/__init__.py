@@ -1,6 +1,6 @@
 """The `bbz` command. Each subcommand is a module here, and imports what it needs only when run."""
 
-import importlib.util
+import importlib
 import io
 import os
 import signal
@@ -16,7 +16,7 @@ DID_NOT_PASS, WRONG_INPUT, RUN_FAILED, INTERRUPTED = 1, 2, 3, 130
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if importlib.util.find_spec(f"{__name__}.{name}")]
+        return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
@@ -56,6 +56,8 @@ def bbz() -> None:
 
 
 def main() -> None:
+    # The fit's matrices are small, and OpenBLAS's idle threads would take a core from the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

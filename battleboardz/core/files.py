@@ -32,7 +32,9 @@ def read_text(path: str | os.PathLike[str], most_mb: int = 1) -> str:
         text = "\0"
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:  # far quicker to look for than "\r\n"
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff")
 
 
 def _decode(data: bytes) -> str:
