@@ -1,0 +1,173 @@
+# compiled
+"""The binary dice, and what hits do: shots, templates, scatter, and the fate of passengers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from battleboardz.core.dice import Dice
+from battleboardz.games.commander import narration
+from battleboardz.games.commander.geometry import Point, direction, snap
+from battleboardz.games.commander.numbers import BANG_AREA, BANG_DAMAGE
+from battleboardz.games.commander.pieces import OUTSIDE, Piece
+
+if TYPE_CHECKING:
+    from battleboardz.games.commander.state import State
+
+UNHARMED: Final = "unharmed"
+DAMAGED: Final = "damaged"
+DESTROYED: Final = "destroyed"
+
+
+def penetration(damage: int, defence: int) -> float:
+    all_alike = 1.0 / (1 << (abs(defence - damage) + 1))
+    return all_alike if defence >= damage else 1.0 - all_alike
+
+
+def kill_chance(shots: tuple[int, ...], target: Piece) -> float:
+    whole, hurt = (1.0, 0.0) if target._working() else (0.0, 1.0)
+    for damage in shots:
+        through = penetration(damage, target._defence)
+        wounds = whole * through / 2 if damage < target._defence else 0.0
+        whole, hurt = whole * (1.0 - through), hurt * (1.0 - through)
+        if "grow" in target._stats.skills:
+            whole += wounds
+        else:
+            hurt += wounds
+    return 1.0 - whole - hurt
+
+
+def roll(damage: int, target: Piece, dice: Dice) -> str:
+    """One coin more than the difference: a weak hit needs all to be good, a strong hit only one."""
+    shortfall = target._defence - damage
+    coins = int(dice.below(1 << (abs(shortfall) + 1)))
+    if (coins != 0) if shortfall >= 0 else (coins == 0):
+        return UNHARMED
+    if shortfall <= 0 or not target._working():
+        return DESTROYED
+    return DAMAGED if dice.below(2) else DESTROYED
+
+
+def hit(state: State, id: int, damage: int, dice: Dice, rammer: Piece | None = None) -> None:
+    target = state._table.find(id)
+    if target is not None:
+        suffer(state, id, damage, roll(damage, target, dice), dice, rammer)
+
+
+def suffer(
+    state: State, id: int, damage: int, fate: str, dice: Dice, rammer: Piece | None = None
+) -> None:
+    target = state._table.find(id)
+    if target is None:
+        return
+    state._shocks += 1
+    grows = fate == DAMAGED and "grow" in target._stats.skills
+    if state._watched:
+        narration.hit(state, target, damage, UNHARMED if grows else fate)
+    if fate == UNHARMED:
+        return
+    if grows:
+        target = target._copy()
+        target._shots = (*target._shots, target._shots[0])
+        state._edit().put(target)
+        state._tell("It grows another tentacle.")
+    elif rammer is not None and target._stats.organic and "infect" in rammer._stats.skills:
+        if fate == DESTROYED:
+            destroy(state, id, damage, dice)
+        else:
+            evacuate(state, id)
+            state._edit().remove(id)
+        breed(state, rammer, target)
+    elif fate == DESTROYED:
+        destroy(state, id, damage, dice, rammer)
+    else:
+        damage_it(state, id)
+
+
+def damage_it(state: State, id: int) -> None:
+    """Everybody leaves a damaged building at once."""
+    table = state._edit()
+    target = table.get(id)._copy()
+    target._damaged = True
+    table.put(target)
+    if target._stats.building:
+        evacuate(state, id)
+
+
+def destroy(state: State, id: int, damage: int, dice: Dice, rammer: Piece | None = None) -> None:
+    """Those inside take the same hit."""
+    table = state._edit()
+    target = table.get(id)
+    evacuate(state, id)
+    table.remove(id)
+    state._shocks += 1
+    for passenger in target._cargo:
+        hit(state, passenger, damage, dice, rammer)
+    if "bang" in target._stats.skills:
+        blast(state, target.pos, BANG_DAMAGE, BANG_AREA, dice)
+    if "avenge" in target._stats.skills and dice.below(2):
+        state._hands.avenger = target._owner
+        state._tell("Another monster stirs.", avenger=target._owner)
+
+
+def evacuate(state: State, id: int) -> None:
+    table = state._edit()
+    carrier = table.get(id)
+    for inside in carrier._cargo:
+        passenger = table.get(inside)._copy()
+        place = table.beside(carrier, passenger._r)
+        if place is None:
+            table.remove(inside)  # the whole table is full
+        else:
+            passenger._x, passenger._y = place
+            passenger._inside, passenger._in_hangar = OUTSIDE, False
+            table.put(passenger)
+
+
+def breed(state: State, parent: Piece, place: Piece) -> None:
+    """Another of the parent's kind appears where a piece stood, or beside one that still does."""
+    table = state._table
+    at = place.pos if table.fits(place._x, place._y, parent._r) else table.beside(place, parent._r)
+    if at is not None:
+        state._deploy(state._new(parent._stats, parent._owner, at[0], at[1]))
+
+
+def blast(state: State, centre: Point, damage: int, area: float, dice: Dice) -> None:
+    """The body under the centre takes the full DAM, and any other under the template one less."""
+    x, y = centre
+    if state._watched:
+        narration.blast(state, centre, area)
+    under = state._table.overlapping(x, y, 0.0)
+    for body in state._table.near(x, y, area):
+        if not body._is_rock():
+            direct = under is not None and under._id == body._id
+            hit(state, body._id, damage if direct else damage - 1, dice)
+
+
+def scatter(state: State, aim: Point, dice: Dice) -> Point:
+    """Two coins give 0 to 3 inches, and any direction is as likely as any other."""
+    inches = float(int(dice.below(4)))
+    while True:
+        dx, dy = int(dice.below(2001)) - 1000, int(dice.below(2001)) - 1000
+        if 10_000 <= dx * dx + dy * dy <= 1_000_000:
+            break
+    ux, uy = direction(float(dx), float(dy))
+    landing = snap(aim[0] + ux * inches), snap(aim[1] + uy * inches)
+    if state._watched:
+        narration.scatter(state, int(inches), landing)
+    return landing
+
+
+def shoot(state: State, piece: Piece, targets: list[Piece], dice: Dice) -> None:
+    """All shots are aimed before the first lands."""
+    table, stats = state._table, piece._stats
+    origin = table.body(piece)
+    blind = [stats.indirect and not table.sees(origin, one, origin._id, one._id) for one in targets]
+    for index, target in enumerate(targets):
+        damage = piece._shots[index]
+        if blind[index]:
+            blast(state, scatter(state, target.pos, dice), damage, stats.area, dice)
+        elif stats.area > 0.0:
+            blast(state, target.pos, damage, stats.area, dice)
+        else:
+            hit(state, target._id, damage, dice)

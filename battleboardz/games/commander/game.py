@@ -1,0 +1,91 @@
+"""Battle Commander's options."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from battleboardz.core.errors import InputError, shorten, unknown
+from battleboardz.core.game import Game, Option
+from battleboardz.games.commander import picture, positions, races
+from battleboardz.games.commander.cards import CARDS
+from battleboardz.games.commander.numbers import SCRATCH_ALLOWANCE, STANDARD_STASH
+from battleboardz.games.commander.setups import SETUPS
+from battleboardz.games.commander.state import State
+from battleboardz.games.commander.stats import Rules
+
+MOST_ROUNDS = 10_000
+
+
+def _read_deck(value: Any) -> tuple[str, ...]:
+    names = value.split(",") if isinstance(value, str) else value
+    if not isinstance(names, list | tuple):
+        raise InputError(f"The option deck must be a list of cards, not {shorten(repr(value))}.")
+    chosen = {"_".join(str(name).lower().split()) for name in names} - {"", "none"}
+    for name in sorted(chosen - {"all", *CARDS}):
+        raise unknown("card", name, CARDS)
+    return tuple(card for card in CARDS if card in chosen or "all" in chosen)
+
+
+class BattleCommander(Game):
+    """A war game on an open table: mine, build a base, raise an army, and conquer."""
+
+    id = "commander"
+    title = "Battle Commander"
+    state_class = State
+    _picture = staticmethod(picture.draw)
+    _menu = True
+    default_games = 20
+
+    setup = Option("standard", "What each side starts with", choices=SETUPS)
+    resources = Option(
+        STANDARD_STASH, "The stash in the other set-ups", choices=tuple(SCRATCH_ALLOWANCE)
+    )
+    race: Option[Any] = Option(races.APES, "apes, or a race's TOML file", read=races.read)
+    rival_race: Option[Any] = Option("", "Another race for seat 1", read=races.read_rival)
+    deck: Option[Any] = Option("all", "The battlecards: all, none, or a list", read=_read_deck)
+    card_round = Option(20, "The first round for battlecards", low=2, high=MOST_ROUNDS)
+    max_rounds = Option(120, "After this round the richer side wins", low=1, high=MOST_ROUNDS)
+
+    def new(self, seed: int = 0) -> State:
+        state: State = super().new(seed)
+        return state
+
+    def _prepare(self) -> None:
+        self._rules = Rules(self)
+        rival = self.rival_race or self.race
+        if rival["name"] == self.race["name"] and rival != self.race:
+            raise InputError(f"The two races differ, but both have the name {rival['name']!r}.")
+        if self.setup != "standard":
+            return
+        if self.resources != STANDARD_STASH:
+            raise InputError(
+                f"The standard set-up always has {STANDARD_STASH} R. For resources="
+                f"{self.resources}, set setup to one of {', '.join(SETUPS[1:])}."
+            )
+        for race in (self.race, rival):
+            if not any(race["standard"].values()):
+                raise InputError(
+                    f"The race {race['name']} has no [standard] base: add one, or set setup to "
+                    f"one of {', '.join(SETUPS[1:])}."
+                )
+
+    @classmethod
+    def _position(
+        cls,
+        diagram: str,
+        *,
+        seed: int = 0,
+        to_move: int = 0,
+        turn: int = 20,
+        stashes: Sequence[int] = (0, 0),
+        cards: Sequence[str | None] = (None, None),
+        **options: Any,
+    ) -> State:
+        game = cls(**options)
+        if to_move not in (0, 1):
+            raise InputError(f"to_move must be 0 or 1, not {to_move!r}.")
+        if type(turn) is not int or not 1 <= turn <= game.max_rounds:
+            raise InputError(f"turn must be from 1 to {game.max_rounds}, not {turn!r}.")
+        state = game.new(seed)
+        state.turn, state.to_move = turn, int(to_move)
+        positions.arrange(state, diagram, stashes, cards)
+        return state

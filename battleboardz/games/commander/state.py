@@ -1,0 +1,431 @@
+# compiled
+"""A Battle Commander position: what a bot can read of it, and the hooks that lead to the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+
+from battleboardz.core import state as core
+from battleboardz.core.actions import BaseAction
+from battleboardz.core.build import Loose
+from battleboardz.core.convert import as_int, wrong_type
+from battleboardz.core.dice import Dice
+from battleboardz.core.errors import unknown
+from battleboardz.games.commander import (
+    battlecards,
+    combat,
+    economy,
+    encoding,
+    hands,
+    layouts,
+    legality,
+    menu,
+    movement,
+    narration,
+    notation,
+    paths,
+    setups,
+    sight,
+    text,
+    turns,
+)
+from battleboardz.games.commander.actions import (
+    Action,
+    Order,
+    Play,
+    Where,
+    as_names,
+    as_piece,
+)
+from battleboardz.games.commander.cards import Card
+from battleboardz.games.commander.geometry import Point, as_disc, as_number, as_point
+from battleboardz.games.commander.hands import HIDDEN, Hands
+from battleboardz.games.commander.numbers import CONTACT, HEIGHT, NEUTRAL, WIDTH
+from battleboardz.games.commander.pieces import Piece, Spot
+from battleboardz.games.commander.stats import Rules, Stats
+from battleboardz.games.commander.table import Table, new_table
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Phase = Literal["setup", "orders", "auction", "placing"]
+A = TypeVar("A", bound=Action)
+W = TypeVar("W", bound=Where)
+
+
+def penetration_chance(damage: Loose[int], defence: Loose[int]) -> float:
+    """The chance that a hit of that DAM gets through that DEF."""
+    return combat.penetration(as_int(damage, "damage"), as_int(defence, "defence"))
+
+
+class State(core.State):
+    """`turn` is the round. Where a helper takes a place, that is a piece, a spot or `(x, y)`."""
+
+    _rules: Rules
+    _table: Table
+    _hands: Hands
+    _phase: Phase
+    _active: int  # whose turn it is; `to_move` differs while a card asks the other seat
+    _stashes: list[int]
+    _mined: tuple[int, ...]  # the spots that units have worked in this turn
+    _shocks: int  # counts hits and captures, to tell whether any came between two moments
+
+    # The pieces, in the order of their ids
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """Both sides' units and buildings, and the neutral ones."""
+        return [piece for piece in self._table.pieces if piece and not piece._is_rock()]
+
+    @property
+    def mine(self) -> list[Piece]:
+        return self._table.army(self._viewer())
+
+    @property
+    def enemies(self) -> list[Piece]:
+        return self._table.army(1 - self._viewer())
+
+    @property
+    def neutrals(self) -> list[Piece]:
+        return [piece for piece in self._table.army(NEUTRAL) if not piece._is_rock()]
+
+    @property
+    def obstacles(self) -> list[Piece]:
+        return [piece for piece in self._table.army(NEUTRAL) if piece._is_rock()]
+
+    @property
+    def ready(self) -> list[Piece]:
+        """Your units and guns that can act now. Units in a hangar are not among them."""
+        if not self._is_up("orders"):
+            return []
+        return [piece for piece in self.mine if legality.is_ready(self, piece)]
+
+    @property
+    def factories(self) -> list[Piece]:
+        """Your buildings whose queues can be set now."""
+        if not self._is_up("orders"):
+            return []
+        return [piece for piece in self.mine if not legality.against_queue(self, piece, ())]
+
+    def piece(self, id: Loose[int]) -> Piece | None:
+        """The piece as it is now, or None once it is destroyed."""
+        return self._table.find(as_int(id, "id"))
+
+    def at(self, place: Loose[Where]) -> Piece | None:
+        """The body that covers the point."""
+        x, y = as_point(place, "place")
+        return self._table.overlapping(x, y, 0.0)
+
+    def has_acted(self, piece: Loose[Piece]) -> bool:
+        return self._now(piece)._acted == self._tick()
+
+    # The table, the stashes and the cards
+
+    @property
+    def width(self) -> float:
+        return WIDTH
+
+    @property
+    def height(self) -> float:
+        return HEIGHT
+
+    @property
+    def bases(self) -> list[Point]:
+        """The base spots, by seat."""
+        return self._table.bases.copy()
+
+    @property
+    def spots(self) -> list[Spot]:
+        return self._table.spots.copy()
+
+    @property
+    def free_spots(self) -> list[Spot]:
+        """Those with no building on them."""
+        return self._table.free_spots()
+
+    @property
+    def phase(self) -> Phase:
+        return self._phase
+
+    @property
+    def stash(self) -> int:
+        return self._stashes[self._viewer()]
+
+    @property
+    def stashes(self) -> tuple[int, ...]:
+        return tuple(self._stashes)
+
+    @property
+    def incomes(self) -> tuple[int, ...]:
+        """What each seat will gain at the start of its turn, if its mines stay as they are."""
+        return economy.income(self._table, 0), economy.income(self._table, 1)
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        """What each seat's things are worth."""
+        return tuple(self._scores())
+
+    @property
+    def kinds(self) -> dict[str, Stats]:
+        """The units, buildings and modules of your race."""
+        return self._rules.races[self._viewer()].kinds.copy()
+
+    @property
+    def card(self) -> Card | None:
+        """Your battlecard."""
+        card: Any = self._hands.held[self._viewer()]
+        return card if card and card != HIDDEN else None
+
+    @property
+    def cards(self) -> tuple[str | None, ...]:
+        """By seat: its card, "?" for a hidden one, or None."""
+        return tuple([card or None for card in self._hands.held])
+
+    @property
+    def played(self) -> tuple[tuple[int, str], ...]:
+        """The seat and the name of each card that has been played."""
+        return self._hands.played
+
+    @property
+    def credit(self) -> int:
+        """What `to_move` may spend now through Reinforcement or Traitors."""
+        return battlecards.credit(self, self._hands.held[self.to_move])
+
+    @property
+    def bid(self) -> int:
+        """The bid to beat in an auction."""
+        return self._hands.bid
+
+    @property
+    def placing(self) -> str | None:
+        """The card whose units or spot `to_move` is asked to place."""
+        return self._hands.placing or None
+
+    @property
+    def bomb(self) -> Piece | None:
+        """The bomb car of your Mad mob."""
+        return self._table.find(self._hands.bomb)
+
+    # Distances, sight and odds
+
+    def distance(self, one: Loose[Where], other: Loose[Where]) -> float:
+        """The inches from edge to edge."""
+        return max(as_disc(one, "one")._gap(as_disc(other, "other")), 0.0)
+
+    def nearest(self, place: Loose[Where], among: Iterable[W]) -> W | None:
+        chosen: W | None = sight.nearest(as_disc(place, "place"), among)
+        return chosen
+
+    def near(self, place: Loose[Where], reach: Loose[float] = CONTACT) -> list[Piece]:
+        """The other bodies within that reach, rocks too, the nearest first."""
+        return sight.near(self._table, as_disc(place, "place"), as_number(reach, "reach"))
+
+    def sees(self, one: Loose[Where], other: Loose[Where]) -> bool:
+        """Whether the line between the two centres is clear."""
+        return sight.sees(self._table, as_disc(one, "one"), as_disc(other, "other"))
+
+    def targets(self, piece: Loose[Piece], at: Loose[Where | None] = None) -> list[Piece]:
+        """The enemies that it can shoot, the nearest first; or could from `at`, once turned."""
+        shooter = sight.imagined(self._now(piece), at)
+        if legality.against_shooting(self, shooter):
+            return []
+        return sight.targets(self._table, shooter, at is not None, False)
+
+    def threats(self, piece: Loose[Piece], at: Loose[Where | None] = None) -> list[Piece]:
+        """The enemies that could shoot at it without moving, where it is or if it stood `at`."""
+        return sight.threats(self._table, sight.imagined(self._now(piece), at))
+
+    def kill_chance(self, piece: Loose[Piece], target: Loose[Piece]) -> float:
+        """The chance that all its shots, aimed with a line of sight, destroy the target."""
+        return combat.kill_chance(as_piece(piece, "piece")._shots, as_piece(target, "target"))
+
+    # Finding ways and places
+
+    def blocker(self, piece: Loose[Piece], to: Loose[Where]) -> Piece | None:
+        """The first body that the piece would meet on a straight line to the point."""
+        return sight.blocker(self._table, self._now(piece), as_point(to, "to"))
+
+    def step_toward(
+        self, piece: Loose[Piece], goal: Loose[Where | None], within: Loose[float] = 0.0
+    ) -> Point | None:
+        """Where to move now, to get round everything to `within` inches of the goal. It never rams.
+
+        None if the piece is there, cannot move or can get no nearer, or if the goal is None.
+        """
+        mover, table = self._now(piece), self._table
+        if goal is None or legality.against_move(table, mover, movement.start_of(table, mover).pos):
+            return None
+        inches = max(as_number(within, "within"), 0.0)
+        return paths.step_toward(table, mover, as_disc(goal, "goal"), inches)
+
+    def sites(
+        self, kind: str, near: Loose[Where], count: Loose[int] = 1, margin: Loose[float] = 0.0
+    ) -> list[Point]:
+        """Up to `count` places where that kind can stand, the nearest first.
+
+        Each keeps a `margin` from buildings, rocks and spots. In set-up they are in your zone.
+        """
+        kinds = self._rules.races[self._viewer()].kinds
+        if kind not in kinds or kinds[kind].module:
+            raise unknown("kind", kind, [one.kind for one in kinds.values() if not one.module])
+        point, most = as_point(near, "near"), max(as_int(count, "count"), 0)
+        return setups.sites(self, kinds[kind], point, most, as_number(margin, "margin"))
+
+    def buildable(self, factory: Loose[Piece]) -> list[str]:
+        """The units that it can build with the modules it has, and the modules that it can add."""
+        return [stats.kind for stats in legality.buildable(self, self._now(factory))]
+
+    @property
+    def for_sale(self) -> list[str]:
+        """The kinds that `Buy` can place now, or that your Reinforcement or Traitors offer."""
+        card = self._hands.held[self.to_move]
+        if self._phase == "setup":
+            return [stats.kind for stats in setups.for_sale(self)]
+        offer = battlecards.recruits(self, card) if battlecards.is_bought(card) else []
+        return [stats.kind for stats in offer if stats.cost <= self.credit]
+
+    def landing(
+        self, near: Loose[Where], units: Sequence[str] = (), renegade: Loose[bool] = False
+    ) -> Point | None:
+        """A legal place near that one for what is being placed, or else for your card's units."""
+        card = self._hands.placing or self._hands.held[self.to_move]
+        if not (self._hands.placing or battlecards.lands_at_once(card)):
+            return None
+        who = battlecards.party(self, card, as_names(units, "units"), bool(renegade))
+        wish = as_point(near, "near")
+        return battlecards.nearest_landing(self, self.to_move, card, who, wish)
+
+    # What every game has
+
+    @overload
+    def legal_actions(self, kind: None = None, *, piece: Piece | None = None) -> list[Action]: ...
+    @overload
+    def legal_actions(self, kind: type[A], *, piece: Piece | None = None) -> list[A]: ...
+    def legal_actions(self, kind: Any = None, *, piece: Any = None) -> list[Any]:
+        """A finite menu of legal actions, or those of one class or piece. Others are legal too."""
+        wanted = BaseAction if kind is None or kind is Action else kind
+        if not (isinstance(wanted, type) and issubclass(wanted, BaseAction)):
+            raise wrong_type("kind", "an action class of Battle Commander, such as Shoot", kind)
+        only = None if piece is None else as_piece(piece, "piece")
+        return [] if self.outcome is not None else menu.listed(self, wanted, only)
+
+    def random_action(self) -> Action:
+        action: Action = super().random_action()
+        return action
+
+    def parse_action(self, text: str) -> Action:
+        return notation.parse(self, text)
+
+    def to_array(self) -> NDArray[np.float32]:
+        return encoding.array(self)
+
+    def __str__(self) -> str:
+        return text.board(self)
+
+    # What the rules call
+
+    def _edit(self) -> Table:
+        """The table, made this state's own so that it may be changed."""
+        if self._table.shared:
+            self._table = self._table.fork()
+        return self._table
+
+    def _tick(self) -> int:
+        """A number for each turn of each seat, above 0."""
+        return 2 * self.turn + self._active
+
+    def _is_up(self, phase: str) -> bool:
+        return self._phase == phase and self._viewer() == self.to_move and self.outcome is None
+
+    def _now(self, snapshot: Any) -> Piece:
+        piece = self._table.find(as_piece(snapshot, "piece")._id)
+        if piece is None:
+            raise ValueError(f"{snapshot} has been destroyed: state.piece({snapshot.id}) is None")
+        return piece
+
+    def _new(self, stats: Stats, seat: int, x: float, y: float) -> Piece:
+        """A piece to deploy, which faces the enemy's base and cannot act in this turn."""
+        piece = Piece(len(self._table.pieces), stats, seat, x, y)
+        piece._face(self._table.bases[1 - seat])
+        piece._acted = self._tick()
+        return piece
+
+    def _deploy(self, piece: Piece) -> None:
+        self._edit().put(piece)
+        if self._watched:
+            narration.arrival(self, piece)
+
+    # The hooks of the base
+
+    def _setup(self, dice: Dice) -> None:
+        rules: Rules = self.game._rules
+        self._rules, self._table, self._hands = rules, layouts.lay_out(dice), Hands(["", ""])
+        self._phase, self._active, self._mined, self._shocks = "setup", 0, (), 0
+        self._stashes = [rules.resources, rules.resources]
+        for seat in range(2):
+            self._hands.held[seat] = self._hands.draw(rules.deck, dice)
+
+    def _play(self, action: Any, dice: Dice) -> None:
+        turns.play(self, action, dice)
+
+    def _objection(self, action: object) -> str:
+        return turns.objection(self, action)
+
+    def _spoiled(self, action: object, before: Any) -> bool:
+        rolled: bool = before._shocks != self._shocks
+        reason = turns.objection(self, action)
+        return (
+            rolled and isinstance(action, Order) and legality.is_by_chance(before, action, reason)
+        )
+
+    def _random_action(self, dice: Dice) -> Any:
+        return menu.draw(self, dice)
+
+    def _hide(self, seat: int) -> None:
+        self._hands.hide(seat)
+
+    def _deal(self, dice: Dice) -> None:
+        self._hands.deal(self._rules.deck, dice)
+
+    def _needs_hidden(self, action: Any) -> bool:
+        return isinstance(action, Play) and action.card == "reptile_mercenaries"
+
+    def _secret(self, action: Any) -> bool:
+        return isinstance(action, Play) and action.card == "mad_mob"
+
+    def _scores(self) -> list[float]:
+        armies = [self._table.army(seat) for seat in range(2)]
+        return [sum([economy.worth(self, piece) for piece in army], 0.0) for army in armies]
+
+    def _label(self, action: Any) -> str:
+        return narration.label(action)
+
+    def _data(self) -> dict[str, Any]:
+        return encoding.data(self)
+
+    def _fields(self) -> Any:
+        table = self._table
+        turn = self._phase, self._active, self._stashes.copy(), self._mined
+        return table.pieces.copy(), table.spots, table.bases, self._hands.fields(), turn
+
+    def _restore(self, fields: Any) -> None:
+        pieces, spots, bases, cards, turn = fields
+        self._rules, self._hands, self._shocks = self.game._rules, hands.restored(cards), 0
+        self._phase, self._active, self._stashes, self._mined = turn
+        self._table = new_table(spots, bases)
+        self._table.refill(pieces)
+
+    def _copy(self) -> Any:
+        twin = State(self.game)
+        self._table.shared = True
+        twin._rules = self._rules
+        twin._table = self._table
+        twin._hands = self._hands.copy()
+        twin._phase = self._phase
+        twin._active = self._active
+        twin._stashes = self._stashes.copy()
+        twin._mined = self._mined
+        twin._shocks = self._shocks
+        return twin

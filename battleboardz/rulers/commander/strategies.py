@@ -1,0 +1,170 @@
+"""Four rulers that share their tactics, and differ in what they build and when they attack."""
+
+from battleboardz.core.ruler import Ruler
+from battleboardz.games.commander import Action, Piece, Repair, State
+from battleboardz.rulers.commander import army, cards, works
+from battleboardz.rulers.commander.plan import Doctrine, Plan, is_fighter, strength
+
+
+class _Commander(Ruler):
+    """Shoots one order at a time, so as to see each roll, and gives all the rest as one list."""
+
+    game = "commander"
+    _doctrine: Doctrine
+
+    def start(self, state: State) -> None:
+        self._roles = works.roles(state)
+        self._attacking = False
+        self._round = 0
+        self._unfired: list[Piece] = []
+
+    def decide(self, state: State) -> Action | list[Action]:
+        if state.phase == "orders" and self._round == state.turn and (shot := self._shot(state)):
+            return shot
+        plan = Plan(state, self.seat)
+        front = plan.away if self._attacking else plan.post(army.RALLY)
+        if state.phase == "setup":
+            works.set_up(plan, self._doctrine, self._roles)
+            return plan.orders
+        if state.phase != "orders":
+            return cards.answer(state, plan.home, front)
+        if self._round != state.turn:
+            if play := cards.choose(state, plan.home, front):
+                return play
+            self._round, self._unfired = state.turn, [one for one in state.ready if one.shots]
+            if shot := self._shot(state):
+                return shot
+        self._manoeuvre(plan)
+        return plan.orders
+
+    def _shot(self, state: State) -> Action | None:
+        while self._unfired:
+            piece = state.piece(self._unfired.pop().id)
+            if piece is not None and piece.damaged:
+                if state.is_legal(repair := Repair(piece, piece)):
+                    return repair
+            elif piece is not None and (shot := army.best_shot(state, piece)):
+                return shot
+        return None
+
+    def _manoeuvre(self, plan: Plan) -> None:
+        state, doctrine = plan.state, self._doctrine
+        units = [piece for piece in state.ready if piece.stats.unit and not piece.damaged]
+        builders = [piece for piece in units if piece.stats.constructs]
+        wanted = 0
+        if state.game.setup != "army_clash":
+            wanted = works.build(plan, doctrine, self._roles, builders)
+        works.produce(plan, doctrine, self._roles, state.stash + state.incomes[self.seat] - wanted)
+        self._fight(plan, [piece for piece in units if not piece.stats.constructs])
+
+    def _fight(self, plan: Plan, units: list[Piece]) -> None:
+        state, mine = plan.state, plan.state.mine
+        enemies = [enemy for enemy in state.enemies if not enemy.stats.wall]
+        buildings = [piece for piece in mine if piece.stats.building and not piece.stats.wall]
+        self._attacking = not buildings or self._dares(state.turn, mine, enemies)
+        if not self._attacking:
+            enemies = [enemy for enemy in enemies if self._intrudes(state, enemy, buildings)]
+        wrecks = [one for one in mine + enemies if one.damaged and not one.stats.wall]
+        # The foremost go first, and make room for those behind.
+        for piece in sorted(units, key=lambda piece: state.distance(piece, plan.away)):
+            if state.over or state.piece(piece.id) is None:
+                continue
+            prey = state.nearest(piece, enemies)
+            if not is_fighter(piece):
+                if not army.mend(plan, piece, wrecks):
+                    leader = state.nearest(piece, [one for one in units if one.shots])
+                    plan.walk(piece, leader or plan.home, 2)
+            elif prey is None or not self._sallies(state, piece, prey):
+                self._wait(plan, piece, units.index(piece), buildings)
+            else:
+                army.advance(plan, piece, prey)
+
+    def _dares(self, turn: int, mine: list[Piece], enemies: list[Piece]) -> bool:
+        """An attack goes on until half of the advantage that began it has gone."""
+        doctrine, ours = self._doctrine, strength([piece for piece in mine if piece.stats.unit])
+        theirs = strength(enemies)
+        needed = max(min(doctrine.wave, 3 * theirs), doctrine.edge * theirs)
+        return turn >= doctrine.patience or ours >= needed * (0.5 if self._attacking else 1)
+
+    def _intrudes(self, state: State, enemy: Piece, buildings: list[Piece]) -> bool:
+        building = state.nearest(enemy, buildings)
+        reach = max(self._doctrine.guard, enemy.stats.range + 1) if enemy.stats.unit else 0
+        return building is not None and state.distance(enemy, building) < reach
+
+    def _sallies(self, state: State, piece: Piece, prey: Piece) -> bool:
+        return True
+
+    def _wait(self, plan: Plan, piece: Piece, number: int, buildings: list[Piece]) -> None:
+        army.hold(plan, piece, number)
+
+
+class Greedy(_Commander):
+    """Builds one factory and a few mines, and sends each new unit at the nearest enemy."""
+
+    def __init__(self, unit: str = "tank") -> None:
+        self._doctrine = Doctrine(
+            projects=["factory", *["mine"] * 3],
+            lines=[{unit: 1}],
+            builders=2,
+            infantry=1000,
+            wave=0,
+            edge=0,
+            patience=0,
+        )
+
+
+class Rusher(_Commander):
+    """Spends its stash on fast vehicles, and attacks as soon as they are worth `wave` R."""
+
+    def __init__(self, wave: float = 25) -> None:
+        self._doctrine = Doctrine(
+            projects=["factory", "mine", "mine", "mine", "factory"],
+            lines=[{"trike": 2, "quad": 2}],
+            builders=2,
+            infantry=1000,
+            wave=wave,
+            edge=0,
+            patience=40,
+        )
+
+
+class Tycoon(_Commander):
+    """Mines every spot that it can, and attacks with tanks once it is `edge` times as strong."""
+
+    def __init__(self, edge: float = 1.4) -> None:
+        self._doctrine = Doctrine(
+            projects=[*["mine"] * 4, "factory", "mine", "factory", "mine", "mine", "factory"],
+            lines=[{"tank": 1}, {"tank": 4, "apc": 1, "bazooka": 4}, {"quad": 5, "engineer": 1}],
+            builders=4,
+            infantry=10,
+            wave=60,
+            edge=edge,
+            patience=60,
+        )
+
+
+class Turtle(_Commander):
+    """Waits behind turrets and artillery, its infantry indoors, until round `patience`."""
+
+    def __init__(self, patience: int = 60) -> None:
+        self._doctrine = Doctrine(
+            projects=[
+                *("factory", "mine", "mine", "turret", "turret", "mine", "turret", "mine"),
+                *("factory", "bombard"),
+            ],
+            lines=[{"artillery": 6, "bazooka": 4, "engineer": 1}],
+            builders=4,
+            infantry=10,
+            wave=100,
+            edge=2,
+            patience=patience,
+            guard=12,
+        )
+
+    def _sallies(self, state: State, piece: Piece, prey: Piece) -> bool:
+        return self._attacking or not piece.stats.infantry
+
+    def _wait(self, plan: Plan, piece: Piece, number: int, buildings: list[Piece]) -> None:
+        forts = [building for building in buildings if building.stats.constructs]
+        if not (piece.stats.infantry and army.garrison(plan, piece, forts)):
+            army.hold(plan, piece, number)
