@@ -23,6 +23,7 @@ from battleboardz.games.commander.pieces import Piece
 if TYPE_CHECKING:
     from battleboardz.games.commander.state import State
 
+SPELLED = {"apc": "APC", "ufo": "UFO", "big_berta": "Big Berta"}
 ENDINGS = {
     "setup": "The set-up ends.",
     "orders": "The turn ends.",
@@ -32,12 +33,21 @@ ENDINGS = {
 
 
 def title(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    return SPELLED.get(name) or name.replace("_", " ").capitalize()
+
+
+def subject(piece: Piece) -> str:
+    """The piece at the start of a sentence."""
+    return f"{title(piece.kind)} #{piece.id}"
+
+
+def called(piece: Piece) -> str:
+    return f"{SPELLED.get(piece.kind) or piece.kind.replace('_', ' ')} #{piece.id}"
 
 
 def action(state: State, played: object) -> None:
     if isinstance(played, Order):
-        state._tell(f"{played.piece} {_deed(played)}.")
+        state._tell(f"{subject(played.piece)} {_deed(played)}.")
     elif isinstance(played, Play):
         places = f" at {' and '.join(map(point_text, played.at))}" if played.at else ""
         state._tell(f"Plays {title(played.card)}{places}.", card=played.card)
@@ -51,13 +61,13 @@ def _deed(order: Order) -> str:
     if isinstance(order, Move):
         return f"moves to {point_text(order.to)}" if order.to != order.piece.pos else "turns"
     if isinstance(order, Shoot):
-        return f"shoots at {' and '.join(dict.fromkeys(map(str, order.targets)))}"
+        return f"shoots at {' and '.join(dict.fromkeys(map(called, order.targets)))}"
     if isinstance(order, Construct):
-        return f"begins a {order.kind} at {point_text(order.at)}"
+        return f"constructs at {point_text(order.at)}"
     if isinstance(order, Queue):
         return f"queues {', '.join(order.kinds) or 'nothing'}"
     verb = "enters" if isinstance(order, Load) else f"{type(order).__name__.lower()}s"
-    return f"{verb} {order.target}" if isinstance(order, Deed) else verb
+    return f"{verb} {called(order.target)}" if isinstance(order, Deed) else verb
 
 
 def _add(state: State, words: str, key: str, item: object) -> None:
@@ -73,7 +83,7 @@ def _add(state: State, words: str, key: str, item: object) -> None:
 
 def hit(state: State, target: Piece, damage: int, fate: str) -> None:
     details = {"id": target.id, "kind": target.kind, "damage": damage, "result": fate}
-    _add(state, f"{target} is {fate}.", "hits", details)
+    _add(state, f"{subject(target)} is {fate}.", "hits", details)
 
 
 def blast(state: State, centre: Point, area: float) -> None:
@@ -86,24 +96,29 @@ def scatter(state: State, inches: int, landing: Point) -> None:
 
 
 def collision(state: State, blocker: Piece, rams: bool) -> None:
-    _add(state, f"It {'rams' if rams else 'stops at'} {blocker}.", "met", blocker.id)
+    _add(state, f"It {'rams' if rams else 'stops at'} {called(blocker)}.", "met", blocker.id)
 
 
 def arrival(state: State, piece: Piece) -> None:
     maker = state._table.body(piece)
-    words = f"{maker} makes {piece}."
+    words = f"{subject(maker)} makes {called(piece)}."
     if maker is piece:
-        words = f"{piece} arrives at {point_text(piece.pos)}."
+        words = f"{subject(piece)} arrives at {point_text(piece.pos)}."
     _add(state, words, "arrivals", piece.id)
 
 
 def work(state: State, site: Piece, payment: int) -> None:
     progress = "is finished" if site.finished else f"has {site.paid} of {site.stats.cost} R"
-    state._tell(f"{site} {progress}.", site=site.id, paid=payment)
+    state._tell(f"{subject(site)} {progress}.", site=site.id, paid=payment)
 
 
 def module(state: State, factory: Piece, kind: str) -> None:
-    _add(state, f"{factory} fits the {kind} module.", "modules", {"id": factory.id, "kind": kind})
+    _add(
+        state,
+        f"{subject(factory)} fits the {kind} module.",
+        "modules",
+        {"id": factory.id, "kind": kind},
+    )
 
 
 def spot(state: State, at: Point) -> None:

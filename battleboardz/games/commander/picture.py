@@ -9,6 +9,7 @@ from battleboardz.core.picture import (
     Area,
     Arrow,
     Card,
+    Line,
     Mark,
     Picture,
     Shape,
@@ -18,11 +19,11 @@ from battleboardz.core.picture import (
 )
 from battleboardz.games.commander import text
 from battleboardz.games.commander.actions import Assist, Deed, Load, Ram, Repair, Shoot
-from battleboardz.games.commander.narration import title
+from battleboardz.games.commander.narration import subject, title
 from battleboardz.games.commander.numbers import BASE_ZONE, HEIGHT, WIDTH
 from battleboardz.games.commander.pieces import Piece
 from battleboardz.games.commander.state import State
-from battleboardz.games.commander.stats import Stats
+from battleboardz.games.commander.stats import Rules, Stats
 
 GEM = "M7 4h10l5 6-10 11L2 10z"
 PEAKS = "M2 19 9 6l4 7 3-4 6 10z"
@@ -34,7 +35,7 @@ ICONS = {
     "big_berta": "M3 21v-3h16v3zM5 16a6 6 0 0 1 5-6l9-8 3 3-7 8 1 3z",
     "house": "M12 3l10 9h-3v9h-5v-6h-4v6H5v-9H2z",
     "ufo": "M1 14c0-5 22-5 22 0s-22 5-22 0zM8 8.5a4 4 0 0 1 8 0z",
-    "rifleman": "M12 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
+    "rifleman": "M12 7.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9z",
     "bazooka": "M12 4l8 14H4z",
     "engineer": "M10 3h4v7h7v4h-7v7h-4v-7H3v-4h7z",
     "construction_bot": "M6 6h12v12H6z",
@@ -43,7 +44,7 @@ ICONS = {
     "quad": "M3 3h7v7H3zM14 3h7v7h-7zM3 14h7v7H3zM14 14h7v7h-7z",
     "tank": "M1 14h22l-3 5H4zM6 11.5V7h9v4.5zM15 9h8",
     "artillery": "M9 12a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM9 13 20 3l2 2-10 10z",
-    "car": "M1 17v-5l4-1 3-5h8l3 5 4 1v5z",
+    "car": "M1 14v-3l4-1 3-5h8l3 5 4 1v3zM6 16a2 2 0 1 0 .1 0zM18 16a2 2 0 1 0 .1 0z",
 }
 DAMAGED = Mark("!", "red")
 BOMB = Mark("B", "violet")
@@ -54,7 +55,7 @@ LEGEND: list[tuple[Area | Token | Mark, str]] = [
     (Token(0, 0, 0, "grey", faded=True), "Under construction"),
     (DAMAGED, "Damaged"),
     (Mark("2"), "Units inside"),
-    (Mark("E", "green"), "Module"),
+    (Mark("En", "green"), "Module"),
     (Area(0, 0, tone="red", rounding=1), "Blast"),
 ]
 
@@ -79,7 +80,7 @@ def draw(state: State, played: Sequence[Happening]) -> Picture:
         HEIGHT,
         list(dict.fromkeys(shapes)),
         sides=[_side(state, seat) for seat in range(2)],
-        legend=_legend(state.game),
+        legend=_legend(state._rules),
         measure="Worth",
     )
 
@@ -111,12 +112,12 @@ def _token(state: State, piece: Piece) -> Token:
         marks=tuple(marks),
         facing=degrees if has_front else None,
         faded=not piece.finished,
-        title=f"{title(piece.kind)} #{piece.id}: {'; '.join(notes)}",
+        title=f"{subject(piece)}: {'; '.join(notes)}",
     )
 
 
 def _traces(happening: Happening) -> Iterator[Shape]:
-    """Red for a blow that told, dashed for one that did not, and green for help."""
+    """A red arrow for a blow that told, a faint line for a shot that did not, green for repair."""
     details = {key: value for note in happening.notes for key, value in note.details.items()}
     harmed = {hit["id"] for hit in details.get("hits", ()) if hit["result"] != "unharmed"}
     for blast in details.get("blasts", ()):
@@ -128,7 +129,14 @@ def _traces(happening: Happening) -> Iterator[Shape]:
         for index, target in enumerate(action.targets):
             end = details["blasts"][index]["at"] if "scatters" in details else target.id
             told = bool(harmed) if "blasts" in details else target.id in harmed
-            yield Arrow(origin, end, "red" if told else "grey", dashed=not told)
+            if told:
+                yield Arrow(origin, end, "red")
+            else:
+                yield Line(
+                    (action.piece.pos, end if isinstance(end, tuple) else target.pos),
+                    0.14,
+                    happening.seat,
+                )
     elif isinstance(action, Deed) and not isinstance(action, Load | Assist):
         tone: Tone = "green" if isinstance(action, Repair) else "violet"
         yield Arrow(action.piece.id, action.target.id, "red" if isinstance(action, Ram) else tone)
@@ -149,7 +157,6 @@ def _side(state: State, seat: int) -> Side:
 
 
 @functools.lru_cache(maxsize=8)
-def _legend(game: object) -> list[tuple[Area | Token | Mark, str]]:
-    races = vars(game)["_rules"].races
-    kinds = {stats.kind: stats for race in races for stats in race.units + race.buildings}
+def _legend(rules: Rules) -> list[tuple[Area | Token | Mark, str]]:
+    kinds = {stats.kind: stats for race in rules.races for stats in race.units + race.buildings}
     return [*((_body(stats, 0), title(kind)) for kind, stats in kinds.items()), *LEGEND]
