@@ -23,6 +23,7 @@ from battleboardz.core.summary import Played, Summary
 APPLICATION = int.from_bytes(b"BBZs")
 FORMAT = 1
 RUNS_LISTED = 20
+ROWS_AT_ONCE = 250
 SCHEMA = f"""
 BEGIN;
 PRAGMA application_id = {APPLICATION};
@@ -204,15 +205,17 @@ class Store:
                     yield seed, seats, msgpack.decode(metrics)
 
     def _listed(self, run: int, columns: str) -> Iterator[tuple[tuple[int, ...], Any]]:
-        """A list at a time, so that neither memory nor a lock is held for long."""
+        """A few at a time, so that neither memory nor a lock is held for long."""
         query = f"SELECT {columns} FROM json_each(?) AS listed CROSS JOIN games ON games.id = value"
         for (part,) in self._db.execute("SELECT id FROM lists WHERE run = ?", (run,)).fetchall():
             text = self._one("SELECT games FROM lists WHERE id = ?", part)
             games = msgspec.json.decode(text, type=list[tuple[int, tuple[int, ...]]])
-            rows = self._db.execute(query, (json.dumps([row for row, _ in games]),)).fetchall()
-            if len(rows) != len(games):
-                raise damaged(self.path, "games are missing")
-            yield from zip([seats for _, seats in games], rows, strict=True)
+            for start in range(0, len(games), ROWS_AT_ONCE):
+                ids, seats = zip(*games[start : start + ROWS_AT_ONCE], strict=True)
+                rows = self._db.execute(query, (json.dumps(ids),)).fetchall()
+                if len(rows) != len(ids):
+                    raise damaged(self.path, "games are missing")
+                yield from zip(seats, rows, strict=True)
 
 
 def read_detail(packed: bytes) -> Detail:

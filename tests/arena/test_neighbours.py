@@ -185,6 +185,20 @@ def test_a_bot_s_processes_end_with_its_worker(track, flags, end):
     wait_until(lambda: not is_alive(int(track.read("pid"))), 5)
 
 
+def test_a_bot_s_fork_does_not_play_on_as_a_second_worker(track):
+    """Each fork that did would fork again, so the bot counts itself and stops at five."""
+    fork = """
+        with open("pids", "a+") as file:
+            file.write(f"{os.getpid()} ")
+            file.seek(0)
+            count = len(file.read().split())
+        if count < 5 and os.fork(): os.wait()
+    """
+    track.race(track.bot("Forker", fork), "Random")
+    assert len(set(track.read("pids").split())) == 1
+    assert not blamed(track)
+
+
 def test_threads_left_behind_in_every_game_do_not_pile_up(track):
     start = """
         threading.Thread(target=time.sleep, args=[600], daemon=True).start()

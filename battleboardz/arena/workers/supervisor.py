@@ -84,6 +84,7 @@ class Supervisor:
         child, self._child = self._child, None
         if child is not None:
             child.end()
+            self._beacon = memoryview(self._beacon.tobytes()).cast("q")  # unmaps the file
             self._drop_beacon_file()
 
     def close(self) -> None:
@@ -146,7 +147,7 @@ class Supervisor:
         """What the worker says, but for log lines. Raises `Lost` once it is dead or killed."""
         child, limits = self.start(), self._terms.limits
         child.send(frame(request))
-        checked_at, heard, beacon = time.monotonic(), False, self._beacon
+        checked_at, heard = time.monotonic(), False
         while not self._closed:
             try:
                 body = child.receive()
@@ -162,7 +163,7 @@ class Supervisor:
                 self._drop_beacon_file()
                 yield message
             if time.monotonic() - checked_at >= POLL:
-                checked_at, seen = time.monotonic(), beacon.tolist()
+                checked_at, seen = time.monotonic(), self._beacon.tolist()
                 moment = id(request), seen[TICKET], seen[CALL], seen[PULSE]
                 if child.watchdog.over_time(moment, self._limit(seen[CALL]), heard):
                     child.show_stack()
@@ -220,6 +221,6 @@ class Supervisor:
         self._log(Line(logging.INFO, name, self._game_in_hand().lower() if job else "", text))
 
     def _drop_beacon_file(self) -> None:
-        """As soon as the worker has mapped it. Windows allows that only once it has ended."""
+        """As soon as the worker has mapped it. On Windows, only once nobody has."""
         with contextlib.suppress(OSError):
             Path(self._beacon_path).unlink(missing_ok=True)

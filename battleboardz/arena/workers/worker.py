@@ -1,6 +1,7 @@
 """A worker process: it plays batches of games, with the bots inside it unless they are isolated."""
 
 import logging
+import os
 import sys
 import time
 import traceback
@@ -32,7 +33,7 @@ from battleboardz.arena.workers.remote import Outposts
 from battleboardz.core.faults import Forfeit, own_frames
 from battleboardz.core.record import Remark
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import IMPORT, Table
+from battleboardz.core.seat import IMPORT, TABLE, Table
 from battleboardz.core.summary import game_id
 
 REPORT_EVERY = 0.2
@@ -169,11 +170,20 @@ class Worker:
         self._link.send(Line(level, name, place, printable(text)))
 
 
+def _leave_the_table() -> None:
+    """A bot's fork that comes back to the referee must not play on as a second worker."""
+    table = TABLE.get()
+    if table is not None:
+        table.beacon, table.on_switch = None, lambda seat: os._exit(0)
+
+
 def main() -> None:
     link = Uplink(Terms | Batch | Look)
     with Path(sys.argv.pop(1)).open("r+b") as file:
         beacon = mapped(file)
     STREET.listen()
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=_leave_the_table)
     link.send(Results([], {}, False))  # so that the parent can delete the beacon's file
     try:
         Worker(link, beacon, link.receive()).serve()
