@@ -5,6 +5,8 @@ from that stock, since the length of a single test is mostly luck.
 """
 
 import random
+from collections import Counter
+from itertools import accumulate
 from statistics import NormalDist, fmean, pvariance
 
 import battleboardz
@@ -16,32 +18,37 @@ PAIRS = [
     ("boardz", "Greedy:kill_bonus=30", "Greedy"),
     ("boardz", "Greedy:mana_price=0.2", "Greedy"),
     ("boardz", "Warlock:heal_below=45", "Warlock"),
-    ("squares", "Keeper:risk=12", "Keeper"),
+    ("squares", "Keeper:risk=25", "Keeper"),
 ]
 STOCK, TESTS = 3000, 100
+BESIDE = "fixed length, unpaired"
 
 
 def measure() -> list[Row]:
-    rows = []
+    rows, hardest = [], []
     for game, new, old in PAIRS:
         result = battleboardz.tournament([f"New={new}", old], game, games=STOCK, quiet=True)
         scores = [{"New": 1.0, "": 0.5}.get(row.winner, 0.0) for row in result.games]
         seeds = [fmean(pair) for pair in zip(scores[::2], scores[1::2], strict=True)]
-        dice = random.Random(0)
-        games = fmean(_games_taken(seeds, dice) for _ in range(TESTS))
-        what = f"games for compare {new} {old} ({fmean(scores):.1%})"
-        rows.append(Row(what, games, "fixed length, unpaired", _fixed_length(scores)))
-    ours, theirs = (
-        fmean(side) for side in zip(*((row.ours, row.theirs) for row in rows), strict=True)
-    )
-    return [*rows, Row("games for compare, the mean", ours, rows[0].beside, theirs, at_most=0.333)]
+        what = f"games for compare {new} {old}, which scores {fmean(scores):.1%}"
+        rows.append(Row(what, _games_taken(seeds), BESIDE, _fixed_length(scores), at_most=0.333))
+        hardest.append(_games_taken(seeds, lead=10))
+    what = "their mean, had each lead been 10 Elo, which is the hardest"
+    return [*rows, Row(what, fmean(hardest), BESIDE, fmean(row.theirs for row in rows))]
 
 
-def _games_taken(seeds: list[float], dice: random.Random) -> int:
-    test = SequentialTest()
-    while not test.verdict:
-        test.add(dice.choice(seeds))
-    return 2 * test.seeds
+def _games_taken(seeds: list[float], lead: float | None = None) -> float:
+    """With `lead`, the seeds are weighted so that their mean score is that lead's."""
+    mean, dice, counts, taken = fmean(seeds), random.Random(0), Counter(seeds), 0
+    tilt = 0.0 if lead is None else (expected_score(lead) - mean) / pvariance(seeds)
+    scores = list(counts)
+    weights = list(accumulate(counts[score] * (1 + tilt * (score - mean)) for score in scores))
+    for _ in range(TESTS):
+        test = SequentialTest()
+        while not test.verdict:
+            test.add(*dice.choices(scores, cum_weights=weights))
+        taken += 2 * test.seeds
+    return taken / TESTS
 
 
 def _fixed_length(scores: list[float]) -> float:

@@ -5,37 +5,41 @@ from itertools import combinations
 import numpy as np
 
 from battleboardz.stats.ladder import Ladder
-from battleboardz.stats.ratings import Games, rate
+from battleboardz.stats.ratings import MEAN, Games, Ratings, rate
 from battleboardz.stats.results import Floats, Ints
 from battleboardz.stats.scale import ELO
 from benchmarks.harness import Row
 
 SLOW = True
-BOTS, FIELDS = 50, 40
+BOTS, FIELDS, SEEDS = 50, 40, 100
 PAIRS = np.array(list(combinations(range(BOTS), 2)))
 CASES = [(spread, games) for spread in (200, 400) for games in (4, 40, 200)]
 """The field's standard deviation in Elo, and the round robin's games a pairing."""
 
 
 def measure() -> list[Row]:
-    rows = []
+    rows, covered = [], []
     for spread, games in CASES:
         rng, ours, theirs = np.random.default_rng(0), [], []
         for _ in range(FIELDS):
             strength = rng.normal(0, spread / ELO, BOTS)
             everyone = np.repeat(PAIRS, games // 2, axis=0)
-            theirs += [_disorder(strength, *_play(rng, strength, everyone)) for _ in range(2)]
-            ours.append(_disorder(strength, *_climb(rng, strength, len(everyone))))
+            theirs += [_disorder(strength, _rate(*_play(rng, strength, everyone))) for _ in (1, 2)]
+            ratings = _rate(*_climb(rng, strength, len(everyone)))
+            ours.append(_disorder(strength, ratings))
+            truth = MEAN + ELO * (strength - strength[ratings.in_mean].mean())
+            covered.append((ratings.low <= truth) & (truth <= ratings.high))
         what = f"1 − rank correlation, ladder of half the games, spread {spread} Elo"
         beside = f"round robin, {games} games a pairing"
         rows.append(Row(what, float(np.mean(ours)), beside, float(np.mean(theirs)), at_most=1))
-    return rows
+    what = "share of those ladders' intervals that hold the truth"
+    return [*rows, Row(what, float(np.mean(covered)), "the least allowed", 0.93, at_least=1)]
 
 
 def _play(rng: np.random.Generator, strength: Floats, pairs: Ints) -> tuple[Ints, Ints]:
-    seats = np.vstack([pairs, pairs[:, ::-1]])
-    form = strength[seats] + rng.gumbel(size=seats.shape)
-    return seats, 1 + (form < form[:, ::-1])
+    seats = np.stack([pairs, pairs[:, ::-1]], axis=1).reshape(-1, 2)
+    first_wins = rng.logistic(size=len(seats)) < strength[seats[:, 0]] - strength[seats[:, 1]]
+    return seats, np.column_stack([2 - first_wins, 1 + first_wins])
 
 
 def _climb(rng: np.random.Generator, strength: Floats, budget: int) -> tuple[Ints, Ints]:
@@ -46,6 +50,10 @@ def _climb(rng: np.random.Generator, strength: Floats, budget: int) -> tuple[Int
     return np.vstack([seats for seats, _ in rounds]), np.vstack([ranks for _, ranks in rounds])
 
 
-def _disorder(strength: Floats, seats: Ints, ranks: Ints) -> float:
-    elo = rate(Games(seats, ranks, np.arange(len(seats)) // 50, BOTS)).elo
-    return 1 - float(np.corrcoef(elo.argsort().argsort(), strength.argsort().argsort())[0, 1])
+def _rate(seats: Ints, ranks: Ints) -> Ratings:
+    return rate(Games(seats, ranks, np.arange(len(seats)) // 2 % SEEDS, BOTS))
+
+
+def _disorder(strength: Floats, ratings: Ratings) -> float:
+    places = [values.argsort().argsort() for values in (ratings.elo, strength)]
+    return 1 - float(np.corrcoef(*places)[0, 1])

@@ -14,6 +14,7 @@ from battleboardz.arena.runner import Runner
 from battleboardz.arena.schedules import Fixture, Panel, mirrored
 from battleboardz.arena.session import Arena
 from battleboardz.arena.settings import CompareSettings
+from battleboardz.arena.voice import Voice
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import Played
 from battleboardz.reports import terminal
@@ -52,13 +53,13 @@ class Comparison:
                     break
                 if time.monotonic() - shown_at > SHOW_EVERY:
                     shown_at = time.monotonic()
-                    arena.voice.status(self._status())
+                    self._show(arena.voice, self._test.seeds_left())
         except Interrupted:
             self._interrupted = True
             raise
         finally:
             self._withdrawn = [self._names[index] for index in sorted(runner.withdrawn)]
-            arena.voice.status(self._status())
+            self._show(arena.voice, 0)
 
     @property
     def games(self) -> int:
@@ -135,12 +136,15 @@ class Comparison:
         else:
             self._test.add(sparring.points(games, NEW))
 
-    def _status(self) -> str:
+    def _show(self, voice: Voice, seeds_left: float) -> None:
         test = self._test
-        if self._alike == test.seeds:
-            return "all alike so far" if test.seeds else ""
-        bound = test.upper if test.llr > 0 else test.lower
-        return f"{terminal.lead(*test.interval())}, LLR {test.llr:+.2f} of {bound:+.2f}"
+        expected = self.games + round(seeds_left) * self._seed_games
+        voice.expect(min(expected, self._settings.max_games))
+        if self._alike < test.seeds:
+            bound = test.upper if test.llr > 0 else test.lower
+            voice.status(f"{terminal.lead(*test.interval())}, LLR {test.llr:+.2f} of {bound:+.2f}")
+        elif test.seeds:
+            voice.status("all alike so far")
 
     def _sentence(self) -> str:
         test, verdict, (new, old, *_) = self._test, self.verdict, self._names
@@ -171,8 +175,9 @@ def compare(settings: CompareSettings, command: str) -> Comparison:
     settings.hypotheses()
     arena = Arena(settings, command)
     arena.folder = arena.folder or Path("results", f"{arena.game.id}-compare")
-    pair = [sparring.one_bot(arena, bot) for bot in settings.bots]
-    arena.entrants += told_apart([*pair, *sparring.opponents(arena, settings.against)])
+    with arena.roster() as roster:
+        pair = [roster.only(bot) for bot in settings.bots]
+        arena.entrants += told_apart([*pair, *sparring.opponents(roster, settings.against)])
     comparison = Comparison(settings, list(arena.names().values()), arena.game.players)
     with arena.open():
         sparring.check_ready(arena, "compare")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from battleboardz.arena.bots.entrants import Entrant
-from battleboardz.arena.bots.specs import parse
+from battleboardz.arena.bots.roster import Roster
 from battleboardz.arena.runner import Runner
 from battleboardz.arena.schedules import Fixture
 from battleboardz.arena.session import Arena
@@ -12,19 +12,9 @@ from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.summary import Played
 
 
-def one_bot(arena: Arena, bot: Any) -> Entrant:
-    found = arena.find([bot])
-    if len(found) > 1:
-        names = shorten(", ".join(one.name for one in found))
-        raise InputError(f"{parse(bot).text} holds {names}: name one ruler, as file.py::Class.")
-    if found[0].error:
-        raise InputError(f"Cannot load {found[0].error}")
-    return found[0]
-
-
-def opponents(arena: Arena, bots: Sequence[Any]) -> list[Entrant]:
+def opponents(roster: Roster, bots: Sequence[Any]) -> list[Entrant]:
     """Those of a folder that do not load have been warned of, and are left out."""
-    found = [one for one in arena.find(bots) if not one.error] if bots else []
+    found = [one for one in roster.entrants(bots) if not one.error] if bots else []
     if bots and not found:
         raise InputError("None of the bots after --against could be loaded.")
     return found

@@ -22,7 +22,7 @@ from battleboardz.api.space import (
 )
 from battleboardz.arena.bots.entrants import Entrant
 from battleboardz.arena.bots.naming import told_apart
-from battleboardz.arena.bots.roster import with_params
+from battleboardz.arena.bots.roster import Roster, with_params
 from battleboardz.arena.bots.specs import parse
 from battleboardz.arena.errors import Interrupted, RunError
 from battleboardz.arena.runner import Runner
@@ -84,8 +84,9 @@ class Tuning:
         self._search = Search(self._space, settings.seed)
         self._arena = arena = Arena(settings, command)
         self._spec = parse(settings.bots[0])
-        self._bot, untuned = self._find()
-        rivals = sparring.opponents(arena, settings.against)
+        with arena.roster() as roster:
+            self._bot, untuned = self._find(roster)
+            rivals = sparring.opponents(roster, settings.against)
         arena.entrants += told_apart([untuned, *rivals] if untuned else rivals)
         self._untuned = 0 if untuned else None
         rivals_at = range(len(arena.entrants) - len(rivals), len(arena.entrants))
@@ -116,15 +117,15 @@ class Tuning:
                     "Run the same command again, without --fresh, to go on."
                 ) from None
 
-    def _find(self) -> tuple[Entrant, Entrant | None]:
+    def _find(self, roster: Roster) -> tuple[Entrant, Entrant | None]:
         """The bot, checked to take the parameters; and the bot as given, if it can do without."""
         if self._spec.command:
             raise InputError("A cmd: program takes no parameters, so it cannot be tuned.")
         given, space = self._settings.bots[0], self._space
         some = {name: one.low if isinstance(one, Range) else one[0] for name, one in space.items()}
-        bot = sparring.one_bot(self._arena, replace(given, params=given.params | some))
+        bot = roster.only(replace(given, params=given.params | some))
         try:
-            return bot, sparring.one_bot(self._arena, given)
+            return bot, roster.only(given)
         except InputError as error:
             if self._settings.against:
                 return bot, None

@@ -1,9 +1,11 @@
 """Choosing the tables whose games will do most to settle the order of the bots."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import numpy as np
 
+from battleboardz.core.dice import Dice
 from battleboardz.stats.fit import Cells, chance, fit, of_differences
 from battleboardz.stats.results import Floats, Ints, duels
 from battleboardz.stats.scale import ELO
@@ -14,6 +16,12 @@ GROWTH = 0.2
 """A round's size, as a share of all the rounds before it."""
 CHOICES = 2
 """Tables chosen in a round for each bot. A larger round repeats them."""
+BLIND_ROUNDS, BLIND_EVERY = 4, 5
+"""The first rounds, and one table in this many afterwards, take no notice of the results.
+
+A gap that looks wide by luck is not played again, and one that looks narrow is. On their own,
+chosen tables would therefore stretch the scale by a quarter, far beyond its intervals.
+"""
 
 
 class Ladder:
@@ -22,7 +30,9 @@ class Ladder:
     def __init__(self, bots: int, players: int, budget: int) -> None:
         self._players = players
         self._left = budget // players
-        self._spent = 0
+        self._spent = self._rounds = 0
+        self._dice = Dice(0)
+        self._chain: list[tuple[int, ...]] = []
         self._games = np.zeros((bots, bots))
         self._points = np.zeros((bots, bots))
 
@@ -39,12 +49,27 @@ class Ladder:
         if len(among) < max(2, self._players) or not self._left:
             return []
         size = max(len(among), round(self._spent * GROWTH))
-        repeats = max(1, size // (CHOICES * len(among)))
-        tables = self._choose(size // repeats, repeats * self._players, among) * repeats
-        del tables[self._left :]
+        self._rounds += 1
+        self._chain = [table for table in self._chain if set(table).issubset(among)]
+        turns = range(self._spent, self._spent + size)
+        blind = [self._rounds <= BLIND_ROUNDS or turn % BLIND_EVERY == 0 for turn in turns]
+        wanted = size - sum(blind)
+        repeats = max(1, wanted // (CHOICES * len(among)))
+        chosen = cycle(self._choose(wanted // repeats, repeats * self._players, among))
+        tables = [self._blind(among) if one else next(chosen) for one in blind[: self._left]]
         self._left -= len(tables)
         self._spent += len(tables)
         return tables
+
+    def _blind(self, among: Sequence[int]) -> tuple[int, ...]:
+        """The next link of a chain of tables that runs through all the bots in a random order."""
+        if not self._chain:
+            ring, seats = list(among), self._players
+            self._dice.shuffle(ring)
+            starts = range(0, len(ring), seats - 1)
+            ring *= 2
+            self._chain = [tuple(sorted(ring[at : at + seats])) for at in reversed(starts)]
+        return self._chain.pop()
 
     def _choose(self, count: int, games: int, among: Sequence[int]) -> list[tuple[int, ...]]:
         """Each choice allows for what the tables before it will have shown."""
@@ -74,8 +99,11 @@ class Ladder:
 
 
 def _sensitivity(gap: Floats, doubt: Floats) -> Floats:
-    """The squared error of the places, as a quadratic form in the errors of the strengths."""
-    swaps = np.exp(-(gap**2) / (2 * doubt)) / np.sqrt(doubt) + 1e-9
+    """The squared error of the places, as a quadratic form in the errors of the strengths.
+
+    The doubt is doubled, which spreads the games a little wider, and so stretches the scale less.
+    """
+    swaps = np.exp(-(gap**2) / (4 * doubt)) / np.sqrt(doubt) + 1e-9
     np.fill_diagonal(swaps, 0)
     places: Floats = np.diag(swaps.sum(axis=1)) - swaps
     return places @ places

@@ -85,11 +85,28 @@ def test_a_sweep_has_one_bound_and_drags_nobody(sign, prior):
     assert ratings.elo[:3] == pytest.approx(without.elo, abs=0.01)
     assert ratings.low[:3] == pytest.approx(without.low, abs=0.05)
     assert ratings.open_ended.tolist() == [False, False, False, True]
+    assert (ratings.open_below[3], ratings.open_above[3]) == (sign < 0, sign > 0)
     closed, wide = (ratings.low[3], ratings.high[3])[::sign]
     assert sign * (wide - ratings.elo[3]) >= 1000
     # At the bound, a sweep of rivals who are at their own bounds has a chance of 1 in 20.
     rivals = (ratings.low, ratings.high)[::sign][0][:3]
     assert np.prod((1 + 10 ** (sign * (rivals - closed) / 400)) ** -200) == pytest.approx(0.05)
+
+
+@pytest.mark.parametrize("sign", [-1, 1], ids=["seldom wins", "seldom loses"])
+def test_a_point_or_two_from_far_away_drag_nobody(sign):
+    far = [(3, 0, *(200, 0, 0)[::sign]), (3, 1, *(199, 1, 0)[::sign]), (3, 2, *(198, 0, 2)[::sign])]
+    ratings, without = rate(scores(4, *FIELD, *far)), rate(scores(3, *FIELD))
+    assert ratings.in_mean.tolist() == [True, True, True, False]
+    assert ratings.elo[:3] == pytest.approx(without.elo, abs=3)
+    assert ratings.low[:3] == pytest.approx(without.low, abs=3)
+    assert ratings.high[3] - ratings.low[3] > 300
+
+
+def test_the_likelihood_of_superiority_is_fair_to_equal_bots():
+    rng = np.random.default_rng(6)
+    sure = [rate(round_robin(rng, [0, 0, 90], 40, luck=0.5)).sureness[0, 1] for _ in range(400)]
+    assert 0.02 <= np.mean(np.abs(sure) > 1.96) <= 0.07
 
 
 def test_a_group_that_beats_only_its_own_is_open_ended_together():
