@@ -1,0 +1,44 @@
+"""The strongest ruler of Battle Squares."""
+
+import functools
+from typing import Any
+
+from battleboardz.core.ruler import Ruler
+from battleboardz.games.squares import Action, Board, Equipment, State
+from battleboardz.rulers.squares.forecast import Forecast
+from battleboardz.rulers.squares.odds import Odds
+from battleboardz.rulers.squares.planner import Planner
+
+MOST_PLANS = 4  # in one turn, which bounds its time however many cards there are
+
+
+class Champion(Ruler):
+    """Counts cards, and takes the choice with the best forecast of the race and its battles.
+
+    `danger` weighs the battles to come. A save must raise its chances by `thrift`, and an attack
+    may lower them by `boldness`.
+    """
+
+    game = "squares"
+
+    def __init__(self, danger: float = 0.55, thrift: float = 0.02, boldness: float = 0.02) -> None:
+        self.danger = float(danger)
+        self.thrift = float(thrift)
+        self.boldness = float(boldness)
+        self._turn = self._plans = 0
+
+    def decide(self, state: State) -> Action | list[Action]:
+        planner = Planner(state, *_tables(state.game, state.board, self.danger))
+        if state.phase == "defence":
+            return planner.defend()
+        if state.phase == "challenge":
+            return planner.challenge(self.boldness)
+        self._plans = self._plans + 1 if state.turn == self._turn else 1
+        self._turn = state.turn
+        return planner.turn(self.thrift, self._plans <= MOST_PLANS)
+
+
+@functools.lru_cache(maxsize=16)
+def _tables(game: Any, board: Board, danger: float) -> tuple[Forecast, Odds]:
+    odds = Odds([card for card in game.cards if isinstance(card, Equipment)])
+    return Forecast(board, game.stop_at_battles, odds.usual(), danger), odds
