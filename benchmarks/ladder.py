@@ -55,5 +55,5 @@ def _rate(seats: Ints, ranks: Ints) -> Ratings:
 
 
 def _disorder(strength: Floats, ratings: Ratings) -> float:
-    places = [values.argsort().argsort() for values in (ratings.elo, strength)]
-    return 1 - float(np.corrcoef(*places)[0, 1])
+    errors = ratings.elo.argsort().argsort() - strength.argsort().argsort()
+    return 6 * int(errors @ errors) / (BOTS**3 - BOTS)  # 1 less Spearman's correlation

@@ -109,8 +109,9 @@ class Comparison:
         rows = [row for row in result.matchups if row.bot in self._names[: OLD + 1]]
         rows.sort(key=lambda row: (self._names.index(row.opponent), self._names.index(row.bot)))
         shown = [row for row in rows if row.opponent != self._names[NEW]]
+        legend = "\nA game counts once for each pair of the two bots' seats."
         parts = [
-            terminal.matchups(shown),
+            terminal.matchups(shown) + legend * (self._players > 2 and bool(shown)),
             terminal.forfeits(result._tables, result._folder),
             f"Reports: {result._folder}",
             self._sentence(),
