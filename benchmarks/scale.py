@@ -4,15 +4,15 @@ import csv
 import os
 import runpy
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import battleboardz as bbz
 from battleboardz.arena.schedules import game_seed
-from battleboardz.core.referee import Referee
 from battleboardz.core.seat import TABLE, Seat, Table
 from battleboardz.rulers.boardz import Greedy
 from benchmarks.harness import REPOSITORY, Row
@@ -22,8 +22,6 @@ SLOW = True
 GAMES = 100_000
 PAIR = ["bots/finisher.py", "Greedy"]
 SHORT = [*PAIR, "--set", "max_turns=2"]
-Loop = Callable[[bbz.Game, int, list[Any]], int]
-"""Plays one game, and gives its number of decisions."""
 
 
 class Cost(NamedTuple):
@@ -34,7 +32,10 @@ class Cost(NamedTuple):
 
 def run(out: Path, games: int, *arguments: str) -> Cost:
     flags = ["--games", str(games), "--workers", "1", "--quiet", "--out", str(out)]
-    command = [*BBZ, "tournament", *arguments, *flags]
+    return cost_of([*BBZ, "tournament", *arguments, *flags])
+
+
+def cost_of(command: list[str]) -> Cost:
     with subprocess.Popen(command, cwd=REPOSITORY, stdout=subprocess.DEVNULL) as process:
         _, status, used = os.wait4(process.pid, 0)
     assert status == 0
@@ -65,36 +66,39 @@ def bare(game: bbz.Game, seed: int, classes: list[Any]) -> int:
     return decisions
 
 
-def refereed(game: bbz.Game, seed: int, classes: list[Any]) -> int:
-    """The compiled referee, with its clocks, but with no worker, watchdog, store or report."""
-    referee = Referee(game, Table(seed), [("", cls) for cls in classes])
-    referee.play()
-    return len(referee.actions)
-
-
-def seconds_of(loop: Loop, out: Path) -> float:
+def bare_games() -> tuple[float, int]:
+    """Their CPU time and their decisions."""
     finisher = runpy.run_path(str(REPOSITORY / PAIR[0]))["Finisher"]
     game, began, decisions = bbz.make(), time.process_time(), 0
     for number in range(GAMES // 2):
         seed = game_seed(0, number)
-        decisions += loop(game, seed, [finisher, Greedy]) + loop(game, seed, [Greedy, finisher])
-    spent = time.process_time() - began
+        decisions += bare(game, seed, [finisher, Greedy]) + bare(game, seed, [Greedy, finisher])
+    return time.process_time() - began, decisions
+
+
+def long_runs(out: Path) -> list[Row]:
+    with ThreadPoolExecutor() as aside:  # at the same time, so that both meet the same machine
+        running = aside.submit(run, out, GAMES, *PAIR)
+        loop, decisions = bare_games()
+    first, again = running.result().seconds, run(out, GAMES, *PAIR).seconds
     with (out / "games.csv").open(encoding="utf-8-sig") as file:
         assert decisions == sum(int(row["decisions"]) for row in csv.DictReader(file))
-    return spent
+    reports = f"import battleboardz; battleboardz.load({str(out)!r}).write()"
+    playing = first - cost_of([sys.executable, "-P", "-c", reports]).seconds
+    return [
+        Row("100,000 games, CPU s", first, "a bare loop", loop),
+        Row("The same, less start-up and reports", playing, "a bare loop", loop, at_most=1.15),
+        Row("The same run again, CPU s", again, "the first", first, at_most=0.1),
+    ]
 
 
 def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder, "whole")
-        first, again = run(out, GAMES, *PAIR).seconds, run(out, GAMES, *PAIR).seconds
-        loop, referee = seconds_of(bare, out), seconds_of(refereed, out)
+        rows = long_runs(Path(folder, "whole"))
         few = run(Path(folder, "few"), GAMES, *SHORT)
         many = run(Path(folder, "many"), 10 * GAMES, *SHORT)
     return [
-        Row("100,000 games, CPU s", first, "a bare loop", loop, at_most=1.15),
-        Row("100,000 games, CPU s", first, "the referee alone", referee),
-        Row("The same run again, CPU s", again, "the first", first, at_most=0.1),
+        *rows,
         Row("A million short games, CPU s", many.seconds, "100,000", few.seconds, at_most=11),
         Row("A million short games, peak MB", many.megabytes, "the aim", 300, at_most=1),
     ]

@@ -59,6 +59,7 @@ class Home:
         """The paths of its modules."""
         self.written: set[str] = set()
         """Files that it made itself, which say nothing about it."""
+        self.is_new = True
         self.is_furnished = False
         """Whether it has modules, a path, a working directory or threads of its own."""
         # Its folder is on the path for the sake of the processes that it starts.

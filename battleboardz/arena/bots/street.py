@@ -12,7 +12,7 @@ from typing import Any
 
 from battleboardz.arena.bots.homes import Home, Loader, is_installed
 from battleboardz.core.faults import PACKAGE
-from battleboardz.core.seat import TABLE
+from battleboardz.core.seat import TABLE, Table
 
 FILE_EVENTS = ("open", "sqlite3.connect", "ctypes.dlopen", "subprocess.Popen")
 EVENTS = frozenset([*FILE_EVENTS, "os.chdir"])
@@ -62,22 +62,22 @@ class Street:
             self._loading = outer
             self.enter(self._current())
 
-    def seat(self, homes: Sequence[Home | None]) -> None:
-        """Say who sits where in the game that begins, or, with no homes, that it is over."""
-        self.enter(None)
+    def seat(self, homes: Sequence[Home | None], table: Table) -> None:
+        """Say who sits where in the game that begins.
+
+        Switching costs a little on every turn, so a bot gets it in its first game, and then only
+        if that has shown a need.
+        """
         self._seated = homes
+        for home in homes:
+            if home is not None and (home.is_furnished or home.is_new):
+                table.on_switch, home.is_new = self.switch, False
+
+    def rise(self) -> None:
+        self.enter(None)
+        self._seated = ()
 
     def switch(self, seat: int) -> None:
-        """This costs a little on every turn, so it ends after the first unless a bot needs it."""
-        self.enter(None)
-        table = TABLE.get()
-        if table is not None and table.turn > 1:
-            for home in self._seated:
-                if home is not None and home.is_furnished:
-                    break
-            else:
-                table.on_switch = None
-                return
         self.enter(self._seated[seat])
 
     def enter(self, home: Home | None) -> None:

@@ -87,7 +87,7 @@ class Host:
         self._seat._rng = random.Random(rng_seed)
         TABLE.set(table)
         GLOBALS.seed(rng_seed + 1)
-        STREET.seat([self._resident.home] * (index + 1))
+        STREET.seat([self._resident.home] * (index + 1), table)
 
     def _call(self, call: int, argument: Any) -> str | list[str] | None:
         if call == INIT:

@@ -18,13 +18,11 @@ TALLIES = operator.attrgetter("played", "skipped", "thinking_ns", "read_clock")
 def play(referee: Referee, homes: Sequence[Home | None]) -> None:
     """Play the game with the global generators seeded, and each bot among its own modules."""
     GLOBALS.seed(stream_key(referee.table.seed, "globals"))
-    STREET.seat(homes)
-    if any(homes):
-        referee.table.on_switch = STREET.switch
+    STREET.seat(homes, referee.table)
     try:
         referee.play()
     finally:
-        STREET.seat(())
+        STREET.rise()
 
 
 def summarise(referee: Referee) -> Summary:
