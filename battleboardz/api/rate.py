@@ -2,7 +2,10 @@
 
 import math
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+
+import numpy as np
 
 from battleboardz.arena.folder import STORE
 from battleboardz.core.errors import InputError, unknown
@@ -10,8 +13,9 @@ from battleboardz.reports.files import write_csv
 from battleboardz.reports.games_reader import read_games
 from battleboardz.reports.rows import Matchup, Standing
 from battleboardz.reports.tables import Tables, Totals, tables_of
-from battleboardz.stats.ratings import rate
+from battleboardz.stats.ratings import Games, rate
 
+SUSPICIOUS = 8  # games
 REPORTS = {"standings.csv": Standing._fields, "matchups.csv": Matchup._fields}
 
 
@@ -22,16 +26,28 @@ def rate_file(
     names, games = read_games(path / "games.csv" if path.is_dir() else path)
     if anchor is not None and anchor[0] not in names:
         raise unknown("bot to anchor", anchor[0], names)
-    if len(games.seeds) > 100 and (games.seeds == games.seeds[0]).all():
-        print(
-            "Warning: every game has the same seed, so the intervals are very wide. "
-            "If the games are independent, remove the column seed.",
-            file=sys.stderr,
-        )
+    for warning in _doubts(games, seat_term):
+        print(f"Warning: {warning}", file=sys.stderr)
     fixed = anchor and (names.index(anchor[0]), anchor[1])
     ratings = rate(games, prior=prior, seat_term=seat_term, anchor=fixed)
     totals = [Totals(score=math.nan) for _ in names]
     return tables_of(names, games, ratings, ["ok"] * len(names), totals, anchor)
+
+
+def _doubts(games: Games, seat_term: bool) -> Iterator[str]:
+    """Columns that may not mean what they are taken to."""
+    first, second = games.ranks.T[:2]
+    wins, losses = np.count_nonzero(first < second), np.count_nonzero(first > second)
+    if seat_term and wins + losses >= SUSPICIOUS and not (wins and losses):
+        yield (
+            f"bot_{1 if wins else 2} never loses, which is put down to its seat. "
+            "If the columns are ordered by result, add --no-seat-term."
+        )
+    if len(games.seeds) >= SUSPICIOUS and (games.seeds == games.seeds[0]).all():
+        yield (
+            "every game has the same seed, so the intervals are very wide. "
+            "If the games are independent, remove the column seed."
+        )
 
 
 def write_ratings(tables: Tables, folder: Path) -> None:

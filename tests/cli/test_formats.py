@@ -120,3 +120,11 @@ def test_showing_loaded_results_runs_none_of_their_game_s_code(project, tourname
     project.write("contest.py", "open('ran', 'w')")
     project.python("import battleboardz; assert 'Random' in battleboardz.load('t')._repr_html_()")
     assert not (project / "ran").exists()
+
+
+def test_a_file_s_budget_goes_with_its_format(project, tournament):
+    project.write("t.toml", 'bots = ["Random", "Random"]\nformat = "ladder"\nbudget = 8')
+    assert json.loads(tournament("t.toml").stdout)["games"] == 8
+    assert (
+        json.loads(tournament("t.toml", "--format", "gauntlet", "--games", 2).stdout)["games"] == 2
+    )

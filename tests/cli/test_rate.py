@@ -55,7 +55,7 @@ def test_our_own_games_give_the_tournament_s_ratings_and_leave_its_reports(proje
 
 
 @pytest.mark.parametrize(
-    "rows", ["A,B,A", "A,B,\n" * 9, "A,A,A\nA,A,", "A,B,A\nB,A,B\n" * 9], ids=repr
+    "rows", ["A,B,A", "A,B,\n" * 9, "A,A,A\nA,A,", "A,B,A\nB,A,B\n" * 3], ids=repr
 )
 def test_one_game_all_draws_one_bot_and_twins_give_plain_numbers(project, rows):
     project.write("r.csv", f"bot_1,bot_2,winner\n{rows}")
@@ -75,3 +75,10 @@ def test_one_game_all_draws_one_bot_and_twins_give_plain_numbers(project, rows):
 def test_wrong_flags_are_named(project, words, message):
     project.write("standings.csv", results(("Ann", "Bo", 1, 1)))
     assert message in project.bbz("rate", "standings.csv", *words, status=2).stderr
+
+
+def test_winners_written_first_and_a_single_seed_are_warned_of(project):
+    project.write("r.csv", "seed,bot_1,bot_2,winner\n" + "42,A,B,A\n42,A,B,A\n42,B,A,B\n" * 3)
+    warnings = project.bbz("rate", "r.csv").stderr
+    assert "add --no-seat-term" in warnings
+    assert "remove the column seed" in warnings
