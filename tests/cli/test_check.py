@@ -208,6 +208,14 @@ def test_the_slowest_turn_is_named_and_its_profile_names_the_function(check, aga
     assert re.search(r"(9\d|100)% +\d+% +1 +0\.\d+ s +ponder \(bot.py:12\)", profile)
 
 
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_a_program_is_checked_but_not_profiled(project):
+    shutil.copy(REPOSITORY / "bots/striker.js", project.folder)
+    output = project.bbz("check", "Js=cmd:node striker.js", *QUICK, "--profile").stdout
+    assert "No profile" in output
+    assert output.endswith("Js passes.\n")
+
+
 def test_the_game_is_taken_from_the_bot(project):
     shutil.copy(REPOSITORY / "tests/support/tiny_games.py", project / "other.py")
     project.write("bots/a.py", HEAD.replace('"boardz"', '"squares"'))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from battleboardz.core.actions import EndTurn
 from battleboardz.core.record import Record
 from battleboardz.core.summary import Played
 
@@ -43,7 +44,8 @@ def action_mix(
     games: Counter[int] = Counter()
     for played in _sample(recorded, games):
         for seat, view, action in read(played).steps():
-            counts[played.seats[seat]][view._label(action)] += 1
+            if not isinstance(action, EndTurn):
+                counts[played.seats[seat]][view._label(action)] += 1
     usage: defaultdict[str, float] = defaultdict(float)
     for own in counts.values():
         for kind, count in own.items():
