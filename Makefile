@@ -16,7 +16,7 @@ DEV := .venv/$(BIN)
 FAST := .venv-compiled/$(BIN)
 PIP := -m pip --quiet --disable-pip-version-check
 WHEEL = $$(echo dist/*.whl)
-PYTEST := -P -m pytest -n auto
+PYTEST := -P -m pytest -n auto --dist loadfile
 
 # The stamp's name is a digest of the source, so that it also follows deleted and restored files.
 DIGEST := $(shell $(PYTHON) -c "import hashlib, pathlib; \
@@ -34,6 +34,7 @@ install: $(BUILT)
 	@echo "bbz is in $(FAST)"
 
 test: .venv/ready
+	@$(DEV)/python -m compileall -q battleboardz
 	$(DEV)/python $(PYTEST) $(ARGS)
 
 test-compiled: .venv-compiled/with-test

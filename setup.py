@@ -8,6 +8,7 @@ binary can hide an edit.
 import os
 import re
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -17,8 +18,12 @@ from setuptools.errors import BaseError, CCompilerError
 
 WANTED = os.environ.get("BBZ_COMPILE", "")
 ENGINE = "battleboardz._engine"
+C_FLAGS = [
+    "-ffp-contract=off",  # a fused multiply-add rounds differently, which would change games on ARM
+    "-Wno-error",  # each compiler warns of other things in generated code
+]
 
-# Edits to the C that mypyc writes, as (pattern, replacement).
+# Edits to the C that mypyc writes, as (pattern, replacement). They are why its version is pinned.
 MENDS = [
     # Python's trashcan defers deep deallocations by chaining objects through their garbage
     # collector's header. An `acyclic` class has none, so freeing a deep tree of states would crash.
@@ -57,15 +62,16 @@ class BuildEngine(build_ext):
     def build_extensions(self) -> None:
         try:
             self.try_compiler()
-        except (BaseError, CCompilerError, OSError) as error:
-            if WANTED == "1":
-                raise
-            print(f"No C compiler works ({error}): installing interpreted.", file=sys.stderr)
-        else:
             self.distribution.ext_modules = self.translate()
             command = build_ext(self.distribution)
             command.ensure_finalized()
             command.run()
+        except (BaseError, CCompilerError, OSError) as error:
+            if WANTED == "1":
+                raise
+            print(f"Cannot compile ({error}): installing interpreted.", file=sys.stderr)
+            for binary in Path(self.build_lib).rglob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
+                binary.unlink()
         self.extensions = []
 
     def try_compiler(self) -> None:
@@ -93,8 +99,7 @@ class BuildEngine(build_ext):
         mend(Path(self.build_temp, "c"))
         if self.compiler.compiler_type != "msvc":
             for extension in extensions:
-                # A fused multiply-add rounds differently, which would change games on ARM.
-                extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+                extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
         return extensions
 
 

@@ -45,6 +45,9 @@ class Replayer:
             self._game = game_class(origin)[0](**self.terms.options)
         return self._game
 
+    def can_load(self, index: int) -> bool:
+        return self._manifest.bots[index].origin is not None
+
     def entrant(self, index: int) -> Entrant:
         """The bot as its files are now."""
         if self._live:

@@ -2,12 +2,14 @@
 
 import bdb
 import pdb
+from collections.abc import Callable
 
 import click
 
 from battleboardz.api.replay import Replayer
 from battleboardz.arena.bots.loading import Resident
 from battleboardz.arena.here import play_here
+from battleboardz.arena.understudy import understudy
 from battleboardz.arena.workers.match import summarise
 from battleboardz.cli import watching
 from battleboardz.core.faults import own_frames, trace_of
@@ -15,9 +17,14 @@ from battleboardz.core.record import Record
 from battleboardz.core.summary import Played
 
 
-def debug_game(replayer: Replayer, played: Played) -> None:
+def debug_game(replayer: Replayer, played: Played, stored: Callable[[Played], Record]) -> None:
     game = replayer.game()
-    residents = [Resident(replayer.entrant(index), game) for index in played.seats]
+    residents = [
+        Resident(replayer.entrant(index), game)
+        if replayer.can_load(index)
+        else understudy(stored(played), seat)
+        for seat, index in enumerate(played.seats)
+    ]
     narrator = watching.Narrator(game, played.seed, [one.entrant.name for one in residents])
     watching.show_logs()
     try:

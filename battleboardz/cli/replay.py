@@ -30,7 +30,7 @@ def command(folder: str, game_id: str, boards: bool, html: Path | None, debug: b
     if debug:
         from battleboardz.cli.debugging import debug_game
 
-        debug_game(result._replayer, played)
+        debug_game(result._replayer, played, result._record)
     elif html is not None:
         watching.write_page(result._record(played), html)
     else:

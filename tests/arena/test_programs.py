@@ -112,6 +112,13 @@ def test_the_messages_are_those_of_protocol_1(track):
     assert [row["key"] for row in track.rows("out/metrics.csv")] == ["ready", "ready"]
 
 
+def test_a_bot_can_be_debugged_against_a_program_s_stored_actions(track):
+    track.race(program(track, "Js"), track.bot("Ann", "assert state.turn < 8"))
+    command = "replay", "out", track.games[0]["game_id"], "--debug"
+    shown = track.bbz(*command, stdin="p state.turn, state.places[0]\nq\n").stdout
+    assert "(8, 8)" in shown
+
+
 def test_a_program_may_exit_after_each_game(track):
     bot = program(track, "Once", 'if (type === "finish") { say({ id }); process.exit(); }')
     track.race(bot, "Random", games=4)
