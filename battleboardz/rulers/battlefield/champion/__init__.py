@@ -4,11 +4,11 @@
 of the knights that are near the enemy's, by playing the fight out.
 """
 
+from battleboardz.core.errors import InputError
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.battlefield import Action, State
-
-from .council import Council
-from .weights import Weights
+from battleboardz.rulers.battlefield.champion.council import Council
+from battleboardz.rulers.battlefield.champion.weights import Weights
 
 
 class Champion(Ruler):
@@ -20,6 +20,8 @@ class Champion(Ruler):
     game = "battlefield"
 
     def __init__(self, effort: int = 150_000) -> None:
+        if type(effort) is not int or effort < 0:
+            raise InputError(f"effort must be a whole number from 0, not {effort!r}.")
         self._council = Council(Weights(), effort)
 
     def decide(self, state: State) -> Action | list[Action]:

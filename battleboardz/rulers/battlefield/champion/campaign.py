@@ -5,8 +5,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from .field import Field, Unit, by_gap, force_near, force_of, nearest
-from .weights import Weights
+from battleboardz.rulers.battlefield.champion.field import (
+    Field,
+    Unit,
+    by_gap,
+    force_near,
+    force_of,
+    nearest,
+)
+from battleboardz.rulers.battlefield.champion.weights import Weights
 
 SIDES: Final = 8  # the knights that can strike at one castle
 EVERYWHERE: Final = 1 << 20
@@ -36,7 +43,7 @@ class Campaign:
         field, weights = self.field, self.weights
         if len(field.peasants) < weights.few:
             return False
-        if not field.state.game.worth["square"] and len(field.peasants) >= 2 * weights.few:
+        if not field.state.game.worth["square"] and len(field.peasants) >= weights.enough:
             return True
         rival = max([force_of(army) for army in self.armies])
         return force_of(field.knights) < weights.army * rival or len(field.knights) < 2
@@ -95,40 +102,38 @@ class Campaign:
         field, weights = self.field, self.weights
         knights = by_gap(keep, self.free)
         begun = self.last_aims.get(knights[0].id) == keep.id
-        margin = weights.margin * (0.85 if begun else 1.0)
+        margin = weights.margin * (weights.resolve if begun else 1.0)
         rounds_left: int = field.state.game.rounds - field.state.turn
-        others = force_near(keep, SALLY, field.foes) - force_near(
-            keep, SALLY, self.armies[keep.owner]
-        )
+        garrison = self.armies[keep.owner]
+        onlookers = force_near(keep, SALLY, field.foes) - force_near(keep, SALLY, garrison)
         force, march, count, turns = 0.0, 0.0, 0, 0.0
         for index, knight in enumerate(knights):
             force += knight.force
             march += float(keep.gap(knight))
             arrival, siege = march / (index + 1), keep.blows / min(index + 1, SIDES)
-            reach = int(arrival + siege * weights.relief)
-            defence = others + force_near(keep, reach, self.armies[keep.owner])
+            defence = onlookers + force_near(keep, int(arrival), garrison)
             if force >= margin * defence and arrival + siege <= rounds_left + 1:
                 count, turns = index + 1, arrival + siege
-                if count >= SIDES and force >= 1.5 * margin * defence:
+                if count >= SIDES and force >= weights.ample * margin * defence:
                     break
         return knights[:count], turns
 
     def hunt(self) -> None:
-        """Each knight takes the nearest prey that is not guarded, nor hunted by others."""
+        """Each knight takes the prey that is least trouble. It takes two to hunt a knight."""
         field, weights = self.field, self.weights
         if not self.free:
             return
         quarry = field.prey + field.foes or field.keeps
         usual = force_of(field.knights) / len(field.knights)
-        costs = [weights.shy * force_near(prey, 3, field.foes) / usual for prey in quarry]
-        for index in range(len(field.prey), len(field.prey) + len(field.foes)):
-            costs[index] += weights.duel - weights.shy
+        costs = [self.trouble(prey, usual) for prey in quarry]
         for knight in self.free:
             best, least = -1, float(EVERYWHERE)
             habit = self.last_aims.get(knight.id, -1)
             for index, prey in enumerate(quarry):
                 cost = float(knight.gap(prey)) + costs[index]
-                cost += weights.crowd * max(prey.hunters - (prey.blows > 1), 0)
+                if prey.armed:
+                    cost += weights.frail * (prey.force - knight.force)
+                cost += weights.crowd * max(prey.hunters - int(prey.armed), 0)
                 if prey.id == habit:
                     cost -= weights.habit
                 if cost < least:
@@ -137,11 +142,21 @@ class Campaign:
                 quarry[best].hunters += 1
                 self.send(knight, quarry[best])
 
+    def trouble(self, prey: Unit, usual: float) -> float:
+        """What it takes to catch the prey, in steps, beyond the way to it."""
+        field, weights = self.field, self.weights
+        escort = force_near(prey, 3, field.foes) - (prey.force if prey.armed else 0.0)
+        room = min(min(prey.x, field.width - 1 - prey.x), min(prey.y, field.height - 1 - prey.y))
+        cost = weights.shy * escort / usual + weights.room * float(room)
+        if prey.armed:
+            cost -= weights.duel + (weights.rescue if force_near(prey, 4, field.peasants) else 0.0)
+        return cost
+
     def fall_back(self) -> None:
         """A knight that is outnumbered where it stands makes for the rest of the army."""
         field, weights = self.field, self.weights
+        reach = weights.reach
         for knight in field.knights:
-            reach = weights.reach
             threat = force_near(knight, reach, field.foes)
             if threat and threat > weights.nerve * force_near(knight, reach, field.knights):
                 friends = [other for other in field.knights if knight.gap(other) > reach]

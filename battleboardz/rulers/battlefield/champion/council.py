@@ -4,47 +4,41 @@
 from __future__ import annotations
 
 from battleboardz.games.battlefield import Action, Attack, Produce, State
-
-from .campaign import Campaign
-from .farming import Farm
-from .field import ACROSS, DOWN, STAY, Field, Unit, nearest, steps
-from .skirmish import skirmishes
-from .weights import Weights
+from battleboardz.rulers.battlefield.champion.campaign import Campaign
+from battleboardz.rulers.battlefield.champion.farming import Farm
+from battleboardz.rulers.battlefield.champion.field import ACROSS, DOWN, STAY, Field, Unit
+from battleboardz.rulers.battlefield.champion.skirmish import skirmishes
+from battleboardz.rulers.battlefield.champion.weights import Weights
 
 
 class Council:
     def __init__(self, weights: Weights, effort: int) -> None:
         self.weights = weights
         self.effort = effort
-        self.turn = 0
-        self.rolled = False  # blows were struck since the first plan of this turn
+        self.turn = 0  # the round whose plan is being carried out
+        self.rolled = False  # a knight was struck since that plan, which may call for another
         self.replanned = False
         self.strikers: set[int] = set()
         self.orders: list[Action] = []
         self.aims: dict[int, int] = {}
-        self.seen: dict[int, tuple[int, int]] = {}  # where the enemy's knights stood a round ago
-        self.eager: set[int] = set()
 
     def decide(self, state: State) -> Action | list[Action]:
         if state.turn != self.turn:
             self.turn, self.rolled, self.replanned = state.turn, False, False
-            self.plan(state.copy(), True)
+            self.plan(state.copy())
         blow = self.next_blow(state)
         if blow is None and self.rolled and not self.replanned:
             self.replanned = True
-            self.plan(state.copy(), False)
+            self.plan(state.copy())
             blow = self.next_blow(state)
         if blow is None:
+            self.turn = 0
             return self.orders
         self.rolled = self.rolled or blow.target.kind == "knight"
         return blow
 
-    def plan(self, state: State, first: bool) -> None:
+    def plan(self, state: State) -> None:
         field = Field(state)
-        if first:
-            self.watch(field)
-        for foe in field.foes:
-            foe.eager = foe.id in self.eager
         campaign = Campaign(field, self.weights, self.aims)
         campaign.plan()
         self.aims = campaign.aims
@@ -58,22 +52,11 @@ class Council:
             if (castle.produces == "knight") != knights:
                 self.orders.append(Produce(castle, "knight" if knights else "peasant"))
 
-    def watch(self, field: Field) -> None:
-        """Note which of the enemy's knights have just come nearer to ours."""
-        self.eager = set()
-        for foe in field.foes:
-            knight = nearest(foe, field.knights)
-            if knight is not None and foe.id in self.seen:
-                x, y = self.seen[foe.id]
-                if knight.gap(foe) < steps(knight.x - x, knight.y - y):
-                    self.eager.add(foe.id)
-        self.seen = {foe.id: foe.piece.pos for foe in field.foes}
-
     def fight(self, field: Field) -> None:
         fights = skirmishes(field, self.weights)
         for fight in fights:
             fight.solve(self.effort // (2 * len(fights)))
-            for _ in range(2):
+            for _ in range(2):  # as in the skirmish's own trials
                 for fighter in fight.ours:
                     unit, choice = fighter.unit, fighter.choice
                     if unit.ready and choice != STAY:

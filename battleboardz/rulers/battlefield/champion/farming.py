@@ -6,12 +6,21 @@ from __future__ import annotations
 from typing import Any, Final
 
 from battleboardz.core.build import Small
-
-from .field import ACROSS, DOWN, STAY, Field, Unit, nearest, span, steps
-from .weights import Weights
+from battleboardz.rulers.battlefield.champion.field import (
+    ACROSS,
+    DOWN,
+    STAY,
+    Field,
+    Unit,
+    nearest,
+    span,
+    steps,
+)
+from battleboardz.rulers.battlefield.champion.weights import Weights
 
 NOBODY: Final = 255  # the land's -1, as a byte
 DEATH: Final = 1000.0
+IDLE: Final = 0.1
 FAR: Final = 999.0
 
 
@@ -31,21 +40,21 @@ class Farm:
                 self.land[x * field.height + y] = field.seat
 
     def best_step(self, peasant: Unit) -> int:
-        field = self.field
-        wary = self.weights.wary
+        field, weights = self.field, self.weights
+        wary = weights.wary
         threats = [foe for foe in field.foes if peasant.gap(foe) <= wary]
         chaser = nearest(peasant, threats)
         refuge = None if chaser is None else nearest(peasant, field.knights)
-        pull = 0.0 if chaser is None else 2.0 * self.weights.refuge / float(peasant.gap(chaser))
+        pull = 0.0 if chaser is None else weights.refuge / float(peasant.gap(chaser))
         stranded = self.openings(peasant.x, peasant.y) == 0
         best, most = STAY, -1e9
         for choice in range(9):
             x, y = peasant.x + ACROSS[choice], peasant.y + DOWN[choice]
             if choice != STAY and not field.is_empty(x, y):
                 continue
-            worth = -0.5 * self.way_to_land(x, y) if stranded else self.harvest(x, y)
+            worth = -weights.haste * self.way_to_land(x, y) if stranded else self.harvest(x, y)
             if choice == STAY:
-                worth = worth - 0.1 if stranded else -0.1
+                worth = (worth if stranded else 0.0) - IDLE
             if threats:
                 worth -= self.danger(x, y, threats)
             if refuge is not None:
@@ -58,7 +67,7 @@ class Farm:
         weights, owner = self.weights, self.land[x * self.field.height + y]
         won = 0.0 if owner == self.field.seat else 1.0 if owner == NOBODY else 1.0 + weights.spite
         openings = self.openings(x, y)
-        return won - (weights.tidy * openings if openings else weights.dead_end)
+        return won + (weights.outlook * openings if openings else -weights.dead_end)
 
     def openings(self, x: Small, y: Small) -> int:
         """How many squares a peasant could win from here."""
@@ -72,16 +81,17 @@ class Farm:
     def way_to_land(self, x: Small, y: Small) -> float:
         """The steps to the nearest square that can be won in safety."""
         if self.ways is None:
-            field = self.field
+            field, berth = self.field, self.weights.berth
             wanted = (field.state.land != field.seat) & ~field.state.occupied
             for foe in field.foes:
-                wanted[max(foe.x - 3, 0) : foe.x + 4, max(foe.y - 3, 0) : foe.y + 4] = False
+                left, top = max(foe.x - berth, 0), max(foe.y - berth, 0)
+                wanted[left : foe.x + berth + 1, top : foe.y + berth + 1] = False
             self.ways = field.state.distances(wanted)
         way: float = self.ways.item(x, y)
         return min(way, FAR)
 
     def danger(self, x: Small, y: Small, threats: list[Unit]) -> float:
-        """One knight corners a peasant in the end, unless it reaches a knight of its own."""
+        """At the edge of the board, a single knight can cover every square that is left."""
         field, weights = self.field, self.weights
         total, closest = 0.0, FAR
         for foe in threats:
@@ -91,5 +101,5 @@ class Farm:
             total += weights.fear / gap
             closest = min(closest, gap)
         across, down = min(x, field.width - 1 - x), min(y, field.height - 1 - y)
-        plight = weights.corner * (4.0 / float(across + 1) + 4.0 / float(down + 1))
-        return total + plight * 2.0 / closest
+        plight = weights.corner * (1.0 / float(across + 1) + 1.0 / float(down + 1))
+        return total + plight / closest

@@ -42,7 +42,7 @@ class Unit:
         # An army's power goes with its numbers times its strength, so roots add up.
         self.force = math.sqrt(self.blows + 0.5)
         self.ready = True
-        self.eager = False  # an enemy knight that is coming at ours
+        self.armed = False  # an enemy knight that takes orders
         self.goal_x: Small = x
         self.goal_y: Small = y
         self.hunters = 0
@@ -113,8 +113,8 @@ class Field:
                 (self.knights if kind == "knight" else self.peasants).append(unit)
                 unit.ready = not state.has_acted(piece)
             else:
-                armed = kind == "knight" and unit.owner not in idle
-                (self.foes if armed else self.prey).append(unit)
+                unit.armed = kind == "knight" and unit.owner not in idle
+                (self.foes if unit.armed else self.prey).append(unit)
 
     def is_empty(self, x: Small, y: Small) -> bool:
         on_board = 0 <= x < self.width and 0 <= y < self.height

@@ -1,8 +1,9 @@
 # compiled
 """A fight between knights that are near each other, played out for each choice of orders.
 
-After our orders, both sides follow one script: strike the weakest enemy in reach, or else close in
-if blows have been struck. Before that, only those enemies advance that did so in their last turn.
+After our orders, both sides follow one script: strike the weakest enemy in reach, or else close in.
+Either may break the fight off when the rest of it would be a loss, since a knight that keeps moving
+cannot be struck.
 """
 
 from __future__ import annotations
@@ -12,9 +13,16 @@ import math
 from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
-
-from .field import ACROSS, DOWN, STAY, Field, Unit, nearest, span
-from .weights import Weights
+from battleboardz.rulers.battlefield.champion.field import (
+    ACROSS,
+    DOWN,
+    STAY,
+    Field,
+    Unit,
+    nearest,
+    span,
+)
+from battleboardz.rulers.battlefield.champion.weights import Weights
 
 
 @mypyc_attr(acyclic=True)
@@ -30,6 +38,10 @@ class Fighter:
         self.choice = STAY
         self.merits = [0.0] * 9  # of each choice, apart from the fight
         self.loots = False  # if it stays, it strikes a peasant
+
+
+def sign(number: Small) -> Small:
+    return 1 if number > 0 else -1 if number < 0 else 0
 
 
 def skirmishes(field: Field, weights: Weights) -> list[Skirmish]:
@@ -57,10 +69,9 @@ class Skirmish:
         self.weights = weights
         self.ours = [Fighter(unit) for unit in units if unit.owner == field.seat]
         self.theirs = [Fighter(unit) for unit in units if unit.owner != field.seat]
-        self.life = weights.life
+        self.everyone = self.ours + self.theirs
+        self.life, self.boldness, self.discount = weights.life, weights.boldness, weights.discount
         self.bonus: float = field.state.game.kill_bonus / field.blow
-        self.engaged = False
-        self.stirred = False
         self.work = 0
 
     def solve(self, effort: int) -> None:
@@ -69,11 +80,13 @@ class Skirmish:
         foes = [fighter.unit for fighter in self.theirs]
         for fighter in free:
             self.appraise(fighter)
-        best, most = [STAY] * len(free), -math.inf
-        for plan in self.plans(free, foes):
+        march, charge, retreat = [self.plan(free, foes, pull) for pull in (0.0, 1.0, -1.0)]
+        self.adopt(free, march)
+        if self.weights.depth * len(self.ours) * len(foes) > effort:
+            return
+        best, most = march, -math.inf
+        for plan in (march, charge, retreat, [STAY] * len(free)):
             self.adopt(free, plan)
-            if self.weights.depth * len(self.ours) * len(foes) > effort:
-                return
             worth = self.play_out()
             if worth > most:
                 best, most = plan, worth
@@ -110,6 +123,7 @@ class Skirmish:
         return False
 
     def appraise(self, fighter: Fighter) -> None:
+        """Set its merits: of a step, the way made to its goal; of staying, what it can plunder."""
         field, weights, unit = self.field, self.weights, fighter.unit
         here = span(unit.goal_x - unit.x, unit.goal_y - unit.y)
         way = field.state.step_toward(unit.piece, (unit.goal_x, unit.goal_y))
@@ -125,79 +139,72 @@ class Skirmish:
                 merit = weights.loot if victim.blows <= 1 else weights.ram
                 fighter.merits[STAY] = max(fighter.merits[STAY], merit)
 
-    def plans(self, free: list[Fighter], foes: list[Unit]) -> list[list[int]]:
-        """To march on, to charge, to fall back, and to hold."""
-        plans: list[list[int]] = [[], [], [], [STAY] * len(free)]
-        for kind in range(3):
-            plan = plans[kind]
-            for fighter in free:
-                unit, best, most = fighter.unit, STAY, -math.inf
-                foe = nearest(unit, foes) or unit
-                for choice in range(1 if kind < 2 and unit.gap(foe) == 1 else 9):
-                    x, y = unit.x + ACROSS[choice], unit.y + DOWN[choice]
-                    if choice == STAY or self.field.is_empty(x, y):
-                        gap = span(foe.x - x, foe.y - y)
-                        worth = fighter.merits[choice] + (gap if kind == 2 else -gap * kind)
-                        if worth > most:
-                            best, most = choice, worth
-                plan.append(best)
-                self.step(fighter, best)
-            self.restore()
-        return plans
+    def plan(self, free: list[Fighter], foes: list[Unit], pull: float) -> list[int]:
+        """Each knight's best choice, if a step towards the nearest enemy is worth `pull`."""
+        plan = []
+        for fighter in free:
+            unit, best, most = fighter.unit, STAY, -math.inf
+            foe = nearest(unit, foes) or unit
+            stands = pull >= 0 and unit.gap(foe) == 1
+            for choice in range(1 if stands else 9):
+                x, y = unit.x + ACROSS[choice], unit.y + DOWN[choice]
+                if choice == STAY or self.field.is_empty(x, y):
+                    worth = fighter.merits[choice] - pull * span(foe.x - x, foe.y - y)
+                    if worth > most:
+                        best, most = choice, worth
+            plan.append(best)
+            self.step(fighter, best)
+        self.restore()
+        return plan
 
     # Playing a fight out
 
     def play_out(self) -> float:
-        """What our choices are worth: the blows dealt less those taken, sooner ones more."""
-        weights, worth = self.weights, 0.0
-        self.engaged = False
-        dealt = 0.0
+        """What our choices are worth, in blows."""
+        worth = dealt = 0.0
         for fighter in self.ours:
             fighter.busy = fighter.choice == STAY
             if fighter.busy and fighter.unit.ready:
                 worth += fighter.merits[STAY]
                 if not fighter.loots:
                     dealt += self.strike(fighter, self.theirs)
-        for _ in range(2):
+        for _ in range(2):  # twice, since one may step to where another stood
             for fighter in self.ours:
                 if not fighter.busy and self.step(fighter, fighter.choice):
                     fighter.busy = True
                     worth += fighter.merits[fighter.choice]
-        worth += dealt * weights.boldness
-        weight = 1.0
-        for turn in range(weights.depth):
-            weight *= weights.discount
-            self.stirred = False
-            if turn & 1:
-                worth += weight * weights.boldness * self.take_turn(self.ours, self.theirs)
-            else:
-                worth -= weight * self.take_turn(self.theirs, self.ours)
-                if not self.stirred:
-                    break
+        worth += self.boldness * dealt - self.fight_on(self.weights.depth, False)
         self.restore()
         return worth
 
-    def take_turn(self, side: list[Fighter], enemies: list[Fighter]) -> float:
+    def fight_on(self, turns: int, ours: bool) -> float:
+        """What the rest is worth to the side that is to move. If it would lose, it mostly flees."""
+        side, enemies = (self.ours, self.theirs) if ours else (self.theirs, self.ours)
+        worth = self.strike_all(side, enemies) * (self.boldness if ours else 1.0)
+        if turns > 1:
+            for fighter in side:
+                if not fighter.busy:
+                    self.close_in(fighter, enemies)
+            worth -= self.discount * self.fight_on(turns - 1, not ours)
+        return worth if worth > 0 else worth * (self.weights.caught if ours else self.weights.catch)
+
+    def strike_all(self, side: list[Fighter], enemies: list[Fighter]) -> float:
         self.work += len(side) * len(enemies)
         dealt = 0.0
         for fighter in side:
             harm = self.strike(fighter, enemies) if fighter.blows > 0 else 0.0
             fighter.busy = harm > 0 or fighter.blows <= 0
             dealt += harm
-        for fighter in side:
-            if not fighter.busy and (self.engaged or fighter.unit.eager):
-                self.close_in(fighter, enemies)
         return dealt
 
     def strike(self, fighter: Fighter, enemies: list[Fighter]) -> float:
         target: Fighter | None = None
         for other in enemies:
-            beside = -1 <= other.x - fighter.x <= 1 and -1 <= other.y - fighter.y <= 1
-            if beside and other.blows > 0 and (target is None or other.blows < target.blows):
+            near = -1 <= other.x - fighter.x <= 1 and -1 <= other.y - fighter.y <= 1
+            if near and other.blows > 0 and (target is None or other.blows < target.blows):
                 target = other
         if target is None:
             return 0.0
-        self.engaged = self.stirred = True
         harm = min(target.blows, 1.0)
         target.blows -= 1.0
         if target.blows > 0:
@@ -214,18 +221,19 @@ class Skirmish:
             across, down = other.x - fighter.x, other.y - fighter.y
             if other.blows > 0 and across * across + down * down < least:
                 dx, dy, least = across, down, across * across + down * down
-        best = STAY
-        for choice in range(1, 9):
-            step_x: Small = ACROSS[choice]
-            step_y: Small = DOWN[choice]
-            left = (dx - step_x) * (dx - step_x) + (dy - step_y) * (dy - step_y)
-            if left < least and self.field.is_empty(fighter.x + step_x, fighter.y + step_y):
-                best, least = choice, left
-        if self.step(fighter, best):
-            self.stirred = True
+        # Straight at the nearest enemy, or else a turn to either hand.
+        x, y = sign(dx), sign(dy)
+        hand: Small = 1 if x * dy - y * dx >= 0 else -1
+        if self.shift(fighter, x, y):
+            return
+        if not self.shift(fighter, sign(x - hand * y), sign(y + hand * x)):
+            self.shift(fighter, sign(x + hand * y), sign(y - hand * x))
 
     def step(self, fighter: Fighter, choice: int) -> bool:
-        x, y = fighter.x + ACROSS[choice], fighter.y + DOWN[choice]
+        return self.shift(fighter, ACROSS[choice], DOWN[choice])
+
+    def shift(self, fighter: Fighter, dx: Small, dy: Small) -> bool:
+        x, y = fighter.x + dx, fighter.y + dy
         if not self.field.is_empty(x, y):
             return False
         self.field.mark(fighter.x, fighter.y, False)
@@ -234,9 +242,8 @@ class Skirmish:
         return True
 
     def restore(self) -> None:
-        everyone = self.ours + self.theirs
-        for fighter in everyone:
+        for fighter in self.everyone:
             self.field.mark(fighter.x, fighter.y, False)
-        for fighter in everyone:
+        for fighter in self.everyone:
             fighter.x, fighter.y, fighter.blows = fighter.unit.x, fighter.unit.y, fighter.unit.blows
             self.field.mark(fighter.x, fighter.y, True)

@@ -1,38 +1,51 @@
-"""The numbers by which Champion judges."""
+"""The numbers by which Champion judges, tuned in games against itself."""
 
 from typing import NamedTuple
 
 
 class Weights(NamedTuple):
     # A fight, in blows
-    life: float = 2.0  # a knight, over and above its strength
-    boldness: float = 1.0  # a blow dealt, beside a blow taken
-    discount: float = 0.92  # each later turn, beside the one before
-    depth: int = 8  # the turns that are played out
-    reach: int = 5  # knights this near to an enemy's are in the fight
-    stride: float = 0.15  # a step towards the knight's goal
-    loot: float = 3.0  # a peasant's death
-    ram: float = 0.4  # a blow on a castle
+    reach: int = 3  # knights this near to an enemy's are in it
+    depth: int = 4  # the turns that are played out
+    discount: float = 0.4  # each turn, beside the one before
+    boldness: float = 1.1  # a blow dealt, beside a blow taken
+    life: float = 1.0  # a knight, over and above its strength
+    catch: float = 0.5  # the share of a lost fight that the enemy cannot escape by fleeing
+    caught: float = 0.85  # the same for us
+    stride: float = 0.22  # a step towards the knight's goal
+    loot: float = 2.4  # a peasant's death
+    ram: float = 0.5  # a blow on a castle
 
-    # The campaign: ratios of force, and steps
-    army: float = 1.2  # it breeds knights until it has this many times the strongest rival's force
-    few: int = 4  # but peasants, when it has fewer than this
-    margin: float = 1.3  # it storms a castle with this many times the force that can defend it
-    relief: float = 0.7  # the share of a siege in which a defender must arrive, to count
-    guard: float = 1.0  # the force that stays in reach of a castle, beside what could attack it
-    slack: int = 0  # how much later than an attacker a guard may arrive
-    alarm: int = 8  # an enemy this near to a castle comes before any siege
-    nerve: float = 1.3  # a knight falls back before this many times the force that it has round it
-    crowd: float = 8.0  # steps that a hunter adds for each other that has the same prey
-    shy: float = 8.0  # for each knight that guards the prey
-    duel: float = 6.0  # if the prey is a knight
-    habit: float = 2.0  # and saves, for the prey that it had
+    # What castles make
+    army: float = 3.0  # knights, up to this many times the strongest rival's force
+    few: int = 3  # but peasants, when there are fewer than this
+    enough: int = 6  # and no more peasants than this, where a square's capture scores nothing
+
+    # Attack and defence, as ratios of force and in steps
+    margin: float = 0.85  # a siege starts with this, beside the force that can be there first
+    resolve: float = 0.85  # and goes on with this share of that
+    ample: float = 1.5  # and takes no more than this many times as much
+    guard: float = 0.65  # the force that stays in reach of a castle, beside what could attack it
+    slack: int = 5  # how much later than an attacker a guard may arrive
+    alarm: int = 9  # an enemy this near to a castle comes before any siege
+    nerve: float = 2.8  # a knight falls back before this, beside the force that it has round it
+
+    # The trouble of hunting a prey, in steps
+    crowd: float = 11.0  # more for each other hunter
+    shy: float = 5.0  # more for each knight that guards it
+    room: float = 0.65  # more for each square between it and the edge
+    frail: float = 3.0  # more for the force by which it is the stronger
+    duel: float = 8.0  # less if it is a knight
+    rescue: float = 8.0  # less again if that knight is near one of our peasants
+    habit: float = 2.0  # less if it was the prey in the last turn
 
     # A peasant's step, in squares won
-    spite: float = 0.2  # more, if the square was an enemy's
-    dead_end: float = 0.6  # less, if there is none to win after it
-    tidy: float = 0.02  # less for each that there is, so as to leave no holes
-    wary: int = 6  # it heeds knights this near
-    fear: float = 6.0
-    corner: float = 1.0  # how much it shuns the edge when it is chased
-    refuge: float = 0.7  # and how much it makes for its own knights
+    spite: float = 0.1  # more if the square was an enemy's
+    outlook: float = 0.05  # more for each square that can be won after it
+    dead_end: float = 0.38  # less if there is none
+    haste: float = 0.22  # a step towards land, when there is none beside it
+    berth: int = 4  # it does not set out for land this near to a knight
+    wary: int = 5  # it heeds knights this near
+    fear: float = 4.8  # how much it shuns them
+    corner: float = 15.0  # and the edge, when it is chased
+    refuge: float = 1.4  # and how much it then makes for its own knights
