@@ -18,7 +18,7 @@ PAIRS = [
     ("boardz", "Greedy:kill_bonus=30", "Greedy"),
     ("boardz", "Greedy:mana_price=0.2", "Greedy"),
     ("boardz", "Warlock:heal_below=45", "Warlock"),
-    ("squares", "Keeper:risk=25", "Keeper"),
+    ("squares", "Keeper:risk=20", "Keeper"),
 ]
 STOCK, TESTS = 3000, 100
 BESIDE = "fixed length, unpaired"

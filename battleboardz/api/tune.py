@@ -242,7 +242,13 @@ class Tuning:
         columns = ["trial", "state", "games", "points_rate", "forfeits"]
         columns += ["play_off_games", "play_off_points_rate"]
         columns += [*(f"param_{name}" for name in self._space), "bot"]
-        write_csv(self._folder / "trials.csv", columns, map(self._row, self._trials))
+        try:
+            write_csv(self._folder / "trials.csv", columns, map(self._row, self._trials))
+        except OSError as error:  # on Windows, a spreadsheet that shows the file locks it
+            self._arena.voice.warn(
+                f"Cannot write {error.filename}: {error.strerror}. The search goes on, and a "
+                "second run will write the file from the stored games."
+            )
 
     def _row(self, trial: Trial) -> list[Any]:
         def games_and_rate(scores: list[float]) -> list[Any]:

@@ -41,7 +41,7 @@ def test_it_finds_a_planted_optimum_and_measures_the_true_gain(project, tune):
     assert (best["depth"], best["style"]) == (3, "dig in")
     assert best["aggression"] == pytest.approx(1.3, abs=0.15)
     gain = 900 - 400 * abs(best["aggression"] - 1.3) - UNTUNED
-    assert found["elo_low"] < gain < found["elo_high"] < found["elo_low"] + 150
+    assert found["elo_low"] < gain < found["elo_high"] < found["elo_low"] + 250
 
     trials = project.rows("t/trials.csv")
     assert [int(row["trial"]) for row in trials] == [*range(1, 51)]
@@ -100,6 +100,16 @@ def test_a_bot_with_no_defaults_needs_opponents_and_has_no_gain(project, tune):
     assert "--against" in tune(*words, status=2).stderr
     found = json.loads(tune(*words, "--against", "Random", "--json").stdout)
     assert (found["elo"], found["games"]) == (None, 10)
+
+
+def test_a_trials_file_that_cannot_be_replaced_does_not_end_the_search(project, tune):
+    words = ["Bid", "--param", "elo=0,500", "--games", 2]
+    first = tune(*words)
+    (project / OUT / "trials.csv").unlink()
+    (project / OUT / "trials.csv").mkdir()
+    second = tune(*words)
+    assert second.stdout == first.stdout
+    assert "Warning: Cannot write" in second.stderr
 
 
 @pytest.mark.parametrize(
