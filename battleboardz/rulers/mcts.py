@@ -1,16 +1,15 @@
 """A searching ruler for any game: its parameters, its hooks, and how it spends its budget."""
 
 import math
-import numbers
 import sys
 from collections.abc import Iterable, Sequence
 from time import perf_counter
 from typing import Any
 
-from battleboardz.core.errors import InputError
 from battleboardz.core.ruler import Ruler
 from battleboardz.core.state import State
 from battleboardz.rulers import tree
+from battleboardz.rulers.parameters import at_least
 
 FULL_SEARCHES = 4  # a turn of more decisions shares out this many times `iterations`
 FEWEST_ITERATIONS = 8
@@ -45,12 +44,12 @@ class MCTS(Ruler):
         horizon: float | None = None,
         seconds: float | None = None,
     ) -> None:
-        _check("iterations", iterations, 1)
-        _check("explore", explore, 0)
+        at_least(1, iterations, "iterations", self)
+        at_least(0, explore, "explore", self)
         if horizon is not None and horizon != math.inf:
-            _check("horizon", horizon, 0)
+            at_least(0, horizon, "horizon", self)
         if seconds is not None:
-            _check("seconds", seconds, 0)
+            at_least(0, seconds, "seconds", self)
         self.iterations = int(iterations)
         self.explore = explore
         self.horizon = horizon
@@ -107,8 +106,3 @@ class MCTS(Ruler):
         left = min(budget - self.__spent, CLOCK_SHARE * self.time_left())
         to_come = self.__expected - self.__decisions + 1
         return left / (to_come + 0.1 if to_come > 0 else FULL_SEARCHES + self.__decisions)
-
-
-def _check(name: str, value: object, least: int) -> None:
-    if not isinstance(value, numbers.Real) or not least <= float(value) < math.inf:
-        raise InputError(f"MCTS needs {name} to be a number of at least {least}, not {value!r}.")

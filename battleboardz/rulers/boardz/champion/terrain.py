@@ -7,12 +7,13 @@ import functools
 import math
 from typing import Final
 
+from battleboardz.core.build import Small
 from battleboardz.games.boardz import BattleBoardz, Kind
 
 ROW: Final = 128  # twice the widest board, so that each difference of two squares has its own code
 
 
-def code(pos: tuple[int, int]) -> int:
+def code(pos: tuple[int, int]) -> Small:
     return pos[0] + ROW * pos[1]
 
 

@@ -5,8 +5,12 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
+from battleboardz.core.build import Small
 from battleboardz.games.boardz import Action, Attack, Cast, Defend, Move, Piece, State
-from battleboardz.rulers.boardz.judge import Judge
+from battleboardz.rulers.boardz.champion.judge import Judge
+from battleboardz.rulers.boardz.champion.terrain import code
 from battleboardz.rulers.boardz.tactics import (
     COST,
     LONGEST_DEFENCE,
@@ -14,15 +18,14 @@ from battleboardz.rulers.boardz.tactics import (
     in_line,
     squared_distance,
 )
-from battleboardz.rulers.boardz.terrain import code
 
 WOUNDED: Final = 20  # the HP that must be missing before healing is worth a turn
-MENACED: Final = 0.6  # the closeness of an enemy fighter from which a magic-user steps away
 FIREBALL_COST: Final = COST["fireball"]
 BOX_COST: Final = COST["black_box"]
 LEECH_COST: Final = COST["life_leech"]
 
 
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Stand:
     """A square for a piece to act from, and the move that leads there if it needs one."""
 
@@ -38,6 +41,7 @@ class Stand:
         return self.state
 
 
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Plan:
     """A move or none, the state after it, and the action to play there."""
 
@@ -46,12 +50,21 @@ class Plan:
         self.state: Final = state
         self.action: Final = action
 
-    def actions(self) -> list[Action]:
-        return [self.action] if self.move is None else [self.move, self.action]
+
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Mark:
+    """An enemy, and how tempting a target it is."""
+
+    def __init__(self, piece: Piece) -> None:
+        value = 3.0 + float(piece.mp) / 100 if piece.stats.max_mp else 1.0
+        self.piece: Final = piece
+        self.square: Final[Small] = code(piece.pos)
+        self.toughness: Final = 0.0 if piece.kind == "king" else float(piece.hp + 20) / value
+        self.lure: Final = 1.0 + 30.0 / (30.0 + self.toughness)
 
 
 class Planner:
-    """Aims at the `targets` most tempting enemies; if `thorough` at all, and with every spell."""
+    """Spells aim at the `targets` most tempting enemies. If `thorough`, it adds unlikely turns."""
 
     def __init__(self, state: State, judge: Judge, targets: int, thorough: bool) -> None:
         self.state: Final = state
@@ -62,15 +75,12 @@ class Planner:
         self.foes: Final[list[Piece]] = []
         for piece in state.pieces:
             (self.own if piece.owner == state.to_move else self.foes).append(piece)
-        self.hunters: Final = [foe for foe in self.foes if self.worths[foe.id].fights]
+        self.marks: Final = [Mark(foe) for foe in self.foes]
+        self.hunters: Final = [mark for mark in self.marks if self.worths[mark.piece.id].fights]
         self.prey = self.foes
-        if not thorough and len(self.foes) > targets:
-            self.prey = sorted(self.foes, key=self.toughness)[:targets]
-
-    def toughness(self, target: Piece) -> float:
-        if target.kind == "king":
-            return 0.0
-        return (target.hp + 20) / (3.0 + target.mp / 100 if target.stats.max_mp else 1.0)
+        if len(self.foes) > targets:
+            marks = sorted(self.marks, key=lambda mark: mark.toughness)
+            self.prey = [mark.piece for mark in marks[:targets]]
 
     def all(self) -> list[Plan]:
         acting = self.state.acting
@@ -118,15 +128,14 @@ class Planner:
         if not worth.fights or piece.kind == "king":
             return -self.menace(square)
         nearest = 0.0
-        for target in self.foes:
-            close = worth.range.closeness[code(target.pos) - square]
-            nearest = max(nearest, close * (1.0 + 1.0 / (1.0 + self.toughness(target) / 30)))
+        for mark in self.marks:
+            nearest = max(nearest, mark.lure * worth.range.closeness[mark.square - square])
         return nearest - self.menace(square) if worth.is_archer else nearest
 
-    def menace(self, square: int) -> float:
+    def menace(self, square: Small) -> float:
         most = total = 0.0
         for hunter in self.hunters:
-            close = self.worths[hunter.id].range.closeness[square - code(hunter.pos)]
+            close = self.worths[hunter.piece.id].range.closeness[square - hunter.square]
             most, total = max(most, close), total + close
         return most + total / 16
 
@@ -169,7 +178,7 @@ class Planner:
         for turns in range(1 if safest is not best else 3, longest + 1, 2):
             if self.thorough or turns == longest or (turns == 5 and stats.max_mp):
                 self.offer(safest, Defend(piece, turns))
-        if self.thorough and not stats.max_mp:
+        if self.thorough and self.worths[piece.id].fights:
             for stand in stands[1:]:
                 self.offer(stand, Defend(piece))
 
@@ -188,7 +197,7 @@ class Planner:
             matters = self.thorough or bool(ally.stats.max_mp) or ally.kind == "king"
             if matters and mage.mp and ally.hp <= ally.stats.max_hp - WOUNDED:
                 self.offer(best, Cast(mage, "heal_target", ally))
-            if self.thorough and ally.statuses:
+            if "poison" in ally.statuses or (self.thorough and ally.statuses):
                 self.offer(best, Cast(mage, "cleanse", ally))
             if self.thorough and self.worths[ally.id].fights and "double_dmg" not in ally.statuses:
                 self.offer(best, Cast(mage, "double_dmg", ally))
@@ -198,11 +207,14 @@ class Planner:
             self.offer(best, Cast(mage, "focus_energy"))
         if not mage.mp:
             return
+        most, spare = mage.mp // LEECH_COST, (mage.mp - 1) // LEECH_COST
+        may_drain = any(foe.kind == "mage" for foe in self.foes)
         for target in self.prey:
-            self.offer(best, harmful_cast(mage, "life_leech", target))
-            spare = (mage.mp - 1) // LEECH_COST  # what leaves enough for a Mind Drain
-            if self.thorough and spare < min(target.hp, mage.mp // LEECH_COST):
+            saves = may_drain and spare < most < target.hp  # the last MP, for a Mind Drain
+            if saves:
                 self.offer(best, Cast(mage, "life_leech", target, None, spare))
+            if self.thorough or not saves:
+                self.offer(best, harmful_cast(mage, "life_leech", target))
         for foe in self.foes:
             if foe.mp >= FIREBALL_COST:
                 self.offer(best, Cast(mage, "mind_drain", foe))
@@ -214,15 +226,16 @@ class Planner:
             self.tricks(mage, best)
 
     def tricks(self, mage: Piece, best: Stand) -> None:
-        """Confuse, banish or box in a fighter that is near."""
+        """Confuse, banish or box in a fighter, or box itself in."""
         width, height = int(self.state.width), int(self.state.height)
         corners = [(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)]
-        for hunter in self.hunters:
+        hunters = [mark.piece for mark in self.hunters]
+        for hunter in hunters:
             if "confuse" not in hunter.statuses:
                 self.offer(best, Cast(mage, "confuse", hunter))
             far = max(corners, key=lambda corner: squared_distance(corner, best.pos))
             self.offer(best, Cast(mage, "telekinesis", hunter, far))
-        for x, y in [best.pos, *[hunter.pos for hunter in self.hunters]]:
+        for x, y in [best.pos, *[hunter.pos for hunter in hunters]]:
             centre = min(max(x, 1), width - 2), min(max(y, 1), height - 2)
             for turns in (4, mage.mp // BOX_COST):
                 self.offer(best, Cast(mage, "black_box", None, centre, turns))
