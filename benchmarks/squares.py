@@ -38,10 +38,13 @@ def measure() -> list[Row]:
         "random_action()": decisions(Random, 2),
         "random_action(), six seats": decisions(Random, 6),
         "a choice of legal_actions()": decisions(Chooser, 2),
-        "Greedy": decisions(Greedy, 2),
     }
-    peer, *ours = rates(openspiel_loop("breakthrough"), *cases.values())
-    return [
+    peer, greedy, *ours = rates(
+        openspiel_loop("breakthrough"), decisions(Greedy, 2), *cases.values()
+    )
+    rows = [
         Row(f"Battle Squares decisions/s, {case}", rate, PEER, peer, at_least=1)
         for case, rate in zip(cases, ours, strict=True)
     ]
+    # Most of this time is Greedy's own thinking, which the peer's loop has none of.
+    return [*rows, Row("Battle Squares decisions/s, Greedy", greedy, PEER, peer)]

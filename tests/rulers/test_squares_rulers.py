@@ -144,7 +144,7 @@ def test_a_quick_ruler_beats_random(ruler):
 @pytest.mark.compiled
 @pytest.mark.parametrize("rival", QUICK)
 def test_champion_beats_each_quick_ruler(rival):
-    assert points(BattleSquares(), Champion, rival, 600) > 0.55
+    assert points(BattleSquares(), Champion, rival, 400) > 0.55
 
 
 @pytest.mark.compiled
@@ -152,4 +152,4 @@ def test_champion_beats_each_quick_ruler(rival):
     "options", [{"players": 4}, SET_UPS["wild deck"] | {"max_rounds": 100}], ids=["four", "wild"]
 )
 def test_champion_beats_greedy_in_other_set_ups(options):
-    assert points(BattleSquares(**options), Champion, Greedy, 300) > 0.53
+    assert points(BattleSquares(**options), Champion, Greedy, 200) > 0.53

@@ -37,8 +37,7 @@ class Greedy(Ruler):
         return state.win_chance(fight) - 0.5
 
     def _play(self, state: State) -> Action | None:
-        seat = leader(state).seat
-        return leap(state) or push(state, self.seat, 1) or push(state, seat, -1) or delete(state)
+        return leap(state) or shove(state) or delete(state)
 
     def _go(self, state: State) -> Action:
         return Roll()
@@ -119,15 +118,27 @@ def hunting(state: State) -> bool:
 
 
 def leap(state: State) -> Action | None:
-    return next(iter(state.legal_actions(Leap)), None)
+    leaps = state.legal_actions(Leap)
+    return leaps[0] if leaps else None
 
 
 def push(state: State, seat: int, direction: int) -> Action | None:
-    moves = state.legal_actions(Move)
-    return next((one for one in moves if one.seat == seat and one.card.steps * direction > 0), None)
+    for move in state.legal_actions(Move):
+        if move.seat == seat and move.card.steps * direction > 0:
+            return move
+    return None
+
+
+def shove(state: State) -> Action | None:
+    """Ourselves forward, or else the leading rival back."""
+    if not state.legal_actions(Move):
+        return None
+    return push(state, state.me.seat, 1) or push(state, leader(state).seat, -1)
 
 
 def delete(state: State) -> Action | None:
     """The highest save of the leading rival."""
-    seat = leader(state).seat
-    return next((one for one in state.legal_actions(DeleteSave)[::-1] if one.seat == seat), None)
+    for play in reversed(state.legal_actions(DeleteSave)):
+        if play.seat == leader(state).seat:
+            return play
+    return None
