@@ -12,17 +12,24 @@ from battleboardz.core.actions import END_TURN
 from battleboardz.core.dice import Dice
 from battleboardz.games.commander import battlecards, legality, movement, setups, sight, turns
 from battleboardz.games.commander.actions import (
-    DEEDS,
+    Assist,
     Bid,
     Buy,
     Construct,
+    Convert,
+    Deed,
+    Demolish,
     Detonate,
+    Infiltrate,
+    Load,
     Mine,
     Move,
     Place,
     Play,
     Queue,
     Ram,
+    Repair,
+    Sabotage,
     Shoot,
     Unload,
 )
@@ -37,7 +44,7 @@ if TYPE_CHECKING:
 
 MOST_BIDS: Final = 20
 BUYING_RINGS: Final = (3.5, 7.0)
-NEIGHBOURLY: Final = [deed for deed in DEEDS if deed is not Ram]
+ON_A_WRECK: Final[list[type[Deed]]] = [Infiltrate, Sabotage, Demolish, Repair]
 
 
 def ring(centre: Disc, reach: float, count: int) -> list[Point]:
@@ -86,17 +93,23 @@ def propose_orders(state: State, piece: Piece, kind: Any, found: list[object]) -
     if piece._inside != OUTSIDE:
         found += [Unload(piece), Detonate(piece)]
     elif piece._stats.unit:
-        found += deeds(state, piece, kind)
+        found += deeds(state, piece)
         if issubclass(Construct, kind) and not legality.against_building(state, piece):
             for stats in state._rules.kinds_for(piece._stats).buildings:
                 found += [Construct(piece, stats.kind, at) for at in plots(state, piece, stats)]
 
 
-def deeds(state: State, piece: Piece, kind: Any) -> list[object]:
+def deeds(state: State, piece: Piece) -> list[object]:
     found: list[object] = [Mine(piece)] if piece._stats.mines else []
     for body in state._table.near(piece._x, piece._y, piece._r + CONTACT + SLACK):
-        if body._damaged or body._stats.building or body._stats.load:
-            found += [deed(piece, body) for deed in NEIGHBOURLY if issubclass(deed, kind)]
+        if body._damaged:
+            found += [deed(piece, body) for deed in ON_A_WRECK]
+        if body._begun:
+            found.append(Assist(piece, body))
+        if body._stats.load and piece._stats.infantry:
+            found.append(Load(piece, body))
+        if body._is_factory() and "convert" in piece._stats.skills:
+            found.append(Convert(piece, body))
     return found
 
 
@@ -199,12 +212,12 @@ def draw(state: State, dice: Dice) -> object:
         play = first_legal(state, plays(state, [wish]), dice)
         if play is not None:
             return play
-    army = table.armies[seat]
+    army, tick = table.armies[seat], state._tick()
     count = len(army)
     start = int(dice.below(count)) if count else 0
     for offset in range(count):
         piece = table.get(army[(start + offset) % count])
-        if piece._acted != state._tick():
+        if piece._acted != tick and not piece._stats.wall:
             order = random_order(state, piece, dice)
             if order is not None:
                 return order
@@ -219,12 +232,12 @@ def random_order(state: State, piece: Piece, dice: Dice) -> object | None:
         return None
     chance = int(dice.below(4))
     order: object | None = None
-    if piece._shots and (chance or piece._stats.building):
+    if piece._shots and chance:
         order = random_shot(state, piece, dice)
     if order is None and piece._inside != OUTSIDE and not piece._in_hangar:
         return first_legal(state, [Unload(piece), Detonate(piece)], dice) if chance else None
     if order is None and (chance == 0 or piece._stats.constructs or piece._damaged):
-        order = first_legal(state, deeds(state, piece, object), dice)
+        order = first_legal(state, deeds(state, piece), dice)
     if order is None and chance == 0 and not legality.against_building(state, piece):
         kinds = state._rules.kinds_for(piece._stats).buildings
         if kinds and dice.below(4) == 0:

@@ -20,7 +20,7 @@ from battleboardz.games.commander.geometry import (
 from battleboardz.games.commander.movement import start_of, stride
 from battleboardz.games.commander.numbers import SLACK
 from battleboardz.games.commander.pieces import Piece
-from battleboardz.games.commander.table import NOBODY, Table
+from battleboardz.games.commander.table import NOBODY, Table, first_met
 
 MOST_LEGS: Final = 60  # tried before the search round corners gives way to the one on a grid
 MOST_NODES: Final = 900  # tried on the grid before the goal counts as walled in
@@ -69,7 +69,7 @@ def flanks(origin: Corner, body: Piece) -> list[Corner]:
 def obstacle(table: Table, start: Disc, end: Disc, short: float, mover: int) -> Piece | None:
     dx, dy = end._x - start._x, end._y - start._y
     reach = max(length(dx, dy) - short, 0.0)
-    return table.sweep(start, direction(dx, dy), reach, mover, NOBODY, True)[0]
+    return first_met(table.fixed, start, direction(dx, dy), reach, mover)[0]
 
 
 def route(table: Table, start: Disc, goal: Disc, short: float, mover: int) -> list[Corner]:
@@ -185,28 +185,36 @@ def sidestep(
     """The clear move that ends nearest to the point `wanted` inches along the way."""
     best: Point | None = None
     least = wanted - min(LEAST_GAIN, wanted / 2)
+    crowd = table.near(start._x, start._y, start._r + min(most, wanted) + CLEARANCE)
     for turn in FAN:
         reach = min(most, wanted * turn[0])
         if reach <= 0.0 or length(wanted - reach * turn[0], reach * turn[1]) >= least:
             break  # even a clear run would be no better, here or farther round
         heading = turned(way[0], way[1], turn)
-        to = clear_run(table, start, heading, reach, id)
+        to = clear_run(crowd, start, heading, reach, wanted - least, id)
         left = length(start._x + way[0] * wanted - to[0], start._y + way[1] * wanted - to[1])
         if left < least:
             best, least = to, left
     return best
 
 
-def clear_run(table: Table, start: Disc, heading: Point, reach: float, id: int) -> Point:
-    """The farthest point that way which a move reaches without meeting anything."""
+def clear_run(
+    crowd: list[Piece], start: Disc, heading: Point, reach: float, useful: float, id: int
+) -> Point:
+    """The farthest point that way which a move reaches without meeting anything.
+
+    It is the start, if the run is no longer than `useful`.
+    """
+    body, run = first_met(crowd, start, heading, reach, id)
+    reach = reach if body is None else run - CLEARANCE
     for _ in range(3):  # rounding the point bends the line a little, so each is tried again
+        if reach <= useful:
+            break
         x, y = onto_table(start._x + heading[0] * reach, start._y + heading[1] * reach, start._r)
         dx, dy = x - start._x, y - start._y
         heading = direction(dx, dy, heading)
-        body, reach = table.sweep(start, heading, length(dx, dy), id, NOBODY)
+        body, reach = first_met(crowd, start, heading, length(dx, dy), id)
         if body is None:
             return x, y
         reach -= CLEARANCE
-        if reach <= 0.0:
-            break
     return start.pos

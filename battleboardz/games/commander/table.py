@@ -1,7 +1,7 @@
 # compiled
 """Everything on the table, with a spatial index: a grid of cells that hold bodies by their centres.
 
-States share a table until one of them changes it. A fork copies only the two outer lists, so the
+States share a table until one of them changes it. A fork copies only the outermost lists, so the
 lists inside them are always replaced and never changed.
 """
 
@@ -28,6 +28,7 @@ CELL: Final = 3.0
 COLUMNS: Final = 24
 ROWS: Final = 16
 NOBODY: Final = -1
+NEVER: Final = 1e9
 
 
 def column(x: float) -> int:
@@ -38,8 +39,43 @@ def row(y: float) -> int:
     return min(max(int(y / CELL), 0), ROWS - 1)
 
 
-def cell_of(piece: Piece) -> int:
-    return column(piece._x) * ROWS + row(piece._y)
+def meeting(x: float, y: float, radius: float, ux: float, uy: float, body: Piece) -> float:
+    """How far a disc at that point runs in that direction before it meets the body."""
+    dx, dy, limit = body._x - x, body._y - y, radius + body._r
+    along, aside = dx * ux + dy * uy, dx * uy - dy * ux
+    depth = limit * limit - aside * aside
+    return NEVER if depth <= EPSILON or along <= 0.0 else along - math.sqrt(depth)
+
+
+def first_met(
+    bodies: list[Piece], disc: Disc, way: Point, reach: float, skip: int
+) -> tuple[Piece | None, float]:
+    """Like `Table.sweep`, among a few bodies."""
+    x, y, radius = disc._x, disc._y, disc._r
+    ux, uy = way
+    first: Piece | None = None
+    for body in bodies:
+        meets = meeting(x, y, radius, ux, uy, body)
+        if meets < reach - EPSILON and body._id != skip:
+            first, reach = body, meets
+    return first, max(reach, 0.0)
+
+
+def with_body(bodies: list[Piece], body: Piece) -> list[Piece]:
+    """Bodies are kept in the order of their ids, so that no result depends on history."""
+    more, place = bodies.copy(), len(bodies)
+    while place and more[place - 1]._id > body._id:
+        place -= 1
+    more.insert(place, body)
+    return more
+
+
+def without_body(bodies: list[Piece], id: int) -> list[Piece]:
+    return [body for body in bodies if body._id != id]
+
+
+def is_landmark(piece: Piece | None) -> bool:
+    return piece is not None and piece._inside == OUTSIDE and piece._is_fixed()
 
 
 @mypyc_attr(acyclic=True)
@@ -47,22 +83,23 @@ class Table:
     def __init__(
         self,
         pieces: list[Piece | None],
-        cells: list[list[Piece]],
+        cells: list[list[list[Piece]]],
+        fixed: list[Piece],
         armies: list[list[int]],
         spots: list[Spot],
         bases: list[Point],
     ) -> None:
         self.pieces = pieces  # by id
-        self.cells = cells  # each in the order of ids, so that no result depends on history
+        self.cells = cells  # by column and row
+        self.fixed = fixed  # the bodies that cannot move; only their discs are up to date
         self.armies = armies  # the ids of seat 0, of seat 1, and last of the neutrals and rocks
         self.spots = spots
         self.bases = bases
         self.shared = False
 
     def fork(self) -> Table:
-        return Table(
-            self.pieces.copy(), self.cells.copy(), self.armies.copy(), self.spots, self.bases
-        )
+        pieces, cells, armies = self.pieces.copy(), self.cells.copy(), self.armies.copy()
+        return Table(pieces, cells, self.fixed, armies, self.spots, self.bases)
 
     # Pieces
 
@@ -95,14 +132,11 @@ class Table:
             self._lift(old, piece._owner != old._owner, piece._inside != old._inside)
         if old is None or old._owner != piece._owner:
             self.armies[piece._owner] = sorted([*self.armies[piece._owner], piece._id])
+        if is_landmark(piece) != is_landmark(old):
+            fixed = without_body(self.fixed, piece._id)
+            self.fixed = with_body(fixed, piece) if is_landmark(piece) else fixed
         if piece._inside == OUTSIDE:
-            index = cell_of(piece)
-            bodies = self.cells[index].copy()
-            place = len(bodies)
-            while place and bodies[place - 1]._id > piece._id:
-                place -= 1
-            bodies.insert(place, piece)
-            self.cells[index] = bodies
+            self._index(piece, True)
         elif old is None or old._inside != piece._inside:
             carrier = self.get(piece._inside)._copy()
             carrier._cargo = (*carrier._cargo, piece._id)
@@ -115,9 +149,13 @@ class Table:
             if piece is not None:
                 self.armies[piece._owner].append(piece._id)
                 if piece._inside == OUTSIDE:
-                    self.cells[cell_of(piece)] = [*self.cells[cell_of(piece)], piece]
+                    self._index(piece, True)
+                if is_landmark(piece):
+                    self.fixed.append(piece)
 
     def remove(self, id: int) -> None:
+        if is_landmark(self.get(id)):
+            self.fixed = without_body(self.fixed, id)
         self._lift(self.get(id), True, True)
         self.pieces[id] = None
 
@@ -125,12 +163,19 @@ class Table:
         if from_army:
             self.armies[piece._owner] = [id for id in self.armies[piece._owner] if id != piece._id]
         if piece._inside == OUTSIDE:
-            index = cell_of(piece)
-            self.cells[index] = [body for body in self.cells[index] if body is not piece]
+            self._index(piece, False)
         elif from_carrier:
             carrier = self.get(piece._inside)._copy()
             carrier._cargo = tuple([id for id in carrier._cargo if id != piece._id])
             self.put(carrier)
+
+    def _index(self, body: Piece, present: bool) -> None:
+        across, down = column(body._x), row(body._y)
+        cells = self.cells[across].copy()
+        cells[down] = (
+            with_body(cells[down], body) if present else without_body(cells[down], body._id)
+        )
+        self.cells[across] = cells
 
     # Asking the index
 
@@ -139,8 +184,9 @@ class Table:
         found, wide = [], min(reach, 2 * WIDTH) + LARGEST
         top, bottom = row(y - wide), row(y + wide)
         for across in range(column(x - wide), column(x + wide) + 1):
-            for index in range(across * ROWS + top, across * ROWS + bottom + 1):
-                for body in self.cells[index]:
+            cells = self.cells[across]
+            for down in range(top, bottom + 1):
+                for body in cells[down]:
                     dx, dy, limit = body._x - x, body._y - y, reach + body._r
                     if dx * dx + dy * dy <= limit * limit + EPSILON:
                         found.append(body)
@@ -150,8 +196,9 @@ class Table:
         wide = radius + LARGEST
         top, bottom = row(y - wide), row(y + wide)
         for across in range(column(x - wide), column(x + wide) + 1):
-            for index in range(across * ROWS + top, across * ROWS + bottom + 1):
-                for body in self.cells[index]:
+            cells = self.cells[across]
+            for down in range(top, bottom + 1):
+                for body in cells[down]:
                     dx, dy, limit = body._x - x, body._y - y, radius + body._r
                     if dx * dx + dy * dy < limit * limit - EPSILON and body._id != skip:
                         return body
@@ -161,11 +208,11 @@ class Table:
         return on_table(x, y, radius) and self.overlapping(x, y, radius, skip) is None
 
     def sweep(
-        self, disc: Disc, way: Point, reach: float, skip: int, also: int, fixed: bool = False
+        self, disc: Disc, way: Point, reach: float, skip: int, also: int, any_one: bool = False
     ) -> tuple[Piece | None, float]:
         """The first body that the disc meets on its way, and how far it gets.
 
-        Two bodies are left out by their ids, and with `fixed` so are all that can move.
+        Two bodies are left out by their ids. With `any_one`, it need not be the first.
         """
         x, y, radius = disc._x, disc._y, disc._r
         ux, uy = way
@@ -178,18 +225,14 @@ class Table:
                 leaves = min(max((across * CELL + CELL + wide - x) / ux, 0.0), reach)
             top = row(y + min(uy * enters, uy * leaves) - wide)
             bottom = row(y + max(uy * enters, uy * leaves) + wide)
-            for index in range(across * ROWS + top, across * ROWS + bottom + 1):
-                for body in self.cells[index]:
-                    dx, dy, limit = body._x - x, body._y - y, radius + body._r
-                    along, aside = dx * ux + dy * uy, dx * uy - dy * ux
-                    depth = limit * limit - aside * aside
-                    if depth <= EPSILON or along <= 0.0 or body._id == skip or body._id == also:
-                        continue
-                    if fixed and not body._is_fixed():
-                        continue
-                    meets = along - math.sqrt(depth)
-                    if meets < run - EPSILON:
+            cells = self.cells[across]
+            for down in range(top, bottom + 1):
+                for body in cells[down]:
+                    meets = meeting(x, y, radius, ux, uy, body)
+                    if meets < run - EPSILON and body._id != skip and body._id != also:
                         first, run = body, meets
+                        if any_one:
+                            return first, run
         return first, max(run, 0.0)
 
     def sees(self, one: Disc, other: Disc, skip: int, also: int) -> bool:
@@ -199,7 +242,7 @@ class Table:
         if reach <= EPSILON:
             return True
         way = dx / reach, dy / reach
-        return self.sweep(Disc(one._x, one._y), way, reach, skip, also)[0] is None
+        return self.sweep(Disc(one._x, one._y), way, reach, skip, also, True)[0] is None
 
     def beside(self, body: Piece, radius: float, rings: int = 200) -> Point | None:
         """A free place next to the body, its rear first; if need be, in a ring farther out."""
@@ -230,4 +273,4 @@ class Table:
 
 def new_table(spots: list[Spot], bases: list[Point]) -> Table:
     empty: list[Piece] = []
-    return Table([], [empty] * (COLUMNS * ROWS), [[], [], []], spots, bases)
+    return Table([], [[empty] * ROWS] * COLUMNS, [], [[], [], []], spots, bases)

@@ -1,5 +1,7 @@
 """How the built-in rulers fight."""
 
+import math
+
 from battleboardz.games.commander import (
     Convert,
     Demolish,
@@ -12,13 +14,15 @@ from battleboardz.games.commander import (
     Repair,
     Sabotage,
     Shoot,
+    Spot,
     State,
     Unload,
 )
 from battleboardz.rulers.commander.plan import Plan, value
 
 CONTACT = 0.45
-RALLY = 9  # inches from the base spot toward the enemy
+FLANKS = [(0.3, 0.4), (0.3, -0.4), (0.4, 0.9), (0.4, -0.9)]  # parts of a move, ahead and aside
+RALLY = 8  # inches from the base spot toward the enemy
 RIDE_BEYOND = 20  # infantry boards when the enemy is farther than this
 ERRAND = 12  # how far a unit goes to repair or capture something
 
@@ -44,6 +48,16 @@ def _loss(state: State, piece: Piece, target: Piece) -> float:
     return state.kill_chance(piece, target) * min(value(target), 20) * danger
 
 
+def unguarded(state: State, enemies: list[Piece]) -> list[Piece]:
+    guns = [enemy for enemy in enemies if enemy.shots and not enemy.damaged]
+    return [enemy for enemy in enemies if enemy.stats.mines and is_safe(state, enemy, guns, 10)]
+
+
+def is_safe(state: State, place: Piece | Spot, guns: list[Piece], beyond: float) -> bool:
+    gun = state.nearest(place, guns)
+    return gun is None or state.distance(place, gun) > beyond
+
+
 def advance(plan: Plan, piece: Piece, prey: Piece) -> None:
     """Close with the prey until it is in range and in sight, and face it."""
     state, stats = plan.state, piece.stats
@@ -62,8 +76,23 @@ def advance(plan: Plan, piece: Piece, prey: Piece) -> None:
             _push(plan, piece, prey, stats.range - 0.5)
     elif state.turn == 1 or (not stats.turret and (stats.indirect or state.sees(piece, prey))):
         plan.give(Move(piece, piece.pos, prey))
-    else:
+    elif not _flank(plan, piece, prey):
         _push(plan, piece, prey, max(gap - 3, CONTACT))
+
+
+def _flank(plan: Plan, piece: Piece, prey: Piece) -> bool:
+    """Step aside, to a place from which something can be shot."""
+    state, (x, y), reach = plan.state, piece.pos, piece.stats.move
+    dx, dy = prey.pos[0] - x, prey.pos[1] - y
+    scale = reach / math.sqrt(dx * dx + dy * dy)
+    for ahead, aside in FLANKS:
+        aside = aside if piece.id % 2 else -aside
+        to = x + (dx * ahead - dy * aside) * scale, y + (dy * ahead + dx * aside) * scale
+        if state.blocker(piece, to) is None:
+            seen = state.targets(piece, to)
+            if seen and not seen[0].stats.wall and plan.give(Move(piece, to, seen[0])):
+                return True
+    return False
 
 
 def _push(plan: Plan, piece: Piece, prey: Piece, within: float) -> None:
@@ -100,9 +129,7 @@ def _ride(plan: Plan, piece: Piece, prey: Piece) -> None:
 def hold(plan: Plan, piece: Piece, number: int) -> None:
     """Wait in a line before the base, with the longest guns at the back."""
     if piece.inside is None:
-        rank, file = divmod(number, 12)
-        aside = (file + 1) // 2 * (1.8 if file % 2 else -1.8)
-        post = plan.post(RALLY + 1.7 * rank - 3 * piece.stats.indirect, aside)
+        post = plan.rank(RALLY - 3 * piece.stats.indirect, number)
         to = plan.state.step_toward(piece, post, 1)
         if to is not None:
             plan.give(Move(piece, to, plan.away))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from battleboardz.games.commander import Action, Move, Piece, Point, Spot, State
 
+FILES, SPACING = 9, 2.4
+
 
 class Doctrine(NamedTuple):
     projects: Sequence[str]
@@ -21,6 +23,10 @@ class Doctrine(NamedTuple):
     """...if that is also this many times the enemy's."""
     patience: int
     """The round from which it attacks whatever the odds."""
+    haste: int = 1
+    """The further builders that it sends to a large site."""
+    raids: bool = False
+    """Whether its fast units go first for mines and builders that no gun covers."""
     guard: float = 16
     """While it waits, it fights enemies that come this near to its buildings."""
 
@@ -54,6 +60,12 @@ class Plan:
             self.home[0] + (dx * ahead - dy * aside) / size,
             self.home[1] + (dy * ahead + dx * aside) / size,
         )
+
+    def rank(self, ahead: float, number: int, depth: float = 2.2) -> Point:
+        """The place of that number in loose ranks, the first of them so many inches ahead."""
+        rank, file = divmod(number, FILES)
+        aside = ((file + 1) // 2 * (1 if file % 2 else -1) + rank % 2 / 2) * SPACING
+        return self.post(ahead + depth * rank, aside)
 
 
 def value(piece: Piece) -> float:

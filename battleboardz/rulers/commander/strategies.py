@@ -65,11 +65,12 @@ class _Commander(Ruler):
         if not self._attacking:
             enemies = [enemy for enemy in enemies if self._intrudes(state, enemy, buildings)]
         wrecks = [one for one in mine + enemies if one.damaged and not one.stats.wall]
+        soft = army.unguarded(state, enemies) if self._attacking and self._doctrine.raids else []
         # The foremost go first, and make room for those behind.
         for piece in sorted(units, key=lambda piece: state.distance(piece, plan.away)):
             if state.over or state.piece(piece.id) is None:
                 continue
-            prey = state.nearest(piece, enemies)
+            prey = state.nearest(piece, soft if soft and piece.stats.move > 5 else enemies)
             if not is_fighter(piece):
                 if not army.mend(plan, piece, wrecks):
                     leader = state.nearest(piece, [one for one in units if one.shots])

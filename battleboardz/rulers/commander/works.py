@@ -11,20 +11,20 @@ from battleboardz.games.commander import (
     Piece,
     Point,
     Queue,
-    Spot,
     State,
     Stats,
 )
-from battleboardz.rulers.commander.army import CONTACT, mend
+from battleboardz.rulers.commander.army import CONTACT, is_safe, mend
 from battleboardz.rulers.commander.plan import Doctrine, Plan
 
 LANE = 1.8  # round a new building, so that a vehicle can pass
 SAFE = 14  # a spot with no gun of the enemy's this near is worth a mine
+LATE = 15  # from this round, a side with no factory makes do with its basecamp
 RUN = 4  # the units in a row that earn a free one
 # For each role: where its first, second... building stands, in inches ahead and aside.
 PLOTS = {
     "factory": [(0, 7), (0, -7), (-4, 11), (-4, -11)],
-    "turret": [(9, 7), (9, -7), (11, 0), (5, 11), (5, -11)],
+    "turret": [(5, 9), (5, -9), (9, 4), (9, -4), (0, 12)],
     "bombard": [(6, 0)],
 }
 
@@ -80,7 +80,7 @@ def set_up(plan: Plan, doctrine: Doctrine, kinds: Mapping[str, Stats]) -> None:
     while state.stash > (0 if state.game.setup == "army_clash" else 40):
         for_sale = state.for_sale
         line = {kind: share for kind, share in line.items() if kind in for_sale}
-        if not line or not buy(scarcest(line, counts), plan.post(4)):
+        if not line or not buy(scarcest(line, counts), plan.rank(3, counts.total() % 45, -2.2)):
             break
 
 
@@ -101,12 +101,12 @@ def build(plan: Plan, doctrine: Doctrine, kinds: Mapping[str, Stats], builders: 
     wrecks = [piece for piece in mine if piece.damaged and not piece.stats.wall]
     idle = [builder for builder in builders if not mend(plan, builder, wrecks)]
     guns = [enemy for enemy in state.enemies if enemy.shots and not enemy.damaged]
-    spots = [spot for spot in state.free_spots if _is_safe(state, spot, guns)]
+    spots = [spot for spot in state.free_spots if is_safe(state, spot, guns, SAFE)]
     spots.sort(key=lambda spot: state.distance(spot, plan.home))
     sites = [piece for piece in mine if not piece.finished]
     counts, working = Counter(piece.kind for piece in mine), 0
     for site in sites:
-        crew = 1 + site.stats.cost // 15
+        crew = 1 + doctrine.haste * (site.stats.cost > 10)
         while crew and (builder := _take(state, idle, site)):
             crew, working = crew - 1, working + _assist(plan, builder, site)
     for role, number in _numbered(doctrine):
@@ -131,11 +131,6 @@ def build(plan: Plan, doctrine: Doctrine, kinds: Mapping[str, Stats], builders: 
         else:
             plan.walk(builder, plan.post(-5), 2)
     return working
-
-
-def _is_safe(state: State, spot: Spot, guns: list[Piece]) -> bool:
-    gun = state.nearest(spot, guns)
-    return gun is None or state.distance(spot, gun) > SAFE
 
 
 def _take(state: State, idle: list[Piece], job: Piece | Point) -> Piece | None:
@@ -180,7 +175,7 @@ def produce(plan: Plan, doctrine: Doctrine, kinds: Mapping[str, Stats], funds: i
             wishes.append((factory, _next_unit(state, factory, line, counts)))
     for camp in camps:
         armed = [kind for kind in state.buildable(camp) if _is_armed(state, kind)]
-        if armed and (counts[armed[0]] < doctrine.infantry or not lined or state.stash > 60):
+        if armed and (counts[armed[0]] < doctrine.infantry or (not lined and state.turn > LATE)):
             wishes += [(camp, armed[0])] * ((camp, builder) not in wishes)
     wanted = {factory.id: kind for factory, kind in wishes}
     for factory in dict.fromkeys([factory for factory, _ in wishes] + factories):
