@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -178,7 +179,8 @@ def _known_keys(table: Data, keys: tuple[str, ...], where: str) -> Data:
 
 def _word(value: Any, where: str) -> str:
     """In lower case with `_` between words, so that it is one word in an action's text."""
-    word = "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else ""
+    text = unicodedata.normalize("NFC", value) if isinstance(value, str) else ""
+    word = "_".join(text.lower().replace("-", " ").split())
     if not re.fullmatch(r"[^\W\d]\w{0,39}", word):
         raise _wrong(where, "up to 40 letters, digits and spaces, beginning with a letter", value)
     return word

@@ -50,12 +50,12 @@ def _loss(state: State, piece: Piece, target: Piece) -> float:
 
 def unguarded(state: State, enemies: list[Piece]) -> list[Piece]:
     guns = [enemy for enemy in enemies if enemy.shots and not enemy.damaged]
-    return [enemy for enemy in enemies if enemy.stats.mines and is_safe(state, enemy, guns, 10)]
+    return [enemy for enemy in enemies if enemy.stats.mines and is_safe(state, enemy, guns)]
 
 
-def is_safe(state: State, place: Piece | Spot, guns: list[Piece], beyond: float) -> bool:
+def is_safe(state: State, place: Piece | Spot, guns: list[Piece]) -> bool:
     gun = state.nearest(place, guns)
-    return gun is None or state.distance(place, gun) > beyond
+    return gun is None or state.distance(place, gun) > min(gun.stats.range, 12)
 
 
 def advance(plan: Plan, piece: Piece, prey: Piece) -> None:

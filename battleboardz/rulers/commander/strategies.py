@@ -5,6 +5,8 @@ from battleboardz.games.commander import Action, Piece, Repair, State
 from battleboardz.rulers.commander import army, cards, works
 from battleboardz.rulers.commander.plan import Doctrine, Plan, is_fighter, strength
 
+OWN_GROUND = 14  # inches from a base spot
+
 
 class _Commander(Ruler):
     """Shoots one order at a time, so as to see each roll, and gives all the rest as one list."""
@@ -54,7 +56,8 @@ class _Commander(Ruler):
         wanted = 0
         if state.game.setup != "army_clash":
             wanted = works.build(plan, doctrine, self._roles, builders)
-        works.produce(plan, doctrine, self._roles, state.stash + state.incomes[self.seat] - wanted)
+        funds = state.stash + state.incomes[self.seat] - (wanted and wanted + 2)
+        works.produce(plan, doctrine, self._roles, funds)
         self._fight(plan, [piece for piece in units if not piece.stats.constructs])
 
     def _fight(self, plan: Plan, units: list[Piece]) -> None:
@@ -63,7 +66,7 @@ class _Commander(Ruler):
         buildings = [piece for piece in mine if piece.stats.building and not piece.stats.wall]
         self._attacking = not buildings or self._dares(state.turn, mine, enemies)
         if not self._attacking:
-            enemies = [enemy for enemy in enemies if self._intrudes(state, enemy, buildings)]
+            enemies = self._intruders(state, enemies, buildings)
         wrecks = [one for one in mine + enemies if one.damaged and not one.stats.wall]
         soft = army.unguarded(state, enemies) if self._attacking and self._doctrine.raids else []
         # The foremost go first, and make room for those behind.
@@ -87,10 +90,17 @@ class _Commander(Ruler):
         needed = max(min(doctrine.wave, 3 * theirs), doctrine.edge * theirs)
         return turn >= doctrine.patience or ours >= needed * (0.5 if self._attacking else 1)
 
-    def _intrudes(self, state: State, enemy: Piece, buildings: list[Piece]) -> bool:
-        building = state.nearest(enemy, buildings)
-        reach = max(self._doctrine.guard, enemy.stats.range + 1) if enemy.stats.unit else 0
-        return building is not None and state.distance(enemy, building) < reach
+    def _intruders(self, state: State, enemies: list[Piece], buildings: list[Piece]) -> list[Piece]:
+        """An outlying mine is not worth a sally into range of the enemy's base."""
+        heart = [one for one in buildings if not one.stats.mines] or buildings
+        found = []
+        for enemy in enemies:
+            at_home = state.distance(enemy, state.bases[enemy.owner]) < OWN_GROUND
+            building = state.nearest(enemy, heart if at_home else buildings)
+            reach = max(self._doctrine.guard * (not at_home), enemy.stats.range)
+            if enemy.stats.unit and building and state.distance(enemy, building) <= reach:
+                found.append(enemy)
+        return found
 
     def _sallies(self, state: State, piece: Piece, prey: Piece) -> bool:
         return True
@@ -115,32 +125,39 @@ class Greedy(_Commander):
 
 
 class Rusher(_Commander):
-    """Spends its stash on fast vehicles, and attacks as soon as they are worth `wave` R."""
+    """Hurries out riflemen and fast vehicles, and raids as soon as they are worth `wave` R."""
 
-    def __init__(self, wave: float = 25) -> None:
+    def __init__(self, wave: float = 16) -> None:
         self._doctrine = Doctrine(
-            projects=["factory", "mine", "mine", "mine", "factory"],
-            lines=[{"trike": 2, "quad": 2}],
-            builders=2,
+            projects=["factory", *["mine"] * 4, "factory"],
+            lines=[{"trike": 1, "quad": 1}, {"tank": 1}],
+            builders=3,
             infantry=1000,
             wave=wave,
             edge=0,
             patience=40,
+            haste=3,
+            raids=True,
         )
 
 
 class Tycoon(_Commander):
-    """Mines every spot that it can, and attacks with tanks once it is `edge` times as strong."""
+    """Builds mines before any army, and attacks once it is `edge` times as strong as the enemy."""
 
-    def __init__(self, edge: float = 1.4) -> None:
+    def __init__(self, edge: float = 1.5) -> None:
         self._doctrine = Doctrine(
-            projects=[*["mine"] * 4, "factory", "mine", "factory", "mine", "mine", "factory"],
-            lines=[{"tank": 1}, {"tank": 4, "apc": 1, "bazooka": 4}, {"quad": 5, "engineer": 1}],
-            builders=4,
-            infantry=10,
-            wave=60,
+            projects=[*["mine"] * 5, "factory", "factory", *["mine"] * 3, "factory"],
+            lines=[
+                {"tank": 4, "apc": 1, "bazooka": 3},
+                {"artillery": 5, "engineer": 1},
+                {"tank": 1},
+            ],
+            builders=5,
+            infantry=0,
+            wave=120,
             edge=edge,
             patience=60,
+            guard=12,
         )
 
 
@@ -149,12 +166,9 @@ class Turtle(_Commander):
 
     def __init__(self, patience: int = 60) -> None:
         self._doctrine = Doctrine(
-            projects=[
-                *("factory", "mine", "mine", "turret", "turret", "mine", "turret", "mine"),
-                *("factory", "bombard"),
-            ],
+            projects=["factory", "turret", "mine", "turret", "mine", "turret", "bombard"],
             lines=[{"artillery": 6, "bazooka": 4, "engineer": 1}],
-            builders=4,
+            builders=3,
             infantry=10,
             wave=100,
             edge=2,

@@ -18,7 +18,6 @@ from battleboardz.rulers.commander.army import CONTACT, is_safe, mend
 from battleboardz.rulers.commander.plan import Doctrine, Plan
 
 LANE = 1.8  # round a new building, so that a vehicle can pass
-SAFE = 14  # a spot with no gun of the enemy's this near is worth a mine
 LATE = 15  # from this round, a side with no factory makes do with its basecamp
 RUN = 4  # the units in a row that earn a free one
 # For each role: where its first, second... building stands, in inches ahead and aside.
@@ -101,7 +100,7 @@ def build(plan: Plan, doctrine: Doctrine, kinds: Mapping[str, Stats], builders: 
     wrecks = [piece for piece in mine if piece.damaged and not piece.stats.wall]
     idle = [builder for builder in builders if not mend(plan, builder, wrecks)]
     guns = [enemy for enemy in state.enemies if enemy.shots and not enemy.damaged]
-    spots = [spot for spot in state.free_spots if is_safe(state, spot, guns, SAFE)]
+    spots = [spot for spot in state.free_spots if is_safe(state, spot, guns)]
     spots.sort(key=lambda spot: state.distance(spot, plan.home))
     sites = [piece for piece in mine if not piece.finished]
     counts, working = Counter(piece.kind for piece in mine), 0
@@ -115,7 +114,7 @@ def build(plan: Plan, doctrine: Doctrine, kinds: Mapping[str, Stats], builders: 
             continue
         if role == "mine":
             places = [spots.pop(0).pos] if spots else []
-        elif number and state.stash < min(stats.cost, 20):
+        elif not _affords(state, role, number, stats):
             continue
         else:
             places = state.sites(stats.kind, _plot(plan, role, number), 12, LANE)
@@ -131,6 +130,14 @@ def build(plan: Plan, doctrine: Doctrine, kinds: Mapping[str, Stats], builders: 
         else:
             plan.walk(builder, plan.post(-5), 2)
     return working
+
+
+def _affords(state: State, role: str, number: int, stats: Stats) -> bool:
+    """A further factory needs an income to feed it, and a great gun one to pay for it."""
+    income = state.incomes[state.to_move]
+    if role == "factory":
+        return income >= stats.constructs * number + 3 * bool(number) or state.stash >= 40
+    return income * 10 >= stats.cost or state.stash >= stats.cost
 
 
 def _take(state: State, idle: list[Piece], job: Piece | Point) -> Piece | None:

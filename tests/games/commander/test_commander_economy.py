@@ -1,5 +1,7 @@
 """Income, construction and factories. Costs are read from the race, so that it can be tuned."""
 
+import math
+
 import pytest
 from commander_table import assert_chances, fate, gap, next_round, of_kind, refused, table, until
 
@@ -121,9 +123,10 @@ def test_a_factory_spends_its_rate_on_its_queue_at_the_start_of_each_turn():
     refused(state, Queue(factory, []), "has been set in this turn")
     next_round(state)
     assert (state.piece(factory.id).paid, state.stash, hangar(state)) == (5, 47, [])
-    next_round(state)
+    rounds = math.ceil(COST["tank"] / 5)
+    next_round(state, rounds - 1)
     assert [piece.kind for piece in hangar(state)] == ["tank"]
-    assert (state.stash, state.piece(factory.id).queue) == (54 - COST["tank"], ())
+    assert (state.stash, state.piece(factory.id).queue) == (50 + 2 * rounds - COST["tank"], ())
 
 
 def test_a_factory_makes_several_units_in_a_turn_but_spends_only_what_is_there():

@@ -56,6 +56,11 @@ def test_a_race_is_read_from_its_file(tmp_path, encoding):
     assert (kinds["archer"].shots, kinds["grove"].load) == ((1, 1), 8)
 
 
+def test_an_accent_may_be_a_character_of_its_own(tmp_path):
+    game = elves(tmp_path, ELVES.replace("Storm Rider", "Ele\u0300ve"))
+    assert "el\xe8ve" in game.new().kinds
+
+
 def test_a_game_keeps_its_race_when_the_file_has_gone(tmp_path):
     state = elves(tmp_path).new()
     (tmp_path / "elves.toml").unlink()
@@ -64,7 +69,7 @@ def test_a_game_keeps_its_race_when_the_file_has_gone(tmp_path):
 
 @pytest.mark.parametrize("ruler", ["Random", "Greedy", "Rusher", "Tycoon", "Turtle"])
 def test_the_built_in_rulers_play_another_race_against_the_apes(tmp_path, ruler):
-    game = elves(tmp_path, option="rival_race", max_rounds=12)
+    game = elves(tmp_path, option="rival_race", max_rounds=18)
     *_, (_, last, _) = bbz.play(game, [ruler, ruler], seed=1).steps()
     assert {piece.stats.race for piece in last.pieces if piece.owner == 0} == {"apes"}
     assert sum(piece.stats.race == "elves" for piece in last.pieces) > 4
