@@ -153,3 +153,10 @@ def test_champion_beats_each_quick_ruler(rival):
 )
 def test_champion_beats_greedy_in_other_set_ups(options):
     assert points(BattleSquares(**options), Champion, Greedy, 200) > 0.53
+
+
+def test_champion_does_not_give_up_a_race_that_strong_cards_can_still_turn():
+    """Going back for another try at square 80 would throw away a card worth several turns."""
+    deck = {"equipment": WILD["equipment"], "effects": [WILD["effects"][0] | {"count": 8}]}
+    diagram = "at 84 holds pin gale \n at 90 holds pin gale gale gale"
+    assert choice(Champion, diagram, deck=deck) == "roll"

@@ -4,11 +4,13 @@ import functools
 from typing import Any
 
 from battleboardz.core.ruler import Ruler
-from battleboardz.games.squares import Action, Board, Equipment, State
+from battleboardz.games.squares import Action, Board, Effect, Equipment, State
 from battleboardz.rulers.squares.forecast import Forecast
 from battleboardz.rulers.squares.odds import Odds
 from battleboardz.rulers.squares.planner import Planner
+from battleboardz.rulers.squares.runners import MEAN_ROLL, Kit
 
+USUAL_SWING = 0.1  # about that of the standard game, on which the forecast was tuned
 MOST_PLANS = 4  # in one turn, which bounds its time however many cards there are
 
 
@@ -41,4 +43,18 @@ class Champion(Ruler):
 @functools.lru_cache(maxsize=16)
 def _tables(game: Any, board: Board, danger: float) -> tuple[Forecast, Odds]:
     odds = Odds([card for card in game.cards if isinstance(card, Equipment)])
-    return Forecast(board, game.stop_at_battles, odds.usual(), danger), odds
+    wild = max(_swing(game, board) - USUAL_SWING, 0.0)
+    return Forecast(board, game.stop_at_battles, odds.usual(), danger, wild), odds
+
+
+def _swing(game: Any, board: Board) -> float:
+    """The variance, in turns squared, that the cards which move racers add with each roll."""
+    copies, squares = 0, 0.0
+    for card in game.cards:
+        if isinstance(card, Effect):
+            kit = Kit()
+            kit.add(card, 1.0)
+            worth = kit.stalls + kit.steps / MEAN_ROLL
+            copies += card.count
+            squares += card.count * worth * worth
+    return squares / max(copies, 1) * board.colours.count("blue") / board.end

@@ -35,14 +35,20 @@ STOP: Final = 0.45  # the turns that a forced stop costs
 
 @mypyc_attr(acyclic=True)
 class Forecast:
-    """For one board. A `limit` is the turns after which something else ends the game."""
+    """For one board. A `limit` is the turns after which something else ends the game.
 
-    def __init__(self, board: Board, stops: bool, usual: Threat, danger: float) -> None:
+    `wild` is how much more the effect cards unsettle a race than those of the standard deck.
+    """
+
+    def __init__(
+        self, board: Board, stops: bool, usual: Threat, danger: float, wild: float
+    ) -> None:
         self.end: Final = board.end
         self.battles: Final = list(board.battles)
         self.stops: Final = stops
         self.usual: Final = usual
         self.danger: Final = danger
+        self.wild: Final = wild
         self.hits: Final[list[list[float]]] = []
         # For each tile: the index of the first battle square past it, and the best leap to come.
         self.next: Final = [len(self.battles)] * (self.end + 1)
@@ -85,7 +91,8 @@ class Forecast:
             lead = theirs - ours + one.kit.stalls - other.kit.stalls
         lead += one.kit.spare - other.kit.spare - 0.5
         variance = scatter(ours, one.speed) + scatter(theirs, other.speed)
-        return normal(lead / math.sqrt(spread * variance + 0.3))
+        rolls = ours + theirs + one.kit.stalls + other.kit.stalls
+        return normal(lead / math.sqrt(spread * variance + 0.3 + self.wild * rolls))
 
     def raids(
         self, raider: Runner, prey: Runner, threat: Threat, start: float, limit: float
