@@ -74,26 +74,27 @@ class Runner:
         """Each fixture's game, in order, but for those of withdrawn bots. Stop at any point."""
         self._enrol()
         coming, window = iter(fixtures), deque[Slot]()
-        more = True
+        more, passed = True, 0
         try:
             while more or window:
                 room = more and len(window) < AHEAD * self._pool.size
                 if room:
                     more = self._plan(coming, window)
                 self._collect(wait=not room and window[0].played is None)
-                passed = 0
                 while window and (window[0].played or self._is_dropped(window[0].seats)):
                     slot, passed = window.popleft(), passed + 1
                     if slot.played and not self._is_dropped(slot.seats):
                         self._count(slot, slot.played)
                         yield slot.played
                 self._voice.advance(passed)
+                passed = 0
         except Interrupted:
             for slot in window:
                 if slot.played and not self._is_dropped(slot.seats):
                     self._count(slot, slot.played)
             raise
         finally:
+            self._voice.advance(passed)
             self._flying.clear()
             self._drop_unwanted()
 

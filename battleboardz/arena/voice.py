@@ -46,9 +46,10 @@ class Voice:
             self._bar.update(games)
 
     def status(self, text: str) -> None:
-        """Words beside the bar."""
+        """Words beside the bar, which makes room for them."""
         if self._bar is not None:
-            self._bar.set_postfix_str(text, refresh=False)
+            self._bar.bar_format = "{n_fmt}/{total_fmt} games, {remaining} left |{bar}| {desc}"
+            self._bar.set_description_str(text, refresh=False)
 
     def end(self) -> None:
         if self._bar is not None:

@@ -5,6 +5,7 @@ import math
 import sys
 import threading
 import time
+from pathlib import Path
 
 import psutil
 
@@ -32,6 +33,11 @@ class Census:
         self._lock = threading.Lock()
 
     def descendants(self, pid: int) -> list[psutil.Process]:
+        with contextlib.suppress(OSError):  # Linux can say quickly that there are none
+            if not any(
+                (one / "children").read_bytes() for one in Path(f"/proc/{pid}/task").iterdir()
+            ):
+                return []
         with self._lock:
             if time.monotonic() > self._good_until:
                 began, self._children = time.thread_time(), {}
