@@ -82,8 +82,10 @@ def _add(state: State, words: str, key: str, item: object) -> None:
 
 
 def hit(state: State, target: Piece, damage: int, fate: str) -> None:
+    """The Sabotage card harms without a roll, and has no DAM to tell."""
     details = {"id": target.id, "kind": target.kind, "damage": damage, "result": fate}
-    _add(state, f"{subject(target)} is {fate}.", "hits", details)
+    odds = f" (DAM {damage}, DEF {target.defence})" if damage or fate == "unharmed" else ""
+    _add(state, f"{subject(target)} is {fate}{odds}.", "hits", details)
 
 
 def blast(state: State, centre: Point, area: float) -> None:

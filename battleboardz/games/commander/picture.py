@@ -1,4 +1,4 @@
-"""How Battle Commander is drawn. Every body has its true size."""
+"""How Battle Commander is drawn. Bodies have their true sizes, but the smallest a little more."""
 
 import functools
 import math
@@ -36,22 +36,27 @@ ICONS = {
     "house": "M12 3l10 9h-3v9h-5v-6h-4v6H5v-9H2z",
     "ufo": "M1 14c0-5 22-5 22 0s-22 5-22 0zM8 8.5a4 4 0 0 1 8 0z",
     "rifleman": "M12 7.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9z",
+    "civilian": "M12 2a3.5 3.5 0 1 0 .1 0zM6 21v-6a6 4 0 0 1 12 0v6z",
     "bazooka": "M12 4l8 14H4z",
     "engineer": "M10 3h4v7h7v4h-7v7h-4v-7H3v-4h7z",
     "construction_bot": "M6 6h12v12H6z",
-    "trike": "M12 3l9 16H3z",
+    "trike": "M9 2h6v8H9zM2 14h6v8H2zM16 14h6v8h-6z",
     "apc": "M2 15V7h15l5 5v3zM6 18.5h.1M12 18.5h.1M18 18.5h.1",
     "quad": "M3 3h7v7H3zM14 3h7v7h-7zM3 14h7v7H3zM14 14h7v7h-7z",
     "tank": "M1 14h22l-3 5H4zM6 11.5V7h9v4.5zM15 9h8",
     "artillery": "M9 12a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM9 13 20 3l2 2-10 10z",
     "car": "M1 14v-3l4-1 3-5h8l3 5 4 1v3zM6 16a2 2 0 1 0 .1 0zM18 16a2 2 0 1 0 .1 0z",
 }
+SMALLEST = 1.25  # at its true size, infantry is too small for its facing to show
 DAMAGED = Mark("!", "red")
 BOMB = Mark("B", "violet")
 LEGEND: list[tuple[Area | Token | Mark, str]] = [
     (Area(0, 0, tone="gold", rounding=1, icon=GEM), "Resource spot"),
     (Area(0, 0, rounding=1, icon=PEAKS), "Rock"),
-    (Token(0, 0, 0, "grey", icon=ICONS["house"]), "Neutral"),
+    *(
+        (Token(0, 0, 0, "grey", icon=ICONS[kind]), title(kind))
+        for kind in ("house", "car", "civilian")
+    ),
     (Token(0, 0, 0, "grey", faded=True), "Under construction"),
     (DAMAGED, "Damaged"),
     (Mark("2"), "Units inside"),
@@ -89,7 +94,8 @@ def _body(stats: Stats, tone: Tone) -> Token:
     icon = ICONS.get(stats.kind, "")
     label = "" if icon or stats.wall else stats._letter.upper()
     # A token's body fills 20 of its 24 units.
-    return Token(0, 0, 0, tone, label, icon, 2.4 * stats.radius, 0.3 if stats.wall else 1)
+    size = max(2.4 * stats.radius, SMALLEST * stats.unit)
+    return Token(0, 0, 0, tone, label, icon, size, 0.3 if stats.wall else 1)
 
 
 def _token(state: State, piece: Piece) -> Token:

@@ -148,15 +148,15 @@ class Tycoon(_Commander):
         self._doctrine = Doctrine(
             projects=[*["mine"] * 5, "factory", "factory", *["mine"] * 3, "factory"],
             lines=[
-                {"tank": 4, "apc": 1, "bazooka": 3},
                 {"artillery": 5, "engineer": 1},
+                {"tank": 4, "apc": 1, "bazooka": 3},
                 {"tank": 1},
             ],
-            builders=5,
+            builders=6,
             infantry=0,
             wave=120,
             edge=edge,
-            patience=60,
+            patience=50,
             guard=12,
         )
 
@@ -169,7 +169,7 @@ class Turtle(_Commander):
             projects=["factory", "turret", "mine", "turret", "mine", "turret", "bombard"],
             lines=[{"artillery": 6, "bazooka": 4, "engineer": 1}],
             builders=3,
-            infantry=10,
+            infantry=22,
             wave=100,
             edge=2,
             patience=patience,
