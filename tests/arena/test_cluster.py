@@ -134,6 +134,15 @@ def test_a_bot_that_cannot_work_there_is_an_error_and_forfeits_nothing(track, da
     assert not track.stored()
 
 
+def test_a_whole_path_that_is_missing_there_is_an_error(track, dask):
+    """The bot makes the file after missing it, so that it is on this side only."""
+    path = str(track / "far.txt")
+    bot = track.bot("Far", start=f"try: open({path!r})\nexcept OSError: open({path!r}, 'a')")
+    error = track.race(bot, "Random", "--cluster", dask.address, status=3).stderr
+    assert "Far opens far.txt by its whole path" in error
+    assert not track.stored()
+
+
 def test_a_killed_run_leaves_nothing_running_there(track, dask):
     stuck = track.bot("Stuck", f"Path({str(track / 'pid')!r}).write_text(f'{{os.getpid()}} ')"
                       "; sum(range(10**15))")  # fmt: skip
@@ -194,6 +203,7 @@ def test_an_unreachable_scheduler_or_a_missing_extra_is_a_clear_error(track):
         patience = {PATIENCE: "1s"}
         error = track.race("Random", "Random", "--cluster", address, status=2, env=patience).stderr
         assert f"Error: Cannot reach a Dask scheduler at {address}" in error
+        error += track.race("Random", "Random", "--cluster", "127.0.0.1:xx", status=2).stderr
         assert "Traceback" not in error
         script = f"""
             import sys, battleboardz

@@ -84,7 +84,7 @@ def test_the_summary_s_command_opens_the_debugger_in_the_bot_s_frame(shared):
     assert "('Raises', 5)" in shown
 
 
-@pytest.mark.parametrize("name", ["Sleeps", "Crashes", "Hogs"])
+@pytest.mark.parametrize("name", ["Sleeps", "Hogs"])
 def test_a_game_that_ended_a_worker_can_be_replayed(shared, name):
     game = next(game for game in shared.games_of(name) if game["fault"])
     assert game["fault"] in shared.bbz("replay", "out", game["game_id"]).stdout

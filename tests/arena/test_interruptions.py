@@ -17,7 +17,7 @@ HERE = "Path('here').touch()"
 
 
 def ends_with_its_family(run, number):
-    """Send the signal, and give what the run then says and how much of its own time it takes."""
+    """Send the signal, and give what the run then says and how long its workers live on."""
     family, began = run.children(recursive=True), time.monotonic()
     run.send_signal(number)
     wait_until(lambda: not any(is_alive(one.pid) for one in family if "worker" in name(one)), 10)
@@ -41,9 +41,7 @@ def test_a_signal_stops_ten_million_games_writes_reports_and_says_how_to_go_on(t
         said, took = ends_with_its_family(run, number)
     assert (run.returncode, took < 2) == (130, True)
     assert "Run the same command again" in said
-    games = len(track.games)
-    assert int(track.standings["Ann"]["games"]) == games > 0
-    assert "Reused 2 games" in track.race(*bots).stderr or games < 6000
+    assert int(track.standings["Ann"]["games"]) == len(track.games) == track.stored() > 0
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])

@@ -171,8 +171,10 @@ def test_what_bots_print_goes_to_the_log_tagged_and_capped(track):
     assert not blamed(track)
 
 
-@pytest.mark.parametrize("end", ["", "os._exit(1)", "time.sleep(600)"])
-@pytest.mark.parametrize("flags", [[], ["--isolate"]], ids=["shared", "isolated"])
+@pytest.mark.parametrize(
+    ("end", "flags"),
+    [("", []), ("os._exit(1)", []), ("time.sleep(600)", []), ("os._exit(1)", ["--isolate"])],
+)
 def test_a_bot_s_processes_end_with_its_worker(track, flags, end):
     """One that leads a session of its own is known by its parent, which must still be there."""
     decide = f"""

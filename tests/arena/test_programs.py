@@ -43,24 +43,23 @@ def program(track, name, code=""):
 @pytest.fixture(scope="module")
 def failed(tmp_path_factory):
     track = Track(tmp_path_factory.mktemp("programs"))
-    at_fault = 'if (type === "decide" && state.turn === 3) {{ {} }}'.format
+    at_fault = 'if (type === "decide" && state.turn === 4) {{ {} }}'.format
     bots = [program(track, name, at_fault(code)) for name, (code, _) in BAD.items()]
     track.race("Random", *bots, "--format", "gauntlet", "--move-time", 0.5, "--memory", 120,
-               games=4, workers=2)  # fmt: skip
+               workers=2)  # fmt: skip
     return track
 
 
 @pytest.mark.parametrize("name", BAD)
 def test_a_bad_reply_forfeits_with_its_reason_and_the_next_game_is_clean(failed, name):
-    faults = [game["fault"] for game in failed.games_of(name)]
-    assert faults[0] == faults[2] == ""
-    for fault in faults[1::2]:
-        assert fault.startswith(f"{name} forfeits in turn 3: ")
-        assert BAD[name][1] in fault
+    first, second = [game["fault"] for game in failed.games_of(name)]
+    assert first.startswith(f"{name} forfeits in turn 4: ")
+    assert BAD[name][1] in first
+    assert second == ""
 
 
 def test_a_program_s_standard_error_goes_to_the_log(failed):
-    assert re.search(r"\[Throws, game g\w+, turn 3\][^\[]*my own words", failed.log)
+    assert re.search(r"\[Throws, game g\w+, turn 4\][^\[]*my own words", failed.log)
 
 
 def test_the_example_beats_random_and_is_repeatable(project):

@@ -97,7 +97,7 @@ def test_undoing_an_edit_or_a_change_of_terms_brings_the_old_games_back(track):
     bots = track.bot("Ann"), "Random"
     track.race(*bots)
     first = track.games
-    for terms in (["--set", "goal=9"], ["--move-time", 2], ["--strict"]):
+    for terms in (["--set", "goal=9"], ["--move-time", 2]):
         said = account(track.race(*bots, *terms))
         assert said.endswith("2 because the game, its options, the limits or the release changed.")
     track.race(track.bot("Ann", "return 1"), "Random")

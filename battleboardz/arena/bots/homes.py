@@ -100,8 +100,11 @@ class Home:
         sys.modules.update(modules)
         if self._outer_cwd:
             with contextlib.suppress(OSError):
-                self._cwd = str(Path.cwd())
-            os.chdir(self._outer_cwd)
+                self._cwd = os.getcwd()  # noqa: PTH109 (on every turn)
+            if self._cwd == self._outer_cwd:
+                self._cwd = ""
+            else:
+                os.chdir(self._outer_cwd)
         self.is_furnished = self.is_furnished or self.path != self._first_path
 
     def may_wander(self) -> None:

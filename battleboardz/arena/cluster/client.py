@@ -9,6 +9,7 @@ from typing import Any
 import dask.config
 import dask.utils
 import distributed
+from distributed.comm.addressing import resolve_address
 
 from battleboardz.arena.bots.entrants import Entrant
 from battleboardz.arena.cluster.sites import Cargo, RemoteHand, Site
@@ -28,6 +29,7 @@ class Cluster:
         connect: Any = distributed.Client
         wait = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
         try:
+            resolve_address(address)  # a client would hang on a malformed one
             self._client = connect(
                 address, timeout=min(wait, LONGEST_WAIT), set_as_default=False, name="battleboardz"
             )
