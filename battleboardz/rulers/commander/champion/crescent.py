@@ -1,0 +1,43 @@
+"""A squad spreads out round its enemy, since a unit cannot shoot past a friend."""
+
+import math
+
+from battleboardz.games.commander import Piece, Point
+
+WIDEST = 0.85  # the tangent of a quarter of the widest arc, which is about 160 degrees
+
+
+def apart(one: Point, other: Point) -> float:
+    dx, dy = one[0] - other[0], one[1] - other[1]
+    return math.sqrt(dx * dx + dy * dy)
+
+
+def middle(pieces: list[Piece]) -> Point:
+    count = len(pieces)
+    return sum([one.pos[0] for one in pieces]) / count, sum([one.pos[1] for one in pieces]) / count
+
+
+def heading(start: Point, end: Point) -> Point:
+    size = apart(start, end)
+    return ((end[0] - start[0]) / size, (end[1] - start[1]) / size) if size else (1.0, 0.0)
+
+
+def bearings(squad: list[Piece], centre: Point, radius: float, width: float) -> dict[int, Point]:
+    """For each unit, the direction from the centre in which it should stand. No two paths cross.
+
+    Angles are tangents of their halves: sines and cosines differ in their last bit by platform.
+    """
+    ux, uy = heading(centre, middle(squad))
+
+    def angle(piece: Piece) -> float:
+        dx, dy = heading(centre, piece.pos)
+        return (ux * dy - uy * dx) / (1.001 + ux * dx + uy * dy)
+
+    half, found = min(len(squad) * width / radius / 4, WIDEST), {}
+    for number, piece in enumerate(sorted(squad, key=angle)):
+        turn = half * ((2 * number + 1) / len(squad) - 1)
+        if abs(angle(piece)) > abs(turn):
+            turn = angle(piece)  # it is wide enough already
+        cos, sin = (1 - turn * turn) / (1 + turn * turn), 2 * turn / (1 + turn * turn)
+        found[piece.id] = ux * cos - uy * sin, ux * sin + uy * cos
+    return found

@@ -1,0 +1,108 @@
+"""The order of a turn: the card, every roll of the dice in turn, and then all the moves."""
+
+import math
+from numbers import Real
+
+from battleboardz.core.errors import InputError
+from battleboardz.core.ruler import Ruler
+from battleboardz.games.commander import Action, Piece, State
+from battleboardz.rulers.commander import cards, works
+from battleboardz.rulers.commander.champion import deployment, economy, fronts, hand, strikes
+from battleboardz.rulers.commander.champion.moves import Ground
+from battleboardz.rulers.commander.champion.odds import is_threat
+from battleboardz.rulers.commander.champion.style import Style
+from battleboardz.rulers.commander.plan import Plan, is_fighter
+
+USUAL = Style()
+
+
+class Champion(Ruler):
+    """Takes the mines, buys what best meets the enemy's army, and fights only at good odds.
+
+    It charges at odds of `edge`, and goes `raiding` inches out of its way for an easy prize. The
+    lower `crowd` and the higher `shelling`, the sooner it turns to dear units and to artillery.
+    """
+
+    game = "commander"
+
+    def __init__(
+        self,
+        edge: float = USUAL.edge,
+        raiding: float = USUAL.raiding,
+        crowd: float = USUAL.crowd,
+        shelling: float = USUAL.shelling,
+    ) -> None:
+        given = {"edge": edge, "raiding": raiding, "crowd": crowd, "shelling": shelling}
+        for name, number in given.items():
+            least = 1 if name == "crowd" else 0
+            if not (isinstance(number, Real) and least <= number < math.inf):
+                raise InputError(f"{name} must be a number from {least}, not {number!r}.")
+        self._style = Style(edge=edge, raiding=raiding, crowd=crowd, shelling=shelling)
+        self._round = 0
+        self._charged: set[int] = set()
+        self._waiting: list[int] = []
+        self._foes: list[Piece] = []
+
+    def decide(self, state: State) -> Action | list[Action]:
+        if state.phase == "orders" and self._round == state.turn and (blow := self._strike(state)):
+            return blow
+        plan = Plan(state, self.seat)
+        if state.phase == "setup":
+            deployment.deploy(plan, self._style, works.roles(state))
+            return plan.orders
+        if state.phase != "orders":
+            return cards.answer(state, plan.home, hand.rally(plan))
+        if self._round != state.turn:
+            if play := hand.choose(plan, self._style):
+                return play
+            self._begin_round(state)
+            if blow := self._strike(state):
+                return blow
+        self._manoeuvre(plan)
+        return plan.orders
+
+    def _begin_round(self, state: State) -> None:
+        """Those at the back have the fewest targets, so they fire first. Kills open new lines."""
+        self._round = state.turn
+        self._foes = [enemy for enemy in state.enemies if is_threat(state, enemy)]
+        enemies, gaps = state.enemies, {}
+        for piece in state.ready:
+            gap = state.distance(piece, state.nearest(piece, enemies) or piece)
+            if gap <= max(piece.stats.range + 2, piece.stats.move) or piece.damaged:
+                gaps[piece.id] = gap - piece.stats.range + 100 * piece.stats.area
+        self._waiting = sorted(gaps, key=lambda id: gaps[id]) * 2
+
+    def _strike(self, state: State) -> Action | None:
+        while self._waiting:
+            piece = state.piece(self._waiting.pop())
+            if piece is not None and not state.has_acted(piece):
+                foes = [
+                    foe for foe in self._foes if (now := state.piece(foe.id)) and not now.damaged
+                ]
+                if blow := strikes.strike(state, piece, foes):
+                    return blow
+        return None
+
+    def _manoeuvre(self, plan: Plan) -> None:
+        state, style, roles = plan.state, self._style, works.roles(plan.state)
+        groups = fronts.survey(state, style, self._charged)
+        self._charged = {aim.id for one in groups if one.stance == "charge" for aim in one.aims}
+        ground = Ground(plan, groups, style)
+        units = [piece for piece in state.ready if piece.stats.unit and not piece.damaged]
+        fighters = [piece for piece in state.mine if piece.stats.unit and _can_fight(state, piece)]
+        orders = fronts.assign(state, groups, fighters, style)
+        for front in groups:
+            ground.form(front, [piece for piece in fighters if orders[piece.id] is front])
+        ready = [piece for piece in units if piece.id in orders]
+        # The foremost go first, and make room for those behind.
+        for piece in sorted(ready, key=lambda piece: orders[piece.id].gap(state, piece)):
+            ground.fight(piece, orders[piece.id])
+        builders = [piece for piece in units if piece.stats.constructs and not is_fighter(piece)]
+        wanted = economy.build(ground, roles, builders)
+        economy.produce(plan, style, roles, state.stash + state.incomes[self.seat] - wanted)
+        if bang := strikes.detonation(state):
+            plan.give(bang)
+
+
+def _can_fight(state: State, piece: Piece) -> bool:
+    return is_threat(state, piece) or (bool(piece.shots) and not piece.damaged)
