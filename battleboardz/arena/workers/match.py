@@ -11,7 +11,7 @@ from battleboardz.core.dice import stream_key
 from battleboardz.core.referee import Referee
 from battleboardz.core.summary import Summary
 
-SAMPLED_ACTIONS = 8
+SAMPLED_ACTIONS = 4
 TALLIES = operator.attrgetter("played", "skipped", "thinking_ns", "read_clock")
 
 
@@ -28,6 +28,7 @@ def play(referee: Referee, homes: Sequence[Home | None]) -> None:
 def summarise(referee: Referee) -> Summary:
     state, seats, actions = referee.state, referee.seats, referee.actions
     assert state.outcome is not None
+    faults = referee.faults
     ranks, scores, reason = state.outcome
     played, skipped, thinking_ns, read_clock = zip(*map(TALLIES, seats), strict=True)
     return Summary(
@@ -41,7 +42,7 @@ def summarise(referee: Referee) -> Summary:
         skipped,
         thinking_ns,
         any(read_clock),
-        tuple([fault._replace(trace="") for fault in referee.faults]),
+        tuple([one._replace(trace="") for one in faults]) if faults else (),
     )
 
 

@@ -6,10 +6,13 @@ import sys
 import time
 import traceback
 import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from msgspec import msgpack
 
+from battleboardz.arena.bots.homes import Home
 from battleboardz.arena.bots.loading import Resident, game_class, survey_here
 from battleboardz.arena.bots.street import STREET
 from battleboardz.arena.workers import match
@@ -38,7 +41,15 @@ from battleboardz.core.summary import game_id
 
 REPORT_EVERY = 0.2
 LONGEST_BATCH = 0.6
+MOST_SEATINGS = 1000  # kept ready
 MOST_REMARKS = 2000  # for each game whose actions are kept
+
+
+class Seating(NamedTuple):
+    bots: list[tuple[str, Callable[[], Any]]]
+    homes: list[Home | None]
+    remote: list[int]
+    """The seats whose bots run in other processes."""
 
 
 class Unclear(Exception):
@@ -56,6 +67,7 @@ class Worker:
         self._job = Job(0, 0, ())
         self._remarks: list[Remark] = []
         self._residents: dict[int, Resident] = {}
+        self._seatings: dict[tuple[int, ...], Seating] = {}
         cls, home = game_class(terms.game)
         STREET.game = home if terms.game.kind == "file" else None
         self._game = cls(**terms.options)
@@ -101,14 +113,12 @@ class Worker:
     def _play(self, job: Job) -> Done:
         self._job, self._remarks = job, []
         self._beacon[TICKET] = job.ticket
-        terms, residents = self._terms, [self._residents[index] for index in job.seats]
-        limits = terms.limits
+        terms, limits = self._terms, self._terms.limits
         table = Table(job.seed, limits.move_time, limits.setup_time, True, self._beacon)
-        remote = self._outposts.makers(job.seats, residents, job.isolate or terms.isolate)
-        bots = [(one.entrant.name, remote[seat] or one.make) for seat, one in enumerate(residents)]
+        bots, homes, remote = self._seating(job.seats, job.isolate or terms.isolate)
         self._referee = referee = Referee(self._game, table, bots, terms.strict)
-        for seat, maker in zip(referee.seats, remote, strict=True):
-            seat.remote = maker is not None
+        for index in remote:
+            referee.seats[index].remote = True
         for verdict in job.verdicts:
             seat = referee.seats[verdict.seat]
             if verdict.finishing:
@@ -120,9 +130,7 @@ class Worker:
                     verdict.calls,
                 )
         probe = Probe(referee, *job.probe) if job.probe else None
-        match.play(
-            referee, [None if remote[seat] else one.home for seat, one in enumerate(residents)]
-        )
+        match.play(referee, homes)
         self._lines.flush()
         if referee.faults and self._doubts.spoil(referee):
             raise Unclear(
@@ -132,6 +140,20 @@ class Worker:
         done.notes = msgpack.encode(probe.notes()) if probe else None
         return done
 
+    def _seating(self, seats: tuple[int, ...], isolate: bool) -> Seating:
+        if not isolate and seats in self._seatings:
+            return self._seatings[seats]
+        residents = [self._residents[index] for index in seats]
+        pairs = list(zip(residents, self._outposts.makers(seats, residents, isolate), strict=True))
+        seating = Seating(
+            [(one.entrant.name, stand_in or one.make) for one, stand_in in pairs],
+            [None if stand_in else one.home for one, stand_in in pairs],
+            [index for index, (_, stand_in) in enumerate(pairs) if stand_in],
+        )
+        if not seating.remote and len(self._seatings) < MOST_SEATINGS:
+            self._seatings[seats] = seating
+        return seating
+
     def _conclude(self, job: Job, referee: Referee) -> Done:
         summary = match.summarise(referee)
         for fault in referee.faults:
@@ -139,7 +161,8 @@ class Worker:
             self._log(logging.ERROR, name, f"{fault.words(name)}\n{fault.trace}".rstrip())
         metrics = []
         for seat in referee.seats:
-            metrics += [(seat.index, *metric) for metric in seat.metrics]
+            for metric in seat.metrics:
+                metrics.append((seat.index, *metric))
             for warning in seat.warnings:
                 self._log(logging.CRITICAL, seat.name, warning)
         detail = None
