@@ -105,27 +105,38 @@ class Shoot(Order):
     def __init__(self, piece: Loose[Piece], target: Loose[Piece | Sequence[Piece]]) -> None:
         super().__init__(piece)
         given: Any = target
+        shots, whole = max(1, len(self.piece._shots)), True
         if isinstance(given, list | tuple) and len(given) > 0:
             targets = [as_piece(one, "each target") for one in given]
+            whole = [one._id for one in targets] == [targets[0]._id] * shots
         else:
-            targets = [as_piece(given, "target")] * max(1, len(self.piece._shots))
+            targets = [as_piece(given, "target")] * shots
         self.targets: Final[tuple[Piece, ...]] = tuple(targets)
+        self._whole: Final[bool] = whole
 
     @property
     def target(self) -> Piece:
         """The first."""
         return self.targets[0]
 
+    def _aims(self, piece: Piece) -> tuple[Piece, ...]:
+        """For the piece as it is now: the Tentacle beast may have grown since its snapshot."""
+        if self._whole and len(self.targets) != len(piece._shots):
+            return (self.targets[0],) * len(piece._shots)
+        return self.targets
+
     def _arguments(self) -> tuple[object, ...]:
         return self.piece, self.targets
 
     def _key(self) -> tuple[object, ...]:
+        if self._whole:
+            return self.piece._id, self.targets[0]._id
         return self.piece._id, tuple([target._id for target in self.targets])
 
     def _rest(self) -> str:
+        if self._whole:
+            return f" {self.targets[0]}"
         names = [str(target) for target in self.targets]
-        if len(names) == max(1, len(self.piece._shots)) and len(set(names)) == 1:
-            return f" {names[0]}"
         return f" {' '.join(names)}{' once' * (len(names) == 1)}"
 
 

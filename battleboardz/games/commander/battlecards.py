@@ -110,7 +110,7 @@ def against_choices(state: State, play: Play) -> str:
     card = play.card
     if play.renegade and card != "daleks":
         return "only the Daleks can be renegades"
-    cars: int = LANDINGS["mad_mob"].units["car"]
+    cars: int = cards.MOB_CARS
     if not 0 <= play.bomb < (cars if card == "mad_mob" else 1):
         return f"bomb is the number of one of the Mad mob's cars, from 0 to {cars - 1}"
     if not is_bought(card):
@@ -242,7 +242,7 @@ def pay_traitors(state: State, price: int) -> None:
 def sabotage(state: State, at: Point, dice: Dice) -> None:
     target = state._table.overlapping(at[0], at[1], 0.0)
     assert target is not None
-    combat.suffer(state, target._id, 0, combat.DESTROYED if target._begun else combat.DAMAGED, dice)
+    combat.suffer(state, target._id, 0, combat.DAMAGED, dice)
 
 
 def motherlode(state: State, at: Point) -> None:

@@ -37,6 +37,7 @@ MOTHERLODE: Final = 2
 CREDIT: Final = 10  # of Reinforcement and of Traitors
 BOMB_DAMAGE: Final = 5
 BOMB_AREA: Final = 2.0
+MOB_CARS: Final = 8
 MOB_SPREAD: Final = 4.0
 METEORS: Final = {"meteor_strike": (1, 5, 3.0), "meteor_shower": (3, 3, 2.0)}  # number, DAM, area
 
@@ -106,7 +107,7 @@ LANDINGS: Final = {
     "reinforcement": Landing({}, "your buildings", 6.0),
     "traitors": Landing({}, "the enemy's buildings", 8.0, "the enemy's buildings", 4.0),
     "the_return": Landing({"pounder": 2}, "your units and buildings", 4.0),
-    "mad_mob": Landing({"car": 8}, far="the enemy's units and buildings", beyond=16.0),
+    "mad_mob": Landing({"car": MOB_CARS}, far="the enemy's units and buildings", beyond=16.0),
     "tentacle_beast": Landing({"tentacle_beast": 1}),
     "avenger_monster": Landing({"avenger_monster": 1}, far="all units and buildings", beyond=8.0),
     "timeportal": Landing({"knight": 12}, "the middle of the table", 4.0),

@@ -20,7 +20,7 @@ DESTROYED: Final = "destroyed"
 
 
 def penetration(damage: int, defence: int) -> float:
-    all_alike = 1.0 / (1 << (abs(defence - damage) + 1))
+    all_alike = 1.0 / (1 << (min(abs(defence - damage), 60) + 1))
     return all_alike if defence >= damage else 1.0 - all_alike
 
 
@@ -62,6 +62,10 @@ def suffer(
         return
     state._shocks += 1
     grows = fate == DAMAGED and "grow" in target._stats.skills
+    infects = rammer is not None and target._stats.organic and "infect" in rammer._stats.skills
+    # A rammer's fate is rolled first, and a predator's bang may damage it before that is applied.
+    if fate == DAMAGED and not grows and (infects or not target._working()):
+        fate = DESTROYED
     if state._watched:
         narration.hit(state, target, damage, UNHARMED if grows else fate)
     if fate == UNHARMED:
@@ -71,15 +75,10 @@ def suffer(
         target._shots = (*target._shots, target._shots[0])
         state._edit().put(target)
         state._tell("It grows another tentacle.")
-    elif rammer is not None and target._stats.organic and "infect" in rammer._stats.skills:
-        if fate == DESTROYED:
-            destroy(state, id, damage, dice)
-        else:
-            evacuate(state, id)
-            state._edit().remove(id)
-        breed(state, rammer, target)
     elif fate == DESTROYED:
         destroy(state, id, damage, dice, rammer)
+        if infects and rammer is not None:
+            breed(state, rammer, target)
     else:
         damage_it(state, id)
 
@@ -100,7 +99,6 @@ def destroy(state: State, id: int, damage: int, dice: Dice, rammer: Piece | None
     target = table.get(id)
     evacuate(state, id)
     table.remove(id)
-    state._shocks += 1
     for passenger in target._cargo:
         hit(state, passenger, damage, dice, rammer)
     if "bang" in target._stats.skills:
@@ -119,6 +117,8 @@ def evacuate(state: State, id: int) -> None:
         if place is None:
             table.remove(inside)  # the whole table is full
         else:
+            if passenger._in_hangar:
+                passenger._acted = state._tick()  # it is new, however it got out
             passenger._x, passenger._y = place
             passenger._inside, passenger._in_hangar = OUTSIDE, False
             table.put(passenger)

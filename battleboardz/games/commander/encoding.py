@@ -8,6 +8,7 @@ from battleboardz.games.commander.cards import CARDS
 from battleboardz.games.commander.hands import NONE
 from battleboardz.games.commander.numbers import HEIGHT, WIDTH
 from battleboardz.games.commander.pieces import Piece, Spot
+from battleboardz.games.commander.races import SKILLS
 
 if TYPE_CHECKING:
     import numpy as np
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 PHASES = ("setup", "orders", "auction", "placing")
 ROWS, COLUMNS = 512, 36
-SKILLS = ("infiltrate", "sabotage", "demolish", "repair")
 
 
 def data(state: State) -> dict[str, Any]:

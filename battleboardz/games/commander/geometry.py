@@ -13,7 +13,7 @@ from battleboardz.games.commander.numbers import CONTACT, EPSILON, HEIGHT, SLACK
 
 Point = tuple[float, float]
 
-FARTHEST: Final = 10_000.0
+FARTHEST: Final = 9999.0  # an action's text has room for four digits
 
 
 @mypyc_attr(acyclic=True)
@@ -115,13 +115,14 @@ def as_number(value: Any, name: str) -> float:
 def as_point(value: Any, name: str) -> Point:
     """A pair, or the centre of a piece or a spot, to the nearest hundredth of an inch."""
     if isinstance(value, Disc):
-        return value._x, value._y
-    try:
-        first, second = value
-        x, y = as_number(first, name), as_number(second, name)
-    except (TypeError, ValueError, OverflowError):
-        raise wrong_type(name, "an (x, y) pair of numbers, a piece or a spot", value) from None
-    if abs(x) >= FARTHEST or abs(y) >= FARTHEST:
+        x, y = value._x, value._y
+    else:
+        try:
+            first, second = value
+            x, y = as_number(first, name), as_number(second, name)
+        except (TypeError, ValueError, OverflowError):
+            raise wrong_type(name, "an (x, y) pair of numbers, a piece or a spot", value) from None
+    if not (abs(x) <= FARTHEST and abs(y) <= FARTHEST):
         raise ValueError(f"{name}: ({x:g}, {y:g}) is nowhere near the table")
     return snap(x), snap(y)
 

@@ -34,8 +34,8 @@ from battleboardz.games.commander.table import NOBODY, Table
 if TYPE_CHECKING:
     from battleboardz.games.commander.state import State
 
-GONE: Final = "it has been destroyed"
-TARGET_GONE: Final = "the target has been destroyed"
+GONE: Final = "it has been destroyed, or was never in this game"
+TARGET_GONE: Final = "the target has been destroyed, or was never in this game"
 DAMAGED: Final = "it is damaged"
 NOT_DAMAGED: Final = "the target is not damaged"
 BROKEN_CARRIER: Final = "the target is damaged or unfinished"
@@ -54,7 +54,7 @@ NO_BUILDING: Final = "nothing is constructed in an army clash"
 
 def against_order(state: State, order: Order) -> str:
     table = state._table
-    piece = table.find(order.piece._id)
+    piece = table.current(order.piece)
     if piece is None:
         return GONE
     if piece._owner != state.to_move:
@@ -69,9 +69,9 @@ def against_order(state: State, order: Order) -> str:
     if piece._in_hangar and not isinstance(order, Ram):
         return IN_HANGAR
     if isinstance(order, Shoot):
-        return against_shooting(state, piece) or against_volley(table, piece, order.targets)
+        return against_shooting(state, piece) or against_volley(table, piece, order._aims(piece))
     if isinstance(order, Deed):
-        target = table.find(order.target._id)
+        target = table.current(order.target)
         return TARGET_GONE if target is None else against_deed(state, order, piece, target)
     if isinstance(order, Unload):
         return against_unloading(table, piece, order.to)
@@ -88,10 +88,14 @@ def against_order(state: State, order: Order) -> str:
     return "" if economy.open_spot(state, piece) else "it touches no spot that is open in this turn"
 
 
-def is_by_chance(before: State, order: Order, reason: str) -> bool:
+def is_by_chance(before: State, now: State, order: Order, reason: str) -> bool:
     """Whether rolls made since `before` can be what brought the order to that objection."""
     if reason in (GONE, TARGET_GONE, DAMAGED, BROKEN_CARRIER, NOT_A_PASSENGER):
         return against_order(before, order) != reason
+    if reason == NO_CONTACT:  # a ram may have cut short the move of its carrier or its target
+        id = order.target._id if isinstance(order, Deed) else order.piece._id
+        earlier = before._table.find(id)
+        return earlier is not None and earlier.pos != now._table.get(id).pos
     return reason in (NOT_DAMAGED, NO_SIGHT, IN_THE_WAY, NO_ROOM, DOOR_BLOCKED)
 
 
@@ -209,7 +213,7 @@ def against_volley(table: Table, piece: Piece, targets: tuple[Piece, ...]) -> st
         return f"it has {len(piece._shots)} shot{'s' * (len(piece._shots) > 1)}"
     first: Piece | None = None
     for named in targets:
-        target = table.find(named._id)
+        target = table.current(named)
         if target is None:
             return TARGET_GONE
         if target is first:

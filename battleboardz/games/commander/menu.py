@@ -33,7 +33,7 @@ from battleboardz.games.commander.actions import (
     Shoot,
     Unload,
 )
-from battleboardz.games.commander.cards import METEORS
+from battleboardz.games.commander.cards import METEORS, MOB_CARS
 from battleboardz.games.commander.geometry import HEADINGS, Disc, Point
 from battleboardz.games.commander.numbers import CONTACT, FREE_AFTER, HEIGHT, SLACK, WIDTH
 from battleboardz.games.commander.pieces import OUTSIDE, Piece
@@ -176,7 +176,8 @@ def plays(state: State, wishes: list[Point]) -> list[Play]:
             found += [Play(card, at, units) for at in landings(state, card, units, False, wishes)]
         return found
     for at in landings(state, card, (), False, wishes):
-        found += [Play(card, at, bomb=bomb) for bomb in range(8 if card == "mad_mob" else 1)]
+        bombs: int = MOB_CARS if card == "mad_mob" else 1
+        found += [Play(card, at, bomb=bomb) for bomb in range(bombs)]
     if card == "daleks":
         found += [Play(card, at, renegade=True) for at in landings(state, card, (), True, wishes)]
     return found

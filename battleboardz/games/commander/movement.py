@@ -87,7 +87,7 @@ def ram(state: State, piece: Piece, target: Piece, dice: Dice) -> None:
     rammer._facing = way
     relocate(table, rammer, halt(table, piece, way, piece._gap(target), piece._id))
     if clash(state, rammer, target, dice):
-        move(state, piece._id, to, None, dice)
+        move(state, piece._id, to, (target._x + dx, target._y + dy), dice)
 
 
 def clash(state: State, mover: Piece, other: Piece, dice: Dice) -> bool:

@@ -9,6 +9,7 @@ from battleboardz.games.commander.actions import (
     Buy,
     Construct,
     Deed,
+    Demolish,
     Load,
     Move,
     Order,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from battleboardz.games.commander.state import State
 
 SPELLED = {"apc": "APC", "ufo": "UFO", "big_berta": "Big Berta"}
+VERBS: dict[type, str] = {Load: "enters", Demolish: "demolishes"}
 ENDINGS = {
     "setup": "The set-up ends.",
     "orders": "The turn ends.",
@@ -47,7 +49,7 @@ def called(piece: Piece) -> str:
 
 def action(state: State, played: object) -> None:
     if isinstance(played, Order):
-        state._tell(f"{subject(played.piece)} {_deed(played)}.")
+        state._tell(f"{subject(played.piece)} {_deed(played, state._now(played.piece))}.")
     elif isinstance(played, Play):
         places = f" at {' and '.join(map(point_text, played.at))}" if played.at else ""
         state._tell(f"Plays {title(played.card)}{places}.", card=played.card)
@@ -57,16 +59,16 @@ def action(state: State, played: object) -> None:
         state._tell(ENDINGS[state.phase])
 
 
-def _deed(order: Order) -> str:
+def _deed(order: Order, piece: Piece) -> str:
     if isinstance(order, Move):
-        return f"moves to {point_text(order.to)}" if order.to != order.piece.pos else "turns"
+        return f"moves to {point_text(order.to)}" if order.to != piece.pos else "turns"
     if isinstance(order, Shoot):
         return f"shoots at {' and '.join(dict.fromkeys(map(called, order.targets)))}"
     if isinstance(order, Construct):
         return f"constructs at {point_text(order.at)}"
     if isinstance(order, Queue):
         return f"queues {', '.join(order.kinds) or 'nothing'}"
-    verb = "enters" if isinstance(order, Load) else f"{type(order).__name__.lower()}s"
+    verb = VERBS.get(type(order), f"{type(order).__name__.lower()}s")
     return f"{verb} {called(order.target)}" if isinstance(order, Deed) else verb
 
 

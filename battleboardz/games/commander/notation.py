@@ -23,7 +23,7 @@ from battleboardz.games.commander.actions import (
     Shoot,
     Unload,
 )
-from battleboardz.games.commander.geometry import Point
+from battleboardz.games.commander.geometry import FARTHEST, Point
 from battleboardz.games.commander.numbers import NEUTRAL
 from battleboardz.games.commander.pieces import Piece
 from battleboardz.games.commander.stats import Stats
@@ -110,7 +110,10 @@ def _face(state: State, words: list[str]) -> Point | None:
 
 def _place(state: State, word: str) -> Point:
     if point := POINT.fullmatch(word):
-        return float(point[1]), float(point[2])
+        x, y = float(point[1]), float(point[2])
+        if max(abs(x), abs(y)) > FARTHEST:
+            raise _UnreadableError
+        return x, y
     piece = _piece(state, word)
     if "#" not in word or state.piece(piece.id) is None:
         raise _UnreadableError

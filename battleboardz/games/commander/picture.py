@@ -132,8 +132,9 @@ def _traces(happening: Happening) -> Iterator[Shape]:
     action = happening.action
     if isinstance(action, Shoot):
         origin = action.piece.id if action.piece.inside is None else action.piece.inside
+        scatters = details.get("scatters", ())
         for index, target in enumerate(action.targets):
-            end = details["blasts"][index]["at"] if "scatters" in details else target.id
+            end = scatters[index]["at"] if len(scatters) == len(action.targets) else target.id
             told = bool(harmed) if "blasts" in details else target.id in harmed
             if told:
                 yield Arrow(origin, end, "red")

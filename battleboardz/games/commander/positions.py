@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.games.commander import legality
 from battleboardz.games.commander.cards import CARDS, OUTSIDERS, ROCK
-from battleboardz.games.commander.geometry import Point, as_point
+from battleboardz.games.commander.geometry import Point, as_point, on_table
 from battleboardz.games.commander.hands import Hands
 from battleboardz.games.commander.notation import POINT
 from battleboardz.games.commander.numbers import LARGEST, NEUTRAL, NEW_SITE_DEFENCE
@@ -49,7 +49,10 @@ def _point(word: str) -> Point:
 def _add(state: State, words: list[str]) -> None:
     table = state._table
     if words[0] == "spot" and len(words) == 2:
-        table.spots = [*table.spots, Spot(len(table.spots), *_point(words[1]))]
+        spot = Spot(len(table.spots), *_point(words[1]))
+        if not on_table(*spot.pos, spot.radius):
+            raise ValueError(legality.OFF_TABLE)
+        table.spots = [*table.spots, spot]
         return
     if len(words) < 3 or words[0] not in OWNERS:
         raise ValueError(FORM)
@@ -58,6 +61,8 @@ def _add(state: State, words: list[str]) -> None:
     kinds = {"rock": ROCK, **OUTSIDERS} | {one.kind: one for one in race.units + race.buildings}
     if kind not in kinds:
         raise unknown("kind", kind, kinds)
+    if kind == "rock" and owner != NEUTRAL:
+        raise ValueError("a rock has no owner: begin its line with -")
     piece = Piece(len(table.pieces), kinds[kind], owner, 0.0, 0.0)
     piece._facing = (-1.0 if owner == 1 else 1.0, 0.0)
     if where == "inside":
@@ -104,6 +109,9 @@ def _annotate(state: State, piece: Piece, key: str, value: str) -> None:
         case "modules" | "queue":
             if reason := legality.against_queue(state, piece, names):
                 raise ValueError(reason)
+            kinds = state._rules.kinds_for(piece.stats).kinds
+            if key == "modules" and not all(kinds[name].module for name in names):
+                raise ValueError(f"modules={value} names a unit: those go in the queue")
             setattr(piece, f"_{key}", names)
         case _ if key in NOTES:
             raise ValueError(f"{key}{f'={value}' * bool(value)} does not suit a {piece.kind}")

@@ -48,14 +48,17 @@ def against_buy(state: State, kind: str, at: Point) -> str:
     if stats is None:
         return f"you may place {', '.join([one.kind for one in for_sale(state)]) or 'nothing more'}"
     centre = economy.centre_for(state._table, stats, at)
-    return against_kind(state, stats) or against_position(state, stats, centre)
+    return against_kind(state, stats) or against_position(state, state.to_move, stats, centre)
 
 
-def against_position(state: State, stats: Stats, centre: Point) -> str:
+def against_position(state: State, seat: int, stats: Stats, centre: Point) -> str:
     if state._phase == "setup":
-        x, y = state._table.bases[state.to_move]
+        x, y = state._table.bases[seat]
         if Disc(x, y)._gap_at(centre[0], centre[1], stats.radius) > BASE_ZONE + SLACK:
             return "that is more than 8 inches from your base spot"
+        covers = state._table.spot_under(centre[0], centre[1], stats.radius) is not None
+        if covers and stats.unit and state._rules.setup == "standard":
+            return "the standard set-up keeps the resource spot for its mine"
     return against_ground(state._table, stats, centre)
 
 
@@ -67,19 +70,21 @@ def buy(state: State, stats: Stats, at: Point, face: Point | None) -> None:
         state._stashes[state.to_move] -= stats.cost
 
 
-def sites(state: State, stats: Stats, near: Point, count: int, margin: float) -> list[Point]:
+def sites(
+    state: State, seat: int, stats: Stats, near: Point, count: int, margin: float
+) -> list[Point]:
     """Places where the kind can stand, the nearest first, with that margin to all but units."""
     table = state._table
     found: list[Point] = []
     if stats.building and stats.mines:
         spots = sorted([(spot._gap_at(near[0], near[1], 0.0), spot._id) for spot in table.spots])
         found = [table.spots[id].pos for _, id in spots]
-        return [point for point in found if not against_position(state, stats, point)][:count]
+        return [at for at in found if not against_position(state, seat, stats, at)][:count]
     for dx, dy in SPIRAL:
         if len(found) >= count:
             break
         x, y = snap(near[0] + dx), snap(near[1] + dy)
-        if against_position(state, stats, (x, y)):
+        if against_position(state, seat, stats, (x, y)):
             continue
         if margin > 0.0:
             crowd = table.near(x, y, stats.radius + margin - SLACK)
@@ -111,5 +116,5 @@ def complete(state: State) -> None:
         for number in range(race.standard.get(stats.kind, 0)):
             if not against_kind(state, stats):
                 dx, dy = turned(ahead[0], ahead[1], usual_place(stats, number))
-                for point in sites(state, stats, (home[0] + dx, home[1] + dy), 1, 0.0):
+                for point in sites(state, seat, stats, (home[0] + dx, home[1] + dy), 1, 0.0):
                     buy(state, stats, point, None)

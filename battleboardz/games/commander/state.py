@@ -29,14 +29,7 @@ from battleboardz.games.commander import (
     text,
     turns,
 )
-from battleboardz.games.commander.actions import (
-    Action,
-    Order,
-    Play,
-    Where,
-    as_names,
-    as_piece,
-)
+from battleboardz.games.commander.actions import Action, Play, Where, as_names, as_piece
 from battleboardz.games.commander.facts import Facts
 from battleboardz.games.commander.geometry import Point, as_disc, as_number, as_point
 from battleboardz.games.commander.hands import Hands
@@ -145,7 +138,8 @@ class State(Facts):
         if kind not in kinds or kinds[kind].module:
             raise unknown("kind", kind, [one.kind for one in kinds.values() if not one.module])
         point, most = as_point(near, "near"), max(as_int(count, "count"), 0)
-        return setups.sites(self, kinds[kind], point, most, as_number(margin, "margin"))
+        inches = as_number(margin, "margin")
+        return setups.sites(self, self._viewer(), kinds[kind], point, most, inches)
 
     def buildable(self, factory: Loose[Piece]) -> list[str]:
         """The units that it can build with the modules it has, and the modules that it can add."""
@@ -238,11 +232,7 @@ class State(Facts):
         return turns.objection(self, action)
 
     def _spoiled(self, action: object, before: Any) -> bool:
-        rolled: bool = before._shocks != self._shocks
-        reason = turns.objection(self, action)
-        return (
-            rolled and isinstance(action, Order) and legality.is_by_chance(before, action, reason)
-        )
+        return turns.is_spoiled(before, self, action)
 
     def _random_action(self, dice: Dice) -> Any:
         return menu.draw(self, dice)

@@ -106,6 +106,11 @@ class Table:
     def find(self, id: int) -> Piece | None:
         return self.pieces[id] if 0 <= id < len(self.pieces) else None
 
+    def current(self, snapshot: Piece) -> Piece | None:
+        """The piece as it is now. A copy of the game may have given its id to another kind."""
+        piece = self.find(snapshot._id)
+        return piece if piece is not None and piece._stats.kind == snapshot._stats.kind else None
+
     def get(self, id: int) -> Piece:
         piece = self.pieces[id]
         assert piece is not None

@@ -74,6 +74,17 @@ def objection(state: State, action: object) -> str:
     return WRONG_PHASE[phase]
 
 
+def is_spoiled(before: State, now: State, action: object) -> bool:
+    """Whether only the dice rolled since `before` can have made the action illegal."""
+    if before._shocks == now._shocks or now._phase != "orders":
+        return False
+    if isinstance(action, Play):
+        unused = before._hands.held == now._hands.held and before._hands.spent == now._hands.spent
+        return unused and not objection(before, action)
+    reason = objection(now, action)
+    return isinstance(action, Order) and legality.is_by_chance(before, now, action, reason)
+
+
 def play(state: State, action: object, dice: Dice) -> None:
     if state._watched:
         narration.action(state, action)
@@ -111,7 +122,8 @@ def play(state: State, action: object, dice: Dice) -> None:
 def obey(state: State, order: Order, piece: Piece, dice: Dice) -> None:
     table = state._table
     if isinstance(order, Shoot):
-        combat.shoot(state, piece, [table.get(target._id) for target in order.targets], dice)
+        targets = [table.get(target._id) for target in order._aims(piece)]
+        combat.shoot(state, piece, targets, dice)
     elif isinstance(order, Deed):
         do(state, order, piece, table.get(order.target._id), dice)
     elif isinstance(order, Construct):

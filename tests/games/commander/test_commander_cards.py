@@ -63,19 +63,6 @@ def test_a_card_is_played_once_by_its_holder_from_round_20():
     refused(state, Play("treasure"), "you hold no card")
 
 
-@pytest.mark.parametrize(
-    "card",
-    [
-        *("sabotage", "robot_invasion", "resource_discovery", "reinforcement"),
-        *("motherlode", "traitors", "daleks", "hydralisks"),
-    ],
-)
-def test_a_card_with_no_target_or_place_stays_in_hand(card):
-    state, _ = holding(card, "0 tank 10,10", stashes=(20, 20))
-    assert state.legal_actions(Play) == []
-    assert state.card == card
-
-
 PRINTED = {  # MOV, DEF, shots, RNG, area, skills
     "retro_robot": (3, 2, (2,), 8, 0, ""),
     "mercenary": (5, 1, (1,), 8, 0, "infiltrate sabotage"),
@@ -286,7 +273,9 @@ def test_traitors_are_bought_over_several_turns_4_to_8_inches_from_an_enemy_buil
     assert state.credit == 7
     state.apply(Play("traitors", (60, 18), ["engineer", "construction_bot"]))
     assert (state.stash, len(state.mine)) == (5, 5)
-    assert state.card == ("traitors" if state.kinds["rifleman"].cost == 1 else None)
+    assert (state.card, state.for_sale) == ("traitors", ["rifleman"])
+    state.apply(Play("traitors", (52, 14), ["rifleman"]))
+    assert (state.card, state.played) == (None, ((0, "traitors"),))
 
 
 def test_the_mobs_cars_stand_within_4_inches_of_the_first():
@@ -383,6 +372,12 @@ def test_an_organic_unit_that_an_alien_kills_or_damages_becomes_one(victim, chan
         return len(born)
 
     assert_chances(state, Ram(alien, prey), converted, {1: chance, 0: 1 - chance})
+
+
+def test_what_an_alien_converts_is_reported_as_destroyed():
+    state, alien, dragon = table("0 alien 10,10; 1 dragon 13,10")
+    told = [details(state, Ram(alien, dragon), seed)["hits"][0]["result"] for seed in range(100)]
+    assert set(told) == {"unharmed", "destroyed"}
 
 
 def test_an_alien_converts_what_rams_it_too():

@@ -244,3 +244,20 @@ def test_a_repairer_mends_a_damaged_friend_but_not_itself():
     refused(state, Repair(wreck, wreck), "it is damaged")
     refused(state, Repair(bot, enemy), "not yours")
     assert fate(state.after(Repair(bot, tank)), tank) == "unharmed"
+
+
+def test_the_chance_to_penetrate_takes_any_numbers():
+    assert (penetration_chance(5000, 1), round(penetration_chance(1, 5000), 12)) == (1, 0)
+
+
+def test_the_kill_chance_allows_for_a_beast_that_grows_instead_of_being_damaged():
+    state, quad, beast = table("0 quad 10,10; 1 tentacle_beast 15,10")
+    assert state.kill_chance(quad, beast) == 1 - (7 / 8) ** 2
+
+
+def test_those_inside_what_is_demolished_take_a_hit_of_dam_4():
+    state, gun, engineer, apc, rider = table(
+        "0 bazooka 5,12; 0 engineer 13,10; 1 apc 11.5,10; 1 rifleman inside"
+    )
+    state = until(state, Shoot(gun, apc), lambda after: fate(after, apc) == "damaged")
+    assert hits(state, Demolish(engineer, apc)) == [(apc.id, 4), (rider.id, 4)]

@@ -9,7 +9,9 @@ from battleboardz.games.commander import (
     Assist,
     BattleCommander,
     Construct,
+    Convert,
     EndTurn,
+    Infiltrate,
     Mine,
     Move,
     Queue,
@@ -229,3 +231,22 @@ def test_a_new_unit_may_ram_what_blocks_the_door():
             lambda after, its=its: (fate(after, unit), fate(after, blocker)) == ("unharmed", its),
         )
         assert after.piece(unit.id).in_hangar == stays
+
+
+def test_a_new_unit_that_is_put_out_of_a_damaged_factory_still_has_no_action():
+    state, factory, junkbot = table("0 factory 10,10 queue=rifleman; 0 junkbot 7.5,10")
+    next_round(state)
+    (unit,) = hangar(state)
+    after = until(state, Convert(junkbot, factory), lambda after: fate(after, factory) == "damaged")
+    assert after.piece(unit.id).inside is None
+    refused(after, Move(unit, after.piece(unit.id)), "is new")
+
+
+def test_a_damaged_factory_waits_and_a_captured_one_keeps_its_modules_but_not_its_queue():
+    state, factory, raider = table(
+        "0 factory 10,10 modules=engine queue=trike damaged; 1 rifleman 7.5,10"
+    )
+    next_round(state, 3)
+    assert (hangar(state), state.stash) == ([], 6)
+    prize = state.after(EndTurn()).after(Infiltrate(raider, factory)).piece(factory.id)
+    assert (prize.owner, prize.modules, prize.queue) == (1, ("engine",), ())

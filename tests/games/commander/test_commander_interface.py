@@ -6,15 +6,12 @@ import random
 
 import numpy as np
 import pytest
-from commander_table import BYSTANDERS, gap, next_round, refused, table
+from commander_table import gap, next_round, refused, table
 
 import battleboardz as bbz
 from battleboardz import IllegalAction, Ruler
 from battleboardz.core.errors import InputError
-from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
 from battleboardz.games.commander import (
-    BattleCommander,
     Bid,
     Buy,
     Construct,
@@ -25,6 +22,7 @@ from battleboardz.games.commander import (
     Queue,
     Shoot,
     Unload,
+    races,
 )
 from battleboardz.testing import position
 
@@ -171,24 +169,6 @@ def test_the_notation():
             state.parse_action(text)
 
 
-@pytest.mark.parametrize(("second", "forfeits"), [("shoot", False), ("stroll", True)])
-def test_a_strict_list_is_forgiven_only_what_the_dice_spoiled(second, forfeits):
-    class Skirmish(BattleCommander):
-        def new(self, seed=0):
-            diagram = "0 tank 10,10; 0 tank 10,14; 1 rifleman 15,12" + BYSTANDERS
-            return position(diagram, "commander", turn=120)
-
-    class Eager(Ruler):
-        def decide(self, state):
-            one, other, prey = state.pieces[:3]
-            last = Shoot(other, prey) if second == "shoot" else Move(other, (30, 14))
-            return [Shoot(one, prey), last] if self.seat == 0 else []
-
-    referee = Referee(Skirmish(), Table(0), [("a", Eager), ("b", Eager)], strict=True)
-    referee.play()
-    assert (bool(referee.faults), referee.seats[0].skipped) == (forfeits, not forfeits)
-
-
 def test_a_ruler_that_gives_only_lists_gets_through_every_phase():
     class Idle(Ruler):
         def decide(self, state):
@@ -227,8 +207,22 @@ def test_each_seats_array_shows_the_table_from_its_own_side():
         ("tank 5,5", "write a line like"),
         ("0 tank 5,5 paid=3", "does not suit"),
         ("0 rifleman inside", "no line above"),
+        ("0 rock 5,5", "has no owner"),
+        ("spot 80,5", "not wholly on the table"),
+        ("0 factory 5,5 modules=rifleman", "names a unit"),
     ],
 )
 def test_a_wrong_diagram_is_refused(diagram, message):
     with pytest.raises(InputError, match=message):
         position(diagram, "commander")
+
+
+def test_a_volley_of_which_only_some_shots_scatter_is_drawn():
+    race = races.read("apes")
+    race["units"]["quad"]["damage"] = "2+2 I"
+    state, quad, _, hidden, seen = table(
+        "0 quad 10,10; - rock 14,10 radius=1; 1 tank 18,10; 1 tank 17,14", race=race
+    )
+    before = len(state.game._picture(state, []).shapes)
+    played = state.copy(0)._play_watched(Shoot(quad, [seen, hidden]))
+    assert len(state.game._picture(state, [played]).shapes) == before + 3  # two shots, one blast

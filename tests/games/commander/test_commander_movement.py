@@ -1,5 +1,7 @@
 """Moving, ramming, and riding in things."""
 
+import math
+
 import pytest
 from commander_table import assert_chances, fate, gap, next_round, refused, table, until
 
@@ -165,3 +167,11 @@ def test_passengers_may_leave_a_damaged_vehicle():
     assert state.piece(rifleman.id).inside == apc.id
     state.apply(state.parse_action("end turn"))
     assert state.is_legal(Unload(rifleman))
+
+
+@pytest.mark.parametrize("aside", [0.3, 1.2, 2.1, 2.7, 3.3, 3.9])
+def test_a_rammer_that_wins_at_the_end_of_its_move_still_faces_that_way(aside):
+    ahead = round(math.sqrt(5.15**2 - aside**2), 2)
+    state, tank, prey = table(f"0 tank 10,10; 1 rifleman {10 + ahead:g},{10 + aside:g}")
+    after = until(state, Ram(tank, prey), lambda after: fate(after, prey) == "destroyed")
+    assert after.piece(tank.id).facing == pytest.approx((ahead / 5.15, aside / 5.15), abs=0.02)

@@ -3,11 +3,12 @@
 import pickle
 
 import pytest
-from commander_table import refused, table
+from commander_table import details, refused, table
 
 import battleboardz as bbz
 from battleboardz.core.errors import InputError
-from battleboardz.games.commander import Infiltrate
+from battleboardz.games.commander import Infiltrate, Ram
+from battleboardz.testing import position
 
 ELVES = """
 name = "Elves"
@@ -116,3 +117,15 @@ def test_a_wrong_file_is_refused_with_its_cause(tmp_path, old, new, message):
 def test_two_races_need_two_names(tmp_path):
     with pytest.raises(InputError, match="both have the name 'apes'"):
         elves(tmp_path, ELVES.replace("Elves", "Apes"), "rival_race")
+
+
+def test_a_rammer_that_both_a_predator_and_its_bang_would_damage_is_destroyed(tmp_path):
+    """The bang only damages what has a DEF above 4, which no Ape unit has."""
+    path = tmp_path / "elves.toml"
+    path.write_text(ELVES.replace("DEF = 3", "DEF = 5"))
+    state = position("0 storm_rider 10,10; 1 predator 13,10", "commander", race=str(path))
+    rider, predator = state.pieces
+    told = (details(state, Ram(rider, predator), seed)["hits"] for seed in range(1500))
+    fates = {tuple(hit["result"] for hit in hits if hit["id"] == rider.id) for hits in told}
+    assert ("damaged", "destroyed") in fates
+    assert ("damaged", "damaged") not in fates

@@ -192,3 +192,16 @@ def test_random_play_is_sound_in_every_set_up_with_every_card(card):
     seed = CARDS.index(card)
     ends = [play_soundly(setup, card, seed + n, 24) for n, setup in enumerate(SETUPS)]
     assert any(played == card for end in ends for _, played in end.played)
+
+
+def test_no_bot_takes_the_place_of_the_standard_mine():
+    state = new()
+    spot = state.nearest(state.bases[0], state.spots)
+    refused(state, Buy("construction_bot", spot), "keeps the resource spot for its mine")
+    assert new(setup="freeform").is_legal(Buy("construction_bot", spot))
+
+
+def test_a_seat_finds_sites_in_its_own_zone_while_the_other_sets_up():
+    state = new().view(1)
+    assert state.sites("turret", state.bases[1]) == [state.bases[1]]
+    assert state.sites("turret", state.bases[0]) == []
