@@ -112,6 +112,17 @@ def test_play_with_a_game_s_seed_is_that_game(held):
         ["--games", 6],
         ["--game", "squares", "--games", 3, "--players", 3],
         ["--game", "battlefield", "--games", 2, "--set", "rounds=25"],
+        [
+            "Rusher",
+            "Turtle",
+            "Random",
+            "--game",
+            "commander",
+            "--games",
+            2,
+            "--set",
+            "max_rounds=25",
+        ],
     ],
     ids=str,
 )
