@@ -4,7 +4,7 @@ from battleboardz.games.commander import Action, Bid, EndTurn, Piece, Place, Pla
 from battleboardz.rulers.commander.plan import value
 
 TOP_BID = 18
-METEORS = {"meteor_strike": (1, 3.0), "meteor_shower": (3, 2.0)}  # how many, and their radius
+METEORS = {"meteor_strike": (1, 5, 3.0), "meteor_shower": (3, 3, 2.0)}  # number, DAM, radius
 
 
 def answer(state: State, home: Point, front: Point) -> Action:
@@ -22,7 +22,7 @@ def choose(state: State, home: Point, front: Point) -> Play | None:
     if card is None or state.turn < state.game.card_round:
         return None
     if card in METEORS:
-        count, area = METEORS[card]
+        count, _, area = METEORS[card]
         aim = max(state.enemies, key=lambda enemy: _harm(state, enemy, area), default=None)
         play = Play(card, [aim] * count) if aim and _harm(state, aim, area) > 0 else None
     elif card in ("sabotage", "motherlode", "robot_invasion"):

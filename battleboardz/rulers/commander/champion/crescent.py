@@ -1,10 +1,24 @@
 """A squad spreads out round its enemy, since a unit cannot shoot past a friend."""
 
 import math
+from typing import NamedTuple
 
 from battleboardz.games.commander import Piece, Point
 
 WIDEST = 0.85  # the tangent of a quarter of the widest arc, which is about 160 degrees
+FEWEST = 4
+
+
+class Post(NamedTuple):
+    """The line from the enemy's middle on which a unit should stand."""
+
+    x: float
+    y: float
+    dx: float
+    dy: float
+
+    def aside(self, point: Point) -> float:
+        return abs((point[0] - self.x) * self.dy - (point[1] - self.y) * self.dx)
 
 
 def apart(one: Point, other: Point) -> float:
@@ -22,11 +36,14 @@ def heading(start: Point, end: Point) -> Point:
     return ((end[0] - start[0]) / size, (end[1] - start[1]) / size) if size else (1.0, 0.0)
 
 
-def bearings(squad: list[Piece], centre: Point, radius: float, width: float) -> dict[int, Point]:
-    """For each unit, the direction from the centre in which it should stand. No two paths cross.
+def posts(squad: list[Piece], foes: list[Piece], radius: float, width: float) -> dict[int, Post]:
+    """By id. The units keep their order from left to right, so that no two paths cross.
 
     Angles are tangents of their halves: sines and cosines differ in their last bit by platform.
     """
+    if len(squad) < FEWEST:
+        return {}
+    centre = middle(foes)
     ux, uy = heading(centre, middle(squad))
 
     def angle(piece: Piece) -> float:
@@ -39,5 +56,5 @@ def bearings(squad: list[Piece], centre: Point, radius: float, width: float) -> 
         if abs(angle(piece)) > abs(turn):
             turn = angle(piece)  # it is wide enough already
         cos, sin = (1 - turn * turn) / (1 + turn * turn), 2 * turn / (1 + turn * turn)
-        found[piece.id] = ux * cos - uy * sin, ux * sin + uy * cos
+        found[piece.id] = Post(*centre, ux * cos - uy * sin, ux * sin + uy * cos)
     return found

@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 
 from battleboardz.games.commander import Buy, Point, State, Stats
-from battleboardz.rulers.commander.champion.economy import MOST_FACTORIES, ranking
+from battleboardz.rulers.commander.champion.building import MOST_FACTORIES
+from battleboardz.rulers.commander.champion.production import ranking
 from battleboardz.rulers.commander.champion.style import Style
 from battleboardz.rulers.commander.plan import Plan
 from battleboardz.rulers.commander.works import LANE
 
 ZONE = 8.0
-PLOTS = [(8, 0), (4, 7), (4, -7), (-2, 8), (-2, -8), (0, 0)]  # inches ahead and aside
+# Plots for buildings, in inches ahead of the base spot and aside.
+BATTERY = [(9.5, 0), (7.5, 6), (7.5, -6)]
+PLOTS = [(1, 7), (1, -7), (-5, 7), (-5, -7), (-6, 0)]
 # Places for an army, from the front rank backward.
 RANKS = [
     (7.9 - 1.4 * rank, 1.6 * (file + rank % 2 / 2)) for rank in range(12) for file in range(-6, 6)
@@ -19,7 +22,9 @@ FILES = sorted(
     key=lambda place: (-place[0], abs(place[1])),
 )
 FOR_MINES = 12  # R kept back, where an army can be bought at once
-FOR_A_FACTORY = 45  # R that make one more factory worth buying
+FOR_A_BOMBARD = 130  # R that make a great gun worth buying
+FOR_A_FACTORY = 45  # and one more factory
+MIX = 3.0  # how fast a kind loses merit as it fills the army, since each kind has its match
 
 
 def deploy(plan: Plan, style: Style, roles: Mapping[str, Stats]) -> None:
@@ -27,9 +32,11 @@ def deploy(plan: Plan, style: Style, roles: Mapping[str, Stats]) -> None:
     if setup != "army_clash":
         if "mine" in roles:
             _buy(plan, roles["mine"], plan.home)
+        for plot in BATTERY[: state.stash // FOR_A_BOMBARD if "bombard" in roles else 0]:
+            _buy(plan, roles["bombard"], plan.post(*plot))
         _factories(plan, style, roles)
         if "builder" in roles:
-            _builders(plan, style, roles["builder"])
+            _builders(plan, roles["builder"])
     if setup == "standard":
         _defences(plan)
     elif setup in ("freeform", "army_clash"):
@@ -54,12 +61,12 @@ def _factories(plan: Plan, style: Style, roles: Mapping[str, Stats]) -> None:
         wanted = [roles["factory"]] * min(count, MOST_FACTORIES)
     else:
         wanted = []
-    plots = PLOTS[::-1] if state.game.setup == "freeform" else [(style.forward, 0), *PLOTS[1:]]
+    plots = [(0 if state.game.setup == "freeform" else style.forward, 0), *PLOTS]
     for stats, plot in zip(wanted, plots, strict=False):
         _buy(plan, stats, plan.post(*plot))
 
 
-def _builders(plan: Plan, style: Style, builder: Stats) -> None:
+def _builders(plan: Plan, builder: Stats) -> None:
     """Each at the edge of the zone, on its way to a spot."""
     state, (x, y) = plan.state, plan.home
     spots = sorted(state.free_spots, key=lambda spot: _exposure(state, plan, spot.pos))
@@ -86,7 +93,8 @@ def _defences(plan: Plan) -> None:
 def _army(plan: Plan, style: Style, reserve: int) -> None:
     """The zone has only so many places, so a large stash buys dearer units."""
     state, kinds = plan.state, plan.state.kinds
-    merits = ranking(state, style, min(state.stash - reserve, len(FILES)) // 2)
+    budget = state.stash - reserve
+    merits = ranking(state, style, min(budget, len(FILES)) // 2)
     for number, place in enumerate(FILES):
         funds = state.stash - reserve
         affordable = [kind for kind in merits if kinds[kind].cost <= funds]
@@ -94,4 +102,5 @@ def _army(plan: Plan, style: Style, reserve: int) -> None:
             return
         share = funds / (len(FILES) - number)
         best = max(affordable, key=lambda kind: merits[kind] * min(kinds[kind].cost / share, 1))
-        plan.give(Buy(best, plan.post(*place)))
+        if plan.give(Buy(best, plan.post(*place))):
+            merits[best] /= 1 + MIX * kinds[best].cost / budget

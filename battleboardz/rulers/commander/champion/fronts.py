@@ -1,5 +1,6 @@
 """The enemy in groups: which to charge, which to keep away from, and who goes to each."""
 
+from collections import defaultdict
 from typing import Literal
 
 from battleboardz.games.commander import Piece, State
@@ -10,6 +11,8 @@ GROUP = 6.0  # inches round a group's first member
 FADE = 6.0  # inches over which a fighter ceases to count in a fight
 LAST_CALL = 30  # rounds before the end, from which a side that is not ahead takes any odds
 EASY = 6  # a group that so few units can beat is a prize for raiders
+SOON = 4  # rounds
+DEFENCE, UNDER_FIRE = 20.0, 30.0  # the inches by which such a front counts as nearer
 
 
 class Front:
@@ -22,7 +25,7 @@ class Front:
         self.aims = list({body(state, gun): None for gun in self.guns}) or members
         self.force = Force(state)
         self.ring = 6.0  # the distance at which a squad waits
-        self.counted = {gun.id for gun in self.guns}
+        self.counted = {gun.id for gun in self.guns}  # the guns that a charge has to face
         for foe in foes:
             beyond = state.distance(foe, members[0]) - max(GROUP + 1, foe.stats.range - 3)
             if beyond < FADE:
@@ -31,10 +34,16 @@ class Front:
             if beyond < FADE + 4:
                 self.counted.add(foe.id)
         self.stance: Literal["charge", "hold", "yield"] = "hold"
-        self.intrudes = False
+        self.intrudes = False  # whether it can soon shoot at a factory
 
     def gap(self, state: State, piece: Piece) -> float:
         return state.distance(piece, state.nearest(piece, self.aims) or self.members[0])
+
+    def falls_to(self, squad: Force, odds: float) -> bool:
+        """Whether the squad has those odds, and can knock down the hardest member soon."""
+        hardest = max([member.defence for member in self.members])
+        volley = sum([count * chance(damage, hardest) for damage, count in squad.shots.items()])
+        return volley * SOON > 1 and squad.odds(self.force, 1) >= odds
 
     def judge(self, state: State, fighters: list[Piece], style: Style, edge: float) -> None:
         """Only those at the edge of its range join a charge, but more will stand their ground."""
@@ -59,11 +68,11 @@ class Front:
 
 
 def survey(state: State, style: Style, charged: set[int]) -> list[Front]:
+    """`charged` has the ids of those that were charged in the last turn."""
     mine, enemies, seat = state.mine, state.enemies, state.to_move
     fighters = [piece for piece in mine if is_threat(state, piece)]
     foes = [enemy for enemy in enemies if is_threat(state, enemy)]
-    works = [piece for piece in mine if piece.stats.building and not piece.stats.wall]
-    vital = [piece for piece in works if piece.stats.constructs]
+    vital = [piece for piece in mine if piece.stats.building and piece.stats.constructs]
     left = list({body(state, enemy): None for enemy in enemies if not enemy.stats.wall})
     left.sort(key=lambda one: state.distance(one, state.nearest(one, fighters) or one))
     fronts, edge = [], style.edge * _patience(state, seat)
@@ -87,32 +96,27 @@ def _patience(state: State, seat: int) -> float:
     return min(max((state.game.max_rounds - state.turn) / LAST_CALL - 0.5, 0.0), 1.0)
 
 
-def assign(state: State, fronts: list[Front], units: list[Piece], style: Style) -> dict[int, Front]:
+def assign(
+    state: State, fronts: list[Front], units: list[Piece], style: Style
+) -> dict[Front, list[Piece]]:
     """Each unit goes to the nearest front that needs more. Raids and defence count as nearer."""
-    if not units:
-        return {}
-    few, squads = Force(state, units[-EASY:]), [Force(state) for _ in fronts]
-    pairs = []
-    for number, front in enumerate(fronts):
+    few, pairs = Force(state, units[-EASY:]), []
+    for front in fronts:
         easy = few.odds(front.force, 1) >= style.edge
-        pull = 20 * front.intrudes + style.raiding * easy
+        pull = DEFENCE * front.intrudes + style.raiding * easy
         for piece in units:
             gap = front.gap(state, piece)
-            pairs.append((gap - pull - 30 * (gap <= front.force.range), piece.id, number, piece))
-    pairs.sort(key=lambda pair: pair[:3])
-    orders: dict[int, Front] = {}
-    full = [False] * len(fronts)
-    for _, id, number, piece in pairs:
-        if id not in orders and not full[number]:
-            orders[id], squad, front = fronts[number], squads[number], fronts[number]
-            squad.add(piece)
-            quick = sum([n / _stamina(front, damage) for damage, n in squad.shots.items()]) > 0.25
-            full[number] = quick and squad.odds(front.force, 1) >= style.plenty
-    for piece in units:
-        if piece.id not in orders and fronts:
-            orders[piece.id] = min(fronts, key=lambda one: one.gap(state, piece) - one.force.size)
-    return orders
-
-
-def _stamina(front: Front, damage: int) -> float:
-    return 1 / chance(damage, max([member.defence for member in front.members]))
+            pairs.append((gap - pull - UNDER_FIRE * (gap <= front.force.range), piece, front))
+    free = {piece.id: piece for piece in units}
+    wanting = {front: Force(state) for front in fronts}
+    squads = defaultdict[Front, list[Piece]](list)
+    for _, piece, front in sorted(pairs, key=lambda pair: pair[0]):
+        if front in wanting and piece.id in free:
+            del free[piece.id]
+            squads[front].append(piece)
+            wanting[front].add(piece)
+            if front.falls_to(wanting[front], style.plenty):
+                del wanting[front]
+    for piece in free.values() if fronts else ():
+        squads[min(fronts, key=lambda one: one.gap(state, piece) - one.force.size)].append(piece)
+    return squads

@@ -3,13 +3,12 @@
 from battleboardz.games.commander import Piece, Play, Point, State
 from battleboardz.rulers.commander import cards
 from battleboardz.rulers.commander.champion.crescent import middle
-from battleboardz.rulers.commander.champion.economy import ranking
 from battleboardz.rulers.commander.champion.odds import chance, is_threat
+from battleboardz.rulers.commander.champion.production import ranking
 from battleboardz.rulers.commander.champion.strikes import blast, prize
 from battleboardz.rulers.commander.champion.style import Style
 from battleboardz.rulers.commander.plan import Plan
 
-METEORS = {"meteor_strike": (1, 5, 3.0), "meteor_shower": (3, 3, 2.0)}  # number, DAM, radius
 RAIDERS = ("predators", "dragon", "terminators", "avenger_monster", "hydralisks")
 GOOD_HARM, GOOD_LOOT = 16.0, 6  # what it waits for at first
 PATIENCE = 6  # rounds, after which any gain will do
@@ -21,8 +20,8 @@ def choose(plan: Plan, style: Style) -> Play | None:
     if card is None or state.turn < state.game.card_round:
         return None
     share = max(1 - (state.turn - state.game.card_round) / PATIENCE, 0.01)
-    if card in METEORS:
-        aims, harm = _bombard(state, *METEORS[card])
+    if card in cards.METEORS:
+        aims, harm = _bombard(state, *cards.METEORS[card])
         play = Play(card, aims) if harm >= GOOD_HARM * share else None
     elif card == "thief":
         play = Play(card) if state.stashes[1 - state.to_move] >= GOOD_LOOT * share else None

@@ -86,12 +86,12 @@ class Force:
         return self.toll(other) * left * left / taken
 
 
-def merit(stats: Stats, foe: Force, reach: float) -> float:
+def merit(stats: Stats, foe: Force) -> float:
     """The fighting value of one unit. Values add up, so this can be set against a price."""
     fire = sum([1 / foe.stamina(damage) for damage in stats.shots or [stats.defence]])
     fire *= 1 + SPLASH * stats.area if stats.shots else RAMMING
     harm = sum([count * chance(damage, stats.defence) for damage, count in foe.shots.items()])
-    return math.sqrt(fire / harm) * math.pow(stats.range + stats.move / 2, reach)
+    return math.sqrt(fire / harm) * (stats.range + stats.move / 2)
 
 
 def likely_foe(state: State, rival: Iterable[Stats]) -> Force:

@@ -5,13 +5,20 @@ from numbers import Real
 
 from battleboardz.core.errors import InputError
 from battleboardz.core.ruler import Ruler
-from battleboardz.games.commander import Action, Piece, State
+from battleboardz.games.commander import Action, State
 from battleboardz.rulers.commander import cards, works
-from battleboardz.rulers.commander.champion import deployment, economy, fronts, hand, strikes
+from battleboardz.rulers.commander.champion import (
+    building,
+    deployment,
+    fronts,
+    hand,
+    production,
+    strikes,
+)
 from battleboardz.rulers.commander.champion.moves import Ground
 from battleboardz.rulers.commander.champion.odds import is_threat
 from battleboardz.rulers.commander.champion.style import Style
-from battleboardz.rulers.commander.plan import Plan, is_fighter
+from battleboardz.rulers.commander.plan import Plan
 
 USUAL = Style()
 
@@ -41,7 +48,7 @@ class Champion(Ruler):
         self._round = 0
         self._charged: set[int] = set()
         self._waiting: list[int] = []
-        self._foes: list[Piece] = []
+        self._foes: list[int] = []
 
     def decide(self, state: State) -> Action | list[Action]:
         if state.phase == "orders" and self._round == state.turn and (blow := self._strike(state)):
@@ -62,9 +69,12 @@ class Champion(Ruler):
         return plan.orders
 
     def _begin_round(self, state: State) -> None:
-        """Those at the back have the fewest targets, so they fire first. Kills open new lines."""
+        """Templates fall first, on a full crowd. Then fire those with the fewest targets in range.
+
+        Everyone is asked twice, since a kill may open a line of sight.
+        """
         self._round = state.turn
-        self._foes = [enemy for enemy in state.enemies if is_threat(state, enemy)]
+        self._foes = [enemy.id for enemy in state.enemies if is_threat(state, enemy)]
         enemies, gaps = state.enemies, {}
         for piece in state.ready:
             gap = state.distance(piece, state.nearest(piece, enemies) or piece)
@@ -76,9 +86,7 @@ class Champion(Ruler):
         while self._waiting:
             piece = state.piece(self._waiting.pop())
             if piece is not None and not state.has_acted(piece):
-                foes = [
-                    foe for foe in self._foes if (now := state.piece(foe.id)) and not now.damaged
-                ]
+                foes = [foe for id in self._foes if (foe := state.piece(id)) and not foe.damaged]
                 if blow := strikes.strike(state, piece, foes):
                     return blow
         return None
@@ -88,21 +96,8 @@ class Champion(Ruler):
         groups = fronts.survey(state, style, self._charged)
         self._charged = {aim.id for one in groups if one.stance == "charge" for aim in one.aims}
         ground = Ground(plan, groups, style)
-        units = [piece for piece in state.ready if piece.stats.unit and not piece.damaged]
-        fighters = [piece for piece in state.mine if piece.stats.unit and _can_fight(state, piece)]
-        orders = fronts.assign(state, groups, fighters, style)
-        for front in groups:
-            ground.form(front, [piece for piece in fighters if orders[piece.id] is front])
-        ready = [piece for piece in units if piece.id in orders]
-        # The foremost go first, and make room for those behind.
-        for piece in sorted(ready, key=lambda piece: orders[piece.id].gap(state, piece)):
-            ground.fight(piece, orders[piece.id])
-        builders = [piece for piece in units if piece.stats.constructs and not is_fighter(piece)]
-        wanted = economy.build(ground, roles, builders)
-        economy.produce(plan, style, roles, state.stash + state.incomes[self.seat] - wanted)
+        ground.march()
+        wanted = building.build(ground, roles)
+        production.produce(plan, style, roles, state.stash + state.incomes[self.seat] - wanted)
         if bang := strikes.detonation(state):
             plan.give(bang)
-
-
-def _can_fight(state: State, piece: Piece) -> bool:
-    return is_threat(state, piece) or (bool(piece.shots) and not piece.damaged)
