@@ -35,7 +35,7 @@ install: $(BUILT)
 
 test: .venv/ready
 	@$(DEV)/python -m compileall -q battleboardz
-	$(DEV)/python $(PYTEST) $(ARGS)
+	$(DEV)/python $(PYTEST) -m "not slow" $(ARGS)
 
 test-compiled: .venv-compiled/with-test
 	$(FAST)/python $(PYTEST) $(ARGS)
@@ -62,7 +62,7 @@ clean:
 	@touch $@
 
 $(BUILT): .venv-compiled/made
-	@echo "Compiling the engine, which takes a minute or two."
+	@echo "Compiling the engine, which takes a few minutes."
 	@rm -rf dist .venv-compiled/built-*
 	$(FAST)/python $(PIP) wheel --no-deps --wheel-dir dist .
 	@$(FAST)/python $(PIP) install --force-reinstall --no-deps "$(WHEEL)"

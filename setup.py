@@ -20,6 +20,8 @@ WANTED = os.environ.get("BBZ_COMPILE", "")
 ENGINE = "battleboardz._engine"
 C_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently, which would change games on ARM
+    "-fvisibility=hidden",  # so that the modules call each other directly, and can be inlined
+    "-fno-plt",
     "-Wno-error",  # each compiler warns of other things in generated code
 ]
 

@@ -25,7 +25,7 @@ class Chooser(Ruler):
     def decide(self, state):
         return self.rng.choice(state.legal_actions())
 """
-QUICK_GAMES, CHOOSER_GAMES = 24_000, 3_000
+QUICK_GAMES, CHOOSER_GAMES = 24_000, 4_000
 ROUNDS = 3
 
 
@@ -71,7 +71,9 @@ def measure() -> list[Row]:
         rounds, memory = [], 0.0
         for _ in range(ROUNDS):
             runs = tournament(*quick, 1), tournament(*quick, 2), tournament(*chooser, 1)
-            rounds.append([run.decisions / run.seconds for run in runs] + rates(*loops, rounds=2))
+            # For seconds on end, as ours are: the best of brief rounds would flatter the loops.
+            peers = rates(*loops, seconds=5, rounds=1)
+            rounds.append([run.decisions / run.seconds for run in runs] + peers)
             memory = max(memory, *(run.worker_mb for run in runs))
     one, two, choosing, breakthrough, backgammon = map(max, zip(*rounds, strict=True))
     usual = tournament()

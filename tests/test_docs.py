@@ -51,6 +51,7 @@ def script_of(page):
     return lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [case(page) for page in PAGES if len(script_of(page)) > 1])
 def test_a_page_s_examples_run(page, project):
     for folder in ("bots", "tournaments"):

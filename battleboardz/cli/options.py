@@ -98,7 +98,7 @@ def notice_if_interpreted() -> None:
 
     if not is_compiled():
         click.echo(
-            "Note: the engine is interpreted, and 20 to 40 times slower than compiled. "
+            "Note: the engine is interpreted, and 10 to 35 times slower than compiled. "
             "Install a C compiler, then install battleboardz again (not with -e).",
             err=True,
         )
