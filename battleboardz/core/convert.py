@@ -27,15 +27,6 @@ def as_pos(value: Any, name: str) -> tuple[int, int]:
         raise wrong_type(name, "an (x, y) pair of whole numbers", value) from None
 
 
-def as_int_or_none(value: Any, name: str) -> Any:
-    return value if value is None or type(value) is int else as_int(value, name)
-
-
-def as_pos_or_none(value: Any, name: str) -> Any:
-    """It gives `Any`, since compiled code would take a typed pair apart and build it again."""
-    return value if value is None or _is_pos(value) else as_pos(value, name)
-
-
 def _is_pos(value: Any) -> bool:
     if type(value) is not tuple:
         return False
