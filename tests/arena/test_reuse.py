@@ -138,8 +138,9 @@ def test_a_change_that_no_file_shows_is_caught_by_playing_a_stored_game(track):
 
 def test_a_bot_that_is_not_repeatable_keeps_its_games_and_is_not_passed_off(track):
     bot = track.bot("Wild", "return random.SystemRandom().choice([1, 2, 'roll'])")
-    track.race(bot, "Random", games=10)
-    assert account(track.race(bot, "Random", games=10)) == "Reused 10 games and played 0."
+    long_race = bot, "Random", "--set", "goal=3000"  # two short ones can come out alike by chance
+    track.race(*long_race, games=10)
+    assert account(track.race(*long_race, games=10)) == "Reused 10 games and played 0."
     kept, other = track.games[0], track.games[-1]
     assert track.bbz("replay", "out", kept["game_id"]).stdout.count("Turn") >= int(kept["turns"])
     error = track.bbz("replay", "out", other["game_id"], status=3).stderr
