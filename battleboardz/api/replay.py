@@ -4,15 +4,12 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import structs
-
 from battleboardz.api.record import Record
 from battleboardz.arena.bots.entrants import Entrant, file_digest, release
 from battleboardz.arena.bots.loading import game_class
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.manifest import Manifest, located
 from battleboardz.arena.store import read_detail
-from battleboardz.arena.workers.match import checksum
 from battleboardz.arena.workers.messages import Detail, Done, Job, Terms
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import IllegalAction, InputError
@@ -73,10 +70,8 @@ class Replayer:
                 game, played.seed, names, detail.actions, stored.faults, detail.remarks
             )
             ranks, scores, reason = record.outcome
-            now = structs.replace(
-                stored, ranks=ranks, reason=reason, checksum=checksum(record.actions)
-            )
-            if now.same_game(stored) and [*map(float, scores)] == [*map(float, stored.scores)]:
+            alike = (tuple(ranks), reason) == (stored.ranks, stored.reason)
+            if alike and [*map(float, scores)] == [*map(float, stored.scores)]:
                 return record
         raise RunError(
             "The stored actions no longer give the stored result: the game's rules have changed."

@@ -1,11 +1,13 @@
 # compiled
-"""The base of the built-in games' actions, and the one action that games share."""
+"""The base of the built-in games' actions, and the one action that games share, and checksums."""
 
 from typing import Final
+from zlib import crc32
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from battleboardz.core.build import freeze
+from battleboardz.core.dice import scramble
 
 
 @mypyc_attr(acyclic=True)
@@ -19,6 +21,10 @@ class BaseAction:
     def _key(self) -> tuple[object, ...]:
         """What makes two actions the same: whole numbers only, whose hashes never vary."""
         return self._arguments()
+
+    def _code(self) -> i64:
+        """Stands for its text in a checksum. Writing text is slow, so common actions use `pack`."""
+        return text_code(self)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, BaseAction):
@@ -39,9 +45,30 @@ class BaseAction:
 class EndTurn(BaseAction):
     """Ends a turn of many orders. Where it is legal, the referee plays it after a ruler's list."""
 
+    def _code(self) -> i64:
+        return 0
+
     def __str__(self) -> str:
         return "end turn"
 
 
 freeze(EndTurn)
 END_TURN: Final = EndTurn()
+
+
+def pack(kind: i64, first: i64 = 0, second: i64 = 0, third: i64 = 0) -> i64:
+    """An action's code, from its kind (1 to 7, within its game) and what its text holds."""
+    return scramble(scramble(first * 8 + kind, second), third)
+
+
+def text_code(action: object) -> i64:
+    return crc32(str(action).encode("utf-8", "replace"))
+
+
+def checksum(actions: list[object]) -> int:
+    """Tells apart two games that ended alike. Stores hold it, so it must never change."""
+    total: i64 = 0
+    for action in actions:
+        code = action._code() if isinstance(action, BaseAction) else text_code(action)
+        total = scramble(total, code)
+    return total

@@ -18,7 +18,7 @@ class Summary(Struct, array_like=True, gc=False):
     turns: int
     decisions: int
     checksum: int
-    """Of a sample of the actions, to tell two games apart that ended alike."""
+    """Of all the actions, to tell two games apart that ended alike."""
     played: tuple[int, ...]
     skipped: tuple[int, ...]
     thinking_ns: tuple[int, ...]

@@ -138,13 +138,22 @@ def test_a_change_that_no_file_shows_is_caught_by_playing_a_stored_game(track):
 
 def test_a_bot_that_is_not_repeatable_keeps_its_games_and_is_not_passed_off(track):
     bot = track.bot("Wild", "return random.SystemRandom().choice([1, 2, 'roll'])")
-    long_race = bot, "Random", "--set", "goal=3000"  # two short ones can come out alike by chance
+    long_race = bot, "Random", "--set", "goal=300"  # it can repeat a short game by chance
     track.race(*long_race, games=10)
     assert account(track.race(*long_race, games=10)) == "Reused 10 games and played 0."
     kept, other = track.games[0], track.games[-1]
     assert track.bbz("replay", "out", kept["game_id"]).stdout.count("Turn") >= int(kept["turns"])
     error = track.bbz("replay", "out", other["game_id"], status=3).stderr
     assert "differs from the stored one: one of its bots is not repeatable" in error
+
+
+def test_a_game_that_differs_only_in_the_order_of_two_actions_is_not_passed_off(track):
+    steps = "[1, 2] if 'SWAP' in os.environ else [2, 1]"
+    bot = track.bot("Sly", f"return ({steps} + [1] * 200)[state.turn // 2 - 10]")
+    track.race(bot, track.bot("Ann", "return 1"), "--set", "goal=60", games=10)
+    replay = "replay", "out", track.games[-1]["game_id"]
+    assert "Sly wins" in track.bbz(*replay).stdout
+    assert "differs from the stored one" in track.bbz(*replay, status=3, env={"SWAP": "1"}).stderr
 
 
 def test_a_replay_after_an_edit_says_so(track):

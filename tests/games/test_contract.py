@@ -4,6 +4,7 @@ import pytest
 import transcripts
 
 from battleboardz import State
+from battleboardz.core.actions import checksum
 from battleboardz.core.build import is_compiled
 from battleboardz.games import builtin_game, game_ids
 from battleboardz.testing import check_game
@@ -24,6 +25,16 @@ GAMES = list(dict.fromkeys([*SEATED, *STORED.values()]))
 @pytest.mark.parametrize("game", GAMES, ids=repr)
 def test_a_game_keeps_the_contract(game):
     check_game(game, games=1, positions=12 if is_compiled(State) else 4)
+
+
+@pytest.mark.parametrize("id", game_ids())
+def test_actions_have_the_same_checksum_only_if_they_have_the_same_text(id):
+    state, sums = builtin_game(id)().new(1), set()
+    for _ in range(8):
+        sums |= {(str(action), checksum([action])) for action in state.legal_actions()}
+        state = state.playout(turns=2)
+    texts, codes = map(set, zip(*sums, strict=True))
+    assert len(texts) == len(codes) == len(sums) > 3
 
 
 @pytest.mark.parametrize("id", game_ids())

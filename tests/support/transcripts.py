@@ -13,6 +13,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+from battleboardz.core.actions import checksum
 from battleboardz.core.dice import Dice
 from battleboardz.games import builtin_game
 
@@ -45,6 +46,7 @@ def transcript(game):
 def tell(game, seed, most, lines):
     """Add one game's lines, and say how many actions it took."""
     state, dice, digest, played = game.new(seed), Dice(seed), hashlib.sha256(), 0
+    taken = []
     lines += ["", f"Seed {seed}"]
     while not state.over and played < most:
         if played % LISTED_EVERY == LISTED_EVERY - 1:
@@ -58,11 +60,13 @@ def tell(game, seed, most, lines):
             lines.append(f"  {action}  # {state._play_watched(action).seen_by(None)}")
         else:
             state.apply(action)
+        taken.append(action)
         played += 1
         if played % 500 == 0:
             lines.append(f"  digest after {played} actions: {digest.hexdigest()[:16]}")
     digest.update(json.dumps(state.to_dict()).encode())
     lines.append(f"  digest at the last of {played} actions: {digest.hexdigest()[:16]}")
+    lines.append(f"  checksum in a store: {checksum(taken)}")
     lines.append(f"  {state.outcome or 'not yet over'}")
     if seed == SEEDS[0]:
         lines += textwrap.indent(str(state), "  ").splitlines()

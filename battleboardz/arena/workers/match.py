@@ -1,17 +1,16 @@
 """Seating entrants for one game, and summing it up."""
 
 import operator
-import zlib
 from collections.abc import Sequence
 
 from battleboardz.arena.bots.chance import GLOBALS
 from battleboardz.arena.bots.homes import Home
 from battleboardz.arena.bots.street import STREET
+from battleboardz.core.actions import checksum
 from battleboardz.core.dice import stream_key
 from battleboardz.core.referee import Referee
 from battleboardz.core.summary import Summary
 
-SAMPLED_ACTIONS = 4
 TALLIES = operator.attrgetter("played", "skipped", "thinking_ns", "read_clock")
 
 
@@ -44,9 +43,3 @@ def summarise(referee: Referee) -> Summary:
         any(read_clock),
         tuple([one._replace(trace="") for one in faults]) if faults else (),
     )
-
-
-def checksum(actions: Sequence[object]) -> int:
-    """Of the last action and others at even steps before it: writing them all out would be slow."""
-    sample = actions[:: -(len(actions) // SAMPLED_ACTIONS + 1)]
-    return zlib.crc32("\n".join(map(str, sample)).encode())

@@ -5,9 +5,9 @@ from __future__ import annotations
 
 from typing import Any, Final, TypeAlias
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
-from battleboardz.core.actions import BaseAction, EndTurn
+from battleboardz.core.actions import BaseAction, EndTurn, pack
 from battleboardz.core.build import Loose, freeze
 from battleboardz.core.convert import as_pos, wrong_type
 from battleboardz.games.battlefield.pieces import SUBJECTS, Piece, Subject
@@ -33,6 +33,9 @@ class Move(BaseAction):
     def _key(self) -> tuple[object, ...]:
         return self.piece.id, self.to
 
+    def _code(self) -> i64:
+        return pack(1, self.piece.id, self.to[0], self.to[1])
+
     def __str__(self) -> str:
         return f"{self.piece} move {self.to[0]},{self.to[1]}"
 
@@ -50,6 +53,9 @@ class Attack(BaseAction):
 
     def _key(self) -> tuple[object, ...]:
         return self.piece.id, self.target.id
+
+    def _code(self) -> i64:
+        return pack(2, self.piece.id, self.target.id)
 
     def __str__(self) -> str:
         return f"{self.piece} attack {self.target}"

@@ -5,9 +5,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
-from battleboardz.core.actions import BaseAction
+from battleboardz.core.actions import BaseAction, pack
 from battleboardz.core.build import Loose, freeze
 from battleboardz.core.convert import as_int, as_pos, wrong_type
 from battleboardz.games.boardz.numbers import SPELLS, Ready, Spell, SpellStats
@@ -44,6 +44,10 @@ class Move(Action):
     def _key(self) -> tuple[object, ...]:
         return self.piece.id, self.to
 
+    def _code(self) -> i64:
+        x, y = self.to
+        return pack(1, self.piece.id, x, y)
+
     def __str__(self) -> str:
         return f"{self.piece} move {self.to[0]},{self.to[1]}"
 
@@ -64,6 +68,9 @@ class Attack(Action):
     def _key(self) -> tuple[object, ...]:
         return self.piece.id, self.target.id
 
+    def _code(self) -> i64:
+        return pack(2, self.piece.id, self.target.id)
+
     def __str__(self) -> str:
         return f"{self.piece} attack {self.target}"
 
@@ -81,6 +88,9 @@ class Defend(Action):
 
     def _key(self) -> tuple[object, ...]:
         return self.piece.id, self.turns, -1
+
+    def _code(self) -> i64:
+        return pack(3, self.piece.id, self.turns)
 
     def __str__(self) -> str:
         return f"{self.piece} defend {self.turns}"
@@ -127,6 +137,12 @@ class Cast(Action):
             self.to or (),
             () if self.amount is None else self.amount,
         )
+
+    def _code(self) -> i64:
+        x, y = self.to or (-1, -1)
+        target = -1 if self.target is None else self.target.id
+        code = pack(4, self.piece.id, SPELLS[self.spell]._index, target)
+        return pack(4, code, x * 256 + y, self.amount or 0)
 
     def __str__(self) -> str:
         words = [str(self.piece), self.spell]

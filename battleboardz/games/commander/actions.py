@@ -6,9 +6,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Final, TypeAlias
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
-from battleboardz.core.actions import BaseAction, EndTurn
+from battleboardz.core.actions import BaseAction, EndTurn, pack
 from battleboardz.core.build import Loose, freeze
 from battleboardz.core.convert import as_int, wrong_type
 from battleboardz.games.commander.geometry import Disc, Point, as_point, point_text
@@ -50,6 +50,10 @@ def as_points(value: Any, name: str) -> tuple[Point, ...]:
     if parts and not isinstance(parts[0], Disc) and not hasattr(parts[0], "__iter__"):
         return (as_point(parts, name),)
     return tuple([as_point(part, f"each of {name}") for part in parts])
+
+
+def point_code(before: i64, point: Point) -> i64:
+    return pack(1, before, int(point[0] * 100.0 + 0.5), int(point[1] * 100.0 + 0.5))
 
 
 def facing_text(face: Point | None) -> str:
@@ -94,6 +98,10 @@ class Move(Order):
     def _key(self) -> tuple[object, ...]:
         return self.piece._id, self.to, self.face or ()
 
+    def _code(self) -> i64:
+        code = point_code(self.piece._id, self.to)
+        return code if self.face is None else point_code(code, self.face)
+
     def _rest(self) -> str:
         return f" {point_text(self.to)}{facing_text(self.face)}"
 
@@ -132,6 +140,9 @@ class Shoot(Order):
         if self._whole:
             return self.piece._id, self.targets[0]._id
         return self.piece._id, tuple([target._id for target in self.targets])
+
+    def _code(self) -> i64:
+        return pack(2, self.piece._id, self.targets[0]._id) if self._whole else super()._code()
 
     def _rest(self) -> str:
         if self._whole:

@@ -5,9 +5,9 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
-from battleboardz.core.actions import BaseAction
+from battleboardz.core.actions import BaseAction, pack
 from battleboardz.core.build import Loose, freeze
 from battleboardz.core.convert import as_int, wrong_type
 from battleboardz.games.squares.cards import Effect, Equipment
@@ -28,6 +28,9 @@ class Action(BaseAction):
 class Roll(Action):
     """Go on by the die plus the bonus. It ends the turn, unless a fight is on offer."""
 
+    def _code(self) -> i64:
+        return pack(1)
+
     def __str__(self) -> str:
         return "roll"
 
@@ -35,6 +38,9 @@ class Roll(Action):
 @mypyc_attr(acyclic=True)
 class Save(Action):
     """Mark your tile instead of rolling. It ends the turn."""
+
+    def _code(self) -> i64:
+        return pack(2)
 
     def __str__(self) -> str:
         return "save"
@@ -116,6 +122,9 @@ class Fight(Action):
 @mypyc_attr(acyclic=True)
 class Decline(Action):
     """Fight nobody. It ends the turn."""
+
+    def _code(self) -> i64:
+        return pack(3)
 
     def __str__(self) -> str:
         return "decline"
