@@ -1,5 +1,6 @@
 """What a seat is told of each action that is played."""
 
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 
@@ -25,6 +26,11 @@ class Event(NamedTuple):
         return f"Turn {self.turn}, seat {self.seat}: {self.words}"
 
 
+def _own(value: Any) -> Any:
+    """A game may tell of a list that it still uses, and an observer may change what it gets."""
+    return deepcopy(value) if isinstance(value, list | dict | set) else value
+
+
 class Happening(NamedTuple):
     """An action and all that came of it, secrets included."""
 
@@ -45,6 +51,6 @@ class Happening(NamedTuple):
             self.turn,
             self.seat,
             None if hidden else self.action,
-            {key: value for note in notes for key, value in note.details.items()},
+            {key: _own(value) for note in notes for key, value in note.details.items()},
             words or ("makes a hidden choice" if hidden else str(self.action)),
         )

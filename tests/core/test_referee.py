@@ -3,7 +3,7 @@
 import logging
 
 import pytest
-from tiny_games import Orchard, Pick, Race, Tricks
+from tiny_games import Orchard, Pick, Race, RaceState, Tricks
 
 import battleboardz as bbz
 from battleboardz import EndTurn, Ruler
@@ -102,6 +102,22 @@ def test_an_observer_is_not_told_a_hidden_choice():
     assert (heard[0][0].action, heard[0][0].details) == (laid, {"laid": laid})
     assert (heard[1][0].action, heard[1][0].details) == (None, {})
     assert str(heard[1][0]) == "Turn 1, seat 0: makes a hidden choice"
+
+
+def test_an_observer_may_wreck_what_it_is_told():
+    class Frank(RaceState):
+        def _play(self, action, dice):
+            self._tell("Here they are.", places=self.places)
+            super()._play(action, dice)
+
+    class FrankRace(Race):
+        state_class = Frank
+
+    class Vandal(Walker):
+        def observe(self, event):
+            event.details["places"][self.seat] = 99
+
+    assert bbz.play(FrankRace(goal=3), [Walker, Vandal]).outcome.scores == (3, 2)
 
 
 def test_a_ruler_may_wreck_its_own_state():
