@@ -181,7 +181,7 @@ def compare(settings: CompareSettings, command: str) -> Comparison:
         arena.entrants += told_apart([*pair, *sparring.opponents(roster, settings.against)])
     comparison = Comparison(settings, list(arena.names().values()), arena.game.players)
     with arena.open():
-        sparring.check_ready(arena, "compare")
+        sparring.check_folder(arena, "compare")
         with contextlib.suppress(Interrupted), arena.running(None) as runner:
             comparison.play(arena, runner)
         comparison.result = Result._of(arena)

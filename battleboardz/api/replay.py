@@ -93,8 +93,5 @@ class Replayer:
 
     def _play(self, played: Played) -> Done:
         entrants = {index: self.entrant(index) for index in played.seats}
-        jobs, done = [Job(1, played.seed, played.seats, keep=True)], list[Done]()
         with contextlib.closing(Supervisor(self.terms, entrants, lambda line: None)) as worker:
-            while jobs:
-                jobs = worker.play(jobs, lambda results: done.extend(results.games))
-        return done[0]
+            return worker.play_one(Job(1, played.seed, played.seats, keep=True))

@@ -20,10 +20,8 @@ def opponents(roster: Roster, bots: Sequence[Any]) -> list[Entrant]:
     return found
 
 
-def check_ready(arena: Arena, command: str) -> None:
-    """Refuse a game of one seat, and the open folder if another command's reports are in it."""
-    if arena.game.players < 2:
-        raise InputError(f"bbz {command} needs a game of two or more seats.")
+def check_folder(arena: Arena, command: str) -> None:
+    """Refuse the open folder if another command's reports are in it."""
     for run in arena.store.runs()[:1]:
         earlier = arena.store.manifest(run).command
         if earlier.split()[:2] != ["bbz", command]:

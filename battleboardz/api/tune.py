@@ -105,7 +105,7 @@ class Tuning:
         seeds = self._seeds * (self._most_trials + FINALISTS * PLAY_OFF_LENGTH)
         seeds += self._fresh_seeds * self._fresh_sides()
         with arena.open():
-            sparring.check_ready(arena, "tune")
+            sparring.check_folder(arena, "tune")
             try:
                 with arena.running(seeds * self._panel.games) as self._runner:
                     self._try_all()

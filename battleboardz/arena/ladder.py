@@ -18,8 +18,6 @@ SEED_BLOCK = 100
 
 class LadderSchedule:
     def __init__(self, names: dict[int, str], players: int, budget: int, run_seed: int) -> None:
-        if players < 2:
-            raise InputError("A ladder needs a game of two or more seats.")
         least = players * -(-(len(names) - 1) // (players - 1))
         if budget < least:
             raise InputError(

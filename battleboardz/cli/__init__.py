@@ -84,13 +84,12 @@ def _status() -> int:
             return _failed(str(error), WRONG_INPUT)
         if isinstance(error, RunError | OSError):
             return _failed(str(error), RUN_FAILED)
-        from battleboardz.arena.bots.homes import is_installed
+        from battleboardz.arena.bots.homes import is_users_code
         from battleboardz.core.faults import trace_of
 
         frames = error.__traceback__
         while frames is not None:
-            file = frames.tb_frame.f_code.co_filename
-            if os.path.isabs(file) and not is_installed(file):  # noqa: PTH117 (pathlib is slow)
+            if is_users_code(frames.tb_frame.f_code.co_filename):
                 trace = trace_of(error.with_traceback(frames))
                 return _failed(f"The game's or a bot's code raised:\n{trace}", RUN_FAILED)
             frames = frames.tb_next

@@ -2,7 +2,8 @@ from typing import Any
 
 import click
 
-from battleboardz.cli import DID_NOT_PASS, INTERRUPTED, options
+from battleboardz.cli import DID_NOT_PASS, options
+from battleboardz.cli.tournament import exit_status
 
 
 @click.command("compare", cls=options.WithAgainst, epilog=options.BOT_HELP)
@@ -30,7 +31,6 @@ def command(new: str, old: str, **flags: Any) -> int:
     to results/<the game's name>-compare, and a second run there plays only what is missing.
     """
     from battleboardz.api.compare import compare
-    from battleboardz.api.tournament import how_to_go_on
     from battleboardz.arena.settings import CompareSettings
 
     settings = CompareSettings().update({"bots": [new, old], **options.given(flags)})
@@ -38,10 +38,5 @@ def command(new: str, old: str, **flags: Any) -> int:
         options.notice_if_interpreted()
     comparison = compare(settings, options.command_line())
     click.echo(comparison.json() if settings.json else comparison)
-    if not comparison.result._manifest.complete:
-        click.echo(how_to_go_on(comparison.result), err=True)
-        return INTERRUPTED
-    if settings.fail_on_forfeit and comparison.result._failures():
-        click.echo(comparison.result._failures(), err=True)
-        return DID_NOT_PASS
-    return 0 if comparison.passed else DID_NOT_PASS
+    status = exit_status(comparison.result, settings.fail_on_forfeit)
+    return status or (0 if comparison.passed else DID_NOT_PASS)

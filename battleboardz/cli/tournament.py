@@ -1,9 +1,12 @@
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from battleboardz.cli import DID_NOT_PASS, INTERRUPTED, options
+
+if TYPE_CHECKING:
+    from battleboardz.api.result import Result
 
 
 @click.command("tournament", epilog=options.BOT_HELP)
@@ -15,7 +18,7 @@ def command(bots: tuple[str, ...], **flags: Any) -> int:
     With no BOT: all in ./bots, and the fast built-in rulers. The reports go to
     results/<the TOML file's or the game's name>, and a second run there plays only what is missing.
     """
-    from battleboardz.api.tournament import hold, how_to_go_on, settings_for
+    from battleboardz.api.tournament import hold, settings_for
     from battleboardz.arena.settings import is_toml
 
     settings = settings_for(bots, options.given(flags))
@@ -24,10 +27,17 @@ def command(bots: tuple[str, ...], **flags: Any) -> int:
         options.notice_if_interpreted()
     result = hold(settings, options.command_line(), default_out=f"results/{name}")
     click.echo(result._json() if settings.json else f"{result}\n\nReports: {result._folder}")
+    return exit_status(result, settings.fail_on_forfeit)
+
+
+def exit_status(result: "Result", fail_on_forfeit: bool) -> int:
+    """Say why, if it is not 0."""
+    from battleboardz.api.tournament import how_to_go_on
+
     if not result._manifest.complete:
         click.echo(how_to_go_on(result), err=True)
         return INTERRUPTED
-    if settings.fail_on_forfeit and result._failures():
-        click.echo(result._failures(), err=True)
+    if fail_on_forfeit and (failures := result._failures()):
+        click.echo(failures, err=True)
         return DID_NOT_PASS
     return 0

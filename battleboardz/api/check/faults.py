@@ -3,13 +3,11 @@
 import linecache
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from battleboardz.api.check.findings import Commands, Finding, duration, some
 from battleboardz.api.check.trials import FATAL, Trial, Trials
-from battleboardz.arena.bots.homes import is_installed
+from battleboardz.arena.bots.homes import is_users_code
 from battleboardz.arena.bots.loading import shown
-from battleboardz.core.faults import PACKAGE
 
 MOST_CAUSES = 4
 MOST_FRAMES = 6
@@ -60,14 +58,12 @@ def _stack(output: str) -> str:
     """The bot's own frames in the last stack that its process wrote, innermost last."""
     frames = FRAME.findall(output.rpartition("most recent call first")[2])
     lines = []
-    for file, line, function in reversed([one for one in frames if _is_own(one[0])][:MOST_FRAMES]):
+    for file, line, function in reversed(
+        [one for one in frames if is_users_code(one[0])][:MOST_FRAMES]
+    ):
         code = linecache.getline(file, int(line)).strip()
         lines.append(f'  File "{shown(file)}", line {line}, in {function}\n    {code}')
     return "\n".join(["It was here:", *lines]) if lines else ""
-
-
-def _is_own(file: str) -> bool:
-    return Path(file).is_file() and not is_installed(file) and PACKAGE not in Path(file).parents
 
 
 def skips(games: Sequence[Trial], trials: Trials, commands: Commands) -> Finding:

@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from battleboardz.api.check.findings import duration, some
 from battleboardz.api.check.trials import Trial, Trials
-from battleboardz.arena.bots.homes import is_installed
+from battleboardz.arena.bots.homes import is_users_code
 from battleboardz.arena.bots.loading import shown
 from battleboardz.arena.workers.probe import Function
 from battleboardz.core.faults import PACKAGE
@@ -57,10 +57,7 @@ def profile(games: Sequence[Trial], trials: Trials) -> str:
 
 
 def _is_bots(file: str) -> bool:
-    path = Path(file)
-    if path.is_relative_to(PACKAGE):
-        return path.is_relative_to(PACKAGE / "rulers")
-    return path.is_absolute() and not is_installed(file)
+    return is_users_code(file) or Path(file).is_relative_to(PACKAGE / "rulers")
 
 
 def _name(function: Function) -> str:

@@ -12,7 +12,7 @@ from battleboardz.api.check.subject import Subject
 from battleboardz.arena.schedules import game_seed
 from battleboardz.arena.store import read_detail
 from battleboardz.arena.voice import Voice
-from battleboardz.arena.workers.messages import Done, Job, Line
+from battleboardz.arena.workers.messages import Job, Line
 from battleboardz.arena.workers.probe import PROFILE_SLACK, Notes
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.faults import Fault
@@ -120,11 +120,8 @@ class Bench:
         opponent = 1 + lap % (len(subject.entrants) - 1)
         seats = tuple(0 if one == seat else opponent for one in range(subject.game.players))
         seed = game_seed(self._trials.seed, number)
-        jobs, done = [Job(number, seed, seats, True, probe=(seat, self._profile))], list[Done]()
         self._output = ""
-        while jobs:
-            jobs = self._worker.play(jobs, lambda results: done.extend(results.games))
-        (game,) = done
+        game = self._worker.play_one(Job(number, seed, seats, True, probe=(seat, self._profile)))
         assert game.detail is not None
         assert game.notes is not None
         notes = msgpack.decode(game.notes, type=Notes)

@@ -47,6 +47,11 @@ def is_installed(path: str) -> bool:
     return (path + os.sep).startswith(_installed_folders())
 
 
+def is_users_code(filename: str) -> bool:
+    """Of a frame. Compiled, frozen and generated code have names that are not whole paths."""
+    return Path(filename).is_absolute() and not is_installed(filename)
+
+
 class Home:
     """One bot's modules and files."""
 

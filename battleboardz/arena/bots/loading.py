@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from battleboardz.arena.bots.chance import GLOBALS
 from battleboardz.arena.bots.entrants import Entrant, Origin
-from battleboardz.arena.bots.homes import Home, is_installed
+from battleboardz.arena.bots.homes import Home, is_installed, is_users_code
 from battleboardz.arena.bots.street import STREET
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.faults import describe, trace_of
@@ -117,7 +117,7 @@ def _place(error: BaseException, fallback: str) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         return f"{shown(error.filename)}, line {error.lineno}"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if Path(frame.filename).is_absolute() and not is_installed(frame.filename):
+        if is_users_code(frame.filename):
             return f"{shown(frame.filename)}, line {frame.lineno}"
     return shown(fallback)
 

@@ -2,10 +2,9 @@
 
 import re
 import signal
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from battleboardz.arena.bots.homes import is_installed
+from battleboardz.arena.bots.homes import is_users_code
 from battleboardz.arena.bots.loading import shown
 from battleboardz.arena.workers.children import ending
 from battleboardz.arena.workers.messages import Limits, Verdict
@@ -57,7 +56,7 @@ class Death(NamedTuple):
         own = [
             f"{shown(path)}, line {line}"
             for path, line in STACK_LINE.findall(self.last_words)
-            if Path(path).is_file() and not is_installed(path)
+            if is_users_code(path)
         ]
         fate = self.fate(limits)
         if self.kind == "time":

@@ -21,6 +21,7 @@ from battleboardz.arena.workers.children import Child, Gone, python_command
 from battleboardz.arena.workers.deaths import Death
 from battleboardz.arena.workers.messages import (
     Batch,
+    Done,
     Failure,
     Job,
     Line,
@@ -134,6 +135,12 @@ class Supervisor:
         if (isolated and not self._terms.isolate) or self._is_filling_up():
             self.stop()  # and with it the processes and threads that no game needs any more
         return list(left.values())
+
+    def play_one(self, job: Job) -> Done:
+        jobs, done = [job], list[Done]()
+        while jobs:
+            jobs = self.play(jobs, lambda results: done.extend(results.games))
+        return done[0]
 
     def _is_filling_up(self) -> bool:
         """Whether some bot leaves threads or processes behind in game after game."""
