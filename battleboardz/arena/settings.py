@@ -192,7 +192,8 @@ class TuneSettings(Settings):
 
     against: list[Any] = _setting((), _bots)
     param: list[str] = _setting((), lambda name, given: list(given))
-    trials: int = _setting(50, whole(1, 1500))
+    method: str = _setting("tpe", _one_of("tpe", "spsa"))
+    trials: int | None = _setting(None, whole(1, 1500))
     final_games: int | None = _setting(None, whole(1, 10**12))
 
 

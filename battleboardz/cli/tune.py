@@ -20,9 +20,14 @@ if TYPE_CHECKING:
     help="Such as 0.0..2.0, 1..4 (whole), 0.01..10.0:log or rush,turtle; may be repeated.",
 )
 @click.option("--against", metavar="BOT...", multiple=True, help="The opponents.  [BOT, untuned]")
-@click.option("--trials", metavar="N", help="How many sets of parameters to try.  [50]")
-@click.option("--games", metavar="N", help="The most for one trial.  [200, fewer for long games]")
-@click.option("--final-games", metavar="N", help="To measure the winner.  [5 times --games]")
+@click.option("--method", metavar="METHOD", help="tpe, or spsa for many numbers at once.  [tpe]")
+@click.option("--trials", metavar="N", help="How many sets of parameters to try.  [50; spsa: 500]")
+@click.option(
+    "--games", metavar="N", help="The most for one trial.  [200, fewer for long games; spsa: 40]"
+)
+@click.option(
+    "--final-games", metavar="N", help="To measure the winner.  [5 times --games; spsa: 25 times]"
+)
 @options.flags(*options.ARENA)
 def command(bot: str, **flags: Any) -> int:
     """Search a bot's parameters, and measure the best on fresh seeds.
@@ -50,11 +55,12 @@ def _in_words(tuned: "Tuned") -> str:
     from battleboardz.reports import terminal
 
     failed = f", {tuned.failed} failed" * bool(tuned.failed)
+    winner = f"Trial {tuned.trial} won" if tuned.trial else "The trials led to the bot below"
     lines = [
         f"Trials: {Path(tuned.out, 'trials.csv')} "
         f"({tuned.trials} tried, {tuned.dropped} dropped early{failed})",
         "",
-        f"Trial {tuned.trial} won. In {tuned.games:,} games on fresh seeds it took "
+        f"{winner}. In {tuned.games:,} games on fresh seeds it took "
         f"{tuned.points_rate:.1%} of the points",
     ]
     if tuned.elo is None or tuned.elo_low is None or tuned.elo_high is None:

@@ -6,7 +6,7 @@ import sys
 import contest
 import pytest
 
-from battleboardz.api.space import Range, bot_text, read_space
+from battleboardz.api.tune.space import Range, bot_text, read_space
 from battleboardz.arena.bots.specs import parse
 from battleboardz.core.errors import InputError
 
@@ -51,6 +51,48 @@ def test_it_finds_a_planted_optimum_and_measures_the_true_gain(project, tune):
     assert max(dropped) < 200
 
 
+MANY = """
+import math
+from battleboardz import Ruler
+
+class Many(Ruler):
+    def __init__(self, depth=1, rate=0.002, a=0.1, b=0.9, c=0.1, d=0.9, e=0.1, f=0.9):
+        self.elo = 1000 - 100 * abs(depth - 3) - 100 * abs(math.log10(rate / 0.1))
+        self.elo -= 300 * sum((one - 0.5) ** 2 for one in (a, b, c, d, e, f))
+
+    def decide(self, state):
+        return 5 * round(self.elo / 5)
+"""
+SPSA = ["--method", "spsa"]
+
+
+@pytest.mark.parametrize("rivals", [[], ["--against", "Bid:elo=800"]], ids=["duels", "against"])
+def test_spsa_moves_many_numbers_from_their_defaults_to_a_planted_optimum(project, tune, rivals):
+    project.write("bots/many.py", MANY)
+    space = ["depth=1..4", "rate=0.001..1.0:log", *(f"{name}=0.0..1.0" for name in "abcdef")]
+    params = [f"--param={one}" for one in space]
+    sizes = "--trials", 200, "--games", 30, "--final-games", 200
+    found = json.loads(tune("Many", *SPSA, *params, *rivals, *sizes, "--json", "--out", "t").stdout)
+    best = found["params"]
+    assert (best["depth"], found["trial"], found["trials"]) == (3, None, 200)
+    assert 0.03 < best["rate"] < 0.3
+    assert [best[name] for name in "abcdef"] == pytest.approx([0.5] * 6, abs=0.2)
+    assert found["elo_low"] > 400
+
+    one, other = project.rows("t/trials.csv")[:2]
+    assert sorted([float(one["param_b"]), float(other["param_b"])]) == [0.75, 1.0]
+    assert one["games"] == other["games"] == "30"
+
+
+def test_spsa_starts_from_the_values_in_the_bot_and_leaves_those_that_fail(project, tune):
+    project.write("bots/edgy.py", MANY.replace("self.elo = ", "assert a > 0.3; self.elo = "))
+    words = ["Many:a=0.35", *SPSA, "--param", "a=0.0..1.0", "--trials", 20, "--games", 10]
+    done = tune(*words, "--final-games", 10, "--out", "t")
+    first = {row["param_a"]: row["state"] for row in project.rows("t/trials.csv")[:2]}
+    assert first == {"0.2": "failed", "0.5": "complete"}
+    assert float(done.stdout.rpartition("Many:a=")[2]) > 0.42
+
+
 def test_the_luck_that_chose_the_winner_is_not_reported_as_a_gain(project, tune):
     project.write(
         "bots/equal.py",
@@ -82,8 +124,10 @@ def test_a_small_space_is_tried_once_and_values_that_fail_are_passed_over(projec
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_it_goes_on_after_ctrl_c_as_if_nothing_had_happened(project, tune):
+@pytest.mark.parametrize("method", ["tpe", "spsa"])
+def test_it_goes_on_after_ctrl_c_as_if_nothing_had_happened(project, tune, method):
     words = ["Bid:elo=300", "--param", "fails=0.0..0.3", "--trials", 14, "--games", 30, "--json"]
+    words += ["--method", method, "--against", "Rival=Bid:elo=305"]
     whole = tune(*words, "--workers", 2, "--out", "whole")
     stopped = tune(*words, env={"CTRL_C_AT": "200"}, status=130)
     assert "Run the same command again" in stopped.stderr
@@ -117,6 +161,8 @@ def test_a_trials_file_that_cannot_be_replaced_does_not_end_the_search(project, 
     [
         (["--param", "ello=0,5"], 2, "Did you mean 'elo'?"),
         (["--param", "elo=1,2"], 3, "failed in every trial"),
+        (["--param", "elo=0,5", *SPSA], 2, "elo is a list of choices"),
+        (["--param", "fails=1.0..2.0", *SPSA, "--trials", 4], 3, "winner failed in every game"),
         (["--param", "elo=0,5", "--against", "Bad=Bid:fails=1"], 3, "The opponent Bad failed"),
     ],
 )

@@ -46,6 +46,8 @@ class Entrant(Struct, frozen=True):
     about: str = ""
     error: str = ""
     """Why it could not be loaded."""
+    defaults: dict[str, float] = {}
+    """Those of its parameters that are numbers."""
 
     @property
     def reloadable(self) -> bool:

@@ -33,6 +33,7 @@ class Offer(Struct):
     params: list[str] | None
     """None if it takes any keyword."""
     required: list[str]
+    defaults: dict[str, float]
     complete: bool
     """False for a base class, which does not define `decide`."""
 
@@ -108,8 +109,13 @@ def offer(member: str, cls: type[Ruler]) -> Offer:
         shorten((cls.__doc__ or "").strip().partition("\n")[0]),
         None if takes_any else [one.name for one in named],
         [one.name for one in named if one.default is one.empty],
+        {one.name: float(one.default) for one in named if _is_number(one.default)},
         cls.decide is not Ruler.decide and not inspect.isabstract(cls),
     )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) < 1e15
 
 
 def _place(error: BaseException, fallback: str) -> str:

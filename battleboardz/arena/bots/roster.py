@@ -244,7 +244,8 @@ class Roster:
         for key in ruler.required:
             if key not in spec.params:
                 raise InputError(f"{ruler.name} needs the parameter {key}: add :{key}=VALUE.")
-        entrant = Entrant(spec.name or ruler.name, origin, ruler.member, about=ruler.about)
+        name, defaults = spec.name or ruler.name, ruler.defaults
+        entrant = Entrant(name, origin, ruler.member, about=ruler.about, defaults=defaults)
         return with_params(entrant, spec.params)
 
 

@@ -32,6 +32,23 @@ class Range(NamedTuple):
         short = round(number, 2 - math.floor(math.log10(span)))
         return float(min(max(short, self.low), self.high)) + 0.0
 
+    @property
+    def grain(self) -> float:
+        """The widest share of the range that lies between two neighbouring values."""
+        return self.share(self.low + 1) if self.whole else 0.0
+
+    def share(self, number: float) -> float:
+        """How far along the range the number is, from 0 to 1."""
+        number = min(max(self.low, number), self.high)
+        if self.log:
+            return math.log(number / self.low) / math.log(self.high / self.low)
+        return (number - self.low) / (self.high - self.low)
+
+    def at(self, share: float) -> float:
+        low, high = self.low, self.high
+        number = low * (high / low) ** share if self.log else low + share * (high - low)
+        return self.rounded(math.floor(number + 0.5) if self.whole else number)
+
 
 Space = dict[str, Range | list[Any]]
 

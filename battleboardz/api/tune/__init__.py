@@ -1,0 +1,144 @@
+"""Searching a bot's parameters by one of two methods, and measuring the winner on fresh seeds."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from battleboardz.api import sparring
+from battleboardz.api.tune.space import Range, bot_text, read_space
+from battleboardz.api.tune.spsa import Spsa
+from battleboardz.api.tune.tpe import Tpe
+from battleboardz.api.tune.trials import FRESH_SEEDS, Trial, Trials
+from battleboardz.arena.bots.entrants import Entrant
+from battleboardz.arena.bots.naming import told_apart
+from battleboardz.arena.bots.roster import Roster
+from battleboardz.arena.bots.specs import parse
+from battleboardz.arena.errors import Interrupted
+from battleboardz.arena.schedules import Panel
+from battleboardz.arena.session import Arena
+from battleboardz.arena.settings import TuneSettings
+from battleboardz.core.errors import InputError
+from battleboardz.stats.against import AgainstTest
+
+FINAL_LENGTH = 5
+"""As a multiple of a trial's games."""
+SPSA_HASTE = 5
+"""SPSA's trials are this many times shorter, but its measurement is not."""
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """The winner, and how it did on the fresh seeds. With no untuned bot there is no gain."""
+
+    bot: str
+    params: dict[str, Any]
+    trial: int | None
+    """None if the winner lies among the trials, and is none of them."""
+    trials: int
+    dropped: int
+    failed: int
+    games: int
+    points_rate: float
+    untuned_points_rate: float | None
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+    out: str
+
+
+class Tuning:
+    def __init__(self, settings: TuneSettings, command: str) -> None:
+        self._settings = settings
+        self._space = space = read_space(settings.param)
+        tpe = Tpe(space, settings) if settings.method == "tpe" else None
+        self._arena = arena = Arena(settings, command)
+        self._spec = parse(settings.bots[0])
+        with arena.roster() as roster:
+            self._bot, untuned = self._find(roster)
+            rivals = sparring.opponents(roster, settings.against)
+        self._search = tpe or Spsa(space, settings, self._bot.defaults | self._spec.params)
+        arena.entrants += told_apart([untuned, *rivals] if untuned else rivals)
+        self._untuned = 0 if untuned else None
+        rivals_at = range(len(arena.entrants) - len(rivals), len(arena.entrants))
+        self._panel = panel = Panel(rivals_at or [0], arena.game.players, settings.seed)
+        self._seed_games = panel.games if tpe or rivals else 2  # or else the trials meet in pairs
+        haste = 1 if tpe else SPSA_HASTE
+        games = settings.games or -(-arena.game.default_games // haste)
+        self._seeds = -(-games // self._seed_games)
+        final_games = settings.final_games or FINAL_LENGTH * haste * games
+        self._fresh = range(FRESH_SEEDS, FRESH_SEEDS + -(-final_games // panel.games))
+        name = re.sub(r"[^\w-]+", "_", self._bot.name)[:40]
+        arena.folder = arena.folder or Path("results", f"{arena.game.id}-tune-{name}")
+        self._folder = arena.folder
+
+    def run(self) -> Tuned:
+        arena, panel = self._arena, self._panel
+        sides = 2 if self._settings.against and self._untuned is not None else 1
+        games = self._search.seeds_in_all(self._seeds) * self._seed_games
+        with arena.open():
+            sparring.check_folder(arena, "tune")
+            with arena.running(games + sides * len(self._fresh) * panel.games) as runner:
+                trials = Trials(
+                    arena, runner, self._folder, self._spec, self._bot, panel, self._seed_games
+                )
+                try:
+                    return self._measure(self._search.run(trials, self._seeds), trials)
+                except Interrupted:
+                    raise Interrupted(
+                        f"Interrupted after {len(trials.done)} trials, which are in "
+                        f"{self._folder / 'trials.csv'}. "
+                        "Run the same command again, without --fresh, to go on."
+                    ) from None
+                finally:
+                    trials.write()
+
+    def _find(self, roster: Roster) -> tuple[Entrant, Entrant | None]:
+        """The bot, checked to take the parameters; and the bot as given, if it can do without."""
+        if self._spec.command:
+            raise InputError("A cmd: program takes no parameters, so it cannot be tuned.")
+        given, space = self._settings.bots[0], self._space
+        some = {name: one.low if isinstance(one, Range) else one[0] for name, one in space.items()}
+        bot = roster.only(replace(given, params=given.params | some))
+        try:
+            return bot, roster.only(given)
+        except InputError as error:
+            if self._settings.against:
+                return bot, None
+            raise InputError(f"{error} Or give it opponents, with --against.") from None
+
+    def _measure(self, winner: Trial, trials: Trials) -> Tuned:
+        def on_fresh_seeds(bot: int) -> list[list[float]]:
+            seeds = trials.against_panel(bot, self._fresh)
+            return [sparring.points_by_table(games, bot) for games in seeds]
+
+        trials.write()
+        self._arena.voice.status("the winner on fresh seeds")
+        new, old = on_fresh_seeds(winner.bot), None
+        if not self._settings.against:
+            old = [[0.5]] * len(new)  # what the untuned bot scores against itself
+        elif self._untuned is not None:
+            old = on_fresh_seeds(self._untuned)
+        if trials.has_failed(winner):
+            raise trials.failure("The winner failed in every game")
+        if self._untuned in trials.runner.withdrawn:
+            old = None
+        gain = [round(elo, 1) + 0.0 for elo in AgainstTest.measure(new, old)] if old else None
+        elo, low, high = gain or (None, None, None)
+        states = [trial.state for trial in trials.done]
+        return Tuned(
+            bot_text(self._spec, winner.params),
+            self._spec.params | winner.params,
+            winner.number if winner in trials.done else None,
+            len(states),
+            states.count("dropped"),
+            states.count("failed"),
+            len(new) * self._panel.games,
+            round(fmean(map(fmean, new)), 4),
+            round(fmean(map(fmean, old)), 4) if old else None,
+            elo,
+            low,
+            high,
+            str(self._folder),
+        )

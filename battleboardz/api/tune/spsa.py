@@ -1,0 +1,68 @@
+"""The search for many numbers: pairs of short trials, after each of which all the numbers move."""
+
+from collections.abc import Mapping
+from statistics import fmean
+from typing import Any
+
+from battleboardz.api.tune.space import Range, Space
+from battleboardz.api.tune.trials import TRIAL_SEEDS, Trial, Trials
+from battleboardz.arena.schedules import mirrored
+from battleboardz.arena.settings import TuneSettings
+from battleboardz.core.dice import stream_key
+from battleboardz.core.errors import InputError
+from battleboardz.stats.spsa import Climb, Point
+
+
+class Spsa:
+    def __init__(self, space: Space, settings: TuneSettings, untuned: Mapping[str, Any]) -> None:
+        self._ranges: dict[str, Range] = {}
+        start = []
+        for name, values in space.items():
+            if not isinstance(values, Range):
+                raise InputError(
+                    f"--method spsa tunes ranges of numbers, and {name} is a list of choices."
+                )
+            self._ranges[name] = values
+            now = untuned.get(name)
+            start.append(values.share(now) if isinstance(now, int | float) else 0.5)
+        grains = [one.grain for one in self._ranges.values()]
+        self._climb = Climb(start, grains, stream_key(settings.seed, "tune"))
+        self._steps = -(-(settings.trials or 500) // 2)
+        self._seed = settings.seed
+        self._duel = not settings.against
+
+    def seeds_in_all(self, seeds: int) -> int:
+        return self._steps * seeds * (1 if self._duel else 2)
+
+    def run(self, trials: Trials, seeds: int) -> Trial:
+        for step in range(self._steps):
+            trials.arena.voice.status(f"trial {2 * step + 1} of {2 * self._steps}")
+            pair = [trials.enter(self._params(point)) for point in self._climb.ask()]
+            first = TRIAL_SEEDS + step * seeds
+            self._play(trials, pair, range(first, first + seeds))
+            for trial in pair:
+                trial.state = "failed" if trials.has_failed(trial) else "complete"
+                trials.finish(trial)
+            one, other = (_merit(trial) for trial in pair)
+            self._climb.tell(one - other)
+        return trials.enter(self._params(self._climb.best()))
+
+    def _play(self, trials: Trials, pair: list[Trial], numbers: range) -> None:
+        if self._duel:
+            sides = pair[0].bot, pair[1].bot, trials.arena.game.players, self._seed
+            fixtures = (one for number in numbers for one in mirrored(*sides, number))
+            for games in trials.play(fixtures, trials.seed_games):
+                for trial in pair:
+                    trial.scores.append(trial.score(games))
+        else:
+            for trial in pair:
+                trial.scores += map(trial.score, trials.against_panel(trial.bot, numbers))
+
+    def _params(self, point: Point) -> dict[str, Any]:
+        ranges = zip(self._ranges.items(), point, strict=True)
+        return {name: values.at(share) for (name, values), share in ranges}
+
+
+def _merit(trial: Trial) -> float:
+    """With no scores, its opponent was withdrawn before their first seed was over."""
+    return 0.0 if trial.state == "failed" else fmean(trial.scores or [1.0])

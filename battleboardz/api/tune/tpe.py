@@ -1,0 +1,139 @@
+"""The search for a few parameters: Optuna proposes the trials, and the best meet in a play-off.
+
+The study lives in memory. It is seeded, so on a second run the stored games lead it through the
+same trials, and it goes on from where it was.
+"""
+
+import warnings
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from battleboardz.api.tune.space import Range, Space, params_text, size_of
+from battleboardz.api.tune.trials import PLAY_OFF_SEEDS, TRIAL_SEEDS, Trial, Trials
+from battleboardz.arena.settings import TuneSettings
+from battleboardz.core.dice import stream_key
+from battleboardz.core.errors import InputError
+from battleboardz.stats.racing import Race
+
+if TYPE_CHECKING:
+    from optuna import Trial as Proposal
+    from optuna.distributions import BaseDistribution
+
+MOST_REPEATS = 5000
+FINALISTS = 5
+PLAY_OFF_LENGTH = 2
+"""As a multiple of a trial's games."""
+
+
+class Tpe:
+    def __init__(self, space: Space, settings: TuneSettings) -> None:
+        self._proposals = Proposals(space, settings.seed)
+        self._most = int(min(settings.trials or 50, size_of(space)))
+
+    def seeds_in_all(self, seeds: int) -> int:
+        return seeds * (self._most + FINALISTS * PLAY_OFF_LENGTH)
+
+    def run(self, trials: Trials, seeds: int) -> Trial:
+        best: Trial | None = None
+        voice = trials.arena.voice
+        while len(trials.done) < self._most and (params := self._proposals.ask()):
+            trial = trials.enter(params)
+            voice.status(f"trial {trial.number} of {self._most}")
+            race = Race(best.scores if best else [])
+            trial.state = _race(trials, trial, trial.scores, race, TRIAL_SEEDS, seeds)
+            self._proposals.tell(0.0 if trial.state == "failed" else race.estimate())
+            if trial.state == "complete" and (not best or sum(trial.scores) > sum(best.scores)):
+                best = trial
+                voice.note(
+                    f"Trial {trial.number} leads with {fmean(trial.scores):.1%}: "
+                    f"{params_text(params)}"
+                )
+            trials.finish(trial)
+        return _play_off(trials, PLAY_OFF_LENGTH * seeds)
+
+
+def _race(
+    trials: Trials, trial: Trial, scores: list[float], race: Race, first: int, seeds: int
+) -> str:
+    """Add to `scores` until the seeds are played or the race is lost, and give the state."""
+    state = "complete"
+    for games in trials.against_panel(trial.bot, range(first, first + seeds)):
+        scores.append(trial.score(games))
+        race.add(scores[-1])
+        if len(scores) < seeds and race.is_lost():
+            state = "dropped"
+            break
+    trials.arena.voice.advance((seeds - len(scores)) * trials.seed_games)
+    return "failed" if trials.has_failed(trial) else state
+
+
+def _play_off(trials: Trials, seeds: int) -> Trial:
+    """The best trials were also the luckiest, so they meet again on other seeds."""
+    sound = [one for one in trials.done if one.state == "complete" and not trials.has_failed(one)]
+    if not sound:
+        raise trials.failure("The bot failed in every trial")
+    finalists = sorted(sound, key=lambda trial: -sum(trial.scores))[:FINALISTS]
+    best = finalists[0]
+    trials.arena.voice.status("the play-off")
+    for trial in finalists if len(finalists) > 1 else ():
+        race = Race([] if trial is best else best.play_off)
+        state = _race(trials, trial, trial.play_off, race, PLAY_OFF_SEEDS, seeds)
+        ahead = sum(trial.scores + trial.play_off) > sum(best.scores + best.play_off)
+        if state == "complete" and ahead:
+            best = trial
+    absent = FINALISTS - sum(bool(trial.play_off) for trial in finalists)
+    trials.arena.voice.advance(absent * seeds * trials.seed_games)
+    return best
+
+
+class Proposals:
+    _trial: "Proposal"
+
+    def __init__(self, space: Space, seed: int) -> None:
+        try:
+            import optuna
+        except ImportError:
+            raise InputError(
+                "bbz tune needs Optuna, but for --method spsa. Install it with: "
+                'pip install "battleboardz[tune]"'
+            ) from None
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        seed = stream_key(seed, "tune") % 2**32
+        with warnings.catch_warnings(action="ignore"):  # some releases call it experimental
+            self._guided = optuna.samplers.TPESampler(seed=seed, multivariate=True)
+        self._blind = optuna.samplers.RandomSampler(seed + 1 & 0xFFFFFFFF)
+        self._study = optuna.create_study(direction="maximize")
+        self._space = space
+        self._distributions = {name: _distribution(one) for name, one in space.items()}
+        self._tried: set[str] = set()
+
+    def ask(self) -> dict[str, Any] | None:
+        """Parameters that have not been tried, or None if there are none left."""
+        from optuna.trial import TrialState
+
+        for attempt in range(MOST_REPEATS if len(self._tried) < size_of(self._space) else 0):
+            self._study.sampler = self._guided if attempt < 3 else self._blind
+            self._trial = self._study.ask(self._distributions)
+            drawn = self._trial.params
+            params = {
+                name: one.rounded(drawn[name]) if isinstance(one, Range) else one[drawn[name]]
+                for name, one in self._space.items()
+            }
+            if repr(params) not in self._tried:
+                self._tried.add(repr(params))
+                return params
+            self._study.tell(self._trial, state=TrialState.FAIL)
+        return None
+
+    def tell(self, score: float) -> None:
+        self._study.tell(self._trial, score)
+
+
+def _distribution(values: Range | list[Any]) -> "BaseDistribution":
+    from optuna import distributions
+
+    if isinstance(values, list):
+        return distributions.CategoricalDistribution(range(len(values)))
+    if values.whole:
+        return distributions.IntDistribution(int(values.low), int(values.high), values.log)
+    return distributions.FloatDistribution(values.low, values.high, values.log)

@@ -1,0 +1,123 @@
+"""The trials of a search: each is the bot with one set of parameters, and a row of trials.csv."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from msgspec import structs
+
+from battleboardz.api import sparring
+from battleboardz.api.tune.space import bot_text, value_text
+from battleboardz.arena.bots.entrants import Entrant
+from battleboardz.arena.bots.roster import with_params
+from battleboardz.arena.bots.specs import Spec
+from battleboardz.arena.errors import RunError
+from battleboardz.arena.runner import Runner
+from battleboardz.arena.schedules import Fixture, Panel
+from battleboardz.arena.session import Arena
+from battleboardz.core.summary import Played
+from battleboardz.reports.files import write_csv
+
+# Where each stage's seed numbers begin. No tournament or comparison gets that far.
+TRIAL_SEEDS, PLAY_OFF_SEEDS, FRESH_SEEDS = 10**13, 2 * 10**13, 3 * 10**13
+WRITE_EVERY = 1.0  # seconds
+
+
+@dataclass
+class Trial:
+    number: int
+    bot: int
+    """Its index among the entrants."""
+    params: dict[str, Any]
+    state: str = "complete"
+    """Or `dropped`, or `failed`."""
+    scores: list[float] = field(default_factory=list)
+    """For each seed."""
+    play_off: list[float] = field(default_factory=list)
+    forfeits: int = 0
+
+    def score(self, games: list[Played]) -> float:
+        """Its points in one seed's games, whose forfeits are counted too."""
+        self.forfeits += sum(
+            one.seats[fault.seat] == self.bot for one in games for fault in one.summary.faults
+        )
+        return sparring.points(games, self.bot)
+
+
+@dataclass
+class Trials:
+    arena: Arena
+    runner: Runner
+    folder: Path
+    spec: Spec
+    bot: Entrant
+    panel: Panel
+    seed_games: int
+    """A trial's games on one seed."""
+    done: list[Trial] = field(default_factory=list)
+    _entered: int = 0
+    _written: float = 0.0
+
+    def enter(self, params: dict[str, Any]) -> Trial:
+        self._entered += 1
+        entrants, entrant = self.arena.entrants, with_params(self.bot, self.spec.params | params)
+        entrants.append(structs.replace(entrant, name=f"{entrant.name}(trial {self._entered})"))
+        return Trial(self._entered, len(entrants) - 1, params)
+
+    def finish(self, trial: Trial) -> None:
+        self.done.append(trial)
+        if time.monotonic() - self._written > WRITE_EVERY:
+            self.write()
+
+    def has_failed(self, trial: Trial) -> bool:
+        return trial.bot in self.runner.withdrawn
+
+    def failure(self, what: str) -> RunError:
+        return RunError(f"{what}. See {self.folder / 'run.log'}.")
+
+    def against_panel(self, bot: int, numbers: range) -> Iterator[list[Played]]:
+        return self.play(one for number in numbers for one in self.panel.fixtures(bot, number))
+
+    def play(self, fixtures: Iterable[Fixture], size: int = 0) -> Iterator[list[Played]]:
+        """The games of each seed, until a bot is withdrawn."""
+        yield from sparring.by_seed(self.runner, fixtures, size or self.panel.games)
+        for index in self.runner.withdrawn.intersection(chain(*self.panel.tables)):
+            name = self.arena.entrants[index].name
+            raise self.failure(f"The opponent {name} failed in every game")
+
+    def write(self) -> None:
+        if not self.done:
+            return
+        columns = ["trial", "state", "games", "points_rate", "forfeits"]
+        columns += ["play_off_games", "play_off_points_rate"]
+        columns += [*(f"param_{name}" for name in self.done[0].params), "bot"]
+        try:
+            write_csv(self.folder / "trials.csv", columns, map(self._row, self.done))
+        except OSError as error:  # on Windows, a spreadsheet that shows the file locks it
+            self.arena.voice.warn(
+                f"Cannot write {error.filename}: {error.strerror}. The search goes on, and a "
+                "second run will write the file from the stored games."
+            )
+        self._written = time.monotonic()
+
+    def _row(self, trial: Trial) -> list[Any]:
+        def games_and_rate(scores: list[float]) -> list[Any]:
+            return [len(scores) * self.seed_games, round(fmean(scores), 4) if scores else None]
+
+        values = [
+            one if type(one) in (int, float, str) else value_text(one)
+            for one in trial.params.values()
+        ]
+        return [
+            trial.number,
+            trial.state,
+            *games_and_rate(trial.scores),
+            trial.forfeits,
+            *games_and_rate(trial.play_off),
+            *values,
+            bot_text(self.spec, trial.params),
+        ]
