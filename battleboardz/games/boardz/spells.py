@@ -12,6 +12,7 @@ from battleboardz.games.boardz.combat import strike
 from battleboardz.games.boardz.legality import gap
 from battleboardz.games.boardz.numbers import SpellStats
 from battleboardz.games.boardz.pieces import Piece
+from battleboardz.games.boardz.words import change
 
 if TYPE_CHECKING:
     from battleboardz.games.boardz.state import State
@@ -29,7 +30,9 @@ def resolve(state: State, cast: Cast, dice: Dice) -> None:
 
     if rolls_damage(spell):
         strike(state, caster, target, spell, dice)
-    elif spell is n.HEAL_TARGET:
+        return
+    earlier = state.pieces if state._watched and spell is not n.EARTHQUAKE else None
+    if spell is n.HEAL_TARGET:
         state._put(target._changed(hp=paid))
     elif spell is n.HEAL:
         state._put(caster._changed(hp=spell.low))
@@ -58,6 +61,9 @@ def resolve(state: State, cast: Cast, dice: Dice) -> None:
         state._move(target, x, y)
     elif spell is n.MIND_DRAIN:
         state._put(target._changed(mp=-target.mp))
+    if earlier is not None:
+        for piece in earlier:
+            state._tell(change(piece, state._find(piece.id) or piece))
 
 
 def price(caster: Piece, spell: SpellStats, target: Piece, amount: int) -> int:

@@ -12,7 +12,7 @@ from battleboardz.games.boardz import spells
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
 from battleboardz.games.boardz.combat import strike
 from battleboardz.games.boardz.pieces import Piece
-from battleboardz.games.boardz.words import narrate
+from battleboardz.games.boardz.words import change, narrate
 
 if TYPE_CHECKING:
     from battleboardz.games.boardz.state import State
@@ -76,7 +76,10 @@ def end_turn(state: State) -> None:
 def ticked(state: State, piece: Piece) -> Piece:
     """The piece after the turn's end: its defend bonus, then poison, and statuses that run out."""
     if piece.defending and piece.id != state._actor:
-        piece = piece._rested()
+        rested = piece._rested()
+        if state._watched:
+            state._tell(change(piece, rested, " by defending"))
+        piece = rested
     flags = piece._flags
     if not flags:
         return piece
@@ -87,13 +90,16 @@ def ticked(state: State, piece: Piece) -> Piece:
         ending |= n.SILENCED
     if not flags & (ending | n.POISONED):
         return piece
-    if flags & n.JUST_POISONED and state._watched:
-        state._tell(f"{piece} is poisoned.")
-    return piece._changed(
+    after = piece._changed(
         hp=-n.POISON_BITE if flags & n.POISONED else 0,
         gain=n.POISONED if flags & n.JUST_POISONED else 0,
         lose=ending,
     )
+    if state._watched:
+        state._tell(change(piece, after, " to poison"))
+        if flags & n.JUST_POISONED:
+            state._tell(f"{piece} is poisoned.")
+    return after
 
 
 def is_beaten(state: State, seat: Small) -> bool:

@@ -97,6 +97,17 @@ def narrate(state: State, action: Action) -> str:
     return f"T{title(state, action.piece)[1:]} {verb}s {rest}."
 
 
+def change(before: Piece, after: Piece, cause: str = "") -> str:
+    """The HP and MP that a piece has gained or lost; empty if there are none."""
+    amounts = {"HP": after.hp - before.hp, "MP": after.mp - before.mp}
+    if not any(amounts.values()):
+        return ""
+    gains = " and ".join(f"{amount} {unit}" for unit, amount in amounts.items() if amount > 0)
+    losses = " and ".join(f"{-amount} {unit}" for unit, amount in amounts.items() if amount < 0)
+    told = " and ".join(filter(None, [losses and f"loses {losses}", gains and f"gains {gains}"]))
+    return f"T{after._title()[1:]} {told}{cause}."
+
+
 def board(state: State) -> str:
     """The grid, with a line for each piece beside it."""
     grid = ["  " + "".join(f"{x:>4}" for x in range(state.width))]
