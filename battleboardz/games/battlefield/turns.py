@@ -130,5 +130,5 @@ def give_births(state: State) -> None:
                 board.put(castle._changed(since=state.turn))
     if born:
         if state._watched:
-            state._tell(words.births(born), born=tuple(born))
+            state._tell(words.births(born), born=tuple([piece.id for piece in born]))
         end_if_conquered(state, born[0].owner)

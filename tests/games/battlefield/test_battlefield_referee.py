@@ -145,4 +145,5 @@ def test_an_observer_hears_of_rolls_land_and_births():
     assert heard[0].details == {"damage": 20, "fell": False}
     assert "It does 20 damage: the knight has 80 left." in str(heard[0])
     assert heard[1].details == {"square": (2, 0)}
-    assert [piece.pos for piece in heard[3].details["born"]] == [(4, 0)]
+    assert heard[3].details == {"born": (4,)}
+    assert "Seat 0 gains the peasant P#4 at (4, 0)." in str(heard[3])
