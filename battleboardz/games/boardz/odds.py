@@ -10,9 +10,11 @@ from mypy_extensions import mypyc_attr
 from battleboardz.core.build import Small
 from battleboardz.core.convert import wrong_type
 from battleboardz.core.dice import Dice
+from battleboardz.core.errors import IllegalAction
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz.actions import Action, Attack, Cast
 from battleboardz.games.boardz.combat import Blow
+from battleboardz.games.boardz.legality import NO_SUCH_SPELL, against_form
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.spells import quake_damage, rolls_damage
 
@@ -138,13 +140,18 @@ def harm(state: State, action: object) -> tuple[float, float]:
     blow, target = blow_of(state, action), target_of(state, action)
     if blow is not None and target is not None:
         return blow_harm(blow, target.hp)
-    caster = state._find(action.piece.id)
-    if caster is None or not isinstance(action, Cast):
+    if not isinstance(action, Cast):
         return 0.0, 0.0
-    if action._stats() is n.EARTHQUAKE:
+    caster, spell = state._find(action.piece.id), action._stats()
+    flaw = NO_SUCH_SPELL if spell is None else against_form(spell, action)
+    if flaw:
+        raise IllegalAction(state._refusal(action, flaw))
+    if caster is None:
+        return 0.0, 0.0
+    if spell is n.EARTHQUAKE:
         enemies = [enemy for enemy in state._pieces if enemy.owner != caster.owner]
         return float(sum([quake_damage(enemy) for enemy in enemies])), 0.0
-    if action._stats() is n.LIFE_LEECH and target is not None:
+    if spell is n.LIFE_LEECH and target is not None:
         taken = max(0, min(action.amount or 0, target.hp))
         return float(taken), 1.0 if taken == target.hp else 0.0
     return 0.0, 0.0

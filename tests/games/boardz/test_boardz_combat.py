@@ -214,3 +214,16 @@ def test_the_odds_of_something_that_is_no_action_are_refused():
     state = position("M . w")
     with pytest.raises(TypeError, match="action must be a Move, Attack, Defend or Cast, not 'M0"):
         state.expected_damage("M0 lightning w1")
+
+
+def test_the_odds_of_a_misspelt_or_unfinished_cast_are_refused():
+    state = position("M D w")
+    mage, dark_mage, warrior = state.pieces
+    mistakes = {
+        "Did you mean 'lightning'": Cast(mage, "lightening", warrior),
+        "needs a target": Cast(mage, "lightning"),
+        "needs an amount": Cast(dark_mage, "life_leech", warrior),
+    }
+    for message, cast in mistakes.items():
+        with pytest.raises(ValueError, match=message):
+            state.expected_damage(cast)
