@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
+from battleboardz.core.convert import as_pos
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.game import Game, Option
@@ -160,14 +161,15 @@ class Battlefield(Game):
             state.to_move = _whole("to_move", to_move, 0, last_seat)
             if not turns.takes_turns(state, state.to_move):
                 raise InputError(f"Seat {to_move} cannot be to_move: it has no piece.")
-        if len(scores) not in (0, game.players):
-            raise InputError(f"scores must have one number for each of the {game.players} seats.")
+        if isinstance(scores, Mapping) or len(scores) not in (0, game.players):
+            raise InputError(f"scores must be a list of {game.players} numbers, one for each seat.")
         for seat, score in enumerate(scores):
             board.points[seat] = _whole("A score", score)
         for pos, owner in (land or {}).items():
-            if not board.holds(*pos):
+            x, y = as_pos(pos, "each key of land")
+            if not board.holds(x, y):
                 raise InputError(f"The land at {pos} is off the diagram.")
-            board.claim(*pos, _whole(f"The land at {pos}", owner, 0, last_seat))
+            board.claim(x, y, _whole(f"The land at {pos}", owner, 0, last_seat))
         for pos, value in (strength or {}).items():
             piece = _at(state, pos)
             board.put(piece._changed(_whole(f"strength at {pos}", value) - piece.strength))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any
 
+from battleboardz.core.convert import as_int
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.game import Game, Option
@@ -70,18 +71,18 @@ class BattleBoardz(Game):
         **options: Any,
     ) -> State:
         state = cls(layout="/".join(layouts.rows_of(diagram)) or ".", **options).new(seed)
-        if to_move not in (0, 1):
-            raise InputError(f"to_move must be 0 or 1, not {to_move!r}.")
-        state.to_move = to_move
+        state.to_move = _within("to_move", to_move, 0, 1)
         for pos, value in (hp or {}).items():
-            piece = _standing(state, pos, "hp", value, range(1, 1 + _at(state, pos).stats.max_hp))
-            state._put(piece._changed(hp=value - piece.hp))
+            piece = _at(state, pos)
+            wanted = _within(f"hp at {pos}", value, 1, piece.stats.max_hp)
+            state._put(piece._changed(hp=wanted - piece.hp))
         for pos, value in (mp or {}).items():
-            piece = _standing(state, pos, "mp", value, range(1 + _at(state, pos).stats.max_mp))
-            state._put(piece._changed(mp=value - piece.mp))
+            piece = _at(state, pos)
+            wanted = _within(f"mp at {pos}", value, 0, piece.stats.max_mp)
+            state._put(piece._changed(mp=wanted - piece.mp))
         for pos, value in (defending or {}).items():
-            piece = _standing(state, pos, "defending", value, range(1 + numbers.DEFEND_TURNS[-1]))
-            state._put(piece._changed(defending=value))
+            wanted = _within(f"defending at {pos}", value, 0, numbers.DEFEND_TURNS[-1])
+            state._put(_at(state, pos)._changed(defending=wanted))
         for pos, names in (statuses or {}).items():
             for name in [names] if isinstance(names, str) else names:
                 _afflict(state, _at(state, pos), name)
@@ -103,10 +104,11 @@ def _at(state: State, pos: Pos) -> Piece:
     return piece
 
 
-def _standing(state: State, pos: Pos, name: str, value: int, allowed: range) -> Piece:
-    if value not in allowed:
-        raise InputError(f"{name} at {pos} must be from {allowed[0]} to {allowed[-1]}: {value!r}.")
-    return _at(state, pos)
+def _within(name: str, value: object, low: int, high: int) -> int:
+    number = as_int(value, name)
+    if not low <= number <= high:
+        raise InputError(f"{name} must be from {low} to {high}, not {number}.")
+    return number
 
 
 def _afflict(state: State, piece: Piece, status: str) -> None:

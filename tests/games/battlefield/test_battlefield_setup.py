@@ -147,6 +147,7 @@ def test_a_position_takes_its_details():
         ({"to_move": 2, "players": 3}, "has no piece"),
         ({"turn": 501}, "turn"),
         ({"scores": [1]}, "scores"),
+        ({"scores": {0: 5, 1: 7}}, "scores must be a list"),
         ({"strength": {(1, 0): 5}}, r"no piece at \(1, 0\)"),
         ({"strength": {(0, 0): -1}}, "strength"),
         ({"produces": {(0, 0): "knight"}}, "no castle"),

@@ -1,7 +1,9 @@
 """The options, and positions from text."""
 
+import json
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from battleboardz.games.boardz import BattleBoardz
@@ -117,9 +119,16 @@ def test_a_position_takes_numbers_statuses_and_options():
         ({"hp": {(0, 0): 91}}, "must be from 1 to 90"),
         ({"mp": {(2, 0): 1}}, "must be from 0 to 0"),
         ({"statuses": {(0, 0): "poisoned"}}, "Did you mean 'poison'"),
-        ({"to_move": 2}, "to_move must be 0 or 1"),
+        ({"to_move": 2}, "to_move must be from 0 to 1"),
     ],
 )
 def test_an_impossible_position_is_refused(details, message):
     with pytest.raises(ValueError, match=message):
         position("A . w", **details)
+
+
+def test_a_position_takes_whole_numbers_of_any_type_and_no_others():
+    state = position("A . w", hp={(0, 0): np.int64(7)}, to_move=np.int64(1))
+    assert json.dumps([state.piece(0).hp, state.to_move]) == "[7, 1]"
+    with pytest.raises(TypeError, match=r"hp at \(0, 0\) must be a whole number, not 45.0"):
+        position("A . w", hp={(0, 0): 90 / 2})
