@@ -76,7 +76,11 @@ def read(diagram: str) -> Layout:
     land, starts = bytearray([NOBODY]) * (width * height), []
     for y, row in enumerate(rows):
         if len(row) != width:
-            raise InputError(f"The layout's row {y} has {len(row)} squares, but row 0 has {width}.")
+            joined = any(len(cell) > 1 for cell in rows[0] + row)
+            raise InputError(
+                f"The layout's row {y} has {len(row)} squares, but row 0 has {width}."
+                + " A letter and a digit are one piece, unless a space parts them." * joined
+            )
         for x, cell in enumerate(row):
             if re.fullmatch(rf"[0-{MOST_SEATS - 1}]", cell):
                 land[x * height + y] = int(cell)

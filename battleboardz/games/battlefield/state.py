@@ -40,6 +40,12 @@ def as_place(value: Any, name: str) -> Pos:
     return as_pos(value, name)
 
 
+def as_places(value: Any, name: str) -> Any:
+    if value is None or isinstance(value, Piece):
+        raise wrong_type(name, "a list of pieces or (x, y) pairs", value)
+    return value
+
+
 def of_kind(pieces: list[Piece], code: int) -> list[Piece]:
     return [piece for piece in pieces if piece._code == code]
 
@@ -176,7 +182,7 @@ class State(core.State):
         x, y = as_place(place, "place")
         best: Any = None
         least = FAR
-        for other in among:
+        for other in as_places(among, "among"):
             other_x, other_y = as_place(other, "each of among")
             remoteness = paths.remoteness(other_x - x, other_y - y)
             if best is None or remoteness < least:
@@ -226,7 +232,7 @@ class State(core.State):
         return x, y
 
     def _all_on_board(self, places: Any, name: str) -> list[Pos]:
-        return [self._on_board(place, f"each of {name}") for place in places]
+        return [self._on_board(place, f"each of {name}") for place in as_places(places, name)]
 
     # What every game has
 

@@ -71,7 +71,7 @@ def deed(state: State, order: Move | Attack | Produce) -> tuple[str, str]:
         return "move", f"to {order.to}"
     if isinstance(order, Attack):
         return "attack", title(state, order.target)
-    return "produce", f"{shorten(order.kind, 40)}s"
+    return "produce", f"{order.kind}s" if order.kind in KINDS else shorten(repr(order.kind), 40)
 
 
 def refusal(state: State, order: Move | Attack | Produce, objection: str) -> str:

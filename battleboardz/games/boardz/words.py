@@ -47,6 +47,8 @@ def named_piece(state: State, name: str) -> Piece:
     """A piece that has left the board gets a stand-in, so that the rules can refuse the action."""
     number, stats = int(name[1:]), BY_LETTER[name[0].upper()]
     piece = state._find(number)
+    if number >= len(state.game._starts):
+        raise IllegalAction(f"there is no {name}")
     if piece is not None and piece.stats is not stats:
         raise IllegalAction(f"there is no {name}: piece {number} is {piece}")
     return piece or Piece(number, stats, int(name.islower()), -1, -1, 0, 0)

@@ -82,6 +82,7 @@ def test_a_castle_takes_one_order_a_round_and_only_for_a_subject():
     state = field("C C K p")
     first, second, knight = state.mine
     refused(state, Produce(first, "castle"), "makes 'peasant' or 'knight'")
+    refused(state, Produce(first, "knights"), "cannot produce 'knights'")
     refused(state, Produce(knight, "knight"), "only a castle produces")
     state.apply(Produce(first, "knight"))
     refused(state, Produce(first, "peasant"), "has had its order")

@@ -202,6 +202,8 @@ def test_a_grid_is_a_snapshot_that_cannot_be_written(name):
         (lambda state: state.step_away((0, 0), [(0, 1)]), ValueError, "threats: .* off the"),
         (lambda state: state.distances([(0, 9)]), ValueError, "sources: .* off the"),
         (lambda state: state.distances((0, 0)), TypeError, "each of sources"),
+        (lambda state: state.step_away((0, 0), state.piece(1)), TypeError, "must be a list"),
+        (lambda state: state.nearest((0, 0), None), TypeError, "among must be a list"),
         (lambda state: state.distance((0, 0), None), TypeError, "other must be a piece or"),
         (lambda state: state.neighbours((0.5, 0)), TypeError, "place must be"),
         (lambda state: state.enemy("knights"), ValueError, "knights"),

@@ -160,3 +160,8 @@ def test_a_position_takes_its_details():
 def test_a_bad_detail_of_a_position_is_named(details, words):
     with pytest.raises(ValueError, match=words):
         field("K . c", **details)
+
+
+def test_land_that_was_read_as_a_piece_s_seat_is_explained():
+    with pytest.raises(ValueError, match="A letter and a digit are one piece"):
+        Battlefield(layout="CP00/11pc")

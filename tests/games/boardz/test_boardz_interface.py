@@ -168,6 +168,8 @@ def test_the_notation_forgives_case_spaces_and_brackets():
             state.parse_action(text)
     with pytest.raises(IllegalAction, match="there is no A0: piece 0 is D0"):
         state.parse_action("A0 defend")
+    with pytest.raises(IllegalAction, match="there is no w2"):
+        state.parse_action("D0 attack w2")
 
 
 @pytest.fixture
