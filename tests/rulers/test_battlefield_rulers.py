@@ -55,7 +55,7 @@ def test_greedy_goes_for_the_nearest_enemy_and_the_nearest_new_land():
 
 def test_besieger_passes_knights_by_for_a_castle_and_leaves_guards():
     state = field("c . . . K . k . . . . . C . . K")
-    assert moves(Besieger, state, guards=1) == {(4, 0): (3, 0), (15, 0): (14, 0)}
+    assert moves(Besieger, state, guards=1.0) == {(4, 0): (3, 0), (15, 0): (14, 0)}
     assert products(Besieger, state) == ["knight"]
 
 
@@ -142,10 +142,14 @@ def test_champion_plays_the_same_game_again(effort):
     assert any(isinstance(order, Attack) for order in first)
 
 
-@pytest.mark.parametrize("effort", [-1, "lots", 0.5])
-def test_a_bad_effort_is_named(effort):
-    with pytest.raises(ValueError, match="effort"):
-        Champion(effort)
+@pytest.mark.parametrize("value", [-1, "lots"])
+@pytest.mark.parametrize(
+    ("ruler", "name"),
+    [(Champion, "effort"), (Besieger, "guards"), (Settler, "reach"), (Settler, "wary")],
+)
+def test_a_wrong_parameter_is_named(ruler, name, value):
+    with pytest.raises(ValueError, match=f"{ruler.name} needs {name}"):
+        ruler(**{name: value})
 
 
 @pytest.mark.compiled

@@ -3,6 +3,7 @@
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.battlefield import Action, State
 from battleboardz.rulers.battlefield.tactics import Plan, centre, weakest_blow
+from battleboardz.rulers.parameters import at_least
 
 
 class _Striker(Ruler):
@@ -34,7 +35,7 @@ class Besieger(_Striker):
     """Rushes the nearest castle, leaves `guards` knights at home, and breeds only knights."""
 
     def __init__(self, guards: int = 2) -> None:
-        self.guards = guards
+        self.guards = int(at_least(0, guards, "guards", self))
 
     def _manoeuvre(self, state: State, plan: Plan) -> None:
         plan.produce(knights=True)
@@ -61,8 +62,8 @@ class Settler(_Striker):
     """Lives off the land with wary peasants, and fights only within `reach` of its castles."""
 
     def __init__(self, reach: int = 5, wary: int = 3) -> None:
-        self.reach = reach
-        self.wary = wary
+        self.reach = int(at_least(0, reach, "reach", self))
+        self.wary = int(at_least(0, wary, "wary", self))
 
     def _manoeuvre(self, state: State, plan: Plan) -> None:
         plan.produce(knights=len(state.knights) < state.game.knights // 2)

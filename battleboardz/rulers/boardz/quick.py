@@ -3,6 +3,7 @@
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.boardz import Action, State
 from battleboardz.rulers.boardz import tactics
+from battleboardz.rulers.parameters import at_least
 
 FIGHTERS = ("knight", "warrior")
 FEEBLE = 9.0  # a blow worth no more than this, as a staff's is, can wait
@@ -18,6 +19,8 @@ class Greedy(Ruler):
     game = "boardz"
 
     def __init__(self, kill_bonus: float = 20.0, mana_price: float = 0.1) -> None:
+        kill_bonus = at_least(0, kill_bonus, "kill_bonus", self)
+        mana_price = at_least(0, mana_price, "mana_price", self)
         self._taste = tactics.Taste(kill_bonus, mana_price, {"king": KING})
 
     def decide(self, state: State) -> Action | list[Action]:
@@ -38,7 +41,7 @@ class Warlock(Ruler):
     game = "boardz"
 
     def __init__(self, heal_below: float = 35) -> None:
-        self.heal_below = heal_below
+        self.heal_below = at_least(0, heal_below, "heal_below", self)
         weights = {"mage": 1.4, "dark_mage": 1.3, "archer": 1.2, "king": KING}
         self._taste = tactics.Taste(30.0, 0.0, weights)
 
@@ -62,7 +65,7 @@ class Brawler(Ruler):
     game = "boardz"
 
     def __init__(self, patience: float = 15.0) -> None:
-        self.patience = patience
+        self.patience = at_least(0, patience, "patience", self)
         self._taste = tactics.Taste(40.0, 0.6, {"king": KING})
 
     def decide(self, state: State) -> Action | list[Action]:

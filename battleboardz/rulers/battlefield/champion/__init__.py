@@ -4,11 +4,11 @@
 of the knights that are near the enemy's, by playing the fight out.
 """
 
-from battleboardz.core.errors import InputError
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.battlefield import Action, State
 from battleboardz.rulers.battlefield.champion.council import Council
 from battleboardz.rulers.battlefield.champion.weights import Weights
+from battleboardz.rulers.parameters import at_least
 
 
 class Champion(Ruler):
@@ -20,9 +20,7 @@ class Champion(Ruler):
     game = "battlefield"
 
     def __init__(self, effort: int = 150_000) -> None:
-        if type(effort) is not int or effort < 0:
-            raise InputError(f"effort must be a whole number from 0, not {effort!r}.")
-        self._council = Council(Weights(), effort)
+        self._council = Council(Weights(), int(at_least(0, effort, "effort", self)))
 
     def decide(self, state: State) -> Action | list[Action]:
         return self._council.decide(state)
