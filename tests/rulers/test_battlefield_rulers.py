@@ -114,6 +114,12 @@ def test_one_of_champion_s_knights_corners_a_fleeing_peasant():
     assert play(game, [Champion, Champion], 0).state.outcome.reason == "conquest"
 
 
+@pytest.mark.parametrize("ruler", [*QUICK, Champion])
+def test_a_ruler_gives_no_second_order_to_a_piece(ruler):
+    state = field("C P P P . K . . . . . . k", acted=[(x, 0) for x in (0, 1, 2, 3, 5)])
+    assert decision(ruler, state) == []
+
+
 def test_champion_plunders_a_ruler_that_has_forfeited():
     class Quitter(bbz.Ruler):
         def decide(self, state):

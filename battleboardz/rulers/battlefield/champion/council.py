@@ -49,7 +49,7 @@ class Council:
         self.orders = list(field.moves)
         knights = campaign.wants_knights()
         for castle in state.castles:
-            if (castle.produces == "knight") != knights:
+            if (castle.produces == "knight") != knights and not state.has_acted(castle):
                 self.orders.append(Produce(castle, "knight" if knights else "peasant"))
 
     def fight(self, field: Field) -> None:

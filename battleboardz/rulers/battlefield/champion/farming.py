@@ -34,7 +34,7 @@ class Farm:
     def work(self) -> None:
         field = self.field
         for peasant in field.peasants:
-            choice = self.best_step(peasant)
+            choice = self.best_step(peasant) if peasant.ready else STAY
             x, y = peasant.x + ACROSS[choice], peasant.y + DOWN[choice]
             if choice != STAY and field.move(peasant, x, y):
                 self.land[x * field.height + y] = field.seat
