@@ -85,7 +85,9 @@ def test_a_turn_shows_its_actions_and_what_they_did(visit):
     page = visit(replay_page(skirmish()))
     page.click("#next")
     assert text(page, "#story section") == (
-        "Turn 1: Ann The Mage at (1, 0) moves to (2, 0). The Mage at (2, 0) casts Earthquake."
+        "Turn 1: Ann The Mage at (1, 0) moves to (2, 0). The Mage at (2, 0) casts Earthquake. "
+        "The Dark Mage at (0, 0) loses 20 HP. The Mage at (2, 0) loses 20 HP. "
+        "The Mage at (3, 1) loses 20 HP."
     )
     assert page.locator(".change").all_text_contents() == ["−20"] * 3
     assert page.locator(".trail path").get_attribute("d") == "M1 0L2 0"

@@ -54,3 +54,9 @@ def test_what_a_spell_changes_is_told(cast, words):
         "M D a", hp={(0, 0): 50, (1, 0): 70}, mp={(1, 0): 40}, statuses={(1, 0): "confuse"}
     )
     assert told(state, cast) == words
+
+
+def test_an_earthquake_tells_each_piece_s_loss():
+    assert told(position("M . w"), "M0 earthquake") == (
+        "The Mage at (0, 0) loses 20 HP. The Warrior at (2, 0) loses 25 HP."
+    )
