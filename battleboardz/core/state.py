@@ -83,6 +83,8 @@ class State:
         """Play an action in place. An illegal one raises `IllegalAction` and changes nothing."""
         objection = self._objection(action) if self.outcome is None else GAME_OVER
         if objection:
+            if isinstance(action, list):
+                raise IllegalAction("this takes one action: apply a list's entries one by one")
             raise IllegalAction(self._refusal(action, objection))
         if self._masked and self._needs_hidden(action):
             raise IllegalAction(

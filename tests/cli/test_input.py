@@ -99,6 +99,8 @@ def test_a_flag_overrides_the_file_whose_name_the_folder_takes(here):
         ("tournament --format swiss", "Unknown format 'swiss'"),
         ("tournament Gredy Random", "Did you mean 'Greedy'?"),
         ("tournament Greedy", "needs at least 2 bots"),
+        ("tournament Greedy MCTS:iterations=0", "MCTS needs iterations to be a number"),
+        ("play Greedy:kill_bonus=high", "Greedy needs kill_bonus to be a number"),
         ("tournament One:dept=2 Random", "Did you mean 'depth'?"),
         ("tournament bots/mny.py Random", "many.py'?"),
         ("tournament bots/many.py::Tow Random", "Did you mean 'Two'?"),

@@ -37,13 +37,18 @@ def test_apply_changes_the_state_and_after_does_not():
     assert (state.places, state.to_move) == ([1, 0], 1)
 
 
-@pytest.mark.parametrize("action", [3, True, 1.0, "1", None, [1]])
+@pytest.mark.parametrize("action", [3, True, 1.0, "1", None])
 def test_an_illegal_action_is_refused_and_changes_nothing(action):
     state = Race().new()
     assert not state.is_legal(action)
     with pytest.raises(IllegalAction, match="not among the legal actions"):
         state.apply(action)
     assert state == Race().new()
+
+
+def test_apply_says_what_to_do_with_a_list():
+    with pytest.raises(IllegalAction, match="one by one"):
+        Race().new().apply([1, 2])
 
 
 def test_a_numpy_integer_is_taken_for_an_integer():

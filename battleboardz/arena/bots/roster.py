@@ -88,7 +88,9 @@ class Roster:
 
     def _of_class(self, spec: Spec, cls: type[Ruler]) -> Entrant:
         if self._builtin.get(cls.name) is cls:
-            return self._entrant(spec, Origin("builtin", member=cls.name), offer(cls.name, cls))
+            entrant = self._entrant(spec, Origin("builtin", member=cls.name), offer(cls.name, cls))
+            cls(**spec.params)  # ours check their parameters, and are safe to make here
+            return entrant
         origin = Origin("pickle", member=cls.__qualname__, folders=project_folders())
         entrant = self._entrant(spec, origin, offer(cls.__qualname__, cls))
         if self._in_process:
