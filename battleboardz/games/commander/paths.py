@@ -185,14 +185,25 @@ def sidestep(
     """The clear move that ends nearest to the point `wanted` inches along the way."""
     best: Point | None = None
     least = wanted - min(LEAST_GAIN, wanted / 2)
-    crowd = table.near(start._x, start._y, start._r + min(most, wanted) + CLEARANCE)
+    x, y = start._x + way[0] * wanted, start._y + way[1] * wanted
+    # A useful move is never farther from that point than its start, so what is behind is no bar.
+    around = table.near(start._x, start._y, start._r + min(most, wanted) + CLEARANCE)
+    crowd = [one for one in around if one._gap_at(x, y, start._r) < wanted + 2 * CLEARANCE]
+    met: list[Piece] = []
     for turn in FAN:
-        reach = min(most, wanted * turn[0])
+        reach, useful = min(most, wanted * turn[0]), wanted - least
         if reach <= 0.0 or length(wanted - reach * turn[0], reach * turn[1]) >= least:
             break  # even a clear run would be no better, here or farther round
         heading = turned(way[0], way[1], turn)
-        to = clear_run(crowd, start, heading, reach, wanted - least, id)
-        left = length(start._x + way[0] * wanted - to[0], start._y + way[1] * wanted - to[1])
+        body, run = first_met(met, start, heading, reach, id)
+        if body is not None and run - CLEARANCE <= useful:
+            continue  # in a crowd, the same few neighbours bar most headings
+        body, run = first_met(crowd, start, heading, reach, id)
+        if body is not None:
+            met.append(body)
+            reach = run - CLEARANCE
+        to = clear_run(crowd, start, heading, reach, useful, id)
+        left = length(x - to[0], y - to[1])
         if left < least:
             best, least = to, left
     return best
@@ -201,12 +212,10 @@ def sidestep(
 def clear_run(
     crowd: list[Piece], start: Disc, heading: Point, reach: float, useful: float, id: int
 ) -> Point:
-    """The farthest point that way which a move reaches without meeting anything.
+    """The end of a clear run, as a rounded point that a move reaches without meeting anything.
 
     It is the start, if the run is no longer than `useful`.
     """
-    body, run = first_met(crowd, start, heading, reach, id)
-    reach = reach if body is None else run - CLEARANCE
     for _ in range(3):  # rounding the point bends the line a little, so each is tried again
         if reach <= useful:
             break
