@@ -267,7 +267,7 @@ def against_skill(deed: Deed, piece: Piece, target: Piece) -> str:
 
 def against_loading(table: Table, piece: Piece, carrier: Piece) -> str:
     if not piece._stats.infantry:
-        return "only infantry can be loaded"
+        return "only infantry can be loaded, and loading is the passenger's action"
     if carrier._owner != piece._owner and not (
         carrier._owner == NEUTRAL and carrier._stats.building
     ):

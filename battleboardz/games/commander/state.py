@@ -6,7 +6,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from battleboardz.core.actions import BaseAction
 from battleboardz.core.build import Loose
 from battleboardz.core.convert import as_int, wrong_type
 from battleboardz.core.dice import Dice
@@ -29,7 +28,7 @@ from battleboardz.games.commander import (
     text,
     turns,
 )
-from battleboardz.games.commander.actions import Action, Play, Where, as_names, as_piece
+from battleboardz.games.commander.actions import Action, Play, Where, as_name, as_names, as_piece
 from battleboardz.games.commander.facts import Facts
 from battleboardz.games.commander.geometry import Point, as_disc, as_number, as_point
 from battleboardz.games.commander.hands import Hands
@@ -81,8 +80,8 @@ class State(Facts):
         """The inches from edge to edge."""
         return max(as_disc(one, "one")._gap(as_disc(other, "other")), 0.0)
 
-    def nearest(self, place: Loose[Where], among: Iterable[W]) -> W | None:
-        chosen: W | None = sight.nearest(as_disc(place, "place"), among)
+    def nearest(self, place: Loose[Where], among: Iterable[W]) -> Loose[W | None]:
+        chosen: Loose[W | None] = sight.nearest(as_disc(place, "place"), among)
         return chosen
 
     def near(self, place: Loose[Where], reach: Loose[float] = CONTACT) -> list[Piece]:
@@ -128,18 +127,23 @@ class State(Facts):
         return paths.step_toward(table, mover, as_disc(goal, "goal"), inches)
 
     def sites(
-        self, kind: str, near: Loose[Where], count: Loose[int] = 1, margin: Loose[float] = 0.0
+        self,
+        kind: Loose[str],
+        near: Loose[Where],
+        count: Loose[int] = 1,
+        margin: Loose[float] = 0.0,
     ) -> list[Point]:
         """Up to `count` places where that kind can stand, the nearest first.
 
         Each keeps a `margin` from buildings, rocks and spots. In set-up they are in your zone.
         """
         kinds = self._rules.races[self._viewer()].kinds
-        if kind not in kinds or kinds[kind].module:
+        stats = kinds.get(as_name(kind, "kind"))
+        if stats is None or stats.module:
             raise unknown("kind", kind, [one.kind for one in kinds.values() if not one.module])
         point, most = as_point(near, "near"), max(as_int(count, "count"), 0)
         inches = as_number(margin, "margin")
-        return setups.sites(self, self._viewer(), kinds[kind], point, most, inches)
+        return setups.sites(self, self._viewer(), stats, point, most, inches)
 
     def buildable(self, factory: Loose[Piece]) -> list[str]:
         """The units that it can build with the modules it has, and the modules that it can add."""
@@ -173,10 +177,11 @@ class State(Facts):
     def legal_actions(self, kind: type[A], *, piece: Piece | None = None) -> list[A]: ...
     def legal_actions(self, kind: Any = None, *, piece: Any = None) -> list[Any]:
         """A finite menu of legal actions, or those of one class or piece. Others are legal too."""
-        wanted = BaseAction if kind is None or kind is Action else kind
-        if not (isinstance(wanted, type) and issubclass(wanted, BaseAction)):
+        every = kind is None or kind is Action
+        if not (every or (isinstance(kind, type) and issubclass(kind, Action))):
             raise wrong_type("kind", "an action class of Battle Commander, such as Shoot", kind)
         only = None if piece is None else as_piece(piece, "piece")
+        wanted: Any = object if every else kind
         return [] if self.outcome is not None else menu.listed(self, wanted, only)
 
     def random_action(self) -> Action:

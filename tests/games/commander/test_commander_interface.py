@@ -128,10 +128,12 @@ def test_the_menu_has_16_headings_at_two_distances_but_any_point_is_legal():
 
 
 def test_points_may_be_lists_or_numpy_values_and_are_kept_to_a_hundredth():
-    _, tank = table("0 tank 30,20")
+    state, tank = table("0 tank 30,20")
     forms = [[31, 20.5], np.array([31, 20.5]), (np.int64(31), np.float32(20.5)), (31.004, 20.496)]
     assert {Move(tank, to) for to in forms} == {Move(tank, (31, 20.5))}
     assert Play("dragon", np.array([1, 2])) == Play("dragon", [(1, 2)])
+    for form in forms:
+        assert state.nearest(tank, [(60, 40), form]) is form
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from commander_table import BYSTANDERS, details, fate, refused, table, until
 from battleboardz import IllegalAction, Ruler
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import Table
+from battleboardz.games import boardz
 from battleboardz.games.commander import (
     Assist,
     BattleCommander,
@@ -93,6 +94,9 @@ def test_a_wrong_argument_is_refused_by_name():
     }
     for name, call in calls.items():
         with pytest.raises(TypeError, match=f"^{name} must be"):
+            call()
+    for call in (lambda: state.legal_actions(boardz.Move), lambda: state.sites(tank.stats, tank)):
+        with pytest.raises(TypeError, match=r"^kind must be"):
             call()
 
 
