@@ -69,7 +69,7 @@ def _add(state: State, words: list[str]) -> None:
         _board(state, piece)
     else:
         piece._x, piece._y = _point(where)
-    for note in words[3:]:
+    for note in sorted(words[3:], key=lambda note: note == "damaged"):  # a wreck takes no queue
         _annotate(state, piece, *note.partition("=")[::2])
     if piece.inside is None and (reason := legality.against_standing(table, piece.pos, piece._r)):
         raise ValueError(reason)
@@ -81,9 +81,12 @@ def _board(state: State, piece: Piece) -> None:
     bodies = [one for one in state._table.pieces if one and one.inside is None]
     if not bodies:
         raise ValueError("no line above it gives something to be inside")
-    if reason := legality.against_loading(state._table, piece, bodies[-1]):
+    carrier = bodies[-1]._copy()
+    if carrier.stats.unit:
+        carrier._damaged = False  # its passengers got in before the hit
+    if reason := legality.against_loading(state._table, piece, carrier):
         raise ValueError(reason)
-    piece._x, piece._y, piece._inside = *bodies[-1].pos, bodies[-1].id
+    piece._x, piece._y, piece._inside = *carrier.pos, carrier.id
 
 
 def _annotate(state: State, piece: Piece, key: str, value: str) -> None:

@@ -1,5 +1,6 @@
 """Battle Squares's options, and the tables that its states share."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from battleboardz.core.errors import InputError, shorten, unknown
@@ -65,14 +66,15 @@ class BattleSquares(Game):
         *,
         seed: int = 0,
         to_move: int = 0,
-        discards: str = "",
+        discards: str | Iterable[object] = "",
         roll: int | None = None,
         landed: bool = False,
         **options: Any,
     ) -> State:
-        lines = [line for line in diagram.splitlines() if line.strip()]
+        lines = [line for line in diagram.replace(";", "\n").splitlines() if line.strip()]
         state = cls(**{"players": len(lines), **options}).new(seed)
-        positions.arrange(state, lines, to_move, discards)
+        names = discards if isinstance(discards, str) else " ".join(map(str, discards))
+        positions.arrange(state, lines, to_move, names)
         if roll is not None:
             positions.load_die(state, roll)
         if landed:

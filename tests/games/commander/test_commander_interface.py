@@ -209,6 +209,7 @@ def test_each_seats_array_shows_the_table_from_its_own_side():
         ("tank 5,5", "write a line like"),
         ("0 tank 5,5 paid=3", "does not suit"),
         ("0 rifleman inside", "no line above"),
+        ("0 factory 5,5 damaged; 0 rifleman inside", "is damaged"),
         ("0 rock 5,5", "has no owner"),
         ("spot 80,5", "not wholly on the table"),
         ("0 factory 5,5 modules=rifleman", "names a unit"),
@@ -217,6 +218,14 @@ def test_each_seats_array_shows_the_table_from_its_own_side():
 def test_a_wrong_diagram_is_refused(diagram, message):
     with pytest.raises(InputError, match=message):
         position(diagram, "commander")
+
+
+def test_a_diagram_shows_what_a_hit_leaves_in_a_vehicle_and_in_a_queue():
+    _, apc, rifleman, camp = table(
+        "0 apc 10,10 damaged; 0 rifleman inside; 0 basecamp 20,20 damaged queue=rifleman"
+    )
+    assert (apc.damaged, apc.cargo) == (True, (rifleman.id,))
+    assert (camp.damaged, camp.queue) == (True, ("rifleman",))
 
 
 def test_a_volley_of_which_only_some_shots_scatter_is_drawn():

@@ -204,6 +204,7 @@ def test_a_bad_option_gets_an_error_that_names_it(options, message):
         ("at 5 \n on 6", {}, "Cannot read 'on 6'"),
         ("at 5 \n at 6 saves 101", {}, "past the end"),
         ("at 5 holds crown \n at 6", {"discards": "crown"}, "has 1 of crown, not 2"),
+        ("at 5; at 6", {"discards": ["crown", "crown"]}, "has 1 of crown, not 2"),
         ("at 5 holds swrod \n at 6", {}, "Did you mean 'sword'"),
         ("at 5 \n at 6", {"players": 3}, "2 lines for 3 players"),
         ("at 5 \n at 6", {"to_move": 2}, "to_move must be from 0 to 1"),
