@@ -37,6 +37,11 @@ def test_a_ruler_bids_for_the_mercenaries_and_places_them():
     assert sum(piece.kind == "mercenary" for piece in state.mine) == 5
 
 
+def test_greedy_refuses_a_unit_that_no_race_has():
+    with pytest.raises(ValueError, match="Did you mean 'artillery'"):
+        decision(Greedy, table(BASES)[0], unit="artilery")
+
+
 def test_artillery_holds_its_fire_where_the_template_would_cover_friends():
     lines = "0 artillery 10,20; 1 rifleman 25,20"
     assert isinstance(decision(Turtle, table(lines)[0]), Shoot)

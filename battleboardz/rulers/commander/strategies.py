@@ -1,11 +1,13 @@
 """Four rulers that share their tactics, and differ in what they build and when they attack."""
 
+from battleboardz.core.errors import unknown
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.commander import Action, Piece, Repair, State
 from battleboardz.rulers.commander import army, cards, works
 from battleboardz.rulers.commander.plan import Doctrine, Plan, is_fighter, strength
 
 OWN_GROUND = 14  # inches from a base spot
+USUAL_UNIT = "tank"
 
 
 class _Commander(Ruler):
@@ -112,7 +114,8 @@ class _Commander(Ruler):
 class Greedy(_Commander):
     """Builds one factory and a few mines, and sends each new unit at the nearest enemy."""
 
-    def __init__(self, unit: str = "tank") -> None:
+    def __init__(self, unit: str = USUAL_UNIT) -> None:
+        self._unit = unit
         self._doctrine = Doctrine(
             projects=["factory", *["mine"] * 3],
             lines=[{unit: 1}],
@@ -122,6 +125,14 @@ class Greedy(_Commander):
             edge=0,
             patience=0,
         )
+
+    def start(self, state: State) -> None:
+        """A unit of the other seat's race will do, since a ruler sits in both seats in turn."""
+        races = state.game.race, state.game.rival_race or state.game.race
+        units = [kind for race in races for kind in race["units"]]
+        if self._unit not in (USUAL_UNIT, *units):
+            raise unknown("unit", self._unit, units)
+        super().start(state)
 
 
 class Rusher(_Commander):
