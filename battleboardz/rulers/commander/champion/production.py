@@ -35,8 +35,8 @@ def produce(plan: Plan, style: Style, roles: Mapping[str, Stats], funds: int) ->
     short = min(style.builders, len(state.free_spots) + 2) - builders if "builder" in roles else 0
     merits = ranking(state, style, fighters) if fighters < MOST_FIGHTERS else {}
     for factory in sorted(state.factories, key=lambda one: state.distance(one, plan.away)):
-        queue, budget = list(factory.queue[:1] if factory.paid else ()), factory.stats.constructs
-        offer, budget = state.buildable(factory), min(budget, funds)
+        queue = list(factory.queue[:1] if factory.paid else ())
+        offer, budget = state.buildable(factory), min(factory.stats.constructs, funds)
         left = budget - sum([kinds[kind].cost - factory.paid for kind in queue if kind in kinds])
         builder = roles["builder"].kind if short > 0 else ""
         if builder in offer and _is_calm(state, factory):
