@@ -113,7 +113,7 @@ def test_the_bomb_car_drives_up_to_the_enemy_and_goes_off():
 
 @pytest.mark.parametrize("number", [-1, 0, float("nan"), "many"])
 def test_a_bad_parameter_is_named(number):
-    with pytest.raises(InputError, match="crowd must be a number from 1"):
+    with pytest.raises(InputError, match="crowd to be a number of at least 1"):
         Champion(crowd=number)
 
 

@@ -33,7 +33,7 @@ def as_name(value: Any, name: str) -> str:
 def as_names(value: Any, name: str) -> tuple[str, ...]:
     if isinstance(value, str):
         return (str(value),)
-    if not hasattr(value, "__iter__"):
+    if not hasattr(value, "__iter__") or isinstance(value, dict | set | frozenset):
         raise wrong_type(name, "a list of names, such as ['tank', 'tank']", value)
     return tuple([as_name(one, f"each of {name}") for one in value])
 
@@ -46,6 +46,8 @@ def as_points(value: Any, name: str) -> tuple[Point, ...]:
     """One place, or a list of them."""
     if isinstance(value, Disc) or not hasattr(value, "__iter__") or isinstance(value, str):
         return (as_point(value, name),)
+    if isinstance(value, dict | set | frozenset):
+        raise wrong_type(name, "a place, or a list of them", value)
     parts = list(value)
     if parts and not isinstance(parts[0], Disc) and not hasattr(parts[0], "__iter__"):
         return (as_point(parts, name),)

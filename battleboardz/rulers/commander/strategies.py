@@ -5,6 +5,7 @@ from battleboardz.core.ruler import Ruler
 from battleboardz.games.commander import Action, Piece, Repair, State
 from battleboardz.rulers.commander import army, cards, works
 from battleboardz.rulers.commander.plan import Doctrine, Plan, is_fighter, strength
+from battleboardz.rulers.parameters import at_least
 
 OWN_GROUND = 14  # inches from a base spot
 USUAL_UNIT = "tank"
@@ -115,7 +116,7 @@ class Greedy(_Commander):
     """Builds one factory and a few mines, and sends each new unit at the nearest enemy."""
 
     def __init__(self, unit: str = USUAL_UNIT) -> None:
-        self._unit = unit
+        self._unit = unit = str(unit)
         self._doctrine = Doctrine(
             projects=["factory", *["mine"] * 3],
             lines=[{unit: 1}],
@@ -144,7 +145,7 @@ class Rusher(_Commander):
             lines=[{"trike": 1, "quad": 1}, {"tank": 1}],
             builders=3,
             infantry=1000,
-            wave=wave,
+            wave=at_least(0, wave, "wave", self),
             edge=0,
             patience=40,
             haste=3,
@@ -166,7 +167,7 @@ class Tycoon(_Commander):
             builders=6,
             infantry=0,
             wave=120,
-            edge=edge,
+            edge=at_least(0, edge, "edge", self),
             patience=50,
             guard=12,
         )
@@ -183,7 +184,7 @@ class Turtle(_Commander):
             infantry=22,
             wave=100,
             edge=2,
-            patience=patience,
+            patience=int(at_least(0, patience, "patience", self)),
             guard=12,
         )
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.squares import Action, Board, Effect, Equipment, State
+from battleboardz.rulers.parameters import at_least
 from battleboardz.rulers.squares.forecast import Forecast
 from battleboardz.rulers.squares.odds import Odds
 from battleboardz.rulers.squares.planner import Planner
@@ -24,9 +25,9 @@ class Champion(Ruler):
     game = "squares"
 
     def __init__(self, danger: float = 0.55, thrift: float = 0.02, boldness: float = 0.02) -> None:
-        self.danger = float(danger)
-        self.thrift = float(thrift)
-        self.boldness = float(boldness)
+        self.danger = at_least(0, danger, "danger", self)
+        self.thrift = at_least(0, thrift, "thrift", self)
+        self.boldness = at_least(0, boldness, "boldness", self)
         self._turn = self._plans = 0
 
     def decide(self, state: State) -> Action | list[Action]:

@@ -15,6 +15,7 @@ from battleboardz.games.squares import (
     Save,
     State,
 )
+from battleboardz.rulers.parameters import at_least
 
 
 class Greedy(Ruler):
@@ -64,7 +65,7 @@ class Keeper(Greedy):
     """Saves just before a battle square, if a battle lost there would cost over `risk` tiles."""
 
     def __init__(self, risk: int = 30) -> None:
-        self.risk = risk
+        self.risk = at_least(0, risk, "risk", self)
 
     def _play(self, state: State) -> Action | None:
         plants = state.legal_actions(PlantSave) if self._exposed(state) else []
@@ -88,7 +89,7 @@ class Raider(Greedy):
     """
 
     def __init__(self, prize: float = 10) -> None:
-        self.prize = prize
+        self.prize = at_least(0, prize, "prize", self)
 
     def _appeal(self, state: State, fight: Fight) -> float:
         me, rival, chance = state.me, state.racers[fight.seat], state.win_chance(fight)

@@ -237,3 +237,9 @@ def test_a_volley_of_which_only_some_shots_scatter_is_drawn():
     before = len(state.game._picture(state, []).shapes)
     played = state.copy(0)._play_watched(Shoot(quad, [seen, hidden]))
     assert len(state.game._picture(state, [played]).shapes) == before + 3  # two shots, one blast
+
+
+@pytest.mark.parametrize("wrong", [{"units": {"tank": 2}}, {"units": {"tank"}}, {"at": {(1, 2)}}])
+def test_a_dict_or_a_set_is_not_taken_for_a_list(wrong):
+    with pytest.raises(TypeError, match="a list of"):
+        Play("reinforcements", **wrong)

@@ -1,9 +1,5 @@
 """The order of a turn: the card, every roll of the dice in turn, and then all the moves."""
 
-import math
-from numbers import Real
-
-from battleboardz.core.errors import InputError
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.commander import Action, State
 from battleboardz.rulers.commander import cards, works
@@ -19,6 +15,7 @@ from battleboardz.rulers.commander.champion.moves import Ground
 from battleboardz.rulers.commander.champion.odds import is_threat
 from battleboardz.rulers.commander.champion.style import Style
 from battleboardz.rulers.commander.plan import Plan
+from battleboardz.rulers.parameters import at_least
 
 USUAL = Style()
 
@@ -39,12 +36,12 @@ class Champion(Ruler):
         crowd: float = USUAL.crowd,
         shelling: float = USUAL.shelling,
     ) -> None:
-        given = {"edge": edge, "raiding": raiding, "crowd": crowd, "shelling": shelling}
-        for name, number in given.items():
-            least = 1 if name == "crowd" else 0
-            if not (isinstance(number, Real) and least <= number < math.inf):
-                raise InputError(f"{name} must be a number from {least}, not {number!r}.")
-        self._style = Style(edge=edge, raiding=raiding, crowd=crowd, shelling=shelling)
+        self._style = Style(
+            edge=at_least(0, edge, "edge", self),
+            raiding=at_least(0, raiding, "raiding", self),
+            crowd=at_least(1, crowd, "crowd", self),
+            shelling=at_least(0, shelling, "shelling", self),
+        )
         self._round = 0
         self._charged: set[int] = set()
         self._waiting: list[int] = []
