@@ -8,7 +8,7 @@ from battleboardz.stats.clusters import scatter
 from battleboardz.stats.fit import Cells, centring, chance, count_cells, fit, of_differences
 from battleboardz.stats.results import Bools, Floats, Games, Ints, reach
 from battleboardz.stats.scale import ELO, OPEN, Z, widening
-from battleboardz.stats.sweeps import place_groups, room_below
+from battleboardz.stats.sweeps import place_groups, room_below, room_below_mean
 
 __all__ = ["MEAN", "PRIOR", "Games", "Ratings", "rate"]
 
@@ -87,7 +87,8 @@ def rate(
         )
     core = _cores(group, pool, met, strength)
     alone = np.bincount(group, minlength=bots)[group] == 1
-    centre = _main_body(core, pool, strength, points) | np.isin(pool, pool[core & alone])
+    all_swept = np.isin(pool, pool[core & alone])
+    centre = _main_body(core, pool, strength, points) | all_swept
     open_ended = ~core | alone
 
     weights = (pool[:, None] == pool) * centre / np.bincount(pool, centre)[pool, None]
@@ -103,16 +104,13 @@ def rate(
 
     error = _half_widths(between, seeds)
     sweeps = ~together * points / repeats
-    down = ELO * room_below(sweeps, above, strength, error, group, core)
-    up = ELO * room_below(sweeps.T, above.T, -strength, error, group, core)
+    down = room_below(sweeps, above, strength, error, group, core)
+    up = room_below(sweeps.T, above.T, -strength, error, group, core)
+    if all_swept.any():
+        down[all_swept] = room_below_mean(sweeps, above, strength, group, pool)[all_swept]
+        up[all_swept] = room_below_mean(sweeps.T, above.T, -strength, group, pool)[all_swept]
     no_floor, no_ceiling = np.isinf(down), np.isinf(up)
-    down, up = (np.where(np.isfinite(room), room, OPEN + ELO * error) for room in (down, up))
-    # Where the centre rests on open-ended bots, their doubt is everyone's.
-    shared = weights * open_ended
-    own = 1 - shared.diagonal()
-    np.fill_diagonal(shared, 0)
-    down, up = own * down + shared @ up, own * up + shared @ down
-    down[own == 0] = up[own == 0] = OPEN
+    down, up = (np.where(np.isinf(room), OPEN + ELO * error, ELO * room) for room in (down, up))
 
     edges = (players * np.eye(players) - 1) / max(1, players - 1) * seat_term
     advantage = ELO * edges @ values[bots:]
@@ -129,8 +127,8 @@ def rate(
         _sureness(strength, between, seeds) * together,
         centre,
         open_ended,
-        no_floor | (shared @ no_ceiling > 0) | (own == 0),
-        no_ceiling | (shared @ no_floor > 0) | (own == 0),
+        no_floor,
+        no_ceiling,
     )
 
 

@@ -43,6 +43,19 @@ def room_below(
     return room
 
 
+def room_below_mean(
+    wins: Floats, above: Bools, strength: Floats, group: Ints, pool: Ints
+) -> Floats:
+    """The same in a pool of nothing but sweeps, whose scale is the mean of all its bots.
+
+    Only a bot that is above all the others has a bound: the mean rises as far as they may.
+    """
+    mates = pool[:, None] == pool
+    top = (above | ~mates).all(axis=1) & (mates.sum(axis=1) > 1)
+    rise = room_below(wins.T, above.T, -strength, np.zeros(len(pool)), group, top)
+    return np.where(top, np.bincount(pool, rise)[pool] / mates.sum(axis=1), np.inf)
+
+
 def _fall(margins: Floats, seeds: Floats) -> float:
     """How far all the margins can fall before winning every seed becomes unlikely."""
     low, high = margins.min() - 50, margins.max() + 50

@@ -126,6 +126,15 @@ def test_a_chain_of_sweeps_is_in_order_and_nowhere_sure():
     assert (ratings.high - ratings.low).min() > 500
 
 
+def test_bots_that_were_swept_alike_get_the_same_interval_and_the_sweeper_a_floor():
+    ratings = rate(scores(4, *[(0, loser, 6, 0, 0) for loser in (1, 2, 3)]))
+    assert ratings.open_below.tolist() == [False, True, True, True]
+    assert np.ptp(ratings.low[1:]) + np.ptp(ratings.high[1:]) == pytest.approx(0, abs=1e-6)
+    # Each of the three may be as close as a chance of 1 in 20 for six wins allows.
+    odds = 0.05 ** (1 / 6) / (1 - 0.05 ** (1 / 6))
+    assert ratings.low[0] == pytest.approx(1500 + 3 / 4 * 400 * np.log10(odds), abs=0.1)
+
+
 def test_one_game_proves_nothing():
     ratings = rate(scores(2, (0, 1, 1, 0, 0)))
     assert ratings.low[0] < 1500 < ratings.high[1]
