@@ -60,6 +60,7 @@ class Comparison:
         finally:
             self._withdrawn = [self._names[index] for index in sorted(runner.withdrawn)]
             self._show(arena.voice, 0)
+            arena.verdict = self._sentence()
 
     @property
     def games(self) -> int:

@@ -178,6 +178,7 @@ class Result:
             known.command,
             known.release,
             known.complete,
+            known.verdict,
             entrants,
             folder,
         )

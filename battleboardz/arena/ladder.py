@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
-from battleboardz.arena.schedules import Fixture, rotations
+from battleboardz.arena.schedules import RECORDED_SEEDS, Fixture, rotations
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import Played
@@ -47,6 +47,8 @@ class LadderSchedule:
         """
         start = stream_key(self._run_seed, "\n".join(sorted(self._names[bot] for bot in table)))
         block, place = divmod(self._meetings[table], SEED_BLOCK)
+        keep = self._meetings[table] < RECORDED_SEEDS
         self._meetings[table] += 1
         number = block * SEED_BLOCK + (start + place) % SEED_BLOCK
-        return rotations(table, self._names, self._run_seed, number)
+        fixtures = rotations(table, self._names, self._run_seed, number)
+        return (Fixture(number, one.seats, keep) for one in fixtures)

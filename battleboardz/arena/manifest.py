@@ -36,6 +36,8 @@ class Manifest(Struct):
     anchor: tuple[str, float] | None
     bots: list[Entry] = []
     complete: bool = False
+    verdict: str = ""
+    """What a comparison found, in a sentence."""
 
     def terms(self, folder: Path) -> Terms:
         game = located(self.game, folder)

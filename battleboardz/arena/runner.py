@@ -18,7 +18,6 @@ from battleboardz.arena.workers.messages import GAME, Done, Job
 from battleboardz.arena.workers.pool import Pool
 from battleboardz.core.summary import Played, Summary
 
-RECORDED_SEEDS = 2
 PROBATION = 6
 AHEAD = 3000  # games for each worker that may be planned past the oldest unfinished one
 STRIDE = 500
@@ -135,7 +134,7 @@ class Runner:
         """Look up the next fixtures, send off those not stored, and say whether more may come."""
         jobs, taken = [], list(itertools.islice(coming, STRIDE))
         keep_all = self._settings.record == "all"
-        for number, seats in taken:
+        for number, seats, early in taken:
             if number != self._seed[0]:
                 self._seed = number, game_seed(self._settings.seed, number)
             slot = Slot(number, self._seed[1], seats, *self._versions.seating(seats))
@@ -143,9 +142,7 @@ class Runner:
             if not slot.why:
                 self._look_up(slot, keep_all)
             if slot.why and not self._is_dropped(seats):
-                keep = (
-                    keep_all or number < RECORDED_SEEDS or not self._always_kept.isdisjoint(seats)
-                )
+                keep = keep_all or early or not self._always_kept.isdisjoint(seats)
                 jobs.append(Job(next(self._tickets), slot.seed, seats, keep))
                 self._flying[jobs[-1].ticket] = slot
         self._pool.submit(jobs)

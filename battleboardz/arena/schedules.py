@@ -9,6 +9,7 @@ from battleboardz.core.dice import Dice, stream_key
 
 SAMPLE = 30
 """About how many tables of three or more seats play each seed, if there are over twice that."""
+RECORDED_SEEDS = 2
 
 
 class Fixture(NamedTuple):
@@ -16,6 +17,8 @@ class Fixture(NamedTuple):
     """Which of the run's seeds it is played on."""
     seats: tuple[int, ...]
     """Indexes into the run's entrants."""
+    keep: bool
+    """Whether its actions are kept, as they are for a table's first seeds."""
 
 
 def game_seed(run_seed: int, number: int) -> int:
@@ -82,8 +85,12 @@ def rotations(
     if len(order) > 2:
         order.sort(key=names.__getitem__)
         Dice(stream_key(run_seed, f"order {number}")).shuffle(order)
+    return _round_the_table(order, number)
+
+
+def _round_the_table(order: list[int], number: int) -> Iterator[Fixture]:
     for first in range(len(order)):
-        yield Fixture(number, (*order[first:], *order[:first]))
+        yield Fixture(number, (*order[first:], *order[:first]), number < RECORDED_SEEDS)
 
 
 def mirrored(one: int, other: int, players: int, run_seed: int, number: int) -> list[Fixture]:
@@ -92,7 +99,7 @@ def mirrored(one: int, other: int, players: int, run_seed: int, number: int) -> 
     if players > 2:
         Dice(stream_key(run_seed, f"order {number}")).shuffle(sides)
     return [
-        Fixture(number, tuple(pair[side] for side in sides))
+        Fixture(number, tuple(pair[side] for side in sides), number < RECORDED_SEEDS)
         for pair in ((one, other), (other, one))
     ]
 
@@ -120,6 +127,4 @@ class Panel:
             others = list(table)
             if len(others) > 1:
                 Dice(stream_key(self._run_seed, f"order {number}")).shuffle(others)
-            order = [bot, *others]
-            for first in range(len(order)):
-                yield Fixture(number, (*order[first:], *order[:first]))
+            yield from _round_the_table([bot, *others], number)

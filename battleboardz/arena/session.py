@@ -47,6 +47,7 @@ class Arena:
         self.terms = Terms(
             origin_of(game), game.id, game.options, limits, settings.strict, settings.isolate
         )
+        self.verdict = ""
         self._command = command
         self._log = RunLog(self.voice)
         self._cluster: Cluster | None = None
@@ -143,6 +144,7 @@ class Arena:
             self.settings.anchor,
             [entry(one, index in withdrawn, folder) for index, one in enumerate(self.entrants)],
             complete,
+            self.verdict,
         )
 
 
@@ -164,5 +166,8 @@ def _account(runner: Runner) -> str:
     reused = reasons.pop("", 0)
     if not reused and reasons.keys() <= {NOT_PLAYED}:
         return f"Played {reasons.total():,} games."
+    account = f"Reused {reused:,} games and played {reasons.total():,}"
+    if len(reasons) < 2:
+        return account + "".join(f", because {reason}" for reason in reasons) + "."
     why = "; ".join(f"{count:,} because {reason}" for reason, count in reasons.most_common(8))
-    return f"Reused {reused:,} games and played {reasons.total():,}{': ' * bool(why)}{why}."
+    return f"{account}: {why}."

@@ -100,7 +100,7 @@ def test_bots_and_a_game_with_all_their_files_play_as_they_do_here(track, dask):
     assert "Reused 30 games and played 0" in track.race(*bots, games=10).stderr
     track.write("data/weights.txt", "3" * 5_000_000)
     said = track.race(*bots, "--cluster", dask.address, games=10).stderr
-    assert "played 20: 20 because Ann changed (../data/weights.txt)" in said
+    assert "played 20, because Ann changed (../data/weights.txt)" in said
     wait_until(lambda: not list(dask.folder.rglob("bbz-*")), 10)
 
 

@@ -131,4 +131,4 @@ def test_editing_a_file_that_a_program_names_replays_that_program_alone(track):
     for weights in ("[1]", "[2]"):
         track.write("bots/lib/weights.json", weights)
         said = track.race(*flags).stderr
-    assert "Reused 2 games and played 2: 2 because Uses changed (bots/lib/weights.json)" in said
+    assert "Reused 2 games and played 2, because Uses changed (bots/lib/weights.json)" in said

@@ -19,12 +19,12 @@ def test_more_games_and_more_bots_add_to_what_is_there(track):
     assert account(track.race(*bots, games=4)) == "Reused 4 games and played 0."
     assert track.read("out/games.csv") == first
     said = account(track.race(*bots, games=10))
-    assert said == "Reused 4 games and played 6: 6 because they had not been played."
+    assert said == "Reused 4 games and played 6, because they had not been played."
     said = account(track.race(*bots, track.bot("Bob"), games=10))
-    assert said == "Reused 10 games and played 20: 20 because Bob is new."
+    assert said == "Reused 10 games and played 20, because Bob is new."
     grown = track.read("out/games.csv")
     said = account(track.race(*bots, "Bob", "--fresh", games=10))
-    assert said == "Reused 0 games and played 30: 30 because --fresh was given."
+    assert said == "Reused 0 games and played 30, because --fresh was given."
     assert track.read("out/games.csv") == grown
 
 
@@ -35,7 +35,7 @@ def test_of_ten_bots_with_one_edited_nine_pairings_are_played(track):
     before = track.games
     track.bot("Bot3", "return 2")
     said = account(track.race("bots", games=4))
-    assert said == "Reused 144 games and played 36: 36 because Bot3 changed (bot3.py)."
+    assert said == "Reused 144 games and played 36, because Bot3 changed (bot3.py)."
     assert track.stored() == 180 + 36
     after = track.games
     changed = [new for old, new in zip(before, after, strict=True) if old != new]
@@ -68,7 +68,7 @@ def test_editing_a_file_that_a_bot_uses_replays_that_bot_alone(track, flags):
         said = account(track.race(*flags, games=20))
     assert said.startswith("Reused 20 games and played 120: ")
     for number, name in enumerate(USES):
-        assert f"20 because Bot{number} changed ({name})" in said
+        assert f"20, because Bot{number} changed ({name})" in said
 
 
 def test_a_file_or_module_that_was_missing_counts_once_it_is_there(track):
@@ -99,7 +99,7 @@ def test_undoing_an_edit_or_a_change_of_terms_brings_the_old_games_back(track):
     first = track.games
     for terms in (["--set", "goal=9"], ["--move-time", 2]):
         said = account(track.race(*bots, *terms))
-        assert said.endswith("2 because the game, its options, the limits or the release changed.")
+        assert said.endswith("2, because the game, its options, the limits or the release changed.")
     track.race(track.bot("Ann", "return 1"), "Random")
     assert account(track.race(track.bot("Ann"), "Random")) == "Reused 2 games and played 0."
     assert track.games == first
@@ -133,7 +133,7 @@ def test_a_change_that_no_file_shows_is_caught_by_playing_a_stored_game(track):
     bots = track.bot("Moody", PICK_BY.format("int(os.environ['MOOD'])")), track.bot("Ann"), "Random"
     track.race(*bots, env={"MOOD": "0"})
     said = account(track.race(*bots, env={"MOOD": "1"}))
-    assert said.endswith("played 4: 4 because Moody no longer plays a stored game as it did.")
+    assert said.endswith("played 4, because Moody no longer plays a stored game as it did.")
 
 
 def test_a_bot_that_is_not_repeatable_keeps_its_games_and_is_not_passed_off(track):
@@ -179,7 +179,7 @@ def test_games_lost_on_time_or_by_a_crash_are_tried_again(track, fault):
     bot = track.bot("Unlucky", f"if state.turn == 1 and 'STORM' in os.environ: {fault}")
     track.race(bot, "Random", "--move-time", 0.1, env={"STORM": "1"})
     said = account(track.race(bot, "Random", "--move-time", 0.1))
-    assert said.endswith("played 1: 1 because they were lost on time, on memory or by a crash.")
+    assert said.endswith("played 1, because they were lost on time, on memory or by a crash.")
     assert not any(game["fault"] for game in track.games)
 
 

@@ -22,7 +22,9 @@ def facts(compare):
     return lambda *words, **how: json.loads(compare(*words, "--json", **how).stdout)
 
 
-def test_a_stronger_bot_passes_with_one_sentence_and_an_interval_that_holds_the_truth(compare):
+def test_a_stronger_bot_passes_with_one_sentence_and_an_interval_that_holds_the_truth(
+    project, compare
+):
     done = compare("New=Bid:elo=100", "Old=Bid")
     said = re.fullmatch(
         r"New is stronger than Old: (\S+) Elo \(95% interval (\S+) to (\S+)\), after \d+ games\.",
@@ -31,6 +33,7 @@ def test_a_stronger_bot_passes_with_one_sentence_and_an_interval_that_holds_the_
     elo, low, high = map(int, said.groups())
     assert 0 <= low < min(elo, 100) <= max(elo, 100) < high
     assert "LLR" in done.stderr
+    assert said[0] in project.read(f"{OUT}/report.html")
 
 
 def test_a_rejection_claims_only_that_the_lead_is_not_elo1(compare):

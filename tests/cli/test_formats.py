@@ -39,6 +39,14 @@ def test_a_ladder_spends_its_budget_where_the_order_is_in_doubt(project, tournam
     assert tables(games).most_common(1)[0][0] == "CD"
 
 
+def test_a_ladder_keeps_the_actions_of_each_table_s_first_games(project, tournament):
+    tournament(*BOTS[:2], "--format", "ladder", "--budget", 20, "--out", "t")
+    (project / "bots/bid.py").unlink()
+    games = project.rows("t/games.csv")
+    project.bbz("replay", "t", games[3]["game_id"])
+    assert "no longer there" in project.bbz("replay", "t", games[4]["game_id"], status=2).stderr
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_a_ladder_is_the_same_with_any_workers_and_after_ctrl_c(project, tournament):
     words = [*BOTS, "--format", "ladder", "--budget", 600, "--players", 3]

@@ -44,13 +44,10 @@ class Run(NamedTuple):
     command: str
     release: str
     complete: bool
+    verdict: str
+    """That of a comparison, which stopped as soon as its games gave one."""
     entrants: Sequence[Entrant]
     folder: str | None
-
-    @property
-    def sequential(self) -> bool:
-        """Whether it stopped as soon as its games gave an answer."""
-        return self.command.startswith("bbz compare ")
 
 
 class Report:
