@@ -60,6 +60,20 @@ def test_a_path_that_exists_is_a_path_whatever_signs_it_holds(here):
     assert [bot.name for bot in run("a=b@c.py").bots] == ["One", "Second"]
 
 
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        (["x/a.py", "x/b.py"], ["Random(a.py)", "Random(b.py)"]),
+        (["x/ann/bots/a.py", "x/bob/bots/a.py"], ["Random(ann)", "Random(bob)"]),
+        (["x/a.py"], ["Random(a.py)"]),
+    ],
+)
+def test_bots_of_one_name_are_told_apart_by_where_their_paths_part(here, files, names):
+    for file in files:
+        here.write(file, "from battleboardz import rulers\nclass Random(rulers.Random): pass")
+    assert [bot.name for bot in run("x", "Random").bots] == [*names, "Random"]
+
+
 def test_bots_are_named_after_their_files_on_request(here):
     assert run("bots/many.py::One", "Random", name_by="file").bots[0].name == "many"
 
