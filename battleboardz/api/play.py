@@ -49,7 +49,10 @@ def seated(settings: Settings) -> tuple[Game, Terms, list[Resident]]:
     roster = Roster(game, None, lambda warning: None)
     for one in bots:
         roster.only(one)
-    if len(bots) != game.players and (isinstance(settings.game, Game) or settings.players):
+    is_fixed = type(game).players.low == type(game).players.high
+    if len(bots) != game.players and (
+        is_fixed or isinstance(settings.game, Game) or settings.players
+    ):
         raise InputError(f"The game has {game.players} seats, but {len(bots)} bots were given.")
     game = game if len(bots) == game.players else find_game(game, {"players": len(bots)})
     residents = [

@@ -91,7 +91,7 @@ def hold(settings: Settings, command: str, default_out: str | None = None) -> Re
         raise InputError(
             f"A game of {players} seats needs at least {players} bots, but has {len(names)} "
             f"({', '.join(names.values())}). "
-            "Add some, such as Random and Greedy; a bot named twice enters twice."
+            "Add some, such as Random; a bot named twice enters twice."
         )
     if settings.anchor is not None and settings.anchor[0] not in names.values():
         raise unknown("bot to anchor", settings.anchor[0], names.values())

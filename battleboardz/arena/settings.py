@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
+from battleboardz.arena.bots.folders import tournament_files
 from battleboardz.arena.bots.games import is_file
 from battleboardz.arena.bots.specs import as_bot, pairs, value
 from battleboardz.core.errors import InputError, shorten, unknown
@@ -211,6 +212,8 @@ def is_toml(bot: Any) -> bool:
 
 def read_settings(path: str | os.PathLike[str]) -> Settings:
     """A tournament's file. Its paths start from its own folder, or else the working directory."""
+    if not Path(path).exists() and (others := tournament_files()):
+        raise unknown("tournament file", str(path), others)
     table, folder = tidy_keys(read_toml(path), str(path)), Path(path).parent
     try:
         if isinstance(table.get("game"), str) and is_file(table["game"]):

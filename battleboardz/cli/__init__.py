@@ -67,7 +67,8 @@ def main() -> None:
 
 def _status() -> int:
     try:
-        return bbz.main(prog_name="bbz", standalone_mode=False) or 0
+        words = [*sys.argv[2:3], "--help"] if sys.argv[1:2] == ["help"] else None
+        return bbz.main(words, prog_name="bbz", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         return 0

@@ -11,7 +11,12 @@ if TYPE_CHECKING:
     from battleboardz.api.tune import Tuned
 
 
-@click.command("tune", cls=options.WithAgainst, epilog=options.BOT_HELP)
+@click.command(
+    "tune",
+    cls=options.WithAgainst,
+    epilog=options.BOT_HELP,
+    short_help="Search a bot's parameters.",
+)
 @click.argument("bot")
 @click.option(
     "--param",

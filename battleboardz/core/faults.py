@@ -53,7 +53,7 @@ def raised(error: BaseException, call: str) -> Forfeit:
 
 def describe(error: BaseException) -> str:
     try:
-        message = steady(str(error))
+        message = steady(error.msg if isinstance(error, SyntaxError) else str(error))
     except Exception:
         message = ""
     if isinstance(error, RecursionError):

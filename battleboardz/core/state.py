@@ -234,7 +234,10 @@ class State:
         return False
 
     def _random_action(self, dice: Dice) -> Any:
-        return dice.choice(list(self._actions()))
+        actions = list(self._actions())
+        if not actions:
+            raise RuntimeError(f"{self.game.title} is not over, but _actions() gives no action")
+        return dice.choice(actions)
 
     def _scores(self) -> Sequence[float]:
         """Each seat's score as things stand."""

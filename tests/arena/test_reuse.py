@@ -68,7 +68,7 @@ def test_editing_a_file_that_a_bot_uses_replays_that_bot_alone(track, flags):
         said = account(track.race(*flags, games=20))
     assert said.startswith("Reused 20 games and played 120: ")
     for number, name in enumerate(USES):
-        assert f"20, because Bot{number} changed ({name})" in said
+        assert f"20 because Bot{number} changed ({name})" in said
 
 
 def test_a_file_or_module_that_was_missing_counts_once_it_is_there(track):

@@ -1,5 +1,7 @@
 """BOT texts and TOML files, as people write them; and what they are told about mistakes."""
 
+from pathlib import Path
+
 import pytest
 
 import battleboardz as bbz
@@ -119,7 +121,12 @@ def test_a_flag_overrides_the_file_whose_name_the_folder_takes(here):
         ("tournament bots/mny.py Random", "many.py'?"),
         ("tournament bots/many.py::Tow Random", "Did you mean 'Two'?"),
         ("tournament Other Random", "add --game squares"),
-        ("tournament absent.toml", "Cannot read absent.toml"),
+        ("tournament cup.toml", str(Path("tournaments/cup.toml"))),
+        ("tournament tournaments/cup", "cup.toml'?"),
+        ("tournament --game own", "use own.py"),
+        ("tournament own.py Random", "Mine plays own, not boardz: add --game FILE.py"),
+        ("tournament bad.py Random", "Cannot load bad.py, line 1: SyntaxError: invalid syntax\n"),
+        ("play Greedy Random Random", "2 seats, but 3 bots"),
         ("tournament typo.toml", "typo.toml: Unknown setting 'gmes'. Did you mean 'games'?"),
         ("tournament quotes.toml", "It has curly quotes"),
         ("tournament spaces.toml", "It has no-break spaces"),
@@ -133,12 +140,19 @@ def test_a_mistake_gets_one_line_before_any_game(here, command, message):
     here.write("quotes.toml", "game = “boardz”")
     here.write("spaces.toml", "games =\xa03")
     here.write("empty.toml", "")
+    here.write("tournaments/cup.toml", "games = 2")
+    here.write("own.py", "import battleboardz\nclass Mine(battleboardz.Ruler): game = 'own'")
+    here.write("bad.py", "class")
     done = here.bbz(*command.split(), status=2)
     lines = [line for line in done.stderr.splitlines() if not line.startswith("Note:")]
     assert len(lines) == 1
-    assert message in lines[0]
+    assert message in f"{lines[0]}\n"
     assert not done.stdout
     assert not (here / "results").exists()
+
+
+def test_help_is_a_command_too(here):
+    assert here.bbz("help", "play").stdout == here.bbz("play", "--help").stdout
 
 
 @pytest.mark.parametrize("name", ["boardz", "BattleBoardz", "BATTLEBOARDZ"])

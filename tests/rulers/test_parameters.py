@@ -10,8 +10,8 @@ NUMBERS = [
     (id, name, parameter)
     for id in game_ids()
     for name, ruler in builtin_rulers(builtin_game(id)).items()
-    for parameter, about in inspect.signature(ruler).parameters.items()
-    if not isinstance(about.default, str)
+    for parameter, about in inspect.signature(ruler.__init__).parameters.items()
+    if about.default is None or isinstance(about.default, int | float)
 ]
 
 

@@ -9,6 +9,11 @@ from battleboardz.arena.bots.entrants import Origin
 NOT_BOTS = re.compile(r"\..*|test_.*\.py|.*_test\.py|conftest\.py|setup\.py|__(init|main)__\.py")
 
 
+def tournament_files() -> list[str]:
+    """Those that a mistyped name may have meant."""
+    return [str(file) for file in sorted(Path("tournaments").glob("*.toml"))]
+
+
 def bot_files(folder: Path) -> Iterator[Path]:
     """The Python files in the folder and its subfolders, but for tests and environments."""
     for path in sorted(folder.iterdir()) if folder.is_dir() else ():

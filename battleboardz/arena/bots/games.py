@@ -37,6 +37,8 @@ def is_file(text: str) -> bool:
 
 def _named(text: str) -> type[Game]:
     if not is_file(text):
+        if text not in game_ids() and Path(f"{text}.py").is_file():
+            raise InputError(f"A game of your own is named by its file: use {text}.py.")
         return builtin_game(text)
     file, _, member = text.partition("::")
     if not Path(file).is_file():

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from battleboardz.arena.bots.commands import program_entrant
 from battleboardz.arena.bots.entrants import Entrant, Origin
-from battleboardz.arena.bots.folders import bot_files, file_origin, may_hold_bots
+from battleboardz.arena.bots.folders import bot_files, file_origin, may_hold_bots, tournament_files
 from battleboardz.arena.bots.games import origin_of, project_folders
 from battleboardz.arena.bots.loading import Offer, Survey, offer, shown, survey_here
 from battleboardz.arena.bots.naming import told_apart
@@ -22,6 +22,7 @@ from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.faults import steady
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
+from battleboardz.games import builtin_game, game_ids
 from battleboardz.rulers.catalogue import builtin_rulers
 
 BOTS_FOLDER = "bots"
@@ -146,13 +147,13 @@ class Roster:
                 str(file)
                 for file in bot_files(path.parent if path.parent.is_dir() else Path(BOTS_FOLDER))
             ]
-            raise unknown("bot file", str(spec.path), beside[:20])
+            raise unknown("bot file", str(spec.path), beside[:20] + tournament_files())
         if path.suffix.lower() != ".py":
             raise InputError(f'{spec.path} is not a .py file. Enter a program as cmd:"COMMAND".')
         origin = file_origin(path, root)
         survey = self._survey(origin)
         if survey.error:
-            raise InputError(f"Cannot load {spec.text}: {survey.error}")
+            raise InputError(f"Cannot load {_with_file(survey.error, spec)}")
         if spec.member:
             offers = [one for one in survey.offers if one.member == spec.member]
             if not offers:
@@ -223,7 +224,7 @@ class Roster:
         ]
         names = {name.lower() for cls in games for name in (cls.id, cls.title)}
         if ruler.game is not None and ruler.game.lower() not in names:
-            return f"{ruler.name} plays {ruler.game}, not {self._game.id}: add --game {ruler.game}."
+            return f"{ruler.name} plays {ruler.game}, not {self._game.id}: {_way_to(ruler.game)}"
         return "" if ruler.complete else f"{ruler.name} does not define decide(self, state)."
 
     def _from_survey(
@@ -265,6 +266,18 @@ def _remembered(
     if origin.kind != "file" or origin.where not in known:
         known[origin.where] = look(origin)
     return known[origin.where]
+
+
+def _with_file(error: str, spec: Spec) -> str:
+    """The error begins with a file, which may be a helper's."""
+    return error if error.startswith(spec.text) else f"{spec.text}: {error}"
+
+
+def _way_to(game: str) -> str:
+    try:
+        return f"add --game {builtin_game(game).id}."
+    except InputError:
+        return f"add --game FILE.py, if it is your own. Built in are {', '.join(game_ids())}."
 
 
 def with_params(entrant: Entrant, params: dict[str, Any]) -> Entrant:

@@ -204,9 +204,11 @@ class Supervisor:
             return
         self._idle_losses += job is None
         if (job.losses + 1 if job else self._idle_losses) >= MOST_LOSSES:
+            is_own = self._terms.game.kind != "builtin"
+            advice = " battleboardz.testing.check_game finds faults in a game's rules." * is_own
             raise RunError(
                 f"{self._game_in_hand()} could not be played, and no bot is to blame: "
-                f"the worker {fate}.\n{death.last_words}".strip()
+                f"the worker {fate}.{advice}\n{death.last_words}".strip()
             )
         if job is not None:
             text = f"The worker {fate}, so the game is played again, isolated."

@@ -44,6 +44,7 @@ def draw(state: State, played: Sequence[Happening]) -> Picture:
     if state.black_box is not None:
         shapes.append(BLACK_BOX._replace(x=state.black_box[0], y=state.black_box[1]))
     armies = [[piece for piece in pieces if piece.owner == seat] for seat in (0, 1)]
+    king_mode = state.game.mode == "king"
     return Picture(
         state.width,
         state.height,
@@ -52,7 +53,10 @@ def draw(state: State, played: Sequence[Happening]) -> Picture:
         sides=[Side({"Pieces": len(army), "MP": sum(one.mp for one in army)}) for army in armies],
         caption=". ".join(timers(state)),
         legend=LEGEND,
-        measure="HP",
+        ahead=[
+            sum(one.hp for one in army if one.kind == "king" or not king_mode) for army in armies
+        ],
+        measure="King's HP" if king_mode else "HP",
     )
 
 
