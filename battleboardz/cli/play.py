@@ -3,16 +3,14 @@ from typing import Any
 
 import click
 
-from battleboardz.cli import options
+from battleboardz.cli import options, showing
 
 
 @click.command("play", epilog=options.BOT_HELP)
 @click.argument("bots", nargs=-1, required=True, metavar="BOT...")
 @options.flags("game", "set", "players", "seed", "move-time", "strict")
-@click.option("--boards", is_flag=True, help="Show the board after every turn.")
-@click.option(
-    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a replay page instead."
-)
+@showing.boards
+@showing.html
 def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any) -> None:
     """Play one game in this process, and show it.
 

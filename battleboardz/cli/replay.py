@@ -2,14 +2,14 @@ from pathlib import Path
 
 import click
 
+from battleboardz.cli import showing
+
 
 @click.command("replay")
 @click.argument("folder", metavar="DIR")
 @click.argument("game_id")
-@click.option("--boards", is_flag=True, help="Show the board after every turn.")
-@click.option(
-    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a replay page instead."
-)
+@showing.boards
+@showing.html
 @click.option(
     "--debug",
     is_flag=True,
@@ -23,6 +23,8 @@ def command(folder: str, game_id: str, boards: bool, html: Path | None, debug: b
     from battleboardz.cli import watching
 
     if debug:
+        if html or boards:
+            raise click.UsageError("--debug cannot be used with --html or --boards.")
         watching.fix_hashing()
     from battleboardz.api.result import find_game_in
 

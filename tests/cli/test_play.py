@@ -82,3 +82,14 @@ def test_sets_of_strings_keep_their_order(project):
     )
     assert "  | Speller: " in first
     assert first == second
+
+
+def test_a_page_is_never_written_over_a_bot(project):
+    before = project.write("speller.py", SPELLER).read_text()
+    assert "game.html" in project.bbz("play", "--html", "speller.py", "Greedy", status=2).stderr
+    assert project.read("speller.py") == before
+
+
+def test_the_debugger_does_not_pass_over_a_request_for_a_page(project):
+    done = project.bbz("replay", "out", "g1234", "--debug", "--html", "game.html", status=2)
+    assert "cannot be used with" in done.stderr
