@@ -33,12 +33,16 @@ class Human(Ruler):
                 text = input(f"Seat {self.seat}> ").strip()
             except EOFError:
                 text = "quit"
-            if text == "quit":
+            word = text.lower()
+            if word in ("quit", "exit"):
                 raise Forfeit("illegal", "the player left the game")
-            if text == "random":
+            if word == "random":
                 return state.random_action()
+            if word == "help":
+                click.echo(HELP)
+                continue
             if not text or text.startswith("?"):
-                click.echo(listing(state, text[1:].lower().split()))
+                click.echo(listing(state, word[1:].split()))
                 continue
             try:
                 action = state.parse_action(text)

@@ -48,8 +48,11 @@ def test_a_human_is_helped_corrected_and_obeyed(project):
     assert "A draw (turn_limit)" in shown
 
 
-def test_a_human_who_leaves_forfeits(project):
-    assert "Greedy wins (forfeit)" in project.bbz("play", "human", *DUEL).stdout
+@pytest.mark.parametrize("leaving", ["", "Exit\nW0 defend 9\n"])
+def test_a_human_who_leaves_forfeits(project, leaving):
+    shown = project.bbz("play", "human", *DUEL, stdin=f"help\n{leaving}").stdout
+    assert "Seat 0> Type an action" in shown
+    assert "Greedy wins (forfeit)" in shown
 
 
 def test_a_bot_that_raises_forfeits_with_its_own_frames_after_what_led_up_to_it(project):
