@@ -16,7 +16,7 @@ COLOURS = {"ok": "blue", "note": "yellow", "FAIL": "red"}
 INDENT = " " * 6
 
 
-@click.command("check", epilog=options.BOT_HELP)
+@click.command("check", short_help="Find a bot's faults.", epilog=options.BOT_HELP)
 @click.argument("bot")
 @click.option("--game", metavar="GAME", help="An id or a .py file.  [the game that the bot names]")
 @options.flags("set", "players")

@@ -19,7 +19,7 @@ MOST_GAMES = 100
 GAMES_OF_A_USERS_GAME = 20  # its rules are not compiled, and the starter for it searches
 
 
-@click.command("init")
+@click.command("init", short_help="Start a project, with a bot that works at once.")
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
 @options.flags("game")
 @click.option("--name", default="MyBot", metavar="NAME", help="The bot's class.  [MyBot]")
@@ -28,7 +28,7 @@ def command(folder: Path, game: str | None, name: str) -> None:
 
     Nothing is overwritten. DIR is the current folder unless you name one.
     """
-    from battleboardz.arena.bots.games import find_game
+    from battleboardz.arena.bots.games import find_game, is_file
     from battleboardz.core.errors import InputError
     from battleboardz.games import DEFAULT
     from battleboardz.reports.terminal import command as typed
@@ -38,7 +38,7 @@ def command(folder: Path, game: str | None, name: str) -> None:
     taken = [str(folder / path) for path in files if os.path.lexists(folder / path)]
     if taken:
         raise InputError(
-            f"Nothing was written, so as not to overwrite {' and '.join(taken)}. "
+            f"Nothing was written, so as not to overwrite {', '.join(taken)}. "
             "Give another DIR, or another --name."
         )
     try:
@@ -54,13 +54,14 @@ def command(folder: Path, game: str | None, name: str) -> None:
     click.echo("\nNext:")
     if folder.resolve() != Path.cwd():
         click.echo(f"  {typed('cd', folder)}")
-    click.echo(f"  bbz tournament {tournament}\n  bbz check {bot}\n  pytest {test}")
+    own_game = ["--game", _seen_from(folder, game)] if is_file(game) else []
+    check = typed("bbz", "check", bot, *own_game)
+    click.echo(f"  bbz tournament {tournament}\n  {check}\n  pytest {test}")
 
 
 def starter_files(game: "Game", named: str, name: str, folder: Path) -> dict[str, str]:
     """By path: the bot, its test and the tournament. A built-in game has its own starter."""
     from battleboardz import games
-    from battleboardz.arena.bots.entrants import relative
     from battleboardz.arena.bots.games import is_file
     from battleboardz.rulers.catalogue import builtin_rulers
 
@@ -84,8 +85,7 @@ def starter_files(game: "Game", named: str, name: str, folder: Path) -> dict[str
     }
     if is_file(named):
         # The tournament and the test are both one folder down, so one path serves them.
-        file, *member = named.partition("::")
-        path = _quoted(relative(file, str(folder / "bots")) + "".join(member))
+        path = _quoted(_seen_from(folder / "bots", named))
         make = f"Path(__file__).parent / {path}"
         imports = "from pathlib import Path\n\n"
         values |= {"game": path, "make": make, "imports": imports, "games": GAMES_OF_A_USERS_GAME}
@@ -95,6 +95,13 @@ def starter_files(game: "Game", named: str, name: str, folder: Path) -> dict[str
         f"tournaments/{module}.toml": _read(ANY_GAME, "tournament.toml"),
     }
     return {path: Template(text).substitute(values) for path, text in texts.items()}
+
+
+def _seen_from(folder: Path, game: str) -> str:
+    from battleboardz.arena.bots.entrants import relative
+
+    file, *member = game.partition("::")
+    return relative(file, str(folder)) + "".join(member)
 
 
 def _module_for(name: str, taken: set[str]) -> str:

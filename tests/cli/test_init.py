@@ -15,7 +15,7 @@ SHORT = {"battlefield": ["--set", "rounds=20"], "commander": ["--set", "max_roun
 @pytest.mark.parametrize("game", [*game_ids(), "tiny_games.py::Tricks"])
 def test_the_three_commands_that_it_prints_work(project, game):
     shutil.copy(REPOSITORY / "tests/support/tiny_games.py", project.folder)
-    folder = "." if "::" in game else "new one"
+    folder = "." if game == "boardz" else "new one"
     output = project.bbz("init", folder, "--game", game).stdout
     *cd, tournament, check, test = map(shlex.split, output.partition("Next:\n")[2].splitlines())
     assert cd == ([] if folder == "." else [["cd", folder]])
