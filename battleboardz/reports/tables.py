@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,14 @@ class Totals:
     thinking_ns: int = 0
     forfeits: int = 0
     first_forfeit: Played | None = None
+
+
+class Edge(NamedTuple):
+    """One seat's, over the others."""
+
+    elo: float
+    elo_low: float
+    elo_high: float
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,12 @@ class Tables:
         names, duels, order = self.names, self.duels, self.order
         return [_matchup(names, duels, i, j) for i in order for j in order if duels.games[i, j]]
 
+    @cached_property
+    def seats(self) -> list[Edge]:
+        ratings = self.ratings
+        edges = np.column_stack([ratings.seat_advantage, ratings.seat_low, ratings.seat_high])
+        return [Edge(*edge) for edge in edges.tolist()]
+
     def above(self, one: int, other: int) -> float | None:
         """The likelihood that a bot is the stronger: by the ratings, or else their own games."""
         pool, sureness = self.ratings.pool, self.ratings.sureness[one, other]
@@ -63,13 +77,12 @@ class Tables:
     def as_data(self) -> dict[str, Any]:
         """For `--json`."""
         ratings, names = self.ratings, self.names
-        edges = np.column_stack([ratings.seat_advantage, ratings.seat_low, ratings.seat_high])
         return {
             "standings": [row._asdict() for row in self.standings],
             "matchups": [row._asdict() for row in self.matchups],
             "seats": [
-                {"seat": seat, "elo": elo, "elo_low": low, "elo_high": high}
-                for seat, (elo, low, high) in enumerate((edges.round(1) + 0.0).tolist())
+                {"seat": seat} | {key: round(elo, 1) + 0.0 for key, elo in edge._asdict().items()}
+                for seat, edge in enumerate(self.seats)
             ],
             "pools": [
                 [names[bot] for bot in np.flatnonzero(ratings.pool == pool).tolist()]

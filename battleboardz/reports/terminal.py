@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 from pathlib import Path
 
-import numpy as np
 from tabulate import tabulate
 
 from battleboardz.core.summary import game_id
@@ -27,6 +26,10 @@ def command(*words: object) -> str:
 
 def lead(elo: float, low: float, high: float, label: str = "") -> str:
     return f"{round(elo):+} Elo ({label}{round(low):+} to {round(high):+})"
+
+
+def milliseconds(time: float | None) -> str | None:
+    return None if time is None else "<0.001" if time < 0.001 else f"{time:.3f}"
 
 
 def summary(tables: Tables, folder: Path | None = None) -> str:
@@ -51,7 +54,7 @@ def standings(tables: Tables) -> str:
         "Points": [_percent(row.points_rate) for row in rows],
         "Forfeits": [row.forfeits or None for row in rows],
         "Skipped": [row.skipped_actions or None for row in rows],
-        "ms/decision": [row.ms_per_decision and f"{row.ms_per_decision:.3f}" for row in rows],
+        "ms/decision": [milliseconds(row.ms_per_decision) for row in rows],
         "Status": [None if row.status == "ok" else row.status for row in rows],
     }
     shown = {name: cells for name, cells in columns.items() if any(c is not None for c in cells)}
@@ -137,16 +140,15 @@ def _scale(tables: Tables) -> Iterator[str]:
 
 
 def _seats(tables: Tables) -> Iterator[str]:
-    ratings = tables.ratings
-    edges = np.column_stack([ratings.seat_advantage, ratings.seat_low, ratings.seat_high])
-    words = [lead(*edge) for edge in edges]
-    if not edges.any() or (ratings.open_ended | (ratings.pool < 0)).all():
+    ratings, edges = tables.ratings, tables.seats
+    if not any(map(any, edges)) or (ratings.open_ended | (ratings.pool < 0)).all():
         return  # the fit had no seat term, or no game to measure it on
-    if len(words) == 2:
-        yield f"The first seat is worth {words[0]}."
+    doubt = ", which chance could explain" * all(low <= 0 <= high for _, low, high in edges)
+    if len(edges) == 2:
+        yield f"The first seat is worth {lead(*edges[0])}{doubt}."
     else:
-        yield "Each seat's edge over the others:"
-        yield from (f"  {seat}: {text}" for seat, text in enumerate(words))
+        yield f"Each seat's edge over the others{doubt}:"
+        yield from (f"  {seat}: {lead(*edge)}" for seat, edge in enumerate(edges))
 
 
 def _circles(tables: Tables) -> Iterator[str]:
@@ -170,6 +172,8 @@ def forfeits(tables: Tables, folder: Path | None) -> str:
             if folder is not None:
                 debug = ["--debug"] * (fault.kind in ("error", "illegal"))
                 lines.append(f"  Play it again: {command('bbz', 'replay', folder, game, *debug)}")
+    if lines and folder is not None:
+        lines.append(f"Tracebacks, and what the bots printed, are in {folder / 'run.log'}.")
     return "\n".join(lines)
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import contest
 import pytest
@@ -37,7 +38,7 @@ def test_the_terminal_names_pools_circles_sweeps_and_the_seat(project):
     said = project.bbz("rate", "r.csv").stdout
     assert "A circle that Elo hides: Rock beats Scissors beats Paper beats Rock." in said
     assert "cannot be compared:\n  1: Rock, Scissors, Paper, Dud\n  2: X, Y\n" in said
-    assert "The first seat is worth +0 Elo" in said
+    assert re.search(r"The first seat is worth \+0 Elo .*, which chance could explain", said)
     rows = {line.split()[2]: line for line in said.splitlines()[2:8]}
     assert " below " in rows["Dud"]
     assert " 1500 " in rows["Rock"]

@@ -55,7 +55,8 @@ def run(tmp_path_factory):
     project.write("bots/all.py", BOTS)
     project.write("bots/broken.py", f"raise ImportError('{MARKUP}')")
     flags = ["--game", "race.py::Race", "--set", "goal=6", "--games", "40", "--record", "all"]
-    project.bbz("tournament", "bots", *flags, "--workers", "1", "--out", "out")
+    done = project.bbz("tournament", "bots", *flags, "--workers", "1", "--out", "out")
+    assert "Tracebacks, and what the bots printed, are in out" in done.stdout
     return project
 
 

@@ -39,18 +39,11 @@ class Lengths(NamedTuple):
     open_ended: bool
 
 
-class SeatRow(NamedTuple):
-    wins: int
-    elo: float
-    low: float
-    high: float
-
-
-def axis(values: Iterable[float]) -> Axis:
+def axis(values: Iterable[float], most_steps: int) -> Axis:
     low, *_, high = sorted(list(values) * 2 or [0, 0])
     margin = max((high - low) / 25, 5)
     low, high = low - margin, high + margin
-    step = round_step((high - low) / 9)
+    step = round_step((high - low) / most_steps)
     return Axis(low, high, list(range(math.ceil(low / step) * step, math.floor(high) + 1, step)))
 
 
@@ -66,7 +59,11 @@ def rating_axis(tables: Tables) -> Axis:
     rated = ratings.pool >= 0
     closed = rated & ~ratings.open_ended
     near = [ratings.elo[rated] + way * 40 * ratings.open_ended[rated] for way in (-1, 1)]
-    return axis([*near[0], *near[1], *ratings.low[closed], *ratings.high[closed]])
+    return axis([*near[0], *near[1], *ratings.low[closed], *ratings.high[closed]], 9)
+
+
+def seat_axis(tables: Tables) -> Axis:
+    return axis([0, *(elo for edge in tables.seats for elo in edge)], 5)
 
 
 def endings(census: Census) -> list[Ending]:
@@ -96,13 +93,11 @@ def lengths(census: Census) -> Lengths:
     return Lengths(first, step, bars, shortest, median, longest, longest // step > last)
 
 
-def seats(census: Census, tables: Tables) -> list[SeatRow]:
+def wins_by_seat(census: Census) -> Counter[int]:
     wins: Counter[int] = Counter()
     for (_, ranks), count in census.results.items():
         wins[ranks.index(1)] += count * (ranks.count(1) == 1)
-    ratings = tables.ratings
-    edges = zip(ratings.seat_advantage, ratings.seat_low, ratings.seat_high, strict=True)
-    return [SeatRow(wins[seat], *map(float, edge)) for seat, edge in enumerate(edges)]
+    return wins
 
 
 def _quantile(counts: Counter[int], share: float) -> int:

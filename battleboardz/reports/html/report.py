@@ -93,6 +93,7 @@ class Report:
             charts=charts,
             entrants=dict(zip(tables.names, self._run.entrants, strict=True)),
             notes=terminal.notes(tables, seats=False),
+            milliseconds=terminal.milliseconds,
             grid=grid[:LARGEST_GRID],
             left_off=len(grid[LARGEST_GRID:]),
             matchups={(row.bot, row.opponent): row for row in tables.matchups},
