@@ -154,6 +154,13 @@ def test_forfeits_have_their_causes_and_markup_stays_text(page):
     assert MARKUP in page.wait_for_selector(".fault").inner_text()
 
 
+def test_the_top_of_the_page_warns_of_forfeits(page):
+    assert page.inner_text(".warning") == "Bots forfeited 60 times. 1 bot did not load. See why"
+    head, *rows = cells(page, "#standings tr")
+    forfeits = {row[1]: row[head.index("Forfeits")] for row in rows}
+    assert {bot: count for bot, count in forfeits.items() if count} == {"Clumsy": "60"}
+
+
 def test_it_fits_a_phone_and_follows_dark_mode(visit, run):
     page = visit(run / "out/report.html", "#losses-0", color_scheme="dark", **PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
