@@ -8,6 +8,7 @@ from statistics import median_low
 
 import pytest
 from project import REPOSITORY, Project
+from tiny_games import Race
 
 import battleboardz as bbz
 from battleboardz.games import game_ids
@@ -210,3 +211,10 @@ def test_fifty_bots_at_tables_of_four(visit, project):
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
     assert len({row[0] for row in cells(page, "#matchups tr")[1:]}) == 50
     assert len(cells(page, "#seats tbody tr")) == 4
+
+
+def test_the_lowest_rated_bot_does_not_fill_the_list_of_upsets(visit, project):
+    bots = [f"Bot{number}=Random" for number in range(20)]
+    bbz.tournament(bots, Race(goal=4), games=4, workers=1, quiet=True, out=project / "out")
+    winners = visit(project / "out/report.html").locator("#games .game b").all_inner_texts()
+    assert len(set(winners)) == len(winners) > 9

@@ -1,7 +1,7 @@
 """Which of a run's games are worth watching."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -33,10 +33,10 @@ class Highlight(NamedTuple):
 
 
 def highlights(games: Iterable[Played], elo: Sequence[float]) -> list[Highlight]:
-    """Each bot's most telling game comes before any bot's second, and new pairings before old."""
+    """The most telling first, but with new losers, winners and pairings before old ones."""
     best = sorted(min(_sides(played, elo)) for played in games)
-    varied = _in_turn(best, lambda one: (one.bot, one.rival, one.kind == FORFEIT))
-    return _in_turn(varied, lambda one: (one.bot, one.kind == FORFEIT))
+    varied = _in_turn(best, lambda one: [(one.bot, one.rival, one.kind == FORFEIT)])
+    return _in_turn(varied, lambda one: [(one.bot, one.kind == FORFEIT), one.rival])
 
 
 def losses(
@@ -47,17 +47,24 @@ def losses(
     sides = (one for played in games for one in _sides(played, elo) if one.kind in (UPSET, LOSS))
     for one in sorted(sides, key=lambda one: (one.row not in linked, one)):
         found.setdefault(one.bot, []).append(one)
-    return {bot: _in_turn(own, lambda one: one.rival)[:most] for bot, own in found.items()}
+    return {bot: _in_turn(own, lambda one: [one.rival])[:most] for bot, own in found.items()}
 
 
-def _in_turn(games: list[Highlight], key: Callable[[Highlight], Hashable]) -> list[Highlight]:
-    """The first of each key, then the second of each, and so on."""
-    taken: Counter[Hashable] = Counter()
-    turns = []
+def _in_turn(
+    games: list[Highlight], keys: Callable[[Highlight], list[Hashable]]
+) -> list[Highlight]:
+    """In rounds: each game goes into the first in which none of its keys has come up."""
+    taken: defaultdict[Hashable, int] = defaultdict(int)  # a bit for each round
+    rounds = []
     for place, one in enumerate(games):
-        turns.append((taken[key(one)], place))
-        taken[key(one)] += 1
-    return [games[place] for _, place in sorted(turns)]
+        own, busy = keys(one), 0
+        for key in own:
+            busy |= taken[key]
+        free = ~busy & (busy + 1)
+        for key in own:
+            taken[key] |= free
+        rounds.append((free.bit_length(), place))
+    return [games[place] for _, place in sorted(rounds)]
 
 
 def _sides(played: Played, elo: Sequence[float]) -> Iterator[Highlight]:
