@@ -155,6 +155,12 @@ def test_the_chart_jumps_to_the_turning_points(visit):
     assert page.input_value("#slider") == "6"
 
 
+def test_an_everyday_gain_is_no_turning_point(visit):
+    ann, bo = scripted(*[1, 1, 2] * 9), scripted(*[1] * 27)
+    page = visit(replay_page(played(Race(goal=24), ann, bo)))
+    assert text(page, "#swings") == "1 Turn 1 Ann leads for good"
+
+
 def test_pointing_at_a_seat_dims_the_others(visit):
     page = visit(replay_page(skirmish()))
     page.hover("#sides .s1")

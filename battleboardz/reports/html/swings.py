@@ -9,6 +9,7 @@ MOST_SWINGS = 4
 PARTS = 12  # swings are at least this fraction of the game apart
 SLIGHT = 0.4  # of the largest swing: anything less is no turning point
 UNUSUAL = 1.6  # nor is anything under this many times the median swing
+COMMON = 10  # nor is a size that one swing in this many reaches, such as a die's six
 
 
 class Swing(NamedTuple):
@@ -37,8 +38,9 @@ def turning_points(ahead: Sequence[Sequence[float]], measure: str) -> list[Swing
     moves.sort(key=lambda move: -move[0])
     sizes = [size for size, _, _ in moves] or [0]
     least = max(SLIGHT * sizes[0], UNUSUAL * median(sizes))
+    common = max(sizes[max(MOST_SWINGS, len(sizes) // COMMON) :], default=0)
     for size, step, seat in moves:
-        if len(found) > MOST_SWINGS or size < least:
+        if len(found) > MOST_SWINGS or size < least or size <= common:
             break
         if all(abs(step - other.step) > len(ahead) / PARTS for other in found):
             sign = "+" if ahead[step][seat] > ahead[step - 1][seat] else "−"
