@@ -28,6 +28,8 @@ def decision(ruler: type[Ruler], state: State, /, seed: int = 0, **params: Any) 
     """
     if not (isinstance(ruler, type) and issubclass(ruler, Ruler)):
         raise TypeError(f"Give a Ruler class, and its parameters as keywords, not {ruler!r}.")
+    if not isinstance(state, State):
+        raise TypeError(f"Give a state, such as position(diagram) makes, not {state!r}.")
     if state.over:
         raise ValueError(f"There is nothing to decide: the game is over. {state._headline()}.")
     table = Table(seed)

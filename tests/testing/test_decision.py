@@ -45,6 +45,7 @@ def test_it_gets_a_view_of_its_own_and_seeded_chance():
     ("mistake", "message"),
     [
         (lambda: decision(Witness(), position("M . w")), "Give a Ruler class"),
+        (lambda: decision(Witness, "M . w"), "Give a state"),
         (lambda: decision(Witness, Race().new().playout()), "the game is over"),
         (lambda: position("M . w", hp={(1, 0): 5}), r"no piece at \(1, 0\)"),
         (lambda: position("M . w", "bordz"), "Did you mean 'boardz'"),
