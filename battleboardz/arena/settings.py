@@ -153,7 +153,8 @@ class Settings:
         checks = {one.name: one.metadata["check"] for one in fields(self)}
         for name, new in given.items():
             if name not in checks:
-                raise unknown("setting", name, checks)
+                error = unknown("setting", name, checks)
+                raise InputError(f"{error} A game's own options go under set.")
             if new is not None or name in ("move_time", "setup_time", "memory"):
                 checked = checks[name](name, new)
                 setattr(self, name, self.set | checked if name == "set" else checked)

@@ -66,4 +66,4 @@ def _name(function: Function) -> str:
         return f"{native[2]}.{native[1]}" if native[1] else native[3].removeprefix("builtins.")
     if Path(file).is_relative_to(PACKAGE):
         return f"{name} ({Path(file).relative_to(PACKAGE.parent)}:{line})"
-    return f"{name} ({shown(file) if _is_bots(file) else Path(file).name}:{line})"
+    return f"{name} ({shown(file) if _is_bots(file) else Path(*Path(file).parts[-2:])}:{line})"
