@@ -2,7 +2,6 @@
 
 import contextlib
 import random
-import resource
 import signal
 import sqlite3
 import subprocess
@@ -12,6 +11,8 @@ import psutil
 import pytest
 from project import BBZ, ENVIRONMENT
 from racing import RACE, is_alive, wait_until
+
+resource = pytest.importorskip("resource", reason="these tests need POSIX signals and limits")
 
 HERE = "Path('here').touch()"
 

@@ -196,7 +196,8 @@ def test_a_comparison_leaves_the_verdict_to_its_own_test(visit, project):
     project.bbz("compare", "Greedy", "Random", *flags, "--out", "out", status=1)
     page = visit(project / "out/report.html")
     assert page.inner_text("h1") == "Battle Squares comparison"
-    assert "stopping early" in page.inner_text("#verdict")
+    assert page.inner_text("#verdict").startswith("It is undecided whether Greedy is stronger")
+    assert "stopping early" in page.inner_text("header")
     for card in page.locator(".game > span").all_text_contents():
         assert "Greedy" in card
         assert "Random" in card

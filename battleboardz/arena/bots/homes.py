@@ -6,7 +6,6 @@ compiled from source, since a cached `.pyc` can hide an edit made within the sam
 """
 
 import contextlib
-import functools
 import itertools
 import os
 import site
@@ -26,7 +25,6 @@ SYSTEM = ("/proc", "/sys", "/etc", "/usr/lib", "/usr/share")
 _numbers = itertools.count()
 
 
-@functools.cache
 def _installed_folders() -> tuple[str, ...]:
     folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
     folders += [one for one in site.getsitepackages() if one != sys.prefix]  # as on Windows
@@ -42,9 +40,13 @@ def _holds_packages(folder: Path) -> bool:
     return folder.name in ("site-packages", "dist-packages") or any(folder.glob("*.dist-info"))
 
 
+# Not on first use: sysconfig imports and opens files, which the hooks that ask here would hear.
+INSTALLED = _installed_folders()
+
+
 def is_installed(path: str) -> bool:
     """Whether it belongs to Python, a package or the system, and not to the user's project."""
-    return (path + os.sep).startswith(_installed_folders())
+    return (path + os.sep).startswith(INSTALLED)
 
 
 def is_users_code(filename: str) -> bool:

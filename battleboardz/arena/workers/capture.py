@@ -96,7 +96,10 @@ class Handler(logging.Handler):
 
 def capture(hear: Hear) -> Lines:
     """From now on, `hear` gets all that this process prints or logs."""
-    faulthandler.enable()
+    if sys.version_info >= (3, 14):
+        faulthandler.enable(c_stack=False)  # its length would push out the bot's own lines
+    else:
+        faulthandler.enable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # it must not pass for a bot's exception
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, all_threads=False)

@@ -101,7 +101,7 @@ class Supervisor:
             death, limits = lost.args[0], self._terms.limits
             if was_used and (death.doubt or death.kind != "time"):
                 return self.survey(origin)  # the memory or threads may have been an earlier bot's
-            if not death.call:
+            if not death.call or death.kind == "failure":
                 raise RunError(
                     f"A worker {death.fate(limits)}.\n{death.last_words}".strip()
                 ) from None
