@@ -40,7 +40,8 @@ def deploy(plan: Plan, style: Style, roles: Mapping[str, Stats]) -> None:
     if setup == "standard":
         _defences(plan)
     elif setup in ("freeform", "army_clash"):
-        _army(plan, style, FOR_MINES * any(piece.stats.constructs for piece in state.mine))
+        kept = FOR_MINES * any(piece.stats.constructs for piece in state.mine)
+        _army(plan, style._replace(crowd=style.muster), kept)
 
 
 def _buy(plan: Plan, stats: Stats, near: Point) -> bool:
