@@ -153,7 +153,8 @@ class Roster:
         origin = file_origin(path, root)
         survey = self._survey(origin)
         if survey.error:
-            raise InputError(f"Cannot load {_with_file(survey.error, spec)}")
+            is_named = survey.error.startswith(shown(spec.path))  # and not a helper of it
+            raise InputError(f"Cannot load {f'{spec.text}: ' * (not is_named)}{survey.error}")
         if spec.member:
             offers = [one for one in survey.offers if one.member == spec.member]
             if not offers:
@@ -266,11 +267,6 @@ def _remembered(
     if origin.kind != "file" or origin.where not in known:
         known[origin.where] = look(origin)
     return known[origin.where]
-
-
-def _with_file(error: str, spec: Spec) -> str:
-    """The error begins with a file, which may be a helper's."""
-    return error if error.startswith(spec.text) else f"{spec.text}: {error}"
 
 
 def _way_to(game: str) -> str:

@@ -1,4 +1,4 @@
-"""The numbers by which Champion judges, tuned in games against itself."""
+"""The numbers by which Champion judges, tuned against itself with `bbz tune --method spsa`."""
 
 from typing import NamedTuple
 

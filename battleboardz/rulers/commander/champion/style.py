@@ -1,4 +1,4 @@
-"""The numbers that were tuned by self-play."""
+"""The numbers that were tuned in games against itself, with `bbz tune --method spsa`."""
 
 from typing import NamedTuple
 
