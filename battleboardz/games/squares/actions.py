@@ -73,6 +73,9 @@ class Move(Play):
     def _arguments(self) -> tuple[object, ...]:
         return self.card, self.seat
 
+    def _code(self) -> i64:
+        return pack(6, self.card.id, self.seat)
+
 
 @mypyc_attr(acyclic=True)
 class DeleteSave(Play):
@@ -115,6 +118,9 @@ class Fight(Action):
     def _arguments(self) -> tuple[object, ...]:
         return self.card, self.seat
 
+    def _code(self) -> i64:
+        return pack(4, self.card.id, self.seat)
+
     def __str__(self) -> str:
         return f"fight {self.card} {self.seat}"
 
@@ -139,6 +145,9 @@ class Defend(Action):
 
     def _arguments(self) -> tuple[object, ...]:
         return (self.card,)
+
+    def _code(self) -> i64:
+        return pack(5, self.card.id)
 
     def __str__(self) -> str:
         return f"defend {self.card}"
