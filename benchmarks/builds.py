@@ -24,7 +24,7 @@ def random_games(id: str) -> Work:
 
 
 def decisions_a_second() -> list[float]:
-    return rates(*map(random_games, game_ids()), rounds=3)
+    return rates(*map(random_games, game_ids()), seconds=1)
 
 
 def measure() -> list[Row]:

@@ -69,9 +69,7 @@ def measure() -> list[Row]:
     ways = {"a list a turn": Patrol, "one for each decide": Stepper}
     games = [BattleCommander(), battle(FEW), battle(MANY)]
     works = [orders(game, ruler) for ruler in ways.values() for game in games]
-    peer, rusher, *measured = rates(
-        openspiel_loop("chess"), orders(games[0], Rusher), *works, seconds=0.3
-    )
+    peer, rusher, *measured = rates(openspiel_loop("chess"), orders(games[0], Rusher), *works)
     rows = []
     for index, way in enumerate(ways):
         usual, few, many = measured[3 * index : 3 * index + 3]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 REPOSITORY = Path(__file__).resolve().parent.parent
+TURN = 0.05  # seconds
 
 Work = Callable[[], int]
 """Does a few milliseconds' work or more, and says how many things it did."""
@@ -30,16 +31,15 @@ class Row(NamedTuple):
         return enough and (self.at_most is None or self.ratio <= self.at_most)
 
 
-def rates(*works: Work, seconds: float = 0.4, rounds: int = 5) -> list[float]:
-    """Things done in a CPU second by each, in the best of several interleaved rounds."""
-    best = [0.0] * len(works)
-    for _ in range(rounds):
-        for index, work in enumerate(works):
-            done, start = 0, time.process_time()
-            while (spent := time.process_time() - start) < seconds:
-                done += work()
-            best[index] = max(best[index], done / spent)
-    return best
+def rates(*works: Work, seconds: float = 2) -> list[float]:
+    """Things done in a CPU second by each. They take brief turns, so all meet the same drift."""
+    done, spent = [0] * len(works), [0.0] * len(works)
+    while (least := min(spent)) < seconds:
+        index, start = spent.index(least), time.process_time()
+        while (took := time.process_time() - start) < TURN:
+            done[index] += works[index]()
+        spent[index] += took
+    return [count / took for count, took in zip(done, spent, strict=True)]
 
 
 def openspiel_loop(name: str) -> Work:

@@ -9,6 +9,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import battleboardz as bbz
@@ -95,10 +96,14 @@ def long_runs(out: Path) -> list[Row]:
 def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         rows = long_runs(Path(folder, "whole"))
-        few = run(Path(folder, "few"), GAMES, *SHORT)
-        many = run(Path(folder, "many"), 10 * GAMES, *SHORT)
+        with ThreadPoolExecutor() as aside:
+            running = aside.submit(run, Path(folder, "many"), 10 * GAMES, *SHORT)
+            shorter = []
+            while not running.done():
+                shorter.append(run(Path(tempfile.mkdtemp(dir=folder)), GAMES, *SHORT).seconds)
+    many, few = running.result(), fmean(shorter)
     return [
         *rows,
-        Row("A million short games, CPU s", many.seconds, "100,000", few.seconds, at_most=11),
+        Row("A million short games, CPU s", many.seconds, "100,000", few, at_most=11),
         Row("A million short games, peak MB", many.megabytes, "the aim", 300, at_most=1),
     ]

@@ -71,8 +71,7 @@ def measure() -> list[Row]:
         rounds, memory = [], 0.0
         for _ in range(ROUNDS):
             runs = tournament(*quick, 1), tournament(*quick, 2), tournament(*chooser, 1)
-            # For seconds on end, as ours are: the best of brief rounds would flatter the loops.
-            peers = rates(*loops, seconds=5, rounds=1)
+            peers = rates(*loops, seconds=5)
             rounds.append([run.decisions / run.seconds for run in runs] + peers)
             memory = max(memory, *(run.worker_mb for run in runs))
     one, two, choosing, breakthrough, backgammon = map(max, zip(*rounds, strict=True))
