@@ -19,7 +19,8 @@ def command(
     """Rate bots from results made anywhere.
 
     The file needs the columns bot_1, bot_2 and winner (empty or "draw" for a draw). More bots,
-    rank_1, rank_2, ... and seed are used where they are there.
+    rank_1, rank_2, ... and seed are used where they are there. A file of totals has the columns
+    bot_1, bot_2, bot_1_wins, bot_2_wins and, if there were any, draws.
     """
     from battleboardz.api.rate import rate_file, write_ratings
     from battleboardz.arena.settings import as_anchor, as_prior

@@ -1,51 +1,43 @@
 """Reading results from a CSV file: our games.csv, or one that was typed or exported elsewhere."""
 
-import csv
-import io
 import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
 
 import numpy as np
 
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.files import read_text
 from battleboardz.reports.cells import Cells, Irregular, Memo, mixed, pieces
-from battleboardz.reports.files import FORMULA_SIGNS
+from battleboardz.reports.sheet import Header, find_header, rows_below, tidy
 from battleboardz.stats.results import Games, Ints
 
 MOST_MB = 500
 MOST_BOTS = 2000
 """The fit's time grows with the cube of this."""
-HEADER_WITHIN = 100
+MOST_IN_TOTALS = 10_000_000
+RESULTS = {"wins1": [1, 2], "wins2": [2, 1], "draws": [1, 1]}
 DRAWS = ("", "draw", "drawn", "tie")
 NO_SEED = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null")
-COLUMN = re.compile(r"(bot|rank)[1-9]\d?|winner|seed")
+COUNT = re.compile(r"\d{1,9}([.,]00?)?")  # 1,000 may be one or a thousand
 RANK = re.compile(r"\d{1,9}([.,]0*)?")
-
-
-class _Header(NamedTuple):
-    line: int
-    delimiter: str
-    cells: list[str]
-    columns: dict[str, int]
 
 
 def read_games(path: str | os.PathLike[str]) -> tuple[list[str], Games]:
     """The bots' names, in the order in which they first appear, and their games."""
     text = read_text(path, MOST_MB)
-    header = _find_header(text, path)
+    header = find_header(text, path)
+    if "wins1" in header.columns:
+        return _read_totals(text, header, path)
     try:
         return _ColumnReader(header).read(text)
     except (Irregular, InputError):
         return _read_rows(text, header, path)
 
 
-def _read_rows(text: str, header: _Header, path: object) -> tuple[list[str], Games]:
+def _read_rows(text: str, header: Header, path: object) -> tuple[list[str], Games]:
     reader = _RowReader(header)
     pick = itemgetter(*(at for name, at in header.columns.items() if name != "seed"))
     seed_at = header.columns.get("seed")
@@ -53,7 +45,7 @@ def _read_rows(text: str, header: _Header, path: object) -> tuple[list[str], Gam
     known: dict[object, int] = {}
     seed_numbers: dict[str, int] = {}
     kinds, seeds = [], []
-    for line, row in _rows(text, header, path):
+    for line, row in rows_below(text, header, path):
         try:
             if len(row) != len(header.cells):
                 row = reader.squared(row)
@@ -64,75 +56,29 @@ def _read_rows(text: str, header: _Header, path: object) -> tuple[list[str], Gam
         seed = "" if seed_at is None else unicodedata.normalize("NFKC", row[seed_at]).strip()
         kinds.append(kind)
         seeds.append(line if seed.lower() in NO_SEED else seed_numbers.setdefault(seed, line))
-    if not kinds:
-        raise InputError(f"{path} has no games below its header.")
-    reader.check_spellings(path)
-    seats, ranks = (np.array(table, np.int32)[kinds] for table in (reader.seats, reader.ranks))
-    return list(reader.bots), Games(seats, ranks, np.array(seeds, np.int64), len(reader.bots))
+    return reader.games(np.array(kinds), np.array(seeds, np.int64), path)
 
 
-def _tidy(cell: str) -> str:
-    text = unicodedata.normalize("NFC", re.sub("[\u200b\u2060\ufeff]", "", cell))
-    text = " ".join(text.split())
-    guarded = text.startswith("'") and text[1:].startswith(FORMULA_SIGNS)  # as in our games.csv
-    return text[guarded:]
+def _read_totals(text: str, header: Header, path: object) -> tuple[list[str], Games]:
+    """Each game is taken to have a seed of its own."""
+    reader, counts = _RowReader(header), list[int]()
+    for line, row in rows_below(text, header, path):
+        try:
+            counts += reader.read_totals(reader.squared(row), line)
+        except InputError as error:
+            raise InputError(f"{path}, row {line}: {error}") from None
+    if sum(counts) > MOST_IN_TOTALS:
+        raise InputError(f"{path} counts more than the limit of {MOST_IN_TOTALS:,} games.")
+    kinds = np.repeat(np.arange(len(counts)), np.array(counts, np.intp))
+    return reader.games(kinds, np.arange(len(kinds)), path)
 
 
 def _loosely(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().strip(".")
 
 
-def _column_name(cell: str) -> str:
-    return re.sub(r"[\W_]", "", cell).lower()
-
-
-def _find_header(text: str, path: object) -> _Header:
-    for line, words in enumerate(text[:100_000].split("\n")[:HEADER_WITHIN], 1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([words], delimiter=delimiter, skipinitialspace=True), [])
-            names = [_column_name(cell) for cell in cells]
-            if "bot1" in names and "bot2" in names:
-                return _Header(line, delimiter, cells, _columns(names, f"{path}, row {line}"))
-    first = shorten(text.lstrip().partition("\n")[0], 80)
-    found = f"It begins {first!r}." if first else "It is empty."
-    raise InputError(f"{path} needs a header row with the columns bot_1, bot_2, winner. {found}")
-
-
-def _columns(names: list[str], where: str) -> dict[str, int]:
-    columns = {name: at for at, name in enumerate(names) if COLUMN.fullmatch(name)}
-    seats = range(1, max(int(name[3:]) for name in columns if name.startswith("bot")) + 1)
-    needed = [f"bot_{seat}" for seat in seats]
-    ranked = any(name.startswith("rank") for name in columns)
-    needed += [f"rank_{seat}" for seat in seats] if ranked else ["winner"]
-    for name in [*needed, "winner", "seed"]:
-        count = names.count(name.replace("_", ""))
-        if count > 1:
-            raise InputError(f"{where}: the header has {name} twice.")
-        if not count and name in needed:
-            raise InputError(f"{where}: the header has no column {name}.")
-    return columns
-
-
-def _rows(text: str, header: _Header, path: object) -> Iterator[tuple[int, list[str]]]:
-    """Each row of results and the line it starts on. Blanks, notes and headers are passed over."""
-    lines = islice(io.StringIO(text), header.line, None)
-    rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    line, bot_at = header.line + 1, header.columns["bot1"]
-    title = header.cells[bot_at]
-    try:
-        for row in rows:
-            words = "".join(row).strip()
-            note = words.startswith("#") and words == row[0].strip()
-            again = title in row and list(map(_tidy, row)) == list(map(_tidy, header.cells))
-            if words and not note and not again:
-                yield line, row
-            line = header.line + rows.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, row {line}: {error}. Check its quotation marks.") from None
-
-
 class _RowReader:
-    def __init__(self, header: _Header) -> None:
+    def __init__(self, header: Header) -> None:
         self.columns, self.width = header.columns, len(header.cells)
         self.players = sum(name.startswith("bot") for name in header.columns)
         self.bots: dict[str, int] = {}
@@ -153,10 +99,8 @@ class _RowReader:
 
     def read(self, row: list[str], line: int) -> int:
         """Adds the row to `seats` and `ranks`, and says where."""
-        cell = {name: _tidy(row[at]) for name, at in self.columns.items()}
-        names = [cell[f"bot{seat + 1}"] for seat in range(self.players)]
-        if sum(map(bool, names)) < 2:
-            raise InputError(f"a game needs two bots, and bot_{names.index('') + 1} is empty.")
+        cell = {name: tidy(row[at]) for name, at in self.columns.items()}
+        names = self._names(row)
         given = [cell.get(f"rank{seat + 1}", "") for seat in range(self.players)]
         if any(given) or "winner" not in cell:
             ranks = _ranks(names, given, cell.get("winner", ""))
@@ -165,6 +109,34 @@ class _RowReader:
             ranks = [1 if winner in (None, name) else 2 for name in names]
             if winner and set(names) <= {winner, ""}:
                 names[1:] = [""] * (self.players - 1)  # nothing says which of its seats won
+        return self._add(names, ranks, line)
+
+    def read_totals(self, row: list[str], line: int) -> Iterator[int]:
+        """Adds each result that the row has, and says how often it came about."""
+        names = self._names(row)
+        for column, ranks in RESULTS.items():
+            cell = tidy(row[self.columns[column]]) if column in self.columns else ""
+            if not COUNT.fullmatch(cell or "0"):
+                raise InputError(f"{shorten(cell)!r} is not a number of games, such as 7 or 1200.")
+            if count := int(re.split("[.,]", cell or "0")[0]):
+                self._add(names, ranks, line)
+                yield count
+
+    def games(self, kinds: Ints, seeds: Ints, path: object) -> tuple[list[str], Games]:
+        """`kinds` says of each game where its seats and ranks were added."""
+        if not len(kinds):
+            raise InputError(f"{path} has no games below its header.")
+        self._check_spellings(path)
+        seats, ranks = (np.array(table, np.int32)[kinds] for table in (self.seats, self.ranks))
+        return list(self.bots), Games(seats, ranks, seeds, len(self.bots))
+
+    def _names(self, row: list[str]) -> list[str]:
+        names = [tidy(row[self.columns[f"bot{seat + 1}"]]) for seat in range(self.players)]
+        if sum(map(bool, names)) < 2:
+            raise InputError(f"a game needs two bots, and bot_{names.index('') + 1} is empty.")
+        return names
+
+    def _add(self, names: list[str], ranks: list[int], line: int) -> int:
         self.seats.append([self._number(name, line) if name else -1 for name in names])
         self.ranks.append(ranks)
         return len(self.seats) - 1
@@ -177,7 +149,7 @@ class _RowReader:
             self.first_lines.append(line)
         return self.bots[name]
 
-    def check_spellings(self, path: object) -> None:
+    def _check_spellings(self, path: object) -> None:
         """Names that differ only in case, width or a full stop are refused, unless they met."""
         spelled: dict[str, str] = {}
         for name, bot in self.bots.items():
@@ -198,7 +170,7 @@ class _ColumnReader:
     one row of each such kind goes through the `_RowReader`.
     """
 
-    def __init__(self, header: _Header) -> None:
+    def __init__(self, header: Header) -> None:
         self._header = header
         self._rows = _RowReader(header)
         self._numbers = {"": -1}
@@ -242,7 +214,7 @@ class _ColumnReader:
         numbers = self._numbers
         found = self._names.numbers(
             cells.hashes(column),
-            lambda row: numbers.setdefault(_tidy(cells.text(row, column)), len(numbers) - 1),
+            lambda row: numbers.setdefault(tidy(cells.text(row, column)), len(numbers) - 1),
         )
         if len(numbers) > MOST_BOTS:
             raise Irregular

@@ -34,6 +34,10 @@ def read(tmp_path):
         (PLAIN.replace("Cy,Ann", "bot_1,bot_2,winner\nCy,Ann"), "utf-8"),
         ('Winner,Note,Bot 2,BOT-1\nann,"a, b",Zoë,Ann\nDraw,,Cy,Zoe\u0308\nAnn,,Ann,Cy', "utf-8"),
         ("bot_1,bot_2,rank_1,rank_2\nAnn,Zoë,1.0,2.0\nZoë,Cy,1,1\nCy,Ann,2,1\n", "utf-8"),
+        (
+            "Red;Blue;Ties;Blue wins;Red wins\nAnn;Zoë;;0;1\nZoë;Cy;1;;\nCy;Ann;0;1,0;0",
+            "utf-8",
+        ),
     ],
 )
 def test_results_read_alike_however_they_were_saved(read, text, encoding):
@@ -42,6 +46,28 @@ def test_results_read_alike_however_they_were_saved(read, text, encoding):
     assert games.seats.tolist() == [[0, 1], [1, 2], [2, 0]]
     assert games.ranks.tolist() == [[1, 2], [1, 1], [2, 1]]
     assert len(set(games.seeds)) == 3
+
+
+def test_totals_count_as_that_many_games(read):
+    names, games = read("bot_2,bot_1,bot_1_wins,bot_2_wins\nB,A,3,1\nC,A,0,0\nA,B,2,0\n")
+    assert names == ["A", "B"]
+    assert games.seats.tolist() == [[0, 1]] * 4 + [[1, 0]] * 2
+    assert games.ranks[:, 0].tolist() == [1, 1, 1, 2, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("A;B;2.5;1", "row 2: '2.5' is not a number of games"),
+        ("A;B;1,000;1", "row 2: '1,000' is not a number of games"),
+        ("A;;1;1", "row 2: a game needs two bots"),
+        ("A;B;0;0", "no games"),
+        ("A;B;999999999;0", "limit of 10,000,000"),
+    ],
+)
+def test_unclear_totals_are_refused(read, row, message):
+    with pytest.raises(InputError, match=message):
+        read(f"home;away;home_wins;away_wins\n{row}\n")
 
 
 def test_games_share_a_seed_only_when_it_is_given(read):
