@@ -99,8 +99,8 @@ class _RowReader:
 
     def read(self, row: list[str], line: int) -> int:
         """Adds the row to `seats` and `ranks`, and says where."""
-        cell = {name: tidy(row[at]) for name, at in self.columns.items()}
-        names = self._names(row)
+        cell = self._cells(row)
+        names = self._names(cell)
         given = [cell.get(f"rank{seat + 1}", "") for seat in range(self.players)]
         if any(given) or "winner" not in cell:
             ranks = _ranks(names, given, cell.get("winner", ""))
@@ -113,12 +113,13 @@ class _RowReader:
 
     def read_totals(self, row: list[str], line: int) -> Iterator[int]:
         """Adds each result that the row has, and says how often it came about."""
-        names = self._names(row)
+        cell = self._cells(row)
+        names = self._names(cell)
         for column, ranks in RESULTS.items():
-            cell = tidy(row[self.columns[column]]) if column in self.columns else ""
-            if not COUNT.fullmatch(cell or "0"):
-                raise InputError(f"{shorten(cell)!r} is not a number of games, such as 7 or 1200.")
-            if count := int(re.split("[.,]", cell or "0")[0]):
+            text = cell.get(column) or "0"
+            if not COUNT.fullmatch(text):
+                raise InputError(f"{shorten(text)!r} is not a number of games, such as 7 or 1200.")
+            if count := int(re.split("[.,]", text)[0]):
                 self._add(names, ranks, line)
                 yield count
 
@@ -130,8 +131,11 @@ class _RowReader:
         seats, ranks = (np.array(table, np.int32)[kinds] for table in (self.seats, self.ranks))
         return list(self.bots), Games(seats, ranks, seeds, len(self.bots))
 
-    def _names(self, row: list[str]) -> list[str]:
-        names = [tidy(row[self.columns[f"bot{seat + 1}"]]) for seat in range(self.players)]
+    def _cells(self, row: list[str]) -> dict[str, str]:
+        return {name: tidy(row[at]) for name, at in self.columns.items()}
+
+    def _names(self, cell: dict[str, str]) -> list[str]:
+        names = [cell[f"bot{seat + 1}"] for seat in range(self.players)]
         if sum(map(bool, names)) < 2:
             raise InputError(f"a game needs two bots, and bot_{names.index('') + 1} is empty.")
         return names
