@@ -80,11 +80,12 @@ class Trials:
         return RunError(f"{what}. See {self.folder / 'run.log'}.")
 
     def against_panel(self, bot: int, numbers: range) -> Iterator[list[Played]]:
-        return self.play(one for number in numbers for one in self.panel.fixtures(bot, number))
+        fixtures = (one for number in numbers for one in self.panel.fixtures(bot, number))
+        return self.play(fixtures, self.panel.games)
 
-    def play(self, fixtures: Iterable[Fixture], size: int = 0) -> Iterator[list[Played]]:
+    def play(self, fixtures: Iterable[Fixture], size: int) -> Iterator[list[Played]]:
         """The games of each seed, until a bot is withdrawn."""
-        yield from sparring.by_seed(self.runner, fixtures, size or self.panel.games)
+        yield from sparring.by_seed(self.runner, fixtures, size)
         for index in self.runner.withdrawn.intersection(chain(*self.panel.tables)):
             name = self.arena.entrants[index].name
             raise self.failure(f"The opponent {name} failed in every game")
