@@ -47,8 +47,12 @@ def test_an_illegal_action_is_refused_and_changes_nothing(action):
 
 
 def test_apply_says_what_to_do_with_a_list():
-    with pytest.raises(IllegalAction, match="one by one"):
-        Race().new().apply([1, 2])
+    state = Race().new()
+    for actions in ([1], [1, 2]):
+        assert not state.is_legal(actions)
+        with pytest.raises(IllegalAction, match="one by one"):
+            state.apply(actions)
+        assert state == Race().new()
 
 
 def test_a_numpy_integer_is_taken_for_an_integer():
