@@ -6,6 +6,7 @@ Games are only ever added. docs/store.md describes the format.
 import contextlib
 import json
 import sqlite3
+import weakref
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -78,6 +79,7 @@ class Store:
     def __init__(self, path: Path | None, writing: bool = False) -> None:
         self.path = path
         self._db = sqlite3.connect(path or "", timeout=60, check_same_thread=False)
+        weakref.finalize(self, self._db.close)  # a result holds a temporary one while it lives
         try:
             self._open(writing)
         except BaseException:

@@ -105,3 +105,15 @@ def test_the_first_bot_passes_mypy_strict_and_a_wrong_one_does_not(project):
     report = project.run(*check, status=1, env={"MYPYPATH": str(REPOSITORY)}).stdout
     assert 'wrong.py:4: error: "Move" has no attribute "target"' in report
     assert "finisher.py" not in report
+
+
+@pytest.mark.skipif(sys.version_info < (3, 13), reason="only then does sqlite3 warn")
+def test_a_result_with_no_folder_closes_its_store_when_it_is_dropped(project):
+    script = (
+        "import gc, battleboardz as bbz\n"
+        f"print(len(bbz.tournament(['Random', 'Greedy'], **{SHORT}).games))\n"
+        "gc.collect()"
+    )
+    done = project.python(script, env={"PYTHONWARNINGS": "always::ResourceWarning"})
+    assert done.stdout == "4\n"
+    assert "ResourceWarning" not in done.stderr
