@@ -20,7 +20,7 @@ import jinja2
 imports = time.process_time() - start
 
 import battleboardz as bbz
-from battleboardz.reports.html.census import Census
+from battleboardz.reports.html.game_counts import Census
 
 result = bbz.load(sys.argv[1])
 result.standings

@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import battleboardz as bbz
-from battleboardz.arena.schedules import game_seed
+from battleboardz.arena.run.schedules import game_seed
 from battleboardz.core.seat import TABLE, Seat, Table
 from battleboardz.rulers.boardz import Greedy
 from benchmarks.harness import REPOSITORY, Row

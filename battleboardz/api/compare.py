@@ -6,19 +6,19 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from battleboardz.api import sparring
+from battleboardz.api import paired_games
 from battleboardz.api.result import Result
-from battleboardz.arena.bots.naming import told_apart
 from battleboardz.arena.errors import Interrupted
-from battleboardz.arena.runner import Runner
-from battleboardz.arena.schedules import Fixture, Panel, mirrored
-from battleboardz.arena.session import Arena
-from battleboardz.arena.settings import CompareSettings
-from battleboardz.arena.voice import Voice
+from battleboardz.arena.loading.naming import told_apart
+from battleboardz.arena.run.progress import Voice
+from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.runner import Runner
+from battleboardz.arena.run.schedules import Fixture, Panel, mirrored
+from battleboardz.arena.run.settings import CompareSettings
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import Played
 from battleboardz.reports import terminal
-from battleboardz.stats.against import AgainstTest
+from battleboardz.stats.common_opponents import AgainstTest
 from battleboardz.stats.sequential import FEWEST_SEEDS, SequentialTest
 
 NEW, OLD = 0, 1
@@ -47,7 +47,7 @@ class Comparison:
     def play(self, arena: Arena, runner: Runner) -> None:
         shown_at = 0.0
         try:
-            for games in sparring.by_seed(runner, self._fixtures(), self._seed_games):
+            for games in paired_games.by_seed(runner, self._fixtures(), self._seed_games):
                 self._add(games)
                 if self._test.verdict or self._alike == self._test.seeds == ENOUGH_ALIKE:
                     break
@@ -133,10 +133,13 @@ class Comparison:
         twins = zip(first, second, strict=True)
         self._alike += all(one.summary.same_game(other.summary) for one, other in twins)
         if isinstance(self._test, AgainstTest):
-            new, old = sparring.points_by_table(first, NEW), sparring.points_by_table(second, OLD)
+            new, old = (
+                paired_games.points_by_table(first, NEW),
+                paired_games.points_by_table(second, OLD),
+            )
             self._test.add_scores(new, old)
         else:
-            self._test.add(sparring.points(games, NEW))
+            self._test.add(paired_games.points(games, NEW))
 
     def _show(self, voice: Voice, seeds_left: float) -> None:
         test = self._test
@@ -179,10 +182,10 @@ def compare(settings: CompareSettings, command: str) -> Comparison:
     arena.folder = arena.folder or Path("results", f"{arena.game.id}-compare")
     with arena.roster() as roster:
         pair = [roster.only(bot) for bot in settings.bots]
-        arena.entrants += told_apart([*pair, *sparring.opponents(roster, settings.against)])
+        arena.entrants += told_apart([*pair, *paired_games.opponents(roster, settings.against)])
     comparison = Comparison(settings, list(arena.names().values()), arena.game.players)
     with arena.open():
-        sparring.check_folder(arena, "compare")
+        paired_games.check_folder(arena, "compare")
         with contextlib.suppress(Interrupted), arena.running(None) as runner:
             comparison.play(arena, runner)
         comparison.result = Result._of(arena)

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from battleboardz.api.record import Record
-from battleboardz.arena.bots.entrants import Origin
-from battleboardz.arena.bots.games import find_game
-from battleboardz.arena.bots.loading import Resident
-from battleboardz.arena.bots.roster import Roster
-from battleboardz.arena.bots.specs import Bot, as_bot
-from battleboardz.arena.here import play_here
-from battleboardz.arena.settings import Settings
-from battleboardz.arena.workers.messages import Limits, Terms
+from battleboardz.arena.loading.bot_notation import Bot, as_bot
+from battleboardz.arena.loading.games import find_game
+from battleboardz.arena.loading.importer import Resident
+from battleboardz.arena.loading.roster import Roster
+from battleboardz.arena.run.settings import Settings
+from battleboardz.arena.workers.local_game import play_here
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import DEFAULT
+from battleboardz.model.entrants import Origin
+from battleboardz.model.match_config import Limits, Terms
 
 AnyGame = str | os.PathLike[str] | Game | type[Game]
 AnyBot = str | os.PathLike[str] | type[Ruler] | Bot

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from battleboardz.arena.folder import STORE
 from battleboardz.core.errors import InputError, unknown
+from battleboardz.model.manifest import STORE
 from battleboardz.reports.files import write_csv
 from battleboardz.reports.games_reader import read_games
 from battleboardz.reports.rows import Matchup, Standing

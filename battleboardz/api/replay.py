@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from battleboardz.api.record import Record
-from battleboardz.arena.bots.entrants import Entrant, file_digest, release
-from battleboardz.arena.bots.loading import game_class
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.manifest import Manifest, located
-from battleboardz.arena.store import read_detail
-from battleboardz.arena.workers.messages import Detail, Done, Job, Terms
+from battleboardz.arena.loading.digests import file_digest
+from battleboardz.arena.loading.importer import game_class
+from battleboardz.arena.storage.release import release
+from battleboardz.arena.workers.messages import Done, Job
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import IllegalAction, InputError
 from battleboardz.core.game import Game
 from battleboardz.core.summary import Played
+from battleboardz.model.action_log import Detail, read_detail
+from battleboardz.model.entrants import Entrant
+from battleboardz.model.manifest import Manifest, located
+from battleboardz.model.match_config import Terms
 
 
 class Replayer:

@@ -13,20 +13,21 @@ from typing import TYPE_CHECKING, Any, Self
 from battleboardz.api.record import Record
 from battleboardz.api.replay import Replayer
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.folder import STORE, claimed
-from battleboardz.arena.store import Store, explained
+from battleboardz.arena.storage.output_folder import claimed
+from battleboardz.arena.storage.store import Store, explained
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import Played, game_id
+from battleboardz.model.manifest import STORE
 from battleboardz.reports import terminal
 from battleboardz.reports.files import as_text, write_csv
 from battleboardz.reports.html import framed
-from battleboardz.reports.html.census import Census
+from battleboardz.reports.html.game_counts import Census
 from battleboardz.reports.html.report import Entrant, Report, Run
 from battleboardz.reports.rows import BotRow, Matchup, Metric, Standing, game_row_type, game_values
 from battleboardz.reports.tables import Tables, Tally
 
 if TYPE_CHECKING:
-    from battleboardz.arena.session import Arena
+    from battleboardz.arena.run.run import Arena
 
 SHORTEST_ID = 5
 

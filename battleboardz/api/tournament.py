@@ -10,10 +10,10 @@ from typing import Any, Literal, TypedDict, Unpack
 from battleboardz.api.play import AnyBot, AnyGame
 from battleboardz.api.result import Result
 from battleboardz.arena.errors import Interrupted, RunError
-from battleboardz.arena.ladder import LadderSchedule
-from battleboardz.arena.schedules import Schedule
-from battleboardz.arena.session import Arena
-from battleboardz.arena.settings import Settings, is_toml, read_settings
+from battleboardz.arena.run.ladder import LadderSchedule
+from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.schedules import Schedule
+from battleboardz.arena.run.settings import Settings, is_toml, read_settings
 from battleboardz.core.errors import InputError, unknown
 
 

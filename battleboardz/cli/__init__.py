@@ -86,7 +86,7 @@ def _status() -> int:
             return _failed(str(error), WRONG_INPUT)
         if isinstance(error, RunError | OSError):
             return _failed(str(error), RUN_FAILED)
-        from battleboardz.arena.bots.homes import is_users_code
+        from battleboardz.arena.loading.import_scope import is_users_code
         from battleboardz.core.faults import trace_of
 
         frames = error.__traceback__

@@ -49,8 +49,8 @@ def command(
     from battleboardz.api.check.profile import profile as profile_of
     from battleboardz.api.check.subject import subject_of
     from battleboardz.api.check.trials import Trials
-    from battleboardz.arena.settings import Settings
-    from battleboardz.arena.voice import Voice
+    from battleboardz.arena.run.progress import Voice
+    from battleboardz.arena.run.settings import Settings
     from battleboardz.games import DEFAULT
 
     given = options.given(flags)

@@ -31,7 +31,7 @@ def command(new: str, old: str, **flags: Any) -> int:
     to results/<the game's name>-compare, and a second run there plays only what is missing.
     """
     from battleboardz.api.compare import compare
-    from battleboardz.arena.settings import CompareSettings
+    from battleboardz.arena.run.settings import CompareSettings
 
     settings = CompareSettings().update({"bots": [new, old], **options.given(flags)})
     if not settings.quiet:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 import click
 
 from battleboardz.api.replay import Replayer
-from battleboardz.arena.bots.loading import Resident
-from battleboardz.arena.here import play_here
-from battleboardz.arena.understudy import understudy
-from battleboardz.arena.workers.match import summarise
+from battleboardz.arena.loading.importer import Resident
+from battleboardz.arena.workers.local_game import play_here
+from battleboardz.arena.workers.one_game import summarise
+from battleboardz.arena.workers.recorded_bot import understudy
 from battleboardz.cli import watching
 from battleboardz.core.faults import own_frames, trace_of
 from battleboardz.core.record import Record

@@ -28,7 +28,7 @@ def command(folder: Path, game: str | None, name: str) -> None:
 
     Nothing is overwritten. DIR is the current folder unless you name one.
     """
-    from battleboardz.arena.bots.games import find_game, is_file
+    from battleboardz.arena.loading.games import find_game, is_file
     from battleboardz.core.errors import InputError
     from battleboardz.games import DEFAULT
     from battleboardz.reports.terminal import command as typed
@@ -62,7 +62,7 @@ def command(folder: Path, game: str | None, name: str) -> None:
 def starter_files(game: "Game", named: str, name: str, folder: Path) -> dict[str, str]:
     """By path: the bot, its test and the tournament. A built-in game has its own starter."""
     from battleboardz import games
-    from battleboardz.arena.bots.games import is_file
+    from battleboardz.arena.loading.games import is_file
     from battleboardz.rulers.catalogue import builtin_rulers
 
     rulers = builtin_rulers(type(game))
@@ -98,7 +98,7 @@ def starter_files(game: "Game", named: str, name: str, folder: Path) -> dict[str
 
 
 def _seen_from(folder: Path, game: str) -> str:
-    from battleboardz.arena.bots.entrants import relative
+    from battleboardz.model.entrants import relative
 
     file, *member = game.partition("::")
     return relative(file, str(folder)) + "".join(member)

@@ -17,8 +17,8 @@ def command(game: str | None) -> None:
 def section(name: str) -> str:
     from tabulate import tabulate
 
-    from battleboardz.arena.session import Arena
-    from battleboardz.arena.settings import Settings
+    from battleboardz.arena.run.run import Arena
+    from battleboardz.arena.run.settings import Settings
     from battleboardz.core.errors import shorten
     from battleboardz.rulers.catalogue import builtin_rulers
 

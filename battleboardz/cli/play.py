@@ -22,9 +22,9 @@ def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any
     watching.fix_hashing()
     from battleboardz.api.play import seated
     from battleboardz.api.record import Record
-    from battleboardz.arena.bots.games import find_game
-    from battleboardz.arena.here import play_here
-    from battleboardz.arena.settings import Settings
+    from battleboardz.arena.loading.games import find_game
+    from battleboardz.arena.run.settings import Settings
+    from battleboardz.arena.workers.local_game import play_here
     from battleboardz.cli.human import Human
     from battleboardz.rulers.catalogue import builtin_rulers
 

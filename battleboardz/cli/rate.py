@@ -23,7 +23,7 @@ def command(
     bot_1, bot_2, bot_1_wins, bot_2_wins and, if there were any, draws.
     """
     from battleboardz.api.rate import rate_file, write_ratings
-    from battleboardz.arena.settings import as_anchor, as_prior
+    from battleboardz.arena.run.settings import as_anchor, as_prior
     from battleboardz.reports import terminal
 
     fixed = None if anchor is None else as_anchor("anchor", anchor)

@@ -19,7 +19,7 @@ def command(bots: tuple[str, ...], **flags: Any) -> int:
     results/<the TOML file's or the game's name>, and a second run there plays only what is missing.
     """
     from battleboardz.api.tournament import hold, settings_for
-    from battleboardz.arena.settings import is_toml
+    from battleboardz.arena.run.settings import is_toml
 
     settings = settings_for(bots, options.given(flags))
     name = next((Path(bot).stem for bot in bots if is_toml(bot)), "{game}")

@@ -42,7 +42,7 @@ def command(bot: str, **flags: Any) -> int:
     """
     from battleboardz.api.tune import Tuning
     from battleboardz.arena.errors import Interrupted
-    from battleboardz.arena.settings import TuneSettings
+    from battleboardz.arena.run.settings import TuneSettings
 
     settings = TuneSettings().update({"bots": [bot], **options.given(flags)})
     if not settings.quiet:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from battleboardz.arena.workers.children import python_command, steady_environment
+from battleboardz.arena.processes.launcher import python_command, steady_environment
 from battleboardz.core.events import Happening
 from battleboardz.core.game import Game
 from battleboardz.core.record import Record

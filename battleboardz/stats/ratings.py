@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleboardz.stats.clusters import scatter
 from battleboardz.stats.fit import Cells, centring, chance, count_cells, fit, of_differences
 from battleboardz.stats.results import Bools, Floats, Games, Ints, reach
+from battleboardz.stats.sandwich import scatter
 from battleboardz.stats.scale import ELO, OPEN, Z, widening
 from battleboardz.stats.sweeps import place_groups, room_below, room_below_mean
 

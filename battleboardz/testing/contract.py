@@ -7,7 +7,7 @@ from typing import Any
 from battleboardz.core.game import Game
 from battleboardz.core.state import State
 from battleboardz.games import builtin_game
-from battleboardz.testing import promises, secrecy
+from battleboardz.testing import invariants, secrecy
 from battleboardz.testing.inspection import Broken, Inspection, require, spread
 
 # A seat that gets the move this often in a game that stays in turn 1 is not playing one turn.
@@ -63,19 +63,19 @@ class Trial:
         self.state, self.played = self.game.new(self.seed), 0
         inspection = Inspection(self.state, self.rng, spread(actions, labels, 200, self.rng))
         for action in actions:
-            require(self.state.is_legal(action), promises.UNREPEATABLE)
+            require(self.state.is_legal(action), invariants.UNREPEATABLE)
             if self.played in stops:
                 inspection.move_to(self.state)
-                for check in (*promises.OF_ANY_STATE, *promises.OF_A_DECISION, *secrecy.CHECKS):
+                for check in (*invariants.OF_ANY_STATE, *invariants.OF_A_DECISION, *secrecy.CHECKS):
                     check(inspection)
                     inspection.require_unchanged(check.__name__.replace("_", " "))
-                promises.advance(self.state, action)
+                invariants.advance(self.state, action)
             else:
                 self.state.apply(action)
             self.played += 1
-        require(self.state == ending, promises.UNREPEATABLE)
+        require(self.state == ending, invariants.UNREPEATABLE)
         inspection.move_to(self.state)
-        for check in (*promises.OF_ANY_STATE, promises.the_ending, secrecy.views):
+        for check in (*invariants.OF_ANY_STATE, invariants.the_ending, secrecy.views):
             check(inspection)
         secrecy.require_variety(inspection)
 
@@ -91,7 +91,7 @@ class Trial:
             seat, turn = state.to_move, state.turn
             if type(seat) is not int or not 0 <= seat < players:
                 raise Broken(f"to_move is {seat!r}, but seats run from 0 to {players - 1}")
-            action = promises.a_random_action(state)
+            action = invariants.a_random_action(state)
             actions.append(action)
             labels.append(state._label(action))
             state.apply(action)

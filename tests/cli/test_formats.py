@@ -6,7 +6,7 @@ from collections import Counter
 import contest
 import pytest
 
-from battleboardz.arena.schedules import Schedule
+from battleboardz.arena.run.schedules import Schedule
 
 FIELD = {"A": 0, "B": 250, "C": 500, "D": 505, "E": 750, "F": 1000}
 BOTS = [f"{name}=Bid:elo={elo}" for name, elo in FIELD.items()]

@@ -7,7 +7,7 @@ import contest
 import pytest
 
 from battleboardz.api.tune.space import Range, bot_text, read_space
-from battleboardz.arena.bots.specs import parse
+from battleboardz.arena.loading.bot_notation import parse
 from battleboardz.core.errors import InputError
 
 PLANTED = """

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from battleboardz.stats import elo_interval, sprt_llr
-from battleboardz.stats.against import AgainstTest
+from battleboardz.stats.common_opponents import AgainstTest
 from battleboardz.stats.sequential import SequentialTest
 
 

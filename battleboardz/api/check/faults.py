@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from battleboardz.api.check.findings import Commands, Finding, duration, some
 from battleboardz.api.check.trials import FATAL, Trial, Trials
-from battleboardz.arena.bots.homes import is_users_code
-from battleboardz.arena.bots.loading import shown
+from battleboardz.arena.loading.import_scope import is_users_code
+from battleboardz.arena.loading.importer import shown
 
 MOST_CAUSES = 4
 MOST_FRAMES = 6

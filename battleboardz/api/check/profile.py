@@ -9,8 +9,8 @@ from tabulate import tabulate
 
 from battleboardz.api.check.findings import duration, some
 from battleboardz.api.check.trials import Trial, Trials
-from battleboardz.arena.bots.homes import is_users_code
-from battleboardz.arena.bots.loading import shown
+from battleboardz.arena.loading.import_scope import is_users_code
+from battleboardz.arena.loading.importer import shown
 from battleboardz.arena.workers.probe import Function
 from battleboardz.core.faults import PACKAGE
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from battleboardz.arena.bots.entrants import Entrant, Origin
-from battleboardz.arena.bots.games import find_game
-from battleboardz.arena.bots.loading import Survey, shown
-from battleboardz.arena.bots.roster import Roster
-from battleboardz.arena.session import Arena
-from battleboardz.arena.settings import Settings
-from battleboardz.arena.workers.messages import Terms
+from battleboardz.arena.loading.games import find_game
+from battleboardz.arena.loading.importer import Survey, shown
+from battleboardz.arena.loading.roster import Roster
+from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.settings import Settings
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.games import game_ids
+from battleboardz.model.entrants import Entrant, Origin
+from battleboardz.model.match_config import Terms
 from battleboardz.rulers.catalogue import builtin_rulers
 
 USUAL_OPPONENTS = ("Greedy", "Random")

@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 from msgspec import msgpack, structs
 
 from battleboardz.api.check.subject import Subject
-from battleboardz.arena.schedules import game_seed
-from battleboardz.arena.store import read_detail
-from battleboardz.arena.voice import Voice
-from battleboardz.arena.workers.messages import Job, Line
+from battleboardz.arena.processes.channel import Line
+from battleboardz.arena.run.progress import Voice
+from battleboardz.arena.run.schedules import game_seed
+from battleboardz.arena.workers.messages import Job
 from battleboardz.arena.workers.probe import PROFILE_SLACK, Notes
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.faults import Fault
@@ -20,6 +20,7 @@ from battleboardz.core.game import Game
 from battleboardz.core.record import Record
 from battleboardz.core.state import State
 from battleboardz.core.summary import Summary
+from battleboardz.model.action_log import read_detail
 
 BUDGET = 15  # seconds, after which a series starts no new game
 MOST_STOPPED = 3  # games in which the bot had to be stopped: more would only take time

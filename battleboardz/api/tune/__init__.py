@@ -6,21 +6,21 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from battleboardz.api import sparring
+from battleboardz.api import paired_games
 from battleboardz.api.tune.space import Range, bot_text, read_space
 from battleboardz.api.tune.spsa import Spsa
 from battleboardz.api.tune.tpe import Tpe
 from battleboardz.api.tune.trials import FRESH_SEEDS, Trial, Trials
-from battleboardz.arena.bots.entrants import Entrant
-from battleboardz.arena.bots.naming import told_apart
-from battleboardz.arena.bots.roster import Roster
-from battleboardz.arena.bots.specs import parse
 from battleboardz.arena.errors import Interrupted
-from battleboardz.arena.schedules import Panel
-from battleboardz.arena.session import Arena
-from battleboardz.arena.settings import TuneSettings
+from battleboardz.arena.loading.bot_notation import parse
+from battleboardz.arena.loading.naming import told_apart
+from battleboardz.arena.loading.roster import Roster
+from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.schedules import Panel
+from battleboardz.arena.run.settings import TuneSettings
 from battleboardz.core.errors import InputError
-from battleboardz.stats.against import AgainstTest
+from battleboardz.model.entrants import Entrant
+from battleboardz.stats.common_opponents import AgainstTest
 
 FINAL_LENGTH = 5
 """As a multiple of a trial's games."""
@@ -57,7 +57,7 @@ class Tuning:
         self._spec = parse(settings.bots[0])
         with arena.roster() as roster:
             self._bot, untuned = self._find(roster)
-            rivals = sparring.opponents(roster, settings.against)
+            rivals = paired_games.opponents(roster, settings.against)
         self._search = tpe or Spsa(space, settings, self._bot.defaults | self._spec.params)
         arena.entrants += told_apart([untuned, *rivals] if untuned else rivals)
         self._untuned = 0 if untuned else None
@@ -78,7 +78,7 @@ class Tuning:
         sides = 2 if self._settings.against and self._untuned is not None else 1
         games = self._search.seeds_in_all(self._seeds) * self._seed_games
         with arena.open():
-            sparring.check_folder(arena, "tune")
+            paired_games.check_folder(arena, "tune")
             with arena.running(games + sides * len(self._fresh) * panel.games) as runner:
                 trials = Trials(
                     arena, runner, self._folder, self._spec, self._bot, panel, self._seed_games
@@ -111,7 +111,7 @@ class Tuning:
     def _measure(self, winner: Trial, trials: Trials) -> Tuned:
         def on_fresh_seeds(bot: int) -> list[list[float]]:
             seeds = trials.against_panel(bot, self._fresh)
-            return [sparring.points_by_table(games, bot) for games in seeds]
+            return [paired_games.points_by_table(games, bot) for games in seeds]
 
         trials.write()
         self._arena.voice.status("the winner on fresh seeds")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from battleboardz.arena.bots.specs import Spec, value
+from battleboardz.arena.loading.bot_notation import Spec, value
 from battleboardz.core.errors import InputError, shorten
 
 FORMS = "Write NAME=0.0..2.0, NAME=1..4, NAME=0.01..10.0:log or NAME=rush,turtle."

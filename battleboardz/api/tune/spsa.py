@@ -6,8 +6,8 @@ from typing import Any
 
 from battleboardz.api.tune.space import Range, Space
 from battleboardz.api.tune.trials import TRIAL_SEEDS, Trial, Trials
-from battleboardz.arena.schedules import mirrored
-from battleboardz.arena.settings import TuneSettings
+from battleboardz.arena.run.schedules import mirrored
+from battleboardz.arena.run.settings import TuneSettings
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
 from battleboardz.stats.spsa import Climb, Point

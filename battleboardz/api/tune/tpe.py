@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from battleboardz.api.tune.space import Range, Space, params_text, size_of
 from battleboardz.api.tune.trials import PLAY_OFF_SEEDS, TRIAL_SEEDS, Trial, Trials
-from battleboardz.arena.settings import TuneSettings
+from battleboardz.arena.run.settings import TuneSettings
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
-from battleboardz.stats.racing import Race
+from battleboardz.stats.early_stopping import Race
 
 if TYPE_CHECKING:
     from optuna import Trial as Proposal

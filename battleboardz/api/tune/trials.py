@@ -10,16 +10,16 @@ from typing import Any
 
 from msgspec import structs
 
-from battleboardz.api import sparring
+from battleboardz.api import paired_games
 from battleboardz.api.tune.space import bot_text, value_text
-from battleboardz.arena.bots.entrants import Entrant
-from battleboardz.arena.bots.roster import with_params
-from battleboardz.arena.bots.specs import Spec
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.runner import Runner
-from battleboardz.arena.schedules import Fixture, Panel
-from battleboardz.arena.session import Arena
+from battleboardz.arena.loading.bot_notation import Spec
+from battleboardz.arena.loading.roster import with_params
+from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.runner import Runner
+from battleboardz.arena.run.schedules import Fixture, Panel
 from battleboardz.core.summary import Played
+from battleboardz.model.entrants import Entrant
 from battleboardz.reports.files import write_csv
 
 # Where each stage's seed numbers begin. No tournament or comparison gets that far.
@@ -45,7 +45,7 @@ class Trial:
         self.forfeits += sum(
             one.seats[fault.seat] == self.bot for one in games for fault in one.summary.faults
         )
-        return sparring.points(games, self.bot)
+        return paired_games.points(games, self.bot)
 
 
 @dataclass
@@ -85,7 +85,7 @@ class Trials:
 
     def play(self, fixtures: Iterable[Fixture], size: int) -> Iterator[list[Played]]:
         """The games of each seed, until a bot is withdrawn."""
-        yield from sparring.by_seed(self.runner, fixtures, size)
+        yield from paired_games.by_seed(self.runner, fixtures, size)
         for index in self.runner.withdrawn.intersection(chain(*self.panel.tables)):
             name = self.arena.entrants[index].name
             raise self.failure(f"The opponent {name} failed in every game")

@@ -11,13 +11,13 @@ import dask.utils
 import distributed
 from distributed.comm.addressing import resolve_address
 
-from battleboardz.arena.bots.entrants import Entrant
-from battleboardz.arena.cluster.sites import Cargo, RemoteHand, Site
+from battleboardz.arena.cluster.node_client import Cargo, RemoteHand, Site
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.voice import Voice
-from battleboardz.arena.workers.messages import Line, Terms
+from battleboardz.arena.processes.channel import Line
 from battleboardz.arena.workers.pool import Departed, Pool
 from battleboardz.core.errors import InputError
+from battleboardz.model.entrants import Entrant
+from battleboardz.model.match_config import Terms
 
 ROLL_CALL_EVERY = 0.5
 LONGEST_WAIT = 10
@@ -48,13 +48,13 @@ class Cluster:
         self,
         pool: Pool,
         most: int | None,
-        voice: Voice,
+        warn: Callable[[str], None],
         terms: Terms,
         entrants: Sequence[Entrant],
         log: Callable[[Line], None],
     ) -> Iterator[None]:
         """Keep a hand in the pool for each thread of each Dask worker, up to `most`."""
-        staff = Staff(self._client, self._address, pool, most, voice, Cargo(terms, entrants, log))
+        staff = Staff(self._client, self._address, pool, most, warn, Cargo(terms, entrants, log))
         threading.Thread(target=staff.keep, daemon=True).start()
         try:
             yield
@@ -64,13 +64,19 @@ class Cluster:
 
 class Staff:
     def __init__(
-        self, client: Any, address: str, pool: Pool, most: int | None, voice: Voice, cargo: Cargo
+        self,
+        client: Any,
+        address: str,
+        pool: Pool,
+        most: int | None,
+        warn: Callable[[str], None],
+        cargo: Cargo,
     ) -> None:
         self._client = client
         self._address = address
         self._pool = pool
         self._most = most
-        self._voice = voice
+        self._warn = warn
         self._cargo = cargo
         self._sites: dict[str, tuple[Site, int]] = {}
         """Each with its number of hands."""
@@ -93,7 +99,7 @@ class Staff:
         threads, sites = self._threads(), self._sites
         for address, (site, _) in list(sites.items()):
             if site.refusal:
-                self._voice.warn(f"The worker {address} is refused: {site.refusal}.")
+                self._warn(f"The worker {address} is refused: {site.refusal}.")
             if address not in threads or (site.gone and not site.refusal):
                 if not site.refusal and not self._over.is_set():
                     self._tell(f"The worker {address} is gone. Its games are played elsewhere.")
@@ -105,7 +111,7 @@ class Staff:
                 sites[address] = Site(self._client, address, self._cargo), count
                 threading.Thread(target=self._hire, args=sites[address], daemon=True).start()
         if not threads:
-            self._voice.warn(f"The scheduler {self._address} has no workers. Waiting for one.")
+            self._warn(f"The scheduler {self._address} has no workers. Waiting for one.")
         elif sites.keys() == threads.keys() and all(site.refusal for site, _ in sites.values()):
             why = next(iter(sites.values()))[0].refusal
             raise RunError(f"Every worker of {self._address} was refused. Of the first: {why}.")
@@ -131,5 +137,5 @@ class Staff:
             self._pool.fail(error)
 
     def _tell(self, text: str) -> None:
-        self._voice.warn(text)
+        self._warn(text)
         self._cargo.log(Line(logging.WARNING, "", "cluster", text))

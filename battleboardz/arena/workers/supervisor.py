@@ -13,27 +13,18 @@ from typing import Any
 
 from msgspec import DecodeError, msgpack, structs
 
-from battleboardz.arena.bots.entrants import Entrant, Origin
-from battleboardz.arena.bots.loading import Survey
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.workers.beacon import CALL, DOUBT, PULSE, SIZE, TICKET, mapped
-from battleboardz.arena.workers.children import Child, Gone, python_command
-from battleboardz.arena.workers.deaths import Death
-from battleboardz.arena.workers.messages import (
-    Batch,
-    Done,
-    Failure,
-    Job,
-    Line,
-    Look,
-    Results,
-    Terms,
-    frame,
-    read_frame,
-)
-from battleboardz.arena.workers.watchdog import POLL
+from battleboardz.arena.loading.importer import Survey
+from battleboardz.arena.processes.channel import Line, frame, read_frame
+from battleboardz.arena.processes.launcher import Child, Gone, python_command
+from battleboardz.arena.processes.shared_status import CALL, DOUBT, PULSE, SIZE, TICKET, mapped
+from battleboardz.arena.processes.watchdog import POLL
+from battleboardz.arena.workers.blame import Death
+from battleboardz.arena.workers.messages import Batch, Done, Failure, Job, Look, Results
 from battleboardz.core.seat import DECIDE, OBSERVE
 from battleboardz.core.summary import game_id
+from battleboardz.model.entrants import Entrant, Origin
+from battleboardz.model.match_config import Terms
 
 DECODER: msgpack.Decoder[Any] = msgpack.Decoder(Results | Line | Survey | Failure)
 MOST_LOSSES = 3

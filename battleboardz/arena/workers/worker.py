@@ -12,32 +12,24 @@ from typing import Any, NamedTuple
 
 from msgspec import msgpack
 
-from battleboardz.arena.bots.homes import Home
-from battleboardz.arena.bots.loading import Resident, game_class, survey_here
-from battleboardz.arena.bots.street import STREET
-from battleboardz.arena.workers import match
-from battleboardz.arena.workers.beacon import CALL, TICKET, Doubts, mapped
-from battleboardz.arena.workers.capture import Quota, capture, printable
-from battleboardz.arena.workers.messages import (
-    GAME,
-    Batch,
-    Detail,
-    Done,
-    Failure,
-    Job,
-    Line,
-    Look,
-    Results,
-    Terms,
-    Uplink,
-)
+from battleboardz.arena.loading.import_hooks import STREET
+from battleboardz.arena.loading.import_scope import Home
+from battleboardz.arena.loading.importer import Resident, game_class, survey_here
+from battleboardz.arena.processes.channel import Line, Uplink
+from battleboardz.arena.processes.output_capture import Quota, capture, printable
+from battleboardz.arena.processes.shared_status import CALL, TICKET, mapped
+from battleboardz.arena.proxies.bot_processes import Outposts
+from battleboardz.arena.workers import one_game
+from battleboardz.arena.workers.blame import Doubts
+from battleboardz.arena.workers.messages import Batch, Done, Failure, Job, Look, Results
 from battleboardz.arena.workers.probe import Probe
-from battleboardz.arena.workers.remote import Outposts
 from battleboardz.core.faults import Forfeit, own_frames
 from battleboardz.core.record import Remark
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import IMPORT, TABLE, Table
 from battleboardz.core.summary import game_id
+from battleboardz.model.action_log import Detail
+from battleboardz.model.match_config import GAME, Terms
 
 REPORT_EVERY = 0.2
 LONGEST_BATCH = 0.6
@@ -130,7 +122,7 @@ class Worker:
                     verdict.calls,
                 )
         probe = Probe(referee, *job.probe) if job.probe else None
-        match.play(referee, homes)
+        one_game.play(referee, homes)
         self._lines.flush()
         if referee.faults and self._doubts.spoil(referee):
             raise Unclear(
@@ -155,7 +147,7 @@ class Worker:
         return seating
 
     def _conclude(self, job: Job, referee: Referee) -> Done:
-        summary = match.summarise(referee)
+        summary = one_game.summarise(referee)
         for fault in referee.faults:
             name = referee.seats[fault.seat].name
             self._log(logging.ERROR, name, f"{fault.words(name)}\n{fault.trace}".rstrip())

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from battleboardz.reports.html.census import Census
+from battleboardz.reports.html.game_counts import Census
 from battleboardz.reports.tables import Tables
 
 MOST_BARS = 30

@@ -11,10 +11,10 @@ from markupsafe import Markup
 from battleboardz.core import drawing
 from battleboardz.core.picture import Picture
 from battleboardz.core.record import Record
-from battleboardz.reports.html.film import Film
+from battleboardz.reports.html.frame_deltas import Film
 from battleboardz.reports.html.names import short_names
 from battleboardz.reports.html.pages import render
-from battleboardz.reports.html.swings import turning_points
+from battleboardz.reports.html.turning_points import turning_points
 from battleboardz.reports.html.turns import steps
 
 SCRIPTS = ("board.js", "chart.js", "replay.js")

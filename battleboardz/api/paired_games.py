@@ -1,0 +1,61 @@
+"""What `compare` and `tune` share: their bots, their folder, and games taken a seed at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from battleboardz.arena.loading.roster import Roster
+from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.runner import Runner
+from battleboardz.arena.run.schedules import Fixture
+from battleboardz.core.errors import InputError, shorten
+from battleboardz.core.summary import Played
+from battleboardz.model.entrants import Entrant
+
+
+def opponents(roster: Roster, bots: Sequence[Any]) -> list[Entrant]:
+    """Those of a folder that do not load have been warned of, and are left out."""
+    found = [one for one in roster.entrants(bots) if not one.error] if bots else []
+    if bots and not found:
+        raise InputError("None of the bots after --against could be loaded.")
+    return found
+
+
+def check_folder(arena: Arena, command: str) -> None:
+    """Refuse the open folder if another command's reports are in it."""
+    for run in arena.store.runs()[:1]:
+        earlier = arena.store.manifest(run).command
+        if earlier.split()[:2] != ["bbz", command]:
+            raise InputError(
+                f"{arena.folder} holds the results of `{shorten(earlier, 80)}`, which this would "
+                "replace. Give --out another folder."
+            )
+
+
+def by_seed(runner: Runner, fixtures: Iterable[Fixture], size: int) -> Iterator[list[Played]]:
+    """The games of each seed, which are `size` in a row. It ends when a bot is withdrawn."""
+    withdrawn, games = len(runner.withdrawn), []
+    for played in runner.play(fixtures):
+        if len(runner.withdrawn) > withdrawn:
+            return
+        games.append(played)
+        if len(games) == size:
+            yield games
+            games = []
+
+
+def points(games: Sequence[Played], bot: int) -> float:
+    """The share of the other bots' seats that this bot's outranked, a tie counting half."""
+    halves = duels = 0
+    for played in games:
+        places = list(zip(played.seats, played.summary.ranks, strict=True))
+        others = [rank for index, rank in places if index != bot]
+        for mine in (rank for index, rank in places if index == bot):
+            halves += sum((mine < rank) + (mine <= rank) for rank in others)
+            duels += len(others)
+    return halves / duels / 2
+
+
+def points_by_table(games: Sequence[Played], bot: int) -> list[float]:
+    """From one seed's games of a bot against a `Panel`."""
+    players = len(games[0].seats)
+    return [points(games[at : at + players], bot) for at in range(0, len(games), players)]

@@ -1,0 +1,224 @@
+"""This end of one Dask worker: what it has been sent, and the hands that play there."""
+
+import contextlib
+import functools
+import platform
+import threading
+import uuid
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from pathlib import Path
+from typing import Any, NoReturn
+
+from distributed import KilledWorker
+from msgspec import msgpack, structs
+
+from battleboardz.arena.cluster import file_sync
+from battleboardz.arena.cluster.file_sync import Parcel
+from battleboardz.arena.cluster.node_server import Answer, Meet, Open, Play, Write
+from battleboardz.arena.errors import RunError
+from battleboardz.arena.loading.digests import MISSING, UNSTEADY, file_digest
+from battleboardz.arena.loading.importer import shown
+from battleboardz.arena.processes.channel import Line
+from battleboardz.arena.storage.release import release
+from battleboardz.arena.workers.messages import Job, Results
+from battleboardz.arena.workers.pool import Departed
+from battleboardz.arena.workers.supervisor import Supervisor
+from battleboardz.model.entrants import Entrant
+from battleboardz.model.match_config import GAME, Terms
+
+
+class Cargo:
+    """What every site of a run is sent."""
+
+    def __init__(
+        self, terms: Terms, entrants: Sequence[Entrant], log: Callable[[Line], None]
+    ) -> None:
+        self.terms = terms
+        self.entrants = entrants
+        self.log = log
+        self._parcels: dict[object, Parcel] = {}
+        self._lock = threading.Lock()
+
+    def parcel(self, index: int) -> Parcel:
+        origin = self.terms.game if index == GAME else self.entrants[index].origin
+        key = origin.where, origin.payload, origin.folders
+        with self._lock:
+            if key not in self._parcels:
+                known = self._game_files() if index == GAME else self.entrants[index].files
+                self._parcels[key] = file_sync.parcel_of(origin, known)
+            return self._parcels[key]
+
+    def top(self, index: int) -> str:
+        return (self.terms.game if index == GAME else self.entrants[index].origin).folders[0]
+
+    def _game_files(self) -> dict[str, str]:
+        """Those that it reads as it is loaded, which only a worker can hear."""
+        found: dict[str, str] = {}
+        if self.terms.game.kind == "file":
+            with contextlib.closing(Supervisor(self.terms, [], self.log)) as scout:
+                scout.play([], lambda results: found.update(results.files.get(GAME, {})))
+        return found
+
+
+def _task() -> Callable[..., Any]:
+    """A local function travels whole, so the scheduler needs no battleboardz to pass it on."""
+
+    def battleboardz(module: str, function: str, *arguments: Any) -> Any:
+        import importlib
+
+        return getattr(importlib.import_module(f"battleboardz.{module}"), function)(*arguments)
+
+    return battleboardz
+
+
+class Site:
+    def __init__(self, client: Any, address: str, cargo: Cargo) -> None:
+        self.cargo = cargo
+        self.address = address
+        self.refusal = ""
+        self.gone = False
+        self.sent: frozenset[Path] = frozenset()
+        self._submit = functools.partial(client.submit, _task(), workers=[address], pure=False)
+        self._run = functools.partial(client.run, workers=[address])
+        self._name = uuid.uuid4().hex
+        self._lease: Any = None
+        self._met: set[int] = set()
+        self._lock = threading.RLock()
+
+    def open(self) -> None:
+        """Raises `Departed`, with `refusal` set if that is why."""
+        try:
+            python = self._run(platform.python_version_tuple)[self.address][:2]
+        except (OSError, KeyError):
+            self._depart()
+        if python != platform.python_version_tuple()[:2]:  # it could not even run `_task`
+            self._refuse(f"it has Python {'.'.join(python)}, not {platform.python_version()}")
+        try:
+            theirs = self._fetched(self._finished("arena.storage.release", "release"))
+        except ImportError:
+            theirs = "no battleboardz"
+        if theirs != release():
+            self._refuse(
+                f"it has {theirs}, and this run needs the release and rules of {release()}"
+            )
+        self._lease = lease = self._finished("arena.cluster.node_server", "lease", self._name)
+        if lease.status == "error":
+            self._refuse(str(lease.exception()))
+        terms = structs.replace(self.cargo.terms, game=file_sync.for_mirror(self.cargo.terms.game))
+        self._prepare(Open(terms, file_sync.mirrored(Path.cwd())))
+        self.send(self.cargo.parcel(GAME))
+
+    def close(self) -> None:
+        self.gone, self._lease = True, None
+
+    def introduce(self, indexes: set[int]) -> None:
+        with self._lock:
+            new = {index: self.cargo.entrants[index] for index in indexes - self._met}
+            for index, entrant in new.items():
+                self.send(self.cargo.parcel(index))
+                new[index] = structs.replace(entrant, origin=file_sync.for_mirror(entrant.origin))
+            if new:
+                self._prepare(Meet(new))
+                self._met |= indexes
+
+    def send(self, parcel: Parcel) -> None:
+        with self._lock:
+            new = {path: text for path, text in parcel.items() if path not in self.sent}
+            for load in file_sync.loads(new):
+                self._prepare(Write(load))
+            self.sent = self.sent.union(new)
+
+    def ask(self, request: object) -> Answer:
+        future = self._finished(
+            "arena.cluster.node_server", "serve", self._name, msgpack.encode(request)
+        )
+        answer = msgpack.decode(self._fetched(future), type=Answer)
+        if answer.lost:
+            self._depart()
+        return answer
+
+    def _prepare(self, request: object) -> None:
+        if error := self.ask(request).error:
+            self._refuse(error)
+
+    def _finished(self, *call: Any) -> Any:
+        """A task that is tied to a dead worker would wait for ever."""
+        if self.gone:
+            raise Departed
+        future, done = self._submit(*call), threading.Event()
+        future.add_done_callback(lambda _: done.set())
+        while not done.wait(0.1):
+            if self.gone:
+                raise Departed
+        return future
+
+    def _fetched(self, future: Any) -> Any:
+        while not self.gone:
+            try:
+                return future.result(timeout=5)
+            except TimeoutError:
+                continue
+            except (KilledWorker, CancelledError, OSError):
+                self.close()
+        raise Departed
+
+    def _refuse(self, why: str) -> NoReturn:
+        self.refusal = self.refusal or why
+        self._depart()
+
+    def _depart(self) -> NoReturn:
+        self.close()
+        raise Departed
+
+
+class RemoteHand:
+    def __init__(self, site: Site, number: int) -> None:
+        self._site = site
+        self._number = number
+        self._afresh = False
+
+    def play(self, jobs: list[Job], deliver: Callable[[Results], None]) -> list[Job]:
+        """If a bot missed a file, the batch does not count: the file is sent, for another try."""
+        site = self._site
+        site.introduce({index for job in jobs for index in job.seats})
+        sent = site.sent
+        answer = site.ask(Play(self._number, jobs, self._afresh))
+        if answer.error:
+            raise RunError(f"On {site.address}: {answer.error}")
+        missed = [
+            path
+            for results in answer.results
+            for index, files in results.files.items()
+            for path in self._missed(index, files)
+            if path not in sent
+        ]
+        self._afresh = bool(missed)
+        if missed:
+            site.send(dict.fromkeys(missed))
+            return jobs
+        for line in answer.lines:
+            site.cargo.log(line)
+        for results in answer.results:
+            deliver(results)
+        return answer.left
+
+    def close(self) -> None:
+        self._site.close()
+
+    def _missed(self, index: int, files: dict[str, str]) -> list[Path]:
+        """Also takes out of `files` those that are the other machine's own."""
+        cargo, missed = self._site.cargo, []
+        for name, theirs in list(files.items()):
+            path = file_sync.located(cargo.top(index), name)
+            if not Path(name).anchor:
+                missed += file_sync.wanted_for(path) if theirs in (MISSING, UNSTEADY) else []
+            elif not path.is_file():
+                del files[name]
+            elif file_digest(path) != theirs:
+                who = "The game" if index == GAME else cargo.entrants[index].name
+                raise RunError(
+                    f"{who} opens {shown(path)} by its whole path, and {self._site.address} has no "
+                    "such file, or another. Open it by a path that starts from __file__."
+                )
+        return missed

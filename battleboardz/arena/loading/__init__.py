@@ -1,0 +1,1 @@
+"""From what the user typed to the class of a bot or a game."""

@@ -1,0 +1,81 @@
+"""From the name of a game, or the game itself, to one that workers can load too."""
+
+import sys
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from battleboardz.arena.loading.import_scope import is_installed
+from battleboardz.arena.loading.importer import game_class
+from battleboardz.core.errors import InputError
+from battleboardz.core.game import Game
+from battleboardz.games import builtin_game, game_ids
+from battleboardz.model.entrants import Origin
+
+
+def find_game(given: Any, options: dict[str, Any]) -> Game:
+    """`given` is an id, a title, a file, a `Game` class, or a game whose options are amended."""
+    if isinstance(given, Game):
+        cls, options = type(given), given.options | options
+    elif isinstance(given, type) and issubclass(given, Game):
+        cls = given
+    elif isinstance(given, str | Path):
+        cls = _named(str(given))
+    else:
+        raise InputError(f"A game is an id, a file or a Game, not {given!r}.")
+    try:
+        return cls(**options)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def is_file(text: str) -> bool:
+    return text.partition("::")[0].lower().endswith(".py")
+
+
+def _named(text: str) -> type[Game]:
+    if not is_file(text):
+        if text not in game_ids() and Path(f"{text}.py").is_file():
+            raise InputError(f"A game of your own is named by its file: use {text}.py.")
+        return builtin_game(text)
+    file, _, member = text.partition("::")
+    if not Path(file).is_file():
+        raise InputError(f"There is no game file {file}.")
+    return game_class(_file_origin(Path(file).resolve(), member))[0]
+
+
+def _file_origin(path: Path, member: str) -> Origin:
+    return Origin("file", str(path), member, (str(path.parent),))
+
+
+def origin_of(game: Game) -> Origin:
+    cls = type(game)
+    if cls.id in game_ids() and builtin_game(cls.id) is cls:
+        return Origin("builtin", member=cls.id)
+    module = sys.modules.get(cls.__module__)
+    if getattr(module, cls.__qualname__, None) is cls and _has_own_file(module):
+        origin = _file_origin(Path(getattr(module, "__file__", "")), cls.__qualname__)
+        return structs.replace(origin, sources=game_class(origin)[1].sources)
+    from battleboardz.arena.loading.pickling import dumps
+
+    payload = dumps(cls, f"The game {cls.__name__}", [cls, cls.state_class])
+    return Origin("pickle", member=cls.__qualname__, folders=project_folders(), payload=payload)
+
+
+def _has_own_file(module: Any) -> bool:
+    """Whether the module is a plain file that any process could import, and not a script."""
+    if hasattr(module, "__bbz_sources__"):
+        return "." not in module.__name__
+    spec = None if "." in module.__name__ else PathFinder.find_spec(module.__name__)
+    found = spec and spec.origin
+    return module.__name__ != "__main__" and bool(found) and found == module.__file__
+
+
+def project_folders() -> tuple[str, ...]:
+    """Where this process finds the user's own modules."""
+    folders = [str(Path(entry).resolve()) for entry in sys.path if Path(entry).is_dir()]
+    return tuple(
+        dict.fromkeys([*(one for one in folders if not is_installed(one)), str(Path.cwd())])
+    )

@@ -1,0 +1,50 @@
+"""Bots that are programs, entered as `cmd:COMMAND`."""
+
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+from battleboardz.arena.loading.bot_notation import Spec
+from battleboardz.arena.loading.digests import file_digest
+from battleboardz.arena.loading.referenced_files import files_in, mentioned
+from battleboardz.core.errors import InputError
+from battleboardz.core.plain import plain
+from battleboardz.model.entrants import Entrant, Origin, relative
+
+
+def program_entrant(spec: Spec) -> Entrant:
+    """Its fingerprint holds the files that the command names, and those that they name."""
+    folder = str(spec.base.resolve())
+    words = command_words(spec.command)
+    if not program_path(words[0], folder):
+        raise InputError(f"Cannot run {spec.text}: there is no program {words[0]!r}.")
+    paths = [os.path.join(folder, word) for word in words]  # noqa: PTH118
+    files = [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (never raises)
+    used = set(map(Path, files))
+    for word, path in zip(words, map(Path, paths), strict=True):
+        if os.path.isdir(path) and not Path(folder).is_relative_to(path.resolve()):  # noqa: PTH112
+            used.update(files_in(path))
+        elif path in used and not (word is words[0] and Path(word).is_absolute()):
+            used |= mentioned([path], path.parent)
+    return Entrant(
+        spec.name or Path(files[-1] if files else words[0]).stem,
+        Origin("cmd", spec.command, folders=(folder,)),
+        spec.text,
+        plain(spec.params),
+        files={relative(str(path), folder): file_digest(path) for path in sorted(used)},
+    )
+
+
+def program_path(word: str, folder: str) -> str | None:
+    """Beside the bot, or else on the PATH. On Windows this also finds `.cmd` files."""
+    beside = os.path.join(folder, word)  # noqa: PTH118
+    return beside if os.path.isfile(beside) else shutil.which(beside) or shutil.which(word)  # noqa: PTH113
+
+
+def command_words(command: str) -> list[str]:
+    """Split as a shell would, but with no shell: and on Windows a backslash is only a backslash."""
+    try:
+        return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    except ValueError as error:
+        raise InputError(f"Cannot read the command {command!r}: {error}.") from None

@@ -1,0 +1,306 @@
+"""From the BOTs that the user gave to the entrants of a run."""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from battleboardz.arena.loading.bot_files import (
+    bot_files,
+    file_origin,
+    may_hold_bots,
+    tournament_files,
+)
+from battleboardz.arena.loading.bot_notation import Spec, parse
+from battleboardz.arena.loading.games import origin_of, project_folders
+from battleboardz.arena.loading.git_revisions import at_revision
+from battleboardz.arena.loading.importer import Offer, Survey, offer, shown, survey_here
+from battleboardz.arena.loading.naming import told_apart
+from battleboardz.arena.loading.pickling import dumps
+from battleboardz.arena.loading.programs import program_entrant
+from battleboardz.core.errors import InputError, unknown
+from battleboardz.core.faults import steady
+from battleboardz.core.game import Game
+from battleboardz.core.ruler import Ruler
+from battleboardz.games import builtin_game, game_ids
+from battleboardz.model.entrants import Entrant, Origin
+from battleboardz.rulers.catalogue import builtin_rulers
+
+BOTS_FOLDER = "bots"
+MOST_ENTRANTS = 2000
+
+
+class Roster:
+    """Finds bots for one game. A `scout` imports their files; with none, this process does."""
+
+    def __init__(
+        self,
+        game: Game,
+        scout: Callable[[Origin], Survey] | None,
+        warn: Callable[[str], None],
+        name_by: str = "class",
+    ) -> None:
+        self._game = game
+        self._survey = functools.partial(_remembered, {}, scout or survey_here)
+        self._in_process = scout is None
+        self._warn = warn
+        self._name_by = name_by
+        self._builtin = builtin_rulers(type(game))
+
+    def entrants(self, bots: Sequence[Any]) -> list[Entrant]:
+        """With no BOT: all in ./bots, and the fast built-in rulers."""
+        specs = [parse(bot) for bot in bots]
+        if not specs:
+            specs = [parse(BOTS_FOLDER)] if Path(BOTS_FOLDER).is_dir() else []
+            found = [one for spec in specs for one in self._in_folder(spec, may_be_empty=True)]
+            quick = [cls for cls in self._builtin.values() if not cls._slow]
+            return told_apart(found + [self._of_class(parse(cls), cls) for cls in quick])
+        groups = [(_is_folder(spec), self.find(spec)) for spec in specs]
+        # A bot that is named twice plays itself, but one that a folder repeats enters once.
+        seen = [_same(one) for in_folder, group in groups if not in_folder for one in group]
+        found = []
+        for in_folder, group in groups:
+            found += [one for one in group if not in_folder or _same(one) not in seen]
+            seen += map(_same, group)
+        if len(found) > MOST_ENTRANTS:
+            raise InputError(f"A run takes at most {MOST_ENTRANTS} bots, not {len(found)}.")
+        return told_apart(found)
+
+    def only(self, bot: Any) -> Entrant:
+        """The entrant of a BOT that must name just one."""
+        spec = parse(bot)
+        found = self.find(spec)
+        if len(found) > 1 or found[0].error:
+            names = ", ".join(one.name for one in found)
+            raise InputError(f"{spec.text} holds {names}: name one ruler, as file.py::Class.")
+        return found[0]
+
+    def find(self, spec: Spec) -> list[Entrant]:
+        if spec.cls is not None:
+            return [self._of_class(spec, spec.cls)]
+        if spec.command:
+            return [program_entrant(spec)]
+        if spec.word:
+            return self._named(spec)
+        found = self._in_folder(spec) if _is_folder(spec) else self._in_file(spec)
+        if spec.name and len(found) > 1:
+            members = ", ".join(one.origin.member for one in found)
+            raise InputError(f"{spec.text} holds several rulers ({members}): pick one, with ::.")
+        return found
+
+    def _of_class(self, spec: Spec, cls: type[Ruler]) -> Entrant:
+        if self._builtin.get(cls.name) is cls:
+            entrant = self._entrant(spec, Origin("builtin", member=cls.name), offer(cls.name, cls))
+            cls(**spec.params)  # ours check their parameters, and are safe to make here
+            return entrant
+        origin = Origin("pickle", member=cls.__qualname__, folders=project_folders())
+        entrant = self._entrant(spec, origin, offer(cls.__qualname__, cls))
+        if self._in_process:
+            return entrant
+        owners = [cls, type(self._game)] if origin_of(self._game).payload else [cls]
+        origin = structs.replace(origin, payload=dumps(cls, cls.__name__, owners))
+        survey = self._survey(origin)
+        if survey.error:
+            raise InputError(f"The workers cannot load {cls.__name__}: {survey.error}")
+        origin = structs.replace(origin, sources=survey.sources)
+        return structs.replace(entrant, origin=origin, files=survey.files)
+
+    def _named(self, spec: Spec) -> list[Entrant]:
+        """Only the files that hold the name are imported."""
+        word, folder, near = spec.word.lower(), Path(BOTS_FOLDER), list(self._builtin)
+        if not folder.is_dir():
+            folder = spec.base / BOTS_FOLDER
+        found: list[tuple[str, Spec]] = []
+        for path in bot_files(folder):
+            text = path.read_text(errors="replace")
+            classes = re.findall(r"^class (\w+)\s*\(", text, re.MULTILINE)
+            near += classes
+            if word not in text.lower():
+                continue
+            survey = self._survey(file_origin(path))
+            if survey.error and word in map(str.lower, classes):
+                raise InputError(f"Cannot load {spec.word}: {survey.error}")
+            for one in survey.offers:
+                if word in (one.name.lower(), one.member.lower()):
+                    file = replace(spec, path=path, word="", member=one.member)
+                    found.append((self._against(one), file))
+        fitting = [file for objection, file in found if not objection]
+        if len(fitting) > 1:
+            files = " and ".join(str(file.path) for file in fitting)
+            raise InputError(f"{spec.word} is in both {files}: name the file instead.")
+        builtin = {name.lower(): cls for name, cls in self._builtin.items()}
+        if fitting or (found and word not in builtin):
+            return self._in_file((fitting or [found[0][1]])[0])
+        if word not in builtin:
+            raise unknown(f"{self._game.id} bot", spec.word, near)
+        if spec.revision or spec.member:
+            raise InputError(f"{spec.word} is built in, so it takes no @revision or ::Class.")
+        return [self._of_class(spec, builtin[word])]
+
+    def _in_file(self, spec: Spec) -> list[Entrant]:
+        assert spec.path is not None
+        path, root, mark = spec.path, None, ""
+        if spec.revision:
+            path, root = at_revision(path, spec.revision)
+            mark = f"@{spec.revision}"
+        if not path.is_file():
+            beside = [
+                str(file)
+                for file in bot_files(path.parent if path.parent.is_dir() else Path(BOTS_FOLDER))
+            ]
+            raise unknown("bot file", str(spec.path), beside[:20] + tournament_files())
+        if path.suffix.lower() != ".py":
+            raise InputError(f'{spec.path} is not a .py file. Enter a program as cmd:"COMMAND".')
+        origin = file_origin(path, root)
+        survey = self._survey(origin)
+        if survey.error:
+            is_named = survey.error.startswith(shown(spec.path))  # and not a helper of it
+            raise InputError(f"Cannot load {f'{spec.text}: ' * (not is_named)}{survey.error}")
+        if spec.member:
+            offers = [one for one in survey.offers if one.member == spec.member]
+            if not offers:
+                raise unknown(
+                    f"ruler in {spec.path}", spec.member, (o.member for o in survey.offers)
+                )
+        else:
+            offers = self._playable(survey) or survey.offers[-1:]
+        if not offers:
+            raise InputError(f"{spec.path} defines no subclass of Ruler.")
+        label = f"{shown(spec.path)}::{{}}{mark}"
+        return [self._from_survey(spec, origin, survey, one, label, path.parent) for one in offers]
+
+    def _in_folder(self, spec: Spec, may_be_empty: bool = False) -> list[Entrant]:
+        """A file that fails gets a row, unless it is only a helper of another."""
+        assert spec.path is not None
+        folder, root, mark = spec.path, None, ""
+        if spec.revision:
+            folder, root = at_revision(folder, spec.revision)
+            mark = f"@{spec.revision}"
+        surveys = {path: self._survey(file_origin(path, root)) for path in bot_files(folder)}
+        helpers = {
+            (path.parent / name).resolve()
+            for path, survey in surveys.items()
+            for name in survey.sources.keys() - {path.name}
+        }
+        found = []
+        for path, survey in surveys.items():
+            origin, inner = file_origin(path, root), path.relative_to(folder)
+            owner = folder / inner.parts[0] if len(inner.parts) > 1 else folder
+            source = shown(spec.path / inner)
+            problems = [survey.error] if survey.error and path.resolve() not in helpers else []
+            for one in self._playable(survey):
+                try:
+                    label = f"{source}::{{}}{mark}"
+                    found.append(self._from_survey(spec, origin, survey, one, label, owner))
+                except InputError as error:
+                    problems.append(f"{source}: {error}")
+            for problem in problems:
+                self._warn(f"Cannot load {problem}")
+                name = owner.resolve().name if self._name_by == "folder" else path.stem
+                found.append(Entrant(name, origin, source, error=problem))
+        if self._name_by == "folder":
+            found = self._one_row_each(found, folder)
+        if not found and not may_be_empty:
+            raise InputError(f"{spec.path} holds no ruler for {self._game.id}.")
+        return found
+
+    def _one_row_each(self, found: list[Entrant], folder: Path) -> list[Entrant]:
+        """Every student gets a row, and one whose bot works gets none for a broken script."""
+        rows = [one for one in found if not one.error]
+        for one in found:
+            if one.name not in (row.name for row in rows):
+                rows.append(one)
+        for student in sorted(folder.iterdir()):
+            if may_hold_bots(student) and student.name not in (row.name for row in rows):
+                problem = f"{shown(student)}: it holds no ruler for {self._game.id}"
+                self._warn(f"Cannot load {problem}")
+                rows.append(Entrant(student.name, Origin("file"), shown(student), error=problem))
+        return sorted(rows, key=lambda row: row.name)
+
+    def _playable(self, survey: Survey) -> list[Offer]:
+        return [o for o in survey.offers if not self._against(o) and not o.member.startswith("_")]
+
+    def _against(self, ruler: Offer) -> str:
+        games = [
+            cls for cls in type(self._game).__mro__ if issubclass(cls, Game) and cls is not Game
+        ]
+        names = {name.lower() for cls in games for name in (cls.id, cls.title)}
+        if ruler.game is not None and ruler.game.lower() not in names:
+            return f"{ruler.name} plays {ruler.game}, not {self._game.id}: {_way_to(ruler.game)}"
+        return "" if ruler.complete else f"{ruler.name} does not define decide(self, state)."
+
+    def _from_survey(
+        self, spec: Spec, origin: Origin, survey: Survey, ruler: Offer, label: str, owner: Path
+    ) -> Entrant:
+        origin = structs.replace(origin, member=ruler.member, sources=survey.sources)
+        names = {"file": Path(origin.where).stem, "folder": owner.resolve().name}
+        named = replace(spec, name=spec.name or names.get(self._name_by))
+        source = label.replace("::{}", f"::{ruler.member}")
+        return structs.replace(
+            self._entrant(named, origin, ruler), source=source, files=survey.files
+        )
+
+    def _entrant(self, spec: Spec, origin: Origin, ruler: Offer) -> Entrant:
+        if objection := self._against(ruler):
+            raise InputError(objection)
+        for key in spec.params:
+            if ruler.params is not None and key not in ruler.params:
+                raise unknown(f"parameter of {ruler.name}", key, ruler.params)
+        for key in ruler.required:
+            if key not in spec.params:
+                raise InputError(f"{ruler.name} needs the parameter {key}: add :{key}=VALUE.")
+        name, defaults = spec.name or ruler.name, ruler.defaults
+        entrant = Entrant(name, origin, ruler.member, about=ruler.about, defaults=defaults)
+        return with_params(entrant, spec.params)
+
+
+def _is_folder(spec: Spec) -> bool:
+    return spec.path is not None and spec.path.is_dir()
+
+
+def _same(entrant: Entrant) -> object:
+    return entrant.origin.where, entrant.origin.member, entrant.name, entrant.params
+
+
+def _remembered(
+    known: dict[str, Survey], look: Callable[[Origin], Survey], origin: Origin
+) -> Survey:
+    if origin.kind != "file" or origin.where not in known:
+        known[origin.where] = look(origin)
+    return known[origin.where]
+
+
+def _way_to(game: str) -> str:
+    try:
+        return f"add --game {builtin_game(game).id}."
+    except InputError:
+        return f"add --game FILE.py, if it is your own. Built in are {', '.join(game_ids())}."
+
+
+def with_params(entrant: Entrant, params: dict[str, Any]) -> Entrant:
+    """The entrant with these parameters in place of its own."""
+    data = {key: value if _is_data(value) else _sketch(value) for key, value in params.items()}
+    pickled = b"" if _is_data(params) else dumps(params, f"The parameters of {entrant.name}", [])
+    return structs.replace(entrant, params=data, pickled_params=pickled)
+
+
+def _is_data(value: Any) -> bool:
+    """Whether it comes back from JSON as it was."""
+    if type(value) is dict:
+        return all(type(key) is str and _is_data(item) for key, item in value.items())
+    if type(value) is list:
+        return all(map(_is_data, value))
+    if type(value) in (int, float):
+        return bool(abs(value) < 2**63)
+    return value is None or type(value) in (bool, str)
+
+
+def _sketch(value: Any) -> Any:
+    """Something for people to read, in place of a parameter that has to be pickled."""
+    if getattr(value, "shape", None) == () and _is_data(value.item()):
+        return value.item()
+    return steady(repr(value))

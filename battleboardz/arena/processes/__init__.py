@@ -1,0 +1,1 @@
+"""Starting a child process, talking to it, watching it and ending it."""

@@ -1,0 +1,73 @@
+"""Which bots of a worker run in processes of their own, and keeping those processes."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from battleboardz.arena.loading.importer import Resident
+from battleboardz.arena.processes.output_capture import Hear
+from battleboardz.model.entrants import Entrant
+from battleboardz.model.match_config import Terms
+
+if TYPE_CHECKING:
+    from battleboardz.arena.proxies.bot_proxy import Outpost
+
+MOST_KEPT = 64
+WEIGH_EVERY = 0.2
+
+
+class Outposts:
+    """A worker's bot processes. Each serves game after game, until it fails or memory runs low."""
+
+    def __init__(self, terms: Terms, hear: Hear) -> None:
+        self._terms = terms
+        self._hear = hear
+        self._kept: dict[tuple[int, int], Outpost] = {}
+        self._files: dict[int, dict[str, str]] = {}
+        self._weighed_at = 0.0
+
+    def makers(
+        self, seats: Sequence[int], residents: Sequence[Resident], isolate: bool
+    ) -> list[Callable[[], Any] | None]:
+        """For each seat, what makes its stand-in; None for a bot that runs in this process."""
+        if self._kept and time.monotonic() - self._weighed_at > WEIGH_EVERY:
+            for outpost in self._kept.values():
+                outpost.end_if_swollen()
+            self._weighed_at = time.monotonic()
+        makers: list[Callable[[], Any] | None] = []
+        for seat, index in enumerate(seats):
+            entrant = residents[seat].entrant
+            if isolate or entrant.origin.kind == "cmd":
+                makers.append(self._outpost((index, seats[:seat].count(index)), entrant).sit)
+            else:
+                makers.append(None)
+        return makers
+
+    def new_files(self) -> dict[int, dict[str, str]]:
+        found = {index: files.copy() for index, files in self._files.items() if files}
+        for files in self._files.values():
+            files.clear()
+        return found
+
+    def close(self) -> None:
+        for outpost in self._kept.values():
+            outpost.end()
+
+    def _outpost(self, key: tuple[int, int], entrant: Entrant) -> "Outpost":
+        outpost = self._kept.pop(key, None) or self._new(
+            entrant, self._files.setdefault(key[0], {})
+        )
+        self._kept[key] = outpost  # the most recently used is last
+        return outpost
+
+    def _new(self, entrant: Entrant, files: dict[str, str]) -> "Outpost":
+        import psutil  # most workers never need it, nor the two modules below
+
+        from battleboardz.arena.proxies.isolated import Isolated
+        from battleboardz.arena.proxies.program import Program
+
+        crowded = len(self._kept) >= MOST_KEPT or psutil.virtual_memory().percent > 75
+        if crowded and len(self._kept) > self._terms.options["players"]:
+            self._kept.pop(next(iter(self._kept))).end()
+        kind = Program if entrant.origin.kind == "cmd" else Isolated
+        return kind(entrant, self._terms, self._hear, files)

@@ -1,0 +1,215 @@
+"""Playing fixtures: taking from the store what is there, and giving results back in order."""
+
+import itertools
+import time
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from battleboardz.arena.errors import Interrupted
+from battleboardz.arena.run.progress import Voice
+from battleboardz.arena.run.schedules import Fixture, game_seed
+from battleboardz.arena.run.settings import Settings
+from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Versions, is_unsettled
+from battleboardz.arena.storage.spot_check import Witness, changed_bots
+from battleboardz.arena.storage.store import Store
+from battleboardz.arena.workers.messages import Done, Job
+from battleboardz.arena.workers.pool import Pool
+from battleboardz.core.summary import Played, Summary
+from battleboardz.model.entrants import Entrant
+from battleboardz.model.match_config import GAME
+
+PROBATION = 6
+AHEAD = 3000  # games for each worker that may be planned past the oldest unfinished one
+STRIDE = 500
+SAVE_EVERY = 0.5
+
+
+@dataclass(slots=True)
+class Slot:
+    number: int
+    seed: int
+    seats: tuple[int, ...]
+    seating: int
+    why: str
+    """Why it has to be played; empty if it came from the store."""
+    played: Played | None = None
+
+
+class Runner:
+    def __init__(
+        self,
+        settings: Settings,
+        entrants: list[Entrant],
+        store: Store,
+        run: int,
+        versions: Versions,
+        pool: Pool,
+        voice: Voice,
+        own_game: bool,
+    ) -> None:
+        self.withdrawn: set[int] = set()
+        self.reasons: Counter[str] = Counter()
+        """How many games were played for each reason, and under "" how many were reused."""
+        self.stopping = False
+        """Set by a signal. The run then stops at the next point where nothing is half done."""
+        self._settings = settings
+        self._entrants = entrants
+        self._store = store
+        self._run = run
+        self._versions = versions
+        self._pool = pool
+        self._voice = voice
+        self._own_game = own_game
+        self._tickets = itertools.count(1)
+        self._flying: dict[int, Slot] = {}
+        self._unlisted: list[tuple[int, tuple[int, ...]]] = []
+        self._on_probation: dict[int, int] = {}
+        self._always_kept: set[int] = set()
+        self._saved_at = time.monotonic()
+        self._seed = (-1, 0)
+        self._enrolled = 0
+
+    def play(self, fixtures: Iterable[Fixture]) -> Iterator[Played]:
+        """Each fixture's game, in order, but for those of withdrawn bots. Stop at any point."""
+        self._enrol()
+        coming, window = iter(fixtures), deque[Slot]()
+        more, passed = True, 0
+        try:
+            while more or window:
+                room = more and len(window) < AHEAD * self._pool.size
+                if room:
+                    more = self._plan(coming, window)
+                self._collect(wait=not room and window[0].played is None)
+                while window and (window[0].played or self._is_dropped(window[0].seats)):
+                    slot, passed = window.popleft(), passed + 1
+                    if slot.played and not self._is_dropped(slot.seats):
+                        self._count(slot, slot.played)
+                        yield slot.played
+                self._voice.advance(passed)
+                passed = 0
+        except Interrupted:
+            for slot in window:
+                if slot.played and not self._is_dropped(slot.seats):
+                    self._count(slot, slot.played)
+            raise
+        finally:
+            self._voice.advance(passed)
+            self._flying.clear()
+            self._drop_unwanted()
+
+    def save(self) -> None:
+        if self._unlisted:
+            self._store.extend_run(self._run, self._unlisted)
+            self._unlisted = []
+        self._store.commit()
+        self._saved_at = time.monotonic()
+
+    def _enrol(self) -> None:
+        entrants, versions = self._entrants, self._versions
+        if self._enrolled == len(entrants):
+            return
+        self._enrolled = len(entrants)
+        new = [i for i, one in enumerate(entrants) if i not in versions.ids and not one.error]
+        for index in new:
+            versions.enrol(index, entrants[index])
+            self._on_probation[index] = 0
+            if not entrants[index].reloadable and self._store.path is not None:
+                self._always_kept.add(index)
+        # The release's digest vouches for built-in rulers, if the game is built in too.
+        own = {i for i in versions.ids if self._own_game or entrants[i].origin.kind != "builtin"}
+        for index in changed_bots(new, own, versions, self._store, self._play_again):
+            why = f"{entrants[index].name} no longer plays a stored game as it did"
+            versions.renew(index, entrants[index], why)
+
+    def _play_again(self, witnesses: list[Witness]) -> list[Summary]:
+        jobs = [Job(next(self._tickets), one.seed, one.seats) for one in witnesses]
+        slots = [Slot(0, job.seed, job.seats, 0, "") for job in jobs]
+        self._flying |= {job.ticket: slot for job, slot in zip(jobs, slots, strict=True)}
+        self._pool.submit(jobs)
+        while self._flying:
+            self._collect(wait=True)
+        return [slot.played.summary for slot in slots if slot.played]
+
+    def _plan(self, coming: Iterator[Fixture], window: deque[Slot]) -> bool:
+        """Look up the next fixtures, send off those not stored, and say whether more may come."""
+        jobs, taken = [], list(itertools.islice(coming, STRIDE))
+        keep_all = self._settings.record == "all"
+        for number, seats, early in taken:
+            if number != self._seed[0]:
+                self._seed = number, game_seed(self._settings.seed, number)
+            slot = Slot(number, self._seed[1], seats, *self._versions.seating(seats))
+            window.append(slot)
+            if not slot.why:
+                self._look_up(slot, keep_all)
+            if slot.why and not self._is_dropped(seats):
+                keep = keep_all or early or not self._always_kept.isdisjoint(seats)
+                jobs.append(Job(next(self._tickets), slot.seed, seats, keep))
+                self._flying[jobs[-1].ticket] = slot
+        self._pool.submit(jobs)
+        return len(taken) == STRIDE
+
+    def _look_up(self, slot: Slot, needs_actions: bool) -> None:
+        found = self._store.find(slot.seating, slot.number, slot.seed)
+        if found is None:
+            slot.why = NOT_PLAYED
+        elif found[1].faults and is_unsettled(found[1]):
+            slot.why = "they were lost on time, on memory or by a crash"
+        elif needs_actions and not found[2]:
+            slot.why = "their actions had not been kept"
+        else:
+            slot.played = Played(found[0], slot.seed, slot.seats, found[1], found[2])
+
+    def _collect(self, wait: bool) -> None:
+        for results in self._pool.collect(0.1 if wait else 0):
+            for index, files in results.files.items():
+                for name in self._versions.note_files(index, files):
+                    bot = "the game" if index == GAME else self._entrants[index].name
+                    self._voice.warn(
+                        f"{name} changed while {bot} was using it: run again to be sure."
+                    )
+            for game in results.games:
+                self._land(game)
+        if self.stopping:
+            raise Interrupted
+        if time.monotonic() - self._saved_at > SAVE_EVERY or len(self._unlisted) > 20 * STRIDE:
+            self.save()
+
+    def _land(self, game: Done) -> None:
+        slot = self._flying.pop(game.ticket, None)
+        if slot is not None:
+            row = slot.seating and self._store.add_game(slot.seating, slot.number, slot.seed, game)
+            slot.played = Played(row, slot.seed, slot.seats, game.summary, game.detail is not None)
+
+    def _count(self, slot: Slot, played: Played) -> None:
+        self.reasons[slot.why] += 1
+        self._unlisted.append((played.row, played.seats))
+        if self._on_probation:
+            self._judge_probation(played)
+
+    def _judge_probation(self, played: Played) -> None:
+        """A game that ended by someone else's forfeit proves nothing either way."""
+        faults = {played.seats[fault.seat]: fault for fault in played.summary.faults}
+        for index in self._on_probation.keys() & played.seats:
+            if index in faults:
+                self._on_probation[index] += 1
+                if self._on_probation[index] == PROBATION:
+                    self._withdraw(index, faults[index].cause)
+            elif played.summary.reason != "forfeit":
+                del self._on_probation[index]
+
+    def _withdraw(self, index: int, cause: str) -> None:
+        self.withdrawn.add(index)
+        name = self._entrants[index].name
+        self._voice.warn(
+            f"{name} is withdrawn: it failed in its first {PROBATION} games ({cause})."
+        )
+        for ticket in [ticket for ticket, slot in self._flying.items() if index in slot.seats]:
+            del self._flying[ticket]
+        self._drop_unwanted()
+
+    def _is_dropped(self, seats: tuple[int, ...]) -> bool:
+        return bool(self.withdrawn) and not self.withdrawn.isdisjoint(seats)
+
+    def _drop_unwanted(self) -> None:
+        self._pool.keep_only(lambda job: job.ticket in self._flying)

@@ -1,0 +1,1 @@
+"""The output folder, its store of games, and the rules for reusing them."""

@@ -1,0 +1,56 @@
+"""Taking an output folder for one run, without touching anyone else's files."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from battleboardz.core.errors import InputError
+from battleboardz.model.manifest import STORE
+
+LOCK = ".bbz-lock"  # it stays, and marks the folder as ours
+
+
+@contextlib.contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """The system holds the lock for as long as this process lives, so none is ever left stale."""
+    try:
+        if folder.exists() and not any((folder / name).exists() for name in (STORE, LOCK)):
+            _refuse_strangers(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder / LOCK, os.O_RDWR | os.O_CREAT, 0o666)
+    except OSError as error:
+        raise InputError(f"Cannot use {folder} as the output folder: {error.strerror}.") from None
+    try:
+        _lock(descriptor, folder)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _refuse_strangers(folder: Path) -> None:
+    names = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+    if names:
+        raise InputError(
+            f"{folder} holds files that no run of ours wrote, such as {names[0]}. "
+            "Give --out a new or empty folder."
+        )
+
+
+def _lock(descriptor: int, folder: Path) -> None:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        raise InputError(
+            f"Another run is using {folder}. Wait for it to end, or give --out another folder."
+        ) from None
+    except OSError:
+        pass  # some network drives have no locks

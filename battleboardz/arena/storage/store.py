@@ -1,0 +1,221 @@
+"""run.sqlite: every game ever played in an output folder, and which of them make up each run.
+
+Games are only ever added. docs/store.md describes the format.
+"""
+
+import contextlib
+import json
+import sqlite3
+import weakref
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import msgpack
+
+from battleboardz.arena.errors import RunError
+from battleboardz.arena.workers.messages import Done
+from battleboardz.core.errors import InputError
+from battleboardz.core.summary import Played, Summary
+from battleboardz.model.action_log import Detail, read_detail
+from battleboardz.model.manifest import Manifest
+
+APPLICATION = int.from_bytes(b"BBZs")
+FORMAT = 1
+RUNS_LISTED = 20
+ROWS_AT_ONCE = 250
+SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, identity TEXT NOT NULL, files TEXT NOT NULL
+);
+CREATE TABLE seatings (id INTEGER PRIMARY KEY, terms INTEGER NOT NULL, versions TEXT NOT NULL);
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY, seating INTEGER NOT NULL, number INTEGER NOT NULL,
+    seed INTEGER NOT NULL, summary BLOB NOT NULL, metrics BLOB, detail BLOB
+);
+CREATE INDEX games_by_key ON games (seating, number, seed);
+CREATE TABLE runs (id INTEGER PRIMARY KEY, manifest TEXT NOT NULL);
+CREATE TABLE lists (id INTEGER PRIMARY KEY, run INTEGER NOT NULL, games TEXT NOT NULL);
+COMMIT;
+"""
+STORE_ERRORS = (sqlite3.DatabaseError, msgspec.DecodeError, zlib.error)
+read_summary = msgpack.Decoder(Summary).decode
+read_files = msgspec.json.Decoder(dict[str, str]).decode
+read_ids = msgspec.json.Decoder(tuple[int, ...]).decode
+
+
+@contextlib.contextmanager
+def explained(path: Path | None) -> Iterator[None]:
+    """Turn what SQLite and the decoders raise into errors that say what to do."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise RunError(
+                f"Cannot write {path or 'the temporary store'}: {error}. Is the disk full? "
+                "The games stored so far are safe: make room, and run the same command again."
+            ) from None
+        if error.sqlite_errorname == "SQLITE_ERROR":  # a table or a column is missing
+            raise damaged(path, str(error)) from None
+        raise InputError(f"Cannot use {path}: {error}.") from None
+    except STORE_ERRORS as error:
+        raise damaged(path, str(error)) from None
+
+
+def damaged(path: Path | None, why: str) -> InputError:
+    return InputError(
+        f"{path} is damaged or is not a store of ours ({why}). It was left as it is: "
+        "move it away, or give --out another folder."
+    )
+
+
+class Store:
+    """With no path it is temporary: in memory while it is small, and gone once it is closed."""
+
+    def __init__(self, path: Path | None, writing: bool = False) -> None:
+        self.path = path
+        self._db = sqlite3.connect(path or "", timeout=60, check_same_thread=False)
+        weakref.finalize(self, self._db.close)  # a result holds a temporary one while it lives
+        try:
+            self._open(writing)
+        except BaseException:
+            self._db.close()
+            raise
+
+    def _open(self, writing: bool) -> None:
+        marks = self._one("PRAGMA application_id"), self._one("PRAGMA user_version")
+        if writing and marks == (0, 0) and not self._one("SELECT count(*) FROM sqlite_master"):
+            self._db.executescript(SCHEMA)
+        elif marks[0] == APPLICATION and marks[1] > FORMAT:
+            raise InputError(
+                f"{self.path} was written by a newer release (format {marks[1]}; this one reads "
+                f"{FORMAT}). Upgrade battleboardz, or give --out another folder."
+            )
+        elif marks != (APPLICATION, FORMAT):
+            raise damaged(self.path, "it lacks our mark")
+        elif writing and self._one("PRAGMA quick_check(1)") != "ok":
+            raise damaged(self.path, "it fails SQLite's check")
+        self._db.execute("PRAGMA cache_size = -32768")
+
+    def _one(self, query: str, *values: object) -> Any:
+        row = self._db.execute(query, values).fetchone()
+        return row and row[0]
+
+    def _insert(self, table: str, *values: object) -> int:
+        query = f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})"
+        return self._db.execute(query, values).lastrowid or 0
+
+    def commit(self) -> None:
+        self._db.commit()
+
+    def close(self) -> None:
+        self._db.close()
+
+    # Bots and seatings
+
+    def versions(self, name: str) -> list[tuple[int, str, dict[str, str]]]:
+        """The id, identity and files of each bot that has had this name, the newest first."""
+        query = "SELECT id, identity, files FROM versions WHERE name = ? ORDER BY id DESC"
+        rows = self._db.execute(query, (name,))
+        return [(id, identity, read_files(files)) for id, identity, files in rows]
+
+    def add_version(self, name: str, identity: str, files: dict[str, str]) -> int:
+        return self._insert("versions", name, identity, json.dumps(files))
+
+    def set_files(self, version: int, files: dict[str, str]) -> None:
+        self._db.execute("UPDATE versions SET files = ? WHERE id = ?", (json.dumps(files), version))
+
+    def seatings(self, terms: int) -> dict[tuple[int, ...], int]:
+        rows = self._db.execute("SELECT versions, id FROM seatings WHERE terms = ?", (terms,))
+        return {read_ids(versions): id for versions, id in rows}
+
+    def add_seating(self, terms: int, versions: Sequence[int]) -> int:
+        return self._insert("seatings", terms, json.dumps(versions))
+
+    # Games
+
+    def is_empty(self) -> bool:
+        return not self._one("SELECT id FROM games LIMIT 1")
+
+    def find(self, seating: int, number: int, seed: int) -> tuple[int, Summary, bool] | None:
+        """The newest such game's row, its summary, and whether its actions were kept.
+
+        The seed's number in its run keeps the index in the order in which games come and go.
+        """
+        if not self._db.in_transaction:
+            self._db.execute("BEGIN")  # or else the file is locked and unlocked for every game
+        row = self._db.execute(
+            "SELECT id, summary, detail IS NOT NULL FROM games "
+            "WHERE seating = ? AND number = ? AND seed = ? ORDER BY id DESC LIMIT 1",
+            (seating, number, seed),
+        ).fetchone()
+        return row and (row[0], read_summary(row[1]), bool(row[2]))
+
+    def some_seeds(self, seating: int) -> list[tuple[int, int]]:
+        """Each with its number."""
+        query = "SELECT DISTINCT number, seed FROM games WHERE seating = ? LIMIT 4"
+        return self._db.execute(query, (seating,)).fetchall()
+
+    def add_game(self, seating: int, number: int, seed: int, game: Done) -> int:
+        values = seating, number, seed, msgpack.encode(game.summary), game.metrics, game.detail
+        query = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        return self._db.execute(query, values).lastrowid or 0
+
+    def detail(self, row: int) -> Detail | None:
+        packed = self._one("SELECT detail FROM games WHERE id = ?", row)
+        return None if packed is None else read_detail(packed)
+
+    # Runs
+
+    def add_run(self, manifest: Manifest) -> int:
+        run = self._insert("runs", msgspec.json.encode(manifest).decode())
+        self._db.execute("DELETE FROM lists WHERE run <= ?", (run - RUNS_LISTED,))
+        return run
+
+    def set_manifest(self, run: int, manifest: Manifest) -> None:
+        text = msgspec.json.encode(manifest).decode()
+        self._db.execute("UPDATE runs SET manifest = ? WHERE id = ?", (text, run))
+
+    def extend_run(self, run: int, games: Sequence[tuple[int, tuple[int, ...]]]) -> None:
+        """Each game is its row and who sat where."""
+        self._insert("lists", run, msgspec.json.encode(games).decode())
+
+    def runs(self) -> list[int]:
+        """Those whose games are still listed, the newest first."""
+        rows = self._db.execute("SELECT id FROM runs ORDER BY id DESC LIMIT ?", (RUNS_LISTED,))
+        return [id for (id,) in rows]
+
+    def manifest(self, run: int) -> Manifest:
+        return msgspec.json.decode(
+            self._one("SELECT manifest FROM runs WHERE id = ?", run), type=Manifest
+        )
+
+    def played(self, run: int) -> Iterator[Played]:
+        """The run's games, in its order."""
+        for seats, row in self._listed(run, "games.id, seed, summary, detail IS NOT NULL"):
+            yield Played(row[0], row[1], seats, read_summary(row[2]), bool(row[3]))
+
+    def metrics(self, run: int) -> Iterator[tuple[int, tuple[int, ...], list[Any]]]:
+        """The seed, the seats and the recorded values of each game that has any."""
+        if self._one("SELECT id FROM games WHERE metrics IS NOT NULL LIMIT 1"):
+            for seats, (seed, metrics) in self._listed(run, "seed, metrics"):
+                if metrics is not None:
+                    yield seed, seats, msgpack.decode(metrics)
+
+    def _listed(self, run: int, columns: str) -> Iterator[tuple[tuple[int, ...], Any]]:
+        """A few at a time, so that neither memory nor a lock is held for long."""
+        query = f"SELECT {columns} FROM json_each(?) AS listed CROSS JOIN games ON games.id = value"
+        for (part,) in self._db.execute("SELECT id FROM lists WHERE run = ?", (run,)).fetchall():
+            text = self._one("SELECT games FROM lists WHERE id = ?", part)
+            games = msgspec.json.decode(text, type=list[tuple[int, tuple[int, ...]]])
+            for start in range(0, len(games), ROWS_AT_ONCE):
+                ids, seats = zip(*games[start : start + ROWS_AT_ONCE], strict=True)
+                rows = self._db.execute(query, (json.dumps(ids),)).fetchall()
+                if len(rows) != len(ids):
+                    raise damaged(self.path, "games are missing")
+                yield from zip(seats, rows, strict=True)

@@ -1,0 +1,67 @@
+"""What the store says of a run as a whole. It is JSON, and holds no code."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, structs
+
+from battleboardz.model.entrants import Entrant, Origin, relative
+from battleboardz.model.match_config import Limits, Terms
+
+
+class Entry(Struct):
+    name: str
+    source: str
+    params: dict[str, Any]
+    status: str
+    """`ok`, `withdrawn` or `load_error`."""
+    error: str = ""
+    origin: Origin | None = None
+    """None unless a replay can load it."""
+    files: dict[str, str] = {}
+
+
+class Manifest(Struct):
+    """Paths are relative to the output folder, so that it can move with its project."""
+
+    release: str
+    command: str
+    title: str
+    game_id: str
+    game: Origin
+    options: dict[str, Any]
+    limits: Limits
+    strict: bool
+    isolate: bool
+    anchor: tuple[str, float] | None
+    bots: list[Entry] = []
+    complete: bool = False
+    verdict: str = ""
+    """What a comparison found, in a sentence."""
+
+    def terms(self, folder: Path) -> Terms:
+        game = located(self.game, folder)
+        return Terms(game, self.game_id, self.options, self.limits, self.strict, self.isolate)
+
+
+def entry(entrant: Entrant, withdrawn: bool, folder: Path) -> Entry:
+    status = "load_error" if entrant.error else "withdrawn" if withdrawn else "ok"
+    origin = portable(entrant.origin, folder) if entrant.reloadable else None
+    return Entry(
+        entrant.name, entrant.source, entrant.params, status, entrant.error, origin, entrant.files
+    )
+
+
+def portable(origin: Origin, folder: Path) -> Origin:
+    folders = tuple(relative(one, str(folder.resolve())) for one in origin.folders)
+    where = origin.where and relative(origin.where, str(folder.resolve()))
+    return Origin(origin.kind, where, origin.member, folders)
+
+
+def located(origin: Origin, folder: Path) -> Origin:
+    folders = tuple(str((folder / one).resolve()) for one in origin.folders)
+    where = origin.where and str((folder / origin.where).resolve())
+    return structs.replace(origin, where=where, folders=folders, payload=b"", sources={})
+
+
+STORE = "run.sqlite"
