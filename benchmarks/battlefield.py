@@ -4,7 +4,7 @@ import itertools
 
 from battleboardz import Ruler
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
+from battleboardz.core.seat import GameContext
 from battleboardz.games.battlefield import Action, Battlefield, Move, State
 from benchmarks.harness import Row, Work, openspiel_loop, rates
 
@@ -35,7 +35,7 @@ def orders(game: Battlefield, ruler: type[Ruler]) -> Work:
     seeds = itertools.count()
 
     def play() -> int:
-        table = Table(next(seeds), move_time=1.0, enforce=True)
+        table = GameContext(next(seeds), move_time=1.0, enforce=True)
         referee = Referee(game, table, [(ruler.name, ruler)] * game.players, raising=True)
         referee.play()
         return len(referee.actions)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
+from battleboardz.core.seat import GameContext
 from battleboardz.games import builtin_game, game_ids
 from battleboardz.rulers import Random
 from benchmarks.harness import REPOSITORY, Row, Work, rates
@@ -16,7 +16,7 @@ def random_games(id: str) -> Work:
     game, seeds = builtin_game(id)(), itertools.count()
 
     def play() -> int:
-        referee = Referee(game, Table(next(seeds)), [("Random", Random)] * game.players)
+        referee = Referee(game, GameContext(next(seeds)), [("Random", Random)] * game.players)
         referee.play()
         return len(referee.actions)
 

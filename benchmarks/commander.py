@@ -4,7 +4,7 @@ import itertools
 
 from battleboardz import Ruler
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
+from battleboardz.core.seat import GameContext
 from battleboardz.games.commander import Action, BattleCommander, Move, Shoot, State
 from battleboardz.rulers.commander import Rusher
 from battleboardz.testing import position
@@ -57,7 +57,7 @@ def orders(game: BattleCommander, ruler: type[Ruler]) -> Work:
     seeds = itertools.cycle(range(4))
 
     def play() -> int:
-        table = Table(next(seeds), move_time=1.0, enforce=True)
+        table = GameContext(next(seeds), move_time=1.0, enforce=True)
         referee = Referee(game, table, [(ruler.name, ruler)] * 2, raising=True)
         referee.play()
         return len(referee.actions)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import battleboardz as bbz
 from battleboardz.arena.run.schedules import game_seed
-from battleboardz.core.seat import TABLE, Seat, Table
+from battleboardz.core.seat import CURRENT_GAME, GameContext, Seat
 from battleboardz.rulers.boardz import Greedy
 from benchmarks.harness import REPOSITORY, Row
 from benchmarks.tournament import BBZ
@@ -46,8 +46,8 @@ def cost_of(command: list[str]) -> Cost:
 
 def bare(game: bbz.Game, seed: int, classes: list[Any]) -> int:
     """The loop that a user would write. Its views roll the same dice as the referee's."""
-    table, state = Table(seed), game.new(seed)
-    token, players, decisions = TABLE.set(table), [], 0
+    table, state = GameContext(seed), game.new(seed)
+    token, players, decisions = CURRENT_GAME.set(table), [], 0
     for index, cls in enumerate(classes):
         table.active = seat = Seat(table, index, "")
         seat.views._next_key()  # the view for `start`
@@ -63,7 +63,7 @@ def bare(game: bbz.Game, seed: int, classes: list[Any]) -> int:
             if state.turn == turn and state.is_legal(action):
                 state.apply(action)
                 decisions += 1
-    TABLE.reset(token)
+    CURRENT_GAME.reset(token)
     return decisions
 
 

@@ -4,7 +4,7 @@ import itertools
 
 from battleboardz import Ruler
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
+from battleboardz.core.seat import GameContext
 from battleboardz.games.squares import Action, BattleSquares, State
 from battleboardz.rulers import Random
 from battleboardz.rulers.squares import Greedy
@@ -25,7 +25,7 @@ def decisions(ruler: type[Ruler], players: int) -> Work:
     game, seeds = BattleSquares(players=players), itertools.count()
 
     def play() -> int:
-        table = Table(next(seeds), move_time=1.0, enforce=True)
+        table = GameContext(next(seeds), move_time=1.0, enforce=True)
         referee = Referee(game, table, [(ruler.name, ruler)] * players, raising=True)
         referee.play()
         return len(referee.actions)

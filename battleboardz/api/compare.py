@@ -10,15 +10,15 @@ from battleboardz.api import paired_games
 from battleboardz.api.result import Result
 from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.loading.naming import told_apart
-from battleboardz.arena.run.progress import Voice
-from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.progress import Progress
+from battleboardz.arena.run.run import Run
 from battleboardz.arena.run.runner import Runner
-from battleboardz.arena.run.schedules import Fixture, Panel, mirrored
+from battleboardz.arena.run.schedules import FixedOpponents, ScheduledGame, mirrored
 from battleboardz.arena.run.settings import CompareSettings
 from battleboardz.core.errors import InputError
-from battleboardz.core.summary import Played
+from battleboardz.core.summary import GameResult
 from battleboardz.reports import terminal
-from battleboardz.stats.common_opponents import AgainstTest
+from battleboardz.stats.common_opponents import CommonOpponentsTest
 from battleboardz.stats.sequential import FEWEST_SEEDS, SequentialTest
 
 NEW, OLD = 0, 1
@@ -34,33 +34,33 @@ class Comparison:
 
     def __init__(self, settings: CompareSettings, names: Sequence[str], players: int) -> None:
         self._settings, self._names, self._players = settings, names, players
-        self._panel = Panel(range(OLD + 1, len(names)), players, settings.seed)
-        kind = AgainstTest if settings.against else SequentialTest
+        self._fixed_opponents = FixedOpponents(range(OLD + 1, len(names)), players, settings.seed)
+        kind = CommonOpponentsTest if settings.against else SequentialTest
         self._test = kind(*settings.hypotheses(), settings.alpha, settings.beta)
-        self._seed_games = 2 * self._panel.games if settings.against else 2
+        self._seed_games = 2 * self._fixed_opponents.games if settings.against else 2
         self._alike = 0
         self._withdrawn: list[str] = []
         self._interrupted = False
         if settings.max_games < self._seed_games:
             raise InputError(f"max-games must be at least {self._seed_games}: one seed's games.")
 
-    def play(self, arena: Arena, runner: Runner) -> None:
+    def play(self, run: Run, runner: Runner) -> None:
         shown_at = 0.0
         try:
-            for games in paired_games.by_seed(runner, self._fixtures(), self._seed_games):
+            for games in paired_games.by_seed(runner, self._scheduled(), self._seed_games):
                 self._add(games)
                 if self._test.verdict or self._alike == self._test.seeds == ENOUGH_ALIKE:
                     break
                 if time.monotonic() - shown_at > SHOW_EVERY:
                     shown_at = time.monotonic()
-                    self._show(arena.voice, self._test.seeds_left())
+                    self._show(run.progress, self._test.seeds_left())
         except Interrupted:
             self._interrupted = True
             raise
         finally:
             self._withdrawn = [self._names[index] for index in sorted(runner.withdrawn)]
-            self._show(arena.voice, 0)
-            arena.verdict = self._sentence()
+            self._show(run.progress, 0)
+            run.verdict = self._sentence()
 
     @property
     def games(self) -> int:
@@ -119,20 +119,20 @@ class Comparison:
         ]
         return "\n\n".join(filter(None, parts))
 
-    def _fixtures(self) -> Iterator[Fixture]:
+    def _scheduled(self) -> Iterator[ScheduledGame]:
         for number in range(self._settings.max_games // self._seed_games):
             if self._settings.against:
-                yield from self._panel.fixtures(NEW, number)
-                yield from self._panel.fixtures(OLD, number)
+                yield from self._fixed_opponents.scheduled(NEW, number)
+                yield from self._fixed_opponents.scheduled(OLD, number)
             else:
                 yield from mirrored(NEW, OLD, self._players, self._settings.seed, number)
 
-    def _add(self, games: list[Played]) -> None:
+    def _add(self, games: list[GameResult]) -> None:
         """In the second half of a seed's games, the old bot sits where the new one did."""
         first, second = games[: len(games) // 2], games[len(games) // 2 :]
         twins = zip(first, second, strict=True)
         self._alike += all(one.summary.same_game(other.summary) for one, other in twins)
-        if isinstance(self._test, AgainstTest):
+        if isinstance(self._test, CommonOpponentsTest):
             new, old = (
                 paired_games.points_by_table(first, NEW),
                 paired_games.points_by_table(second, OLD),
@@ -141,15 +141,17 @@ class Comparison:
         else:
             self._test.add(paired_games.points(games, NEW))
 
-    def _show(self, voice: Voice, seeds_left: float) -> None:
+    def _show(self, progress: Progress, seeds_left: float) -> None:
         test = self._test
         expected = self.games + round(seeds_left) * self._seed_games
-        voice.expect(min(expected, self._settings.max_games))
+        progress.expect(min(expected, self._settings.max_games))
         if self._alike < test.seeds:
             bound = test.upper if test.llr > 0 else test.lower
-            voice.status(f"{terminal.lead(*test.interval())}, LLR {test.llr:+.2f} of {bound:+.2f}")
+            progress.status(
+                f"{terminal.lead(*test.interval())}, LLR {test.llr:+.2f} of {bound:+.2f}"
+            )
         elif test.seeds:
-            voice.status("all alike so far")
+            progress.status("all alike so far")
 
     def _sentence(self) -> str:
         test, verdict, (new, old, *_) = self._test, self.verdict, self._names
@@ -178,18 +180,18 @@ class Comparison:
 def compare(settings: CompareSettings, command: str) -> Comparison:
     """After Ctrl-C or SIGTERM it is undecided, and its result is not `complete`."""
     settings.hypotheses()
-    arena = Arena(settings, command)
-    arena.folder = arena.folder or Path("results", f"{arena.game.id}-compare")
-    with arena.roster() as roster:
+    run = Run(settings, command)
+    run.folder = run.folder or Path("results", f"{run.game.id}-compare")
+    with run.roster() as roster:
         pair = [roster.only(bot) for bot in settings.bots]
-        arena.entrants += told_apart([*pair, *paired_games.opponents(roster, settings.against)])
-    comparison = Comparison(settings, list(arena.names().values()), arena.game.players)
-    with arena.open():
-        paired_games.check_folder(arena, "compare")
-        with contextlib.suppress(Interrupted), arena.running(None) as runner:
-            comparison.play(arena, runner)
-        comparison.result = Result._of(arena)
-        comparison.result._write(arena.folder)
+        run.entrants += told_apart([*pair, *paired_games.opponents(roster, settings.against)])
+    comparison = Comparison(settings, list(run.names().values()), run.game.players)
+    with run.open():
+        paired_games.check_folder(run, "compare")
+        with contextlib.suppress(Interrupted), run.running(None) as runner:
+            comparison.play(run, runner)
+        comparison.result = Result._of(run)
+        comparison.result._write(run.folder)
     if comparison.ran_out:
-        arena.voice.note("To go on from here, run it again with a larger --max-games.")
+        run.progress.note("To go on from here, run it again with a larger --max-games.")
     return comparison

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from battleboardz.arena.loading.roster import Roster
-from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.run import Run
 from battleboardz.arena.run.runner import Runner
-from battleboardz.arena.run.schedules import Fixture
+from battleboardz.arena.run.schedules import ScheduledGame
 from battleboardz.core.errors import InputError, shorten
-from battleboardz.core.summary import Played
+from battleboardz.core.summary import GameResult
 from battleboardz.model.entrants import Entrant
 
 
@@ -20,21 +20,23 @@ def opponents(roster: Roster, bots: Sequence[Any]) -> list[Entrant]:
     return found
 
 
-def check_folder(arena: Arena, command: str) -> None:
+def check_folder(run: Run, command: str) -> None:
     """Refuse the open folder if another command's reports are in it."""
-    for run in arena.store.runs()[:1]:
-        earlier = arena.store.manifest(run).command
+    for run_id in run.store.runs()[:1]:
+        earlier = run.store.manifest(run_id).command
         if earlier.split()[:2] != ["bbz", command]:
             raise InputError(
-                f"{arena.folder} holds the results of `{shorten(earlier, 80)}`, which this would "
+                f"{run.folder} holds the results of `{shorten(earlier, 80)}`, which this would "
                 "replace. Give --out another folder."
             )
 
 
-def by_seed(runner: Runner, fixtures: Iterable[Fixture], size: int) -> Iterator[list[Played]]:
+def by_seed(
+    runner: Runner, scheduled: Iterable[ScheduledGame], size: int
+) -> Iterator[list[GameResult]]:
     """The games of each seed, which are `size` in a row. It ends when a bot is withdrawn."""
     withdrawn, games = len(runner.withdrawn), []
-    for played in runner.play(fixtures):
+    for played in runner.play(scheduled):
         if len(runner.withdrawn) > withdrawn:
             return
         games.append(played)
@@ -43,7 +45,7 @@ def by_seed(runner: Runner, fixtures: Iterable[Fixture], size: int) -> Iterator[
             games = []
 
 
-def points(games: Sequence[Played], bot: int) -> float:
+def points(games: Sequence[GameResult], bot: int) -> float:
     """The share of the other bots' seats that this bot's outranked, a tie counting half."""
     halves = duels = 0
     for played in games:
@@ -55,7 +57,7 @@ def points(games: Sequence[Played], bot: int) -> float:
     return halves / duels / 2
 
 
-def points_by_table(games: Sequence[Played], bot: int) -> list[float]:
-    """From one seed's games of a bot against a `Panel`."""
+def points_by_table(games: Sequence[GameResult], bot: int) -> list[float]:
+    """From one seed's games of a bot against a `FixedOpponents`."""
     players = len(games[0].seats)
     return [points(games[at : at + players], bot) for at in range(0, len(games), players)]

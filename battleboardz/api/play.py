@@ -7,17 +7,17 @@ from typing import Any
 from battleboardz.api.record import Record
 from battleboardz.arena.loading.bot_notation import Bot, as_bot
 from battleboardz.arena.loading.games import find_game
-from battleboardz.arena.loading.importer import Resident
+from battleboardz.arena.loading.importer import LoadedBot
 from battleboardz.arena.loading.roster import Roster
 from battleboardz.arena.run.settings import Settings
-from battleboardz.arena.workers.local_game import play_here
+from battleboardz.arena.workers.local_game import play_locally
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import DEFAULT
 from battleboardz.model.entrants import Origin
-from battleboardz.model.match_config import Limits, Terms
+from battleboardz.model.match_config import Limits, MatchConfig
 
 AnyGame = str | os.PathLike[str] | Game | type[Game]
 AnyBot = str | os.PathLike[str] | type[Ruler] | Bot
@@ -39,11 +39,11 @@ def bot(
 def play(game: AnyGame, bots: Sequence[AnyBot], seed: int = 0, *, strict: bool = False) -> Record:
     """One game in this process, with a bot for each seat. A bot's exception is raised."""
     settings = Settings().update({"game": game, "bots": bots, "strict": strict})
-    return Record._of(*play_here(*seated(settings), as_int(seed, "seed")))
+    return Record._of(*play_locally(*seated(settings), as_int(seed, "seed")))
 
 
-def seated(settings: Settings) -> tuple[Game, Terms, list[Resident]]:
-    """What `play_here` needs. A game that was only named gets as many seats as there are bots."""
+def seated(settings: Settings) -> tuple[Game, MatchConfig, list[LoadedBot]]:
+    """What `play_locally` needs. A game that was only named gets a seat for each bot."""
     game = find_game(settings.game, settings.game_options())
     bots = [as_bot(one) for one in settings.bots]
     roster = Roster(game, None, lambda warning: None)
@@ -55,10 +55,10 @@ def seated(settings: Settings) -> tuple[Game, Terms, list[Resident]]:
     ):
         raise InputError(f"The game has {game.players} seats, but {len(bots)} bots were given.")
     game = game if len(bots) == game.players else find_game(game, {"players": len(bots)})
-    residents = [
-        Resident(entrant, game, one.bot if isinstance(one.bot, type) else None)
+    loaded_bots = [
+        LoadedBot(entrant, game, one.bot if isinstance(one.bot, type) else None)
         for one, entrant in zip(bots, roster.entrants(bots), strict=True)
     ]
     limits = Limits(settings.move_time, settings.setup_time, None)
-    terms = Terms(Origin("builtin"), game.id, game.options, limits, settings.strict)
-    return game, terms, residents
+    config = MatchConfig(Origin("builtin"), game.id, game.options, limits, settings.strict)
+    return game, config, loaded_bots

@@ -9,32 +9,32 @@ from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.digests import file_digest
 from battleboardz.arena.loading.importer import game_class
 from battleboardz.arena.storage.release import release
-from battleboardz.arena.workers.messages import Done, Job
+from battleboardz.arena.workers.messages import FinishedJob, Job
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import IllegalAction, InputError
 from battleboardz.core.game import Game
-from battleboardz.core.summary import Played
-from battleboardz.model.action_log import Detail, read_detail
+from battleboardz.core.summary import GameResult
+from battleboardz.model.action_log import ActionLog, read_action_log
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.manifest import Manifest, located
-from battleboardz.model.match_config import Terms
+from battleboardz.model.match_config import MatchConfig
 
 
 class Replayer:
     def __init__(self, manifest: Manifest, folder: Path) -> None:
-        self.terms = manifest.terms(folder)
+        self.config = manifest.config(folder)
         self._manifest = manifest
         self._folder = folder
         self._game: Game | None = None
         self._live: Sequence[Entrant] = ()
 
-    def live(self, game: Game, terms: Terms, entrants: Sequence[Entrant]) -> None:
+    def live(self, game: Game, config: MatchConfig, entrants: Sequence[Entrant]) -> None:
         """Use the very game and bots of a run that this process has just held."""
-        self._game, self.terms, self._live = game, terms, entrants
+        self._game, self.config, self._live = game, config, entrants
 
     def game(self) -> Game:
         if self._game is None:
-            origin = self.terms.game
+            origin = self.config.game
             if origin.kind == "pickle":
                 raise InputError(
                     f"{self._manifest.title} was defined in a script, so only that script can "
@@ -42,7 +42,7 @@ class Replayer:
                 )
             if origin.kind == "file" and not Path(origin.where).is_file():
                 raise InputError(f"The game's file {origin.where} is no longer there.")
-            self._game = game_class(origin)[0](**self.terms.options)
+            self._game = game_class(origin)[0](**self.config.options)
         return self._game
 
     def can_load(self, index: int) -> bool:
@@ -60,17 +60,17 @@ class Replayer:
             raise InputError(f"{bot.name}'s file {origin.where} is no longer there.")
         return Entrant(bot.name, origin, bot.source, bot.params)
 
-    def record(self, played: Played, detail: Detail | None) -> Record:
+    def record(self, played: GameResult, detail: ActionLog | None) -> Record:
         stored, game = played.summary, self.game()
         if detail is None:
             again = self._play(played)
             if again.detail is None or not again.summary.same_game(stored):
                 raise RunError(self.why_different(played))
-            detail = read_detail(again.detail)
+            detail = read_action_log(again.detail)
         names = [self._manifest.bots[index].name for index in played.seats]
         with contextlib.suppress(IllegalAction):
             record = Record._read(
-                game, played.seed, names, detail.actions, stored.faults, detail.remarks
+                game, played.seed, names, detail.actions, stored.faults, detail.log_lines
             )
             ranks, scores, reason = record.outcome
             alike = (tuple(ranks), reason) == (stored.ranks, stored.reason)
@@ -80,7 +80,7 @@ class Replayer:
             "The stored actions no longer give the stored result: the game's rules have changed."
         )
 
-    def why_different(self, played: Played) -> str:
+    def why_different(self, played: GameResult) -> str:
         causes = []
         for bot in (self._manifest.bots[index] for index in dict.fromkeys(played.seats)):
             folder = bot.origin and bot.origin.folders and self._folder / bot.origin.folders[0]
@@ -94,7 +94,7 @@ class Replayer:
             "With --record all, a tournament keeps every game's actions."
         )
 
-    def _play(self, played: Played) -> Done:
+    def _play(self, played: GameResult) -> FinishedJob:
         entrants = {index: self.entrant(index) for index in played.seats}
-        with contextlib.closing(Supervisor(self.terms, entrants, lambda line: None)) as worker:
+        with contextlib.closing(Supervisor(self.config, entrants, lambda line: None)) as worker:
             return worker.play_one(Job(1, played.seed, played.seats, keep=True))

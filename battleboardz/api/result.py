@@ -16,18 +16,18 @@ from battleboardz.arena.errors import RunError
 from battleboardz.arena.storage.output_folder import claimed
 from battleboardz.arena.storage.store import Store, explained
 from battleboardz.core.errors import InputError
-from battleboardz.core.summary import Played, game_id
+from battleboardz.core.summary import GameResult, game_id
 from battleboardz.model.manifest import STORE
 from battleboardz.reports import terminal
 from battleboardz.reports.files import as_text, write_csv
 from battleboardz.reports.html import framed
-from battleboardz.reports.html.game_counts import Census
-from battleboardz.reports.html.report import Entrant, Report, Run
+from battleboardz.reports.html.game_counts import GameCounts
+from battleboardz.reports.html.report import EntrantInfo, Report, RunInfo
 from battleboardz.reports.rows import BotRow, Matchup, Metric, Standing, game_row_type, game_values
 from battleboardz.reports.tables import Tables, Tally
 
 if TYPE_CHECKING:
-    from battleboardz.arena.run.run import Arena
+    from battleboardz.arena.run.run import Run
 
 SHORTEST_ID = 5
 
@@ -47,9 +47,9 @@ class Result:
         self._replayer = Replayer(self._manifest, (folder or Path()).resolve())
 
     @classmethod
-    def _of(cls, arena: "Arena") -> Self:
-        result = cls(arena.folder, arena.run, None if arena.folder else arena.store)
-        result._replayer.live(arena.game, arena.terms, arena.entrants)
+    def _of(cls, run: "Run") -> Self:
+        result = cls(run.folder, run.id, None if run.folder else run.store)
+        result._replayer.live(run.game, run.config, run.entrants)
         return result
 
     @property
@@ -93,10 +93,10 @@ class Result:
 
     def _repr_html_(self) -> str:
         """A notebook calls this unasked, so it imports no game's file that the store names."""
-        census, replayer = Census(), self._replayer
-        deque(census.counting(self._played()), maxlen=0)
-        trusted = replayer.terms.game.kind == "builtin" or replayer._game is not None
-        return framed(self._report(census, with_games=trusted).page())
+        counts, replayer = GameCounts(), self._replayer
+        deque(counts.counting(self._played()), maxlen=0)
+        trusted = replayer.config.game.kind == "builtin" or replayer._game is not None
+        return framed(self._report(counts, with_games=trusted).page())
 
     @contextlib.contextmanager
     def _store(self) -> Iterator[Store]:
@@ -110,14 +110,14 @@ class Result:
                 raise InputError(f"Many later runs in {self._folder} have replaced this one.")
             yield store
 
-    def _played(self) -> Iterator[Played]:
+    def _played(self) -> Iterator[GameResult]:
         with self._store() as store:
             yield from store.played(self._run)
 
-    def _id(self, played: Played) -> str:
+    def _id(self, played: GameResult) -> str:
         return game_id(played.seed, [self._names[index] for index in played.seats])
 
-    def _find(self, wanted: str) -> Played:
+    def _find(self, wanted: str) -> GameResult:
         """By its id, or the start of it."""
         start = str(wanted).strip().lower()
         games = self._played() if len(start) >= SHORTEST_ID else ()
@@ -132,7 +132,7 @@ class Result:
             raise InputError(f"Several games have ids that begin with {start}: give more of it.")
         return first
 
-    def _record(self, played: Played) -> Record:
+    def _record(self, played: GameResult) -> Record:
         with self._store() as store:
             detail = store.detail(played.row)
         return self._replayer.record(played, detail)
@@ -169,11 +169,11 @@ class Result:
             {**run, "complete": self._manifest.complete, "out": folder, **rows}, indent=1
         )
 
-    def _report(self, census: Census, with_games: bool = True) -> Report:
+    def _report(self, counts: GameCounts, with_games: bool = True) -> Report:
         known = self._manifest
-        entrants = [Entrant(bot.source, bot.error) for bot in known.bots]
+        entrants = [EntrantInfo(bot.source, bot.error) for bot in known.bots]
         folder = None if self._folder is None else str(self._folder)
-        run = Run(
+        run = RunInfo(
             known.title,
             known.options,
             known.command,
@@ -183,26 +183,26 @@ class Result:
             entrants,
             folder,
         )
-        return Report(run, self._tables, census, self._record if with_games else None)
+        return Report(run, self._tables, counts, self._record if with_games else None)
 
     def _write(self, folder: Path) -> None:
         try:
-            census = Census()
-            self._write_csv(folder, census)
-            self._report(census).write(folder)
+            counts = GameCounts()
+            self._write_csv(folder, counts)
+            self._report(counts).write(folder)
         except OSError as error:
             raise RunError(
                 f"Cannot write {error.filename}: {error.strerror}. The games are stored. "
                 "Make room, or close the program that has the file open, and run again."
             ) from None
 
-    def _write_csv(self, folder: Path, census: Census) -> None:
+    def _write_csv(self, folder: Path, counts: GameCounts) -> None:
         tally, names, shown = (
             Tally(self._names, self._players),
             self._names,
             [*map(as_text, self._names)],
         )
-        games = census.counting(tally.counting(self._played()))
+        games = counts.counting(tally.counting(self._played()))
         rows = (game_values(played, names, shown) for played in games)
         write_csv(folder / "games.csv", game_row_type(self._players)._fields, rows, safe=True)
         self._tables = self._concluded(tally)
@@ -233,7 +233,7 @@ def runs_in(folder: str | os.PathLike[str]) -> Iterator[Result]:
     return (Result(folder, run) for run in runs)
 
 
-def find_game_in(folder: str, game_id: str) -> tuple[Result, Played]:
+def find_game_in(folder: str, game_id: str) -> tuple[Result, GameResult]:
     """In the latest run that has it, so that a command printed by an earlier run still works."""
     first_error = None
     for result in runs_in(folder):

@@ -11,7 +11,7 @@ from battleboardz.api.play import AnyBot, AnyGame
 from battleboardz.api.result import Result
 from battleboardz.arena.errors import Interrupted, RunError
 from battleboardz.arena.run.ladder import LadderSchedule
-from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.run import Run
 from battleboardz.arena.run.schedules import Schedule
 from battleboardz.arena.run.settings import Settings, is_toml, read_settings
 from battleboardz.core.errors import InputError, unknown
@@ -50,7 +50,7 @@ def tournament(
     """
     given = [bots] if is_toml(bots) else bots
     settings = settings_for(given, {"game": game, **flags})
-    result = hold(settings, "battleboardz.tournament()")
+    result = run_tournament(settings, "battleboardz.tournament()")
     if settings.json:
         print(result._json())
     if not result._manifest.complete:
@@ -75,18 +75,18 @@ def settings_for(bots: Any, flags: Mapping[str, Any]) -> Settings:
     return settings.update(flags)
 
 
-def hold(settings: Settings, command: str, default_out: str | None = None) -> Result:
+def run_tournament(settings: Settings, command: str, default_out: str | None = None) -> Result:
     """After Ctrl-C or SIGTERM the result holds the games so far, and is not `complete`.
 
     `default_out` may hold `{game}`.
     """
     if settings.budget is not None and settings.format != "ladder":
         raise InputError("Only a ladder has a budget: add --format ladder, or give --games.")
-    arena = Arena(settings, command)
-    if arena.folder is None and default_out is not None:
-        arena.folder = Path(default_out.replace("{game}", arena.game.id))
-    arena.entrants += arena.find(settings.bots)
-    names, players = arena.names(), arena.game.players
+    run = Run(settings, command)
+    if run.folder is None and default_out is not None:
+        run.folder = Path(default_out.replace("{game}", run.game.id))
+    run.entrants += run.find(settings.bots)
+    names, players = run.names(), run.game.players
     if len(names) < players:
         raise InputError(
             f"A game of {players} seats needs at least {players} bots, but has {len(names)} "
@@ -95,30 +95,30 @@ def hold(settings: Settings, command: str, default_out: str | None = None) -> Re
         )
     if settings.anchor is not None and settings.anchor[0] not in names.values():
         raise unknown("bot to anchor", settings.anchor[0], names.values())
-    schedule = _schedule(arena)
-    with arena.open():
-        with contextlib.suppress(Interrupted), arena.running(schedule.games) as runner:
+    schedule = _schedule(run)
+    with run.open():
+        with contextlib.suppress(Interrupted), run.running(schedule.games) as runner:
             if isinstance(schedule, LadderSchedule):
-                while fixtures := schedule.next_round(runner.withdrawn):
-                    schedule.record(runner.play(fixtures))
+                while scheduled := schedule.next_round(runner.withdrawn):
+                    schedule.record(runner.play(scheduled))
             else:
                 deque(runner.play(schedule), maxlen=0)
-        result = Result._of(arena)
-        if arena.folder is not None:
-            result._write(arena.folder)
+        result = Result._of(run)
+        if run.folder is not None:
+            result._write(run.folder)
     return result
 
 
-def _schedule(arena: Arena) -> Schedule | LadderSchedule:
-    settings, names, players = arena.settings, arena.names(), arena.game.players
+def _schedule(run: Run) -> Schedule | LadderSchedule:
+    settings, names, players = run.settings, run.names(), run.game.players
     host = next(iter(names)) if settings.format == "gauntlet" else None
-    games = settings.games or arena.game.default_games
+    games = settings.games or run.game.default_games
     schedule = Schedule(names, players, games, settings.seed, host)
     if settings.format == "ladder":
         budget = settings.budget or max(schedule.games // 2, players * len(names))
         return LadderSchedule(names, players, budget, settings.seed)
     if schedule.sampled:
-        arena.voice.note(
+        run.progress.note(
             f"The {schedule.all_tables:,} tables are too many: each seed is played by a balanced "
             f"sample of {schedule.tables:,}."
         )

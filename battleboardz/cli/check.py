@@ -8,7 +8,7 @@ from battleboardz.cli import DID_NOT_PASS, options
 
 if TYPE_CHECKING:
     from battleboardz.api.check.findings import Finding
-    from battleboardz.api.check.trials import Trial
+    from battleboardz.api.check.trials import CheckGame
     from battleboardz.core.game import Game
 
 GAMES, MOST_GAMES = 20, 10_000
@@ -45,11 +45,11 @@ def command(
     Each finding comes with a command that shows it again. Exits with 1 if any is a FAIL.
     """
     from battleboardz.api.check import faults, repeats
-    from battleboardz.api.check.findings import Commands, some
+    from battleboardz.api.check.findings import ReproCommands, some
     from battleboardz.api.check.profile import profile as profile_of
     from battleboardz.api.check.subject import subject_of
-    from battleboardz.api.check.trials import Trials
-    from battleboardz.arena.run.progress import Voice
+    from battleboardz.api.check.trials import CheckSeries
+    from battleboardz.arena.run.progress import Progress
     from battleboardz.arena.run.settings import Settings
     from battleboardz.games import DEFAULT
 
@@ -58,16 +58,16 @@ def command(
     subject = subject_of(bot, against, settings, guess_game="game" not in given)
     if settings.game != DEFAULT:
         given["game"] = settings.game
-    commands = Commands(
+    commands = ReproCommands(
         subject,
         _words(given, "game", "set", "players", "move_time"),
         _words(given | {"against": against}, "against", "seed", "setup_time", "memory"),
     )
-    voice = Voice(settings.quiet or not sys.stderr.isatty())
-    trials = Trials(subject, settings.seed, settings.games is None, voice)
-    with trials.bench() as bench:
+    progress = Progress(settings.quiet or not sys.stderr.isatty())
+    trials = CheckSeries(subject, settings.seed, settings.games is None, progress)
+    with trials.worker() as worker:
         numbers = range(only or 1, 1 + (only or settings.games or GAMES))
-        games = list(bench.series(numbers, "playing"))
+        games = list(worker.series(numbers, "playing"))
 
     met = dict.fromkeys(subject.entrants[max(trial.seats)].name for trial in games)
     which = f"game {only}" if only else some(len(games), "game")
@@ -106,7 +106,7 @@ def _shown(finding: "Finding") -> "Finding":
     return finding
 
 
-def _position(trial: "Trial", game: "Game") -> str:
+def _position(trial: "CheckGame", game: "Game") -> str:
     if trial.fault is not None:
         state, what = trial.state_after(trial.fault.played, game), "when it forfeited"
     else:

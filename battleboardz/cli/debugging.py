@@ -7,28 +7,30 @@ from collections.abc import Callable
 import click
 
 from battleboardz.api.replay import Replayer
-from battleboardz.arena.loading.importer import Resident
-from battleboardz.arena.workers.local_game import play_here
+from battleboardz.arena.loading.importer import LoadedBot
+from battleboardz.arena.workers.local_game import play_locally
 from battleboardz.arena.workers.one_game import summarise
-from battleboardz.arena.workers.recorded_bot import understudy
+from battleboardz.arena.workers.recorded_bot import recorded_bot
 from battleboardz.cli import watching
 from battleboardz.core.faults import own_frames, trace_of
 from battleboardz.core.record import Record
-from battleboardz.core.summary import Played
+from battleboardz.core.summary import GameResult
 
 
-def debug_game(replayer: Replayer, played: Played, stored: Callable[[Played], Record]) -> None:
+def debug_game(
+    replayer: Replayer, played: GameResult, stored: Callable[[GameResult], Record]
+) -> None:
     game = replayer.game()
-    residents = [
-        Resident(replayer.entrant(index), game)
+    loaded_bots = [
+        LoadedBot(replayer.entrant(index), game)
         if replayer.can_load(index)
-        else understudy(stored(played), seat)
+        else recorded_bot(stored(played), seat)
         for seat, index in enumerate(played.seats)
     ]
-    narrator = watching.Narrator(game, played.seed, [one.entrant.name for one in residents])
+    narrator = watching.Narrator(game, played.seed, [one.entrant.name for one in loaded_bots])
     watching.show_logs()
     try:
-        referee, _ = play_here(game, replayer.terms, residents, played.seed, narrator)
+        referee, _ = play_locally(game, replayer.config, loaded_bots, played.seed, narrator)
     except (Exception, SystemExit) as error:
         frames = own_frames(error)
         if isinstance(error, bdb.BdbQuit):

@@ -17,13 +17,13 @@ def command(game: str | None) -> None:
 def section(name: str) -> str:
     from tabulate import tabulate
 
-    from battleboardz.arena.run.run import Arena
+    from battleboardz.arena.run.run import Run
     from battleboardz.arena.run.settings import Settings
     from battleboardz.core.errors import shorten
     from battleboardz.rulers.catalogue import builtin_rulers
 
-    arena = Arena(Settings().update({"game": name}), "")
-    game = arena.game
+    run = Run(Settings().update({"game": name}), "")
+    game = run.game
     settings = [
         (f"  {key}", shorten(as_toml(option.default), 24), option._range(), option.help)
         for key, option in game._declared().items()
@@ -34,7 +34,7 @@ def section(name: str) -> str:
     ]
     bots += [
         (f"  {one.name}", one.source.partition("::")[0], one.error or one.about)
-        for one in arena.find([])
+        for one in run.find([])
         if one.origin.kind != "builtin"
     ]
     tables = [

@@ -24,7 +24,7 @@ def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any
     from battleboardz.api.record import Record
     from battleboardz.arena.loading.games import find_game
     from battleboardz.arena.run.settings import Settings
-    from battleboardz.arena.workers.local_game import play_here
+    from battleboardz.arena.workers.local_game import play_locally
     from battleboardz.cli.human import Human
     from battleboardz.rulers.catalogue import builtin_rulers
 
@@ -33,15 +33,17 @@ def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any
     filler = "Greedy" if "Greedy" in builtin_rulers(type(game)) else "Random"
     seats = [Human if bot.lower() == "human" else bot for bot in bots]
     settings.update({"bots": seats + [filler] * (game.players - len(seats))})
-    game, terms, residents = seated(settings)
+    game, config, loaded_bots = seated(settings)
     narrator = None
     if html is None and Human not in seats:  # a spectator sees what a human must not
         narrator = watching.Narrator(
-            game, settings.seed, [r.entrant.name for r in residents], boards
+            game, settings.seed, [r.entrant.name for r in loaded_bots], boards
         )
         watching.show_logs()
-    referee, remarks = play_here(game, terms, residents, settings.seed, narrator, raising=False)
-    record = Record._of(referee, remarks)
+    referee, log_lines = play_locally(
+        game, config, loaded_bots, settings.seed, narrator, raising=False
+    )
+    record = Record._of(referee, log_lines)
     if html is not None:
         watching.write_page(record, html)
     else:

@@ -18,14 +18,14 @@ def command(bots: tuple[str, ...], **flags: Any) -> int:
     With no BOT: all in ./bots, and the fast built-in rulers. The reports go to
     results/<the TOML file's or the game's name>, and a second run there plays only what is missing.
     """
-    from battleboardz.api.tournament import hold, settings_for
+    from battleboardz.api.tournament import run_tournament, settings_for
     from battleboardz.arena.run.settings import is_toml
 
     settings = settings_for(bots, options.given(flags))
     name = next((Path(bot).stem for bot in bots if is_toml(bot)), "{game}")
     if not settings.quiet:
         options.notice_if_interpreted()
-    result = hold(settings, options.command_line(), default_out=f"results/{name}")
+    result = run_tournament(settings, options.command_line(), default_out=f"results/{name}")
     click.echo(result._json() if settings.json else f"{result}\n\nReports: {result._folder}")
     return exit_status(result, settings.fail_on_forfeit)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from battleboardz.arena.processes.launcher import python_command, steady_environment
-from battleboardz.core.events import Happening
+from battleboardz.core.events import FullEvent
 from battleboardz.core.game import Game
 from battleboardz.core.record import Record
 from battleboardz.core.seat import BOT_LOGS
@@ -51,10 +51,10 @@ class Narrator:
         seats = ", ".join(f"{name} in seat {seat}" for seat, name in enumerate(bots))
         click.echo(f"{game.title}, seed {seed}: {seats}\n\n{game.new(seed)}\n")
 
-    def __call__(self, happening: Happening) -> None:
-        click.echo(happening.seen_by(None))
-        state = happening.state
-        if self._boards and state.turn != happening.turn and not state.over:
+    def __call__(self, full_event: FullEvent) -> None:
+        click.echo(full_event.seen_by(None))
+        state = full_event.state
+        if self._boards and state.turn != full_event.turn and not state.over:
             click.echo(f"\n{state}\n")
 
 
@@ -75,12 +75,12 @@ def ending(record: Record, state: State) -> str:
 def show(record: Record, boards: bool) -> None:
     """A finished game, with what its bots logged."""
     narrator = Narrator(record.game, record.seed, record.bots, boards)
-    remarks = list(reversed(record._remarks))
-    for played, (happening, state) in enumerate(record._frames()):  # noqa: B007
-        if happening is not None:
-            narrator(happening)
-        while remarks and remarks[-1].played <= played:
-            remark = remarks.pop()
+    log_lines = list(reversed(record._remarks))
+    for played, (full_event, state) in enumerate(record._frames()):  # noqa: B007
+        if full_event is not None:
+            narrator(full_event)
+        while log_lines and log_lines[-1].played <= played:
+            remark = log_lines.pop()
             show_remark(record.bots[remark.seat], remark.text)
     click.echo(ending(record, state))
 

@@ -9,18 +9,18 @@ from mypy_extensions import FlexibleAlias, i64
 
 T = TypeVar("T")
 
-# Loose[T] is T to a type checker and Any to the compiler. Compiled code would otherwise refuse a
-# NumPy integer or a list before the function could convert it. Users' checkers, which do not know
+# Unchecked[T] is T to a type checker and Any to the compiler. Compiled code would otherwise refuse
+# a NumPy integer or a list before the function could convert it. Users' checkers, which do not know
 # MYPYC, take the first definition.
 #
 # Small is int to a type checker and a machine integer to the compiler. It is for hot numbers that
 # are never divided with `/` and never come unchecked from a bot.
 MYPYC = False
 if not MYPYC:
-    Loose = FlexibleAlias[T, T]
+    Unchecked = FlexibleAlias[T, T]
     Small = int
 else:
-    Loose = FlexibleAlias[T, Any]
+    Unchecked = FlexibleAlias[T, Any]
     Small = i64
 
 

@@ -31,7 +31,7 @@ def _own(value: Any) -> Any:
     return deepcopy(value) if isinstance(value, list | dict | set) else value
 
 
-class Happening(NamedTuple):
+class FullEvent(NamedTuple):
     """An action and all that came of it, secrets included."""
 
     turn: int

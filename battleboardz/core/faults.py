@@ -53,7 +53,7 @@ def raised(error: BaseException, call: str) -> Forfeit:
 
 def describe(error: BaseException) -> str:
     try:
-        message = steady(error.msg if isinstance(error, SyntaxError) else str(error))
+        message = normalised(error.msg if isinstance(error, SyntaxError) else str(error))
     except Exception:
         message = ""
     if isinstance(error, RecursionError):
@@ -61,7 +61,7 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {message}" if message else type(error).__name__
 
 
-def steady(text: str) -> str:
+def normalised(text: str) -> str:
     """One line, without the addresses and folders that vary from run to run."""
     line = FOLDERS.sub("", ADDRESS.sub("", shorten(text, 1000)))
     return shorten(line.encode(errors="replace").decode(), 300)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from battleboardz.core.errors import IllegalAction
-from battleboardz.core.events import Happening
+from battleboardz.core.events import FullEvent
 from battleboardz.core.faults import Fault
 from battleboardz.core.game import Game
 from battleboardz.core.outcome import Outcome
@@ -13,12 +13,15 @@ from battleboardz.core.referee import Referee, rank_last, retire
 from battleboardz.core.state import State
 
 
-class Remark(NamedTuple):
+class BotLogLine(NamedTuple):
     """A line that a bot logged or printed, and how many actions the game had seen by then."""
 
     played: int
     seat: int
     text: str
+
+
+Remark = BotLogLine  # the name that records pickled by the first release give it
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,7 +35,7 @@ class Record:
     actions: list[Any]
     outcome: Outcome
     _faults: Sequence[Fault] = field(default=(), compare=False)
-    _remarks: Sequence[Remark] = field(default=(), compare=False)
+    _remarks: Sequence[BotLogLine] = field(default=(), compare=False)
 
     @property
     def fault(self) -> str:
@@ -47,7 +50,7 @@ class Record:
                 yield state.to_move, state.view(state.to_move), action
             state.apply(action)
 
-    def _frames(self) -> Iterator[tuple[Happening | None, State]]:
+    def _frames(self) -> Iterator[tuple[FullEvent | None, State]]:
         """The true state, which changes in place: at the start, then after each action.
 
         Once this is exhausted, the state holds the outcome, forfeits included.
@@ -58,10 +61,10 @@ class Record:
             yield state._play_watched(action), state
 
     @classmethod
-    def _of(cls, referee: Referee, remarks: Sequence[Remark] = ()) -> Self:
+    def _of(cls, referee: Referee, remarks: Sequence[BotLogLine] = ()) -> Self:
         state, names = referee.state, tuple(seat.name for seat in referee.seats)
         assert state.outcome is not None
-        seed = referee.table.seed
+        seed = referee.context.seed
         return cls(state.game, seed, names, referee.actions, state.outcome, referee.faults, remarks)
 
     @classmethod
@@ -72,7 +75,7 @@ class Record:
         bots: Sequence[str],
         texts: Sequence[str],
         faults: Sequence[Fault] = (),
-        remarks: Sequence[Remark] = (),
+        remarks: Sequence[BotLogLine] = (),
     ) -> Self:
         """From the actions' texts. Raises `IllegalAction` unless they make one whole game."""
         state, actions = game.new(seed), []

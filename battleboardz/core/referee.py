@@ -8,11 +8,21 @@ from typing import Any, Final
 
 from battleboardz.core.actions import END_TURN
 from battleboardz.core.errors import IllegalAction
-from battleboardz.core.events import Happening
-from battleboardz.core.faults import Fault, Forfeit, raised, steady
+from battleboardz.core.events import FullEvent
+from battleboardz.core.faults import Fault, Forfeit, normalised, raised
 from battleboardz.core.outcome import Outcome, ranked
 from battleboardz.core.ruler import Ruler
-from battleboardz.core.seat import CALLS, DECIDE, FINISH, INIT, OBSERVE, START, TABLE, Seat, Table
+from battleboardz.core.seat import (
+    CALLS,
+    CURRENT_GAME,
+    DECIDE,
+    FINISH,
+    INIT,
+    OBSERVE,
+    START,
+    GameContext,
+    Seat,
+)
 from battleboardz.core.state import State
 
 # A game's rules should end it long before. This stops a game of the user's own that never ends.
@@ -61,15 +71,15 @@ class Referee:
     def __init__(
         self,
         game: Any,
-        table: Table,
+        context: GameContext,
         bots: list[tuple[str, Callable[[], Any]]],
         strict: bool = False,
         raising: bool = False,
-        spectator: Callable[[Happening], None] | None = None,
+        spectator: Callable[[FullEvent], None] | None = None,
     ) -> None:
-        self.state: State = game.new(table.seed)
-        self.table = table
-        self.seats = [Seat(table, index, bot[0]) for index, bot in enumerate(bots)]
+        self.state: State = game.new(context.seed)
+        self.context = context
+        self.seats = [Seat(context, index, bot[0]) for index, bot in enumerate(bots)]
         self.actions: list[object] = []
         self.faults: list[Fault] = []
         self._players = [Player(self.seats[index], bot[1]) for index, bot in enumerate(bots)]
@@ -80,7 +90,7 @@ class Referee:
         self._out: list[int] = []
 
     def play(self) -> None:
-        token = TABLE.set(self.table)
+        token = CURRENT_GAME.set(self.context)
         try:
             views = [self._view(seat) for seat in self.seats]  # before a forfeit can end the game
             for player in self._players:
@@ -88,8 +98,8 @@ class Referee:
             self._play_turns()
             self._conclude()
         finally:
-            self.table.active = None
-            TABLE.reset(token)
+            self.context.active = None
+            CURRENT_GAME.reset(token)
 
     def _set_up(self, player: Player, view: State) -> None:
         seat, call = player.seat, INIT
@@ -122,7 +132,7 @@ class Referee:
 
     def _ask(self, player: Player) -> None:
         seat = player.seat
-        self.table.turn = self.state.turn
+        self.context.turn = self.state.turn
         view = self._view(seat)
         try:
             seat.enter(DECIDE)
@@ -138,7 +148,7 @@ class Referee:
         else:
             refusal = self._try(seat, answer)
         if refusal:
-            self._forfeit(seat, Forfeit("illegal", steady(refusal)))
+            self._forfeit(seat, Forfeit("illegal", normalised(refusal)))
 
     def _try(self, seat: Seat, entry: object, explain: bool = True) -> str:
         """Play an action, or the text of one; or say why not."""
@@ -171,7 +181,7 @@ class Referee:
                 if before is not None and not self._spoiled(entry, before):
                     return refusal
                 seat.skipped += 1
-                seat.first_skip = seat.first_skip or f"turn {turn}: {steady(refusal)}"
+                seat.first_skip = seat.first_skip or f"turn {turn}: {normalised(refusal)}"
                 first_refusal = first_refusal or refusal
         if not self._still_up(seat, turn):
             return ""
@@ -200,13 +210,13 @@ class Referee:
         if not self._watched:
             state._play(action, state._rules_dice())
             return
-        happening = state._play_watched(action)
+        full_event = state._play_watched(action)
         if self._spectator is not None:
-            self._spectator(happening)
+            self._spectator(full_event)
         for player in self._players:
             seat = player.seat
             if player.observe is not None and seat.fault is None:
-                event = happening.seen_by(seat.index)
+                event = full_event.seen_by(seat.index)
                 try:
                     seat.enter(OBSERVE)
                     player.observe(event)
@@ -237,14 +247,14 @@ class Referee:
 
     def _blame(self, seat: Seat, error: BaseException, call: int) -> Forfeit:
         seat.abandon()
-        at_the_keyboard = not self.table.enforce and isinstance(error, KeyboardInterrupt)
+        at_the_keyboard = not self.context.enforce and isinstance(error, KeyboardInterrupt)
         if at_the_keyboard or (self._raising and not isinstance(error, Forfeit)):
             raise error
         return raised(error, CALLS[call])
 
     def _forfeit(self, seat: Seat, why: Forfeit) -> None:
         fault = Fault(
-            seat.index, self.table.turn, len(self.actions), why.kind, why.cause, why.trace
+            seat.index, self.context.turn, len(self.actions), why.kind, why.cause, why.trace
         )
         seat.fault = fault
         self.faults.append(fault)

@@ -38,10 +38,10 @@ def nanoseconds(seconds: float | None) -> int:
     return NO_LIMIT if seconds is None or seconds > 1e9 else int(seconds * 1e9)
 
 
-class Table:
+class GameContext:
     """What the seats of one game share.
 
-    While a bot runs, `beacon[0]` holds `calls << 16 | call << 8 | seat`, and otherwise 0. A
+    While a bot runs, `shared_status[0]` holds `calls << 16 | call << 8 | seat`, and otherwise 0. A
     watchdog in another process reads it to see which bot has not come back.
     """
 
@@ -51,13 +51,13 @@ class Table:
         move_time: float | None = None,
         setup_time: float | None = None,
         enforce: bool = False,
-        beacon: Any = None,
+        shared_status: Any = None,
     ) -> None:
         self.seed = seed
         self.move_ns = nanoseconds(move_time)
         self.setup_ns = nanoseconds(setup_time)
         self.enforce = enforce
-        self.beacon = beacon
+        self.shared_status = shared_status
         self.turn = 1
         self.active: Seat | None = None
         self.on_switch: Any = None  # called with the seat's index, when another bot is to run
@@ -81,11 +81,11 @@ class Table:
 
 
 class Seat:
-    def __init__(self, table: Table, index: int, name: str) -> None:
-        self.table = table
+    def __init__(self, context: GameContext, index: int, name: str) -> None:
+        self.context = context
         self.index = index
         self.name = name
-        self.views = Dice(stream_key(table.seed, f"views {index}"))
+        self.views = Dice(stream_key(context.seed, f"views {index}"))
         self.remote = False  # its bot runs in another process, which is watched from this one
         self.verdict: Forfeit | None = None  # what ended an earlier try at this game,
         self.verdict_call = NO_LIMIT  # and in which of this seat's calls
@@ -110,37 +110,37 @@ class Seat:
 
     def enter(self, call: int) -> None:
         """Start the clock for one call to the bot."""
-        table = self.table
-        if table.on_switch is not None and table.active is not self:
-            table.on_switch(self.index)
-        table.active = self
+        context = self.context
+        if context.on_switch is not None and context.active is not self:
+            context.on_switch(self.index)
+        context.active = self
         self.calls += 1
         if self.calls >= self.verdict_call and self.verdict is not None:
             raise self.verdict
         in_play = call in (DECIDE, OBSERVE)
-        period = table.turn if in_play else -1 if call == FINISH else -2
+        period = context.turn if in_play else -1 if call == FINISH else -2
         if period != self._period:
             self._period = period
-            self._limit_ns = table.move_ns if in_play else table.setup_ns
+            self._limit_ns = context.move_ns if in_play else context.setup_ns
             self._used_ns = 0
         self._call = call
-        if table.beacon is not None and not self.remote:
-            table.beacon[0] = self.calls << 16 | call << 8 | self.index
-        self._since = table.start_clock()
+        if context.shared_status is not None and not self.remote:
+            context.shared_status[0] = self.calls << 16 | call << 8 | self.index
+        self._since = context.start_clock()
 
     def leave(self) -> None:
         """Stop the clock, and raise `Forfeit` if the bot's time is up."""
         call = self._call
         if not self.remote:
-            self.charge(self.table.elapsed(self._since))
+            self.charge(self.context.elapsed(self._since))
         self.abandon()
-        if self._used_ns > self._limit_ns and self.table.enforce:
+        if self._used_ns > self._limit_ns and self.context.enforce:
             raise overran(CALLS[call])
 
     def abandon(self) -> None:
         self._call = 0
-        if self.table.beacon is not None:
-            self.table.beacon[0] = 0
+        if self.context.shared_status is not None:
+            self.context.shared_status[0] = 0
 
     def charge(self, ns: int) -> None:
         self._used_ns += ns
@@ -156,11 +156,11 @@ class Seat:
 
     def time_left(self) -> float:
         self.read_clock = True
-        running = self.table.elapsed(self._since) if self._call else 0
+        running = self.context.elapsed(self._since) if self._call else 0
         return max(0.0, self.allowance() - running / 1e9)
 
     def rng_seed(self) -> int:
-        return stream_key(self.table.seed, f"rng {self.index}")
+        return stream_key(self.context.seed, f"rng {self.index}")
 
     def rng(self) -> random.Random:
         if self._rng is None:
@@ -175,7 +175,7 @@ class Seat:
         if not isinstance(number, numbers.Real):
             raise wrong_type(f"the recorded value {key}", "a number", value)
         if len(self.metrics) < MOST_METRICS:
-            self.metrics.append((self.table.turn, key, float(number)))
+            self.metrics.append((self.context.turn, key, float(number)))
             if len(self.metrics) == MOST_METRICS:
                 self.warnings.append(f"it recorded {MOST_METRICS:,} values; no more are kept")
 
@@ -184,12 +184,12 @@ class Seat:
         return current_seat, ()
 
 
-TABLE: Final[ContextVar[Table | None]] = ContextVar("table", default=None)
+CURRENT_GAME: Final[ContextVar[GameContext | None]] = ContextVar("table", default=None)
 
 
 def current_seat() -> Seat:
     """The seat whose bot is running; outside a game, seat 0 at a table with no clock."""
-    table = TABLE.get()
-    if table is not None and table.active is not None:
-        return table.active
-    return Seat(Table(0), 0, "ruler")
+    context = CURRENT_GAME.get()
+    if context is not None and context.active is not None:
+        return context.active
+    return Seat(GameContext(0), 0, "ruler")

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Final, Self
 
 from mypy_extensions import i64, mypyc_attr
 
-from battleboardz.core.build import Loose
+from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int
 from battleboardz.core.dice import Dice, copy_key, fork, stream_key
 from battleboardz.core.errors import IllegalAction, shorten
-from battleboardz.core.events import Happening, Note
+from battleboardz.core.events import FullEvent, Note
 from battleboardz.core.outcome import Outcome, ranked
 from battleboardz.core.plain import numbers, plain, same
 
@@ -98,18 +98,18 @@ class State:
         twin.apply(action)
         return twin
 
-    def copy(self, seed: Loose[int | None] = None) -> Self:
+    def copy(self, seed: Unchecked[int | None] = None) -> Self:
         """A copy with dice of its own. Copies with one `seed` roll the same."""
         return self._twin(self._next_key() if seed is None else copy_key(as_int(seed, "seed")))
 
-    def view(self, seat: Loose[int]) -> Self:
+    def view(self, seat: Unchecked[int]) -> Self:
         """A copy as that seat sees it."""
         number = as_int(seat, "seat")
         if not 0 <= number < self.players:
             raise ValueError(f"there is no seat {number}: seats run from 0 to {self.players - 1}")
         return self._view(number, self._next_key())
 
-    def sample(self, seed: Loose[int | None] = None) -> Self:
+    def sample(self, seed: Unchecked[int | None] = None) -> Self:
         """A copy with all that its seat cannot see dealt at random."""
         twin = self.copy(seed)
         if twin.seat is not None:
@@ -119,7 +119,7 @@ class State:
                 twin._masked = False
         return twin
 
-    def playout(self, turns: Loose[int | None] = None) -> Self:
+    def playout(self, turns: Unchecked[int | None] = None) -> Self:
         """Sample, play at random to the end or for that many turns, and give the state reached."""
         twin = self.sample()
         twin._play_on(1 << 60 if turns is None else self.turn + as_int(turns, "turns"))
@@ -347,9 +347,9 @@ class State:
         while self.outcome is None and self.turn < until_turn:
             self._play(self._random_action(picker), dice)
 
-    def _play_watched(self, action: Any) -> Happening:
-        happening = Happening(self.turn, self.to_move, action, self._secret(action), [], self)
-        self._notes = happening.notes
+    def _play_watched(self, action: Any) -> FullEvent:
+        full_event = FullEvent(self.turn, self.to_move, action, self._secret(action), [], self)
+        self._notes = full_event.notes
         self._play(action, self._rules_dice())
         self._notes = None
-        return happening
+        return full_event

@@ -34,7 +34,7 @@ class Summary(Struct, array_like=True, gc=False):
         return any(fault.kind in ("time", "memory") for fault in self.faults)
 
 
-class Played(NamedTuple):
+class GameResult(NamedTuple):
     """One game of a run."""
 
     row: int

@@ -4,15 +4,15 @@ import zlib
 
 from msgspec import Struct, msgpack
 
-from battleboardz.core.record import Remark
+from battleboardz.core.record import BotLogLine
 
 
-class Detail(Struct, array_like=True):
+class ActionLog(Struct, array_like=True):
     """What is kept of some games only."""
 
     actions: list[str]
-    remarks: list[Remark]
+    log_lines: list[BotLogLine]
 
 
-def read_detail(packed: bytes) -> Detail:
-    return msgpack.decode(zlib.decompress(packed), type=Detail)
+def read_action_log(packed: bytes) -> ActionLog:
+    return msgpack.decode(zlib.decompress(packed), type=ActionLog)

@@ -6,10 +6,10 @@ from typing import Any
 from msgspec import Struct, structs
 
 from battleboardz.model.entrants import Entrant, Origin, relative
-from battleboardz.model.match_config import Limits, Terms
+from battleboardz.model.match_config import Limits, MatchConfig
 
 
-class Entry(Struct):
+class ManifestBot(Struct):
     name: str
     source: str
     params: dict[str, Any]
@@ -34,20 +34,20 @@ class Manifest(Struct):
     strict: bool
     isolate: bool
     anchor: tuple[str, float] | None
-    bots: list[Entry] = []
+    bots: list[ManifestBot] = []
     complete: bool = False
     verdict: str = ""
     """What a comparison found, in a sentence."""
 
-    def terms(self, folder: Path) -> Terms:
+    def config(self, folder: Path) -> MatchConfig:
         game = located(self.game, folder)
-        return Terms(game, self.game_id, self.options, self.limits, self.strict, self.isolate)
+        return MatchConfig(game, self.game_id, self.options, self.limits, self.strict, self.isolate)
 
 
-def entry(entrant: Entrant, withdrawn: bool, folder: Path) -> Entry:
+def entry(entrant: Entrant, withdrawn: bool, folder: Path) -> ManifestBot:
     status = "load_error" if entrant.error else "withdrawn" if withdrawn else "ok"
     origin = portable(entrant.origin, folder) if entrant.reloadable else None
-    return Entry(
+    return ManifestBot(
         entrant.name, entrant.source, entrant.params, status, entrant.error, origin, entrant.files
     )
 

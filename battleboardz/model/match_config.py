@@ -15,7 +15,7 @@ class Limits(Struct, frozen=True):
     memory: int | None
 
 
-class Terms(Struct, frozen=True, tag=True):
+class MatchConfig(Struct, frozen=True, tag=True):
     """What all the games of a run share. It is the first thing that a worker is sent."""
 
     game: Origin

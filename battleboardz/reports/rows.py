@@ -5,7 +5,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from battleboardz.core.summary import Played, game_id
+from battleboardz.core.summary import GameResult, game_id
 
 
 class Standing(NamedTuple):
@@ -73,7 +73,7 @@ def _game_row(players: int, values: tuple[Any, ...]) -> Any:
     return game_row_type(players)(*values)
 
 
-def game_values(played: Played, names: Sequence[str], shown: Sequence[str]) -> tuple[Any, ...]:
+def game_values(played: GameResult, names: Sequence[str], shown: Sequence[str]) -> tuple[Any, ...]:
     """A row of games.csv, in which the bots' `names` are written as `shown`."""
     summary, ranks = played.summary, played.summary.ranks
     bots = [shown[index] for index in played.seats]

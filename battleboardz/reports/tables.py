@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from battleboardz.core.summary import Played
+from battleboardz.core.summary import GameResult
 from battleboardz.reports.rows import Matchup, Standing
 from battleboardz.stats.matchups import HeadToHead, circles, head_to_head
 from battleboardz.stats.ratings import Games, Ratings, rate
@@ -24,7 +24,7 @@ class Totals:
     skipped: int = 0
     thinking_ns: int = 0
     forfeits: int = 0
-    first_forfeit: Played | None = None
+    first_forfeit: GameResult | None = None
 
 
 class Edge(NamedTuple):
@@ -99,7 +99,7 @@ class Tally:
         self._totals = [Totals() for _ in names]
         self._seats, self._ranks, self._seeds = array("i"), array("b"), array("q")
 
-    def counting(self, games: Iterable[Played]) -> Iterator[Played]:
+    def counting(self, games: Iterable[GameResult]) -> Iterator[GameResult]:
         """Count each game as it passes through."""
         for played in games:
             summary = played.summary

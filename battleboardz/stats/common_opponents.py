@@ -7,7 +7,7 @@ from battleboardz.stats.scale import ELO, OPEN
 from battleboardz.stats.sequential import SequentialTest, fixed_means, mean_of
 
 
-class AgainstTest(SequentialTest):
+class CommonOpponentsTest(SequentialTest):
     """A seed's score is a half, plus half of what the new bot scored more than the old.
 
     An Elo point is worth less score against a much weaker or stronger opponent, so the hypotheses

@@ -20,7 +20,7 @@ CAUTION = 10
 Point = list[float]
 
 
-class Climb:
+class Spsa:
     """In the unit cube. On an axis with a `grain`, the two points are at least that far apart."""
 
     def __init__(self, start: Sequence[float], grains: Sequence[float], key: int) -> None:

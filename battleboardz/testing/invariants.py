@@ -45,10 +45,10 @@ def advance(state: State, action: Any) -> None:
     """Play the action as the referee does before observers, beside a pickle that plays it too."""
     twin = pickle.loads(pickle.dumps(state))
     twin.apply(action)
-    happening = state._play_watched(action)
+    full_event = state._play_watched(action)
     require_alike(state, twin, f"{action} went another way in a pickle, unwatched. {ADVICE}")
     for seat in (None, *range(state.players)):
-        event = happening.seen_by(seat)
+        event = full_event.seen_by(seat)
         json.dumps([str(event), plain(event.details)])
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
-from battleboardz.core.seat import DECIDE, INIT, START, TABLE, Seat, Table
+from battleboardz.core.seat import CURRENT_GAME, DECIDE, INIT, START, GameContext, Seat
 from battleboardz.core.state import State
 from battleboardz.games import DEFAULT, builtin_game
 
@@ -32,10 +32,10 @@ def decision(ruler: type[Ruler], state: State, /, seed: int = 0, **params: Any) 
         raise TypeError(f"Give a state, such as position(diagram) makes, not {state!r}.")
     if state.over:
         raise ValueError(f"There is nothing to decide: the game is over. {state._headline()}.")
-    table = Table(seed)
-    table.turn = state.turn
-    seat = Seat(table, state.to_move, ruler.name)
-    token = TABLE.set(table)
+    context = GameContext(seed)
+    context.turn = state.turn
+    seat = Seat(context, state.to_move, ruler.name)
+    token = CURRENT_GAME.set(context)
     try:
         seat.enter(INIT)
         instance = ruler(**params)
@@ -44,4 +44,4 @@ def decision(ruler: type[Ruler], state: State, /, seed: int = 0, **params: Any) 
         seat.enter(DECIDE)
         return instance.decide(state._view(seat.index, seat.views._next_key()))
     finally:
-        TABLE.reset(token)
+        CURRENT_GAME.reset(token)

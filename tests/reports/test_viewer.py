@@ -8,7 +8,7 @@ from tiny_games import Race
 
 import battleboardz as bbz
 from battleboardz import Ruler
-from battleboardz.core.record import Record, Remark
+from battleboardz.core.record import BotLogLine, Record
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import Table
 from battleboardz.games import game_ids
@@ -99,7 +99,11 @@ def test_a_turn_shows_its_actions_and_what_they_did(visit):
 
 def test_a_bots_log_shows_in_its_turn_and_a_forfeit_has_its_traceback(visit):
     record = played(Race(), scripted(1, 2), scripted(2, 2))
-    remarks = [Remark(0, 0, "opening"), Remark(2, 0, "second thoughts"), Remark(4, 0, "oh no")]
+    remarks = [
+        BotLogLine(0, 0, "opening"),
+        BotLogLine(2, 0, "second thoughts"),
+        BotLogLine(4, 0, "oh no"),
+    ]
     page = visit(replay_page(dataclasses.replace(record, _remarks=remarks)))
     told = []
     for _ in range(5):
@@ -197,7 +201,7 @@ class Shouting(Race):
 
 def test_markup_in_a_name_a_log_or_a_picture_stays_text(visit):
     record = played(Shouting(), scripted(1, MARKUP), Random, names=[MARKUP, "Bo \udcff"])
-    record = dataclasses.replace(record, _remarks=[Remark(0, 0, MARKUP)])
+    record = dataclasses.replace(record, _remarks=[BotLogLine(0, 0, MARKUP)])
     page = visit(replay_page(record), "#end")
     assert page.locator("img").count() == 0
     assert page.get_attribute("h1 span", "title") == MARKUP

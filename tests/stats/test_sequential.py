@@ -4,7 +4,7 @@ import random
 import pytest
 
 from battleboardz.stats import elo_interval, sprt_llr
-from battleboardz.stats.common_opponents import AgainstTest
+from battleboardz.stats.common_opponents import CommonOpponentsTest
 from battleboardz.stats.sequential import SequentialTest
 
 
@@ -106,7 +106,7 @@ def test_the_interval_survives_early_stopping(elo):
 def test_against_common_opponents_the_errors_and_the_interval_hold(elo):
     roll, wrong, covered = random.Random(0).random, 0, 0
     for _ in range(200):
-        test = AgainstTest(0, 100)
+        test = CommonOpponentsTest(0, 100)
         while not test.verdict:
             luck = [(roll(), roll()), (roll(), roll())]
             new, old = (
@@ -136,13 +136,13 @@ def test_a_gain_measured_on_a_fixed_number_of_seeds_is_covered(new, old):
             [[((roll() < p) + (roll() < p)) / 2 for p in chances(lead)] for _ in range(100)]
             for lead in (new, old)
         )
-        _, low, high = AgainstTest.measure(*scores)
+        _, low, high = CommonOpponentsTest.measure(*scores)
         covered += low <= new - old <= high
     assert covered >= 93
 
 
 def test_a_sweep_beside_a_whitewash_is_finite_and_decided_at_once():
-    test = AgainstTest()
+    test = CommonOpponentsTest()
     while not test.verdict:
         test.add_scores([1], [0])
     elo, low, high = test.interval()
@@ -164,7 +164,7 @@ def test_the_estimate_of_the_seeds_left_is_within_a_factor_of_two(elo):
 
 
 def test_opponents_that_both_bots_always_beat_decide_nothing():
-    test = AgainstTest()
+    test = CommonOpponentsTest()
     for _ in range(2000):
         test.add_scores([1], [1])
     elo, low, high = test.interval()

@@ -1,13 +1,13 @@
 """Games between rulers, in which an illegal action fails the test."""
 
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
+from battleboardz.core.seat import GameContext
 
 
 def play(game, rulers, seed):
     """The referee of the finished game. Each of `rulers` makes a ruler when it is called."""
     bots = [(f"seat {seat}", ruler) for seat, ruler in enumerate(rulers)]
-    referee = Referee(game, Table(seed), bots, strict=True, raising=True)
+    referee = Referee(game, GameContext(seed), bots, strict=True, raising=True)
     referee.play()
     assert not referee.faults
     return referee

@@ -4,8 +4,8 @@ import linecache
 import re
 from collections.abc import Iterator, Sequence
 
-from battleboardz.api.check.findings import Commands, Finding, duration, some
-from battleboardz.api.check.trials import FATAL, Trial, Trials
+from battleboardz.api.check.findings import Finding, ReproCommands, duration, some
+from battleboardz.api.check.trials import FATAL, CheckGame, CheckSeries
 from battleboardz.arena.loading.import_scope import is_users_code
 from battleboardz.arena.loading.importer import shown
 
@@ -18,9 +18,11 @@ EXITS = re.compile("raised (SystemExit|KeyboardInterrupt)")
 PLACE = re.compile(r'File ".+", line \d+')
 
 
-def forfeits(games: Sequence[Trial], trials: Trials, commands: Commands) -> Iterator[Finding]:
+def forfeits(
+    games: Sequence[CheckGame], trials: CheckSeries, commands: ReproCommands
+) -> Iterator[Finding]:
     """One finding for each cause, with the first game that it spoiled."""
-    causes: dict[object, list[Trial]] = {}
+    causes: dict[object, list[CheckGame]] = {}
     for trial in games:
         if trial.fault is not None:
             # One line of code is one cause, whatever values its message holds.
@@ -49,7 +51,7 @@ def forfeits(games: Sequence[Trial], trials: Trials, commands: Commands) -> Iter
         yield Finding("ok", "No crash, and no illegal action")
 
 
-def _fails_alone(trial: Trial, trials: Trials) -> bool:
+def _fails_alone(trial: CheckGame, trials: CheckSeries) -> bool:
     fault = trials.alone(trial.number).fault
     return fault is not None and trial.fault is not None and fault.kind == trial.fault.kind
 
@@ -66,15 +68,15 @@ def _stack(output: str) -> str:
     return "\n".join(["It was here:", *lines]) if lines else ""
 
 
-def skips(games: Sequence[Trial], trials: Trials, commands: Commands) -> Finding:
+def skips(games: Sequence[CheckGame], trials: CheckSeries, commands: ReproCommands) -> Finding:
     """The games with skips are played again under --strict, which knows what the dice spoiled."""
     skipping = {trial.number: trial for trial in games if trial.summary.skipped[trial.seat]}
     if not skipping:
         return Finding("ok", "No skipped action")
     count = sum(trial.summary.skipped[trial.seat] for trial in games)
     headline = f"It has {some(count, 'action')} skipped, in {some(len(skipping), 'game')}"
-    with trials.bench(strict=True) as bench:
-        for strict in bench.series(skipping, "strictly"):
+    with trials.worker(strict=True) as worker:
+        for strict in worker.series(skipping, "strictly"):
             fault, lenient = strict.fault, skipping[strict.number]
             if fault is not None and fault.kind == "illegal" and fault != lenient.fault:
                 details = f"Game {strict.number}, turn {fault.turn}: {fault.cause}"
@@ -84,10 +86,10 @@ def skips(games: Sequence[Trial], trials: Trials, commands: Commands) -> Finding
     return Finding("note", headline, details, commands.only(first))
 
 
-def speed(games: Sequence[Trial], commands: Commands) -> Iterator[Finding]:
+def speed(games: Sequence[CheckGame], commands: ReproCommands) -> Iterator[Finding]:
     slowest = sorted(games, key=lambda trial: -trial.notes.slowest_ns)[:SLOWEST_SHOWN]
     decisions = sum(trial.summary.played[trial.seat] for trial in games)
-    limit, worst = commands.subject.terms.limits.move_time, slowest[0].notes.slowest_ns / 1e9
+    limit, worst = commands.subject.config.limits.move_time, slowest[0].notes.slowest_ns / 1e9
     late = [trial for trial in games if trial.fault and trial.fault.kind == "time"]
     if not decisions or (late and limit is not None and worst < limit):
         return  # the turn in which it was stopped was never timed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from battleboardz.api.check.subject import Subject
-from battleboardz.api.check.trials import Trial
+from battleboardz.api.check.trials import CheckGame
 from battleboardz.reports.terminal import command
 
 
@@ -16,7 +16,7 @@ class Finding(NamedTuple):
     """The command that shows it."""
 
 
-class Commands(NamedTuple):
+class ReproCommands(NamedTuple):
     subject: Subject
     game_flags: Sequence[str]
     """Those that `bbz play` takes too."""
@@ -26,10 +26,10 @@ class Commands(NamedTuple):
         bot = self.subject.texts[0]
         return command("bbz", "check", bot, *self.game_flags, *self.check_flags, *flags)
 
-    def only(self, trial: Trial, *flags: str) -> str:
+    def only(self, trial: CheckGame, *flags: str) -> str:
         return self.check("--only", trial.number, *flags)
 
-    def play(self, trial: Trial, *flags: str) -> str:
+    def play(self, trial: CheckGame, *flags: str) -> str:
         bots = [self.subject.texts[index] for index in trial.seats]
         return command("bbz", "play", *bots, *self.game_flags, "--seed", trial.seed, *flags)
 

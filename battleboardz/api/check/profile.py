@@ -8,7 +8,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from battleboardz.api.check.findings import duration, some
-from battleboardz.api.check.trials import Trial, Trials
+from battleboardz.api.check.trials import CheckGame, CheckSeries
 from battleboardz.arena.loading.import_scope import is_users_code
 from battleboardz.arena.loading.importer import shown
 from battleboardz.arena.workers.probe import Function
@@ -25,11 +25,11 @@ class Cost:
     total: float = 0.0
 
 
-def profile(games: Sequence[Trial], trials: Trials) -> str:
+def profile(games: Sequence[CheckGame], trials: CheckSeries) -> str:
     """The games are played again, the slowest first, since a profiler slows a bot."""
     numbers = [trial.number for trial in sorted(games, key=lambda one: -one.notes.slowest_ns)]
-    with trials.bench(profile=True) as bench:
-        profiled = list(bench.series(numbers, "profiling"))
+    with trials.worker(profile=True) as worker:
+        profiled = list(worker.series(numbers, "profiling"))
     costs: dict[Function, Cost] = {}
     calls = [call for trial in profiled for call in trial.notes.calls]
     for call in calls:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from battleboardz.api.check.findings import Commands, Finding, some
-from battleboardz.api.check.trials import Trial, Trials
+from battleboardz.api.check.findings import Finding, ReproCommands, some
+from battleboardz.api.check.trials import CheckGame, CheckSeries
 
 CLOCK = (
     "It is not repeatable: it searches by the clock",
@@ -21,7 +21,9 @@ MEMORY = (
 )
 
 
-def repeatability(games: Sequence[Trial], trials: Trials, commands: Commands) -> Finding | None:
+def repeatability(
+    games: Sequence[CheckGame], trials: CheckSeries, commands: ReproCommands
+) -> Finding | None:
     """A new process plays the games backwards, so that each has another past.
 
     A difference that two new processes also show is not from that past.
@@ -30,8 +32,8 @@ def repeatability(games: Sequence[Trial], trials: Trials, commands: Commands) ->
     repeated, effort_varies = 0, False
     # With one game, its other past is that very game.
     numbers = list(reversed(whole)) * (2 if len(whole) == 1 else 1)
-    with trials.bench() as bench:
-        for again in bench.series(numbers, "again"):
+    with trials.worker() as worker:
+        for again in worker.series(numbers, "again"):
             first = whole[again.number]
             if _cut_short(again):
                 continue
@@ -57,11 +59,13 @@ def repeatability(games: Sequence[Trial], trials: Trials, commands: Commands) ->
     return Finding("ok", headline)
 
 
-def _cut_short(trial: Trial) -> bool:
+def _cut_short(trial: CheckGame) -> bool:
     return trial.summary.lost_to_a_limit()
 
 
-def _in_new_processes(pair: list[Trial], trials: Trials, commands: Commands) -> Finding | None:
+def _in_new_processes(
+    pair: list[CheckGame], trials: CheckSeries, commands: ReproCommands
+) -> Finding | None:
     one, other = (trial if trial.fresh else trials.alone(trial.number) for trial in pair)
     alike = one.same_play(other) and one.notes.effort == other.notes.effort
     if alike or _cut_short(one) or _cut_short(other):
@@ -71,7 +75,7 @@ def _in_new_processes(pair: list[Trial], trials: Trials, commands: Commands) -> 
 
 
 def _differs(
-    cause: tuple[str, str], one: Trial, other: Trial, commands: Commands, again: str
+    cause: tuple[str, str], one: CheckGame, other: CheckGame, commands: ReproCommands, again: str
 ) -> Finding:
     headline, advice = cause
     pairs = enumerate(zip_longest(one.actions, other.actions, fillvalue="a forfeit"))

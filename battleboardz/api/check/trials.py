@@ -1,4 +1,4 @@
-"""Playing the numbered games of a check. Each `Bench` is a new worker process."""
+"""Playing the numbered games of a check. Each `CheckWorker` is a new worker process."""
 
 import itertools
 import logging
@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 from msgspec import msgpack, structs
 
 from battleboardz.api.check.subject import Subject
-from battleboardz.arena.processes.channel import Line
-from battleboardz.arena.run.progress import Voice
+from battleboardz.arena.processes.channel import LogLine
+from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.schedules import game_seed
 from battleboardz.arena.workers.messages import Job
 from battleboardz.arena.workers.probe import PROFILE_SLACK, Notes
@@ -20,14 +20,14 @@ from battleboardz.core.game import Game
 from battleboardz.core.record import Record
 from battleboardz.core.state import State
 from battleboardz.core.summary import Summary
-from battleboardz.model.action_log import read_detail
+from battleboardz.model.action_log import read_action_log
 
 BUDGET = 15  # seconds, after which a series starts no new game
 MOST_STOPPED = 3  # games in which the bot had to be stopped: more would only take time
 FATAL = ("time", "memory", "crash")
 
 
-class Trial(NamedTuple):
+class CheckGame(NamedTuple):
     number: int
     """From 1. With the check's seed it settles the game's seed, the seat and the opponent."""
     seed: int
@@ -46,13 +46,13 @@ class Trial(NamedTuple):
 
     @property
     def actions(self) -> list[str]:
-        return read_detail(self.detail).actions
+        return read_action_log(self.detail).actions
 
     @property
     def fault(self) -> Fault | None:
         return next((fault for fault in self.summary.faults if fault.seat == self.seat), None)
 
-    def same_play(self, other: "Trial") -> bool:
+    def same_play(self, other: "CheckGame") -> bool:
         return (self.actions, self.summary.faults) == (other.actions, other.summary.faults)
 
     def states(self, game: Game) -> Iterator[State]:
@@ -65,56 +65,56 @@ class Trial(NamedTuple):
         return next(itertools.islice(self.states(game), played, None))
 
 
-class Trials(NamedTuple):
+class CheckSeries(NamedTuple):
     subject: Subject
     seed: int
     hurried: bool
     """Whether a series stops at `BUDGET`."""
-    voice: Voice
+    progress: Progress
 
-    def bench(self, strict: bool = False, profile: bool = False) -> "Bench":
-        return Bench(self, strict, profile)
+    def worker(self, strict: bool = False, profile: bool = False) -> "CheckWorker":
+        return CheckWorker(self, strict, profile)
 
-    def alone(self, number: int) -> Trial:
-        with self.bench() as bench:
-            return bench.play(number)
+    def alone(self, number: int) -> CheckGame:
+        with self.worker() as worker:
+            return worker.play(number)
 
 
-class Bench:
-    def __init__(self, trials: Trials, strict: bool, profile: bool) -> None:
+class CheckWorker:
+    def __init__(self, trials: CheckSeries, strict: bool, profile: bool) -> None:
         self._trials = trials
         self._profile = profile
         self._output = ""
         self._fresh = True
-        terms = trials.subject.terms
-        limits = terms.limits
+        config = trials.subject.config
+        limits = config.limits
         if profile and limits.move_time is not None:
             limits = structs.replace(limits, move_time=limits.move_time * PROFILE_SLACK)
-        terms = structs.replace(terms, limits=limits, strict=strict)
-        self._worker = Supervisor(terms, trials.subject.entrants, self._hear)
+        config = structs.replace(config, limits=limits, strict=strict)
+        self._worker = Supervisor(config, trials.subject.entrants, self._hear)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self._worker.close()
-        self._trials.voice.end()
+        self._trials.progress.end()
 
-    def series(self, numbers: Iterable[int], doing: str) -> Iterator[Trial]:
-        numbers, voice = list(numbers), self._trials.voice
+    def series(self, numbers: Iterable[int], doing: str) -> Iterator[CheckGame]:
+        numbers, progress = list(numbers), self._trials.progress
         began, stopped = time.monotonic(), 0
-        voice.begin(len(numbers))
-        voice.status(doing)
+        progress.begin(len(numbers))
+        progress.status(doing)
         for number in numbers:
             trial = self.play(number)
-            voice.advance(1)
+            progress.advance(1)
             yield trial
             stopped += trial.fault is not None and trial.fault.kind in FATAL
             late = self._trials.hurried and time.monotonic() - began > BUDGET
             if late or stopped == MOST_STOPPED:
                 return
 
-    def play(self, number: int) -> Trial:
+    def play(self, number: int) -> CheckGame:
         """The bot goes round the seats, and then meets the next opponent."""
         subject = self._trials.subject
         lap, seat = divmod(number - 1, subject.game.players)
@@ -127,9 +127,9 @@ class Bench:
         assert game.notes is not None
         notes = msgpack.decode(game.notes, type=Notes)
         fresh, self._fresh = self._fresh, False
-        return Trial(number, seed, seats, game.summary, game.detail, notes, self._output, fresh)
+        return CheckGame(number, seed, seats, game.summary, game.detail, notes, self._output, fresh)
 
-    def _hear(self, line: Line) -> None:
+    def _hear(self, line: LogLine) -> None:
         """A stack comes in pieces, cut anywhere."""
         gap = "" if line.level == logging.INFO else "\n"
         self._output = f"{self._output}{gap}{line.text}"[-20_000:]

@@ -8,19 +8,19 @@ from typing import Any
 
 from battleboardz.api import paired_games
 from battleboardz.api.tune.space import Range, bot_text, read_space
-from battleboardz.api.tune.spsa import Spsa
-from battleboardz.api.tune.tpe import Tpe
+from battleboardz.api.tune.spsa import SpsaSearch
+from battleboardz.api.tune.tpe import TpeSearch
 from battleboardz.api.tune.trials import FRESH_SEEDS, Trial, Trials
 from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.loading.bot_notation import parse
 from battleboardz.arena.loading.naming import told_apart
 from battleboardz.arena.loading.roster import Roster
-from battleboardz.arena.run.run import Arena
-from battleboardz.arena.run.schedules import Panel
+from battleboardz.arena.run.run import Run
+from battleboardz.arena.run.schedules import FixedOpponents
 from battleboardz.arena.run.settings import TuneSettings
 from battleboardz.core.errors import InputError
 from battleboardz.model.entrants import Entrant
-from battleboardz.stats.common_opponents import AgainstTest
+from battleboardz.stats.common_opponents import CommonOpponentsTest
 
 FINAL_LENGTH = 5
 """As a multiple of a trial's games."""
@@ -52,36 +52,46 @@ class Tuning:
     def __init__(self, settings: TuneSettings, command: str) -> None:
         self._settings = settings
         self._space = space = read_space(settings.param)
-        tpe = Tpe(space, settings) if settings.method == "tpe" else None
-        self._arena = arena = Arena(settings, command)
+        tpe = TpeSearch(space, settings) if settings.method == "tpe" else None
+        self._run = run = Run(settings, command)
         self._spec = parse(settings.bots[0])
-        with arena.roster() as roster:
+        with run.roster() as roster:
             self._bot, untuned = self._find(roster)
             rivals = paired_games.opponents(roster, settings.against)
-        self._search = tpe or Spsa(space, settings, self._bot.defaults | self._spec.params)
-        arena.entrants += told_apart([untuned, *rivals] if untuned else rivals)
+        self._search = tpe or SpsaSearch(space, settings, self._bot.defaults | self._spec.params)
+        run.entrants += told_apart([untuned, *rivals] if untuned else rivals)
         self._untuned = 0 if untuned else None
-        rivals_at = range(len(arena.entrants) - len(rivals), len(arena.entrants))
-        self._panel = panel = Panel(rivals_at or [0], arena.game.players, settings.seed)
-        self._seed_games = panel.games if tpe or rivals else 2  # or else the trials meet in pairs
+        rivals_at = range(len(run.entrants) - len(rivals), len(run.entrants))
+        self._fixed_opponents = fixed_opponents = FixedOpponents(
+            rivals_at or [0], run.game.players, settings.seed
+        )
+        self._seed_games = (
+            fixed_opponents.games if tpe or rivals else 2
+        )  # or else the trials meet in pairs
         haste = 1 if tpe else SPSA_HASTE
-        games = settings.games or -(-arena.game.default_games // haste)
+        games = settings.games or -(-run.game.default_games // haste)
         self._seeds = -(-games // self._seed_games)
         final_games = settings.final_games or FINAL_LENGTH * haste * games
-        self._fresh = range(FRESH_SEEDS, FRESH_SEEDS + -(-final_games // panel.games))
+        self._fresh = range(FRESH_SEEDS, FRESH_SEEDS + -(-final_games // fixed_opponents.games))
         name = re.sub(r"[^\w-]+", "_", self._bot.name)[:40]
-        arena.folder = arena.folder or Path("results", f"{arena.game.id}-tune-{name}")
-        self._folder = arena.folder
+        run.folder = run.folder or Path("results", f"{run.game.id}-tune-{name}")
+        self._folder = run.folder
 
     def run(self) -> Tuned:
-        arena, panel = self._arena, self._panel
+        run, fixed_opponents = self._run, self._fixed_opponents
         sides = 2 if self._settings.against and self._untuned is not None else 1
         games = self._search.seeds_in_all(self._seeds) * self._seed_games
-        with arena.open():
-            paired_games.check_folder(arena, "tune")
-            with arena.running(games + sides * len(self._fresh) * panel.games) as runner:
+        with run.open():
+            paired_games.check_folder(run, "tune")
+            with run.running(games + sides * len(self._fresh) * fixed_opponents.games) as runner:
                 trials = Trials(
-                    arena, runner, self._folder, self._spec, self._bot, panel, self._seed_games
+                    run,
+                    runner,
+                    self._folder,
+                    self._spec,
+                    self._bot,
+                    fixed_opponents,
+                    self._seed_games,
                 )
                 try:
                     return self._measure(self._search.run(trials, self._seeds), trials)
@@ -110,11 +120,11 @@ class Tuning:
 
     def _measure(self, winner: Trial, trials: Trials) -> Tuned:
         def on_fresh_seeds(bot: int) -> list[list[float]]:
-            seeds = trials.against_panel(bot, self._fresh)
+            seeds = trials.against_opponents(bot, self._fresh)
             return [paired_games.points_by_table(games, bot) for games in seeds]
 
         trials.write()
-        self._arena.voice.status("the winner on fresh seeds")
+        self._run.progress.status("the winner on fresh seeds")
         new, old = on_fresh_seeds(winner.bot), None
         if not self._settings.against:
             old = [[0.5]] * len(new)  # what the untuned bot scores against itself
@@ -124,7 +134,9 @@ class Tuning:
             raise trials.failure("The winner failed in every game")
         if self._untuned in trials.runner.withdrawn:
             old = None
-        gain = [round(elo, 1) + 0.0 for elo in AgainstTest.measure(new, old)] if old else None
+        gain = (
+            [round(elo, 1) + 0.0 for elo in CommonOpponentsTest.measure(new, old)] if old else None
+        )
         elo, low, high = gain or (None, None, None)
         states = [trial.state for trial in trials.done]
         return Tuned(
@@ -134,7 +146,7 @@ class Tuning:
             len(states),
             states.count("dropped"),
             states.count("failed"),
-            len(new) * self._panel.games,
+            len(new) * self._fixed_opponents.games,
             round(fmean(map(fmean, new)), 4),
             round(fmean(map(fmean, old)), 4) if old else None,
             elo,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from battleboardz.arena.loading.bot_notation import Spec, value
+from battleboardz.arena.loading.bot_notation import BotSpec, value
 from battleboardz.core.errors import InputError, shorten
 
 FORMS = "Write NAME=0.0..2.0, NAME=1..4, NAME=0.01..10.0:log or NAME=rush,turtle."
@@ -108,7 +108,7 @@ def params_text(params: dict[str, Any]) -> str:
     return ",".join(f"{name}={value_text(one, bare=True)}" for name, one in params.items())
 
 
-def bot_text(spec: Spec, params: dict[str, Any]) -> str:
+def bot_text(spec: BotSpec, params: dict[str, Any]) -> str:
     name = f"{spec.name}=" if spec.name else ""
     return f"{name}{spec.text}:{params_text(spec.params | params)}"
 

@@ -10,10 +10,10 @@ from battleboardz.arena.run.schedules import mirrored
 from battleboardz.arena.run.settings import TuneSettings
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
-from battleboardz.stats.spsa import Climb, Point
+from battleboardz.stats.spsa import Point, Spsa
 
 
-class Spsa:
+class SpsaSearch:
     def __init__(self, space: Space, settings: TuneSettings, untuned: Mapping[str, Any]) -> None:
         self._ranges: dict[str, Range] = {}
         start = []
@@ -26,7 +26,7 @@ class Spsa:
             now = untuned.get(name)
             start.append(values.share(now) if isinstance(now, int | float) else 0.5)
         grains = [one.grain for one in self._ranges.values()]
-        self._climb = Climb(start, grains, stream_key(settings.seed, "tune"))
+        self._climb = Spsa(start, grains, stream_key(settings.seed, "tune"))
         self._steps = -(-(settings.trials or 500) // 2)
         self._seed = settings.seed
         self._duel = not settings.against
@@ -36,7 +36,7 @@ class Spsa:
 
     def run(self, trials: Trials, seeds: int) -> Trial:
         for step in range(self._steps):
-            trials.arena.voice.status(f"trial {2 * step + 1} of {2 * self._steps}")
+            trials.run.progress.status(f"trial {2 * step + 1} of {2 * self._steps}")
             pair = [trials.enter(self._params(point)) for point in self._climb.ask()]
             first = TRIAL_SEEDS + step * seeds
             self._play(trials, pair, range(first, first + seeds))
@@ -49,14 +49,14 @@ class Spsa:
 
     def _play(self, trials: Trials, pair: list[Trial], numbers: range) -> None:
         if self._duel:
-            sides = pair[0].bot, pair[1].bot, trials.arena.game.players, self._seed
-            fixtures = (one for number in numbers for one in mirrored(*sides, number))
-            for games in trials.play(fixtures, trials.seed_games):
+            sides = pair[0].bot, pair[1].bot, trials.run.game.players, self._seed
+            scheduled = (one for number in numbers for one in mirrored(*sides, number))
+            for games in trials.play(scheduled, trials.seed_games):
                 for trial in pair:
                     trial.scores.append(trial.score(games))
         else:
             for trial in pair:
-                trial.scores += map(trial.score, trials.against_panel(trial.bot, numbers))
+                trial.scores += map(trial.score, trials.against_opponents(trial.bot, numbers))
 
     def _params(self, point: Point) -> dict[str, Any]:
         ranges = zip(self._ranges.items(), point, strict=True)

@@ -25,7 +25,7 @@ PLAY_OFF_LENGTH = 2
 """As a multiple of a trial's games."""
 
 
-class Tpe:
+class TpeSearch:
     def __init__(self, space: Space, settings: TuneSettings) -> None:
         self._proposals = Proposals(space, settings.seed)
         self._most = int(min(settings.trials or 50, size_of(space)))
@@ -35,16 +35,16 @@ class Tpe:
 
     def run(self, trials: Trials, seeds: int) -> Trial:
         best: Trial | None = None
-        voice = trials.arena.voice
+        progress = trials.run.progress
         while len(trials.done) < self._most and (params := self._proposals.ask()):
             trial = trials.enter(params)
-            voice.status(f"trial {trial.number} of {self._most}")
+            progress.status(f"trial {trial.number} of {self._most}")
             race = Race(best.scores if best else [])
             trial.state = _race(trials, trial, trial.scores, race, TRIAL_SEEDS, seeds)
             self._proposals.tell(0.0 if trial.state == "failed" else race.estimate())
             if trial.state == "complete" and (not best or sum(trial.scores) > sum(best.scores)):
                 best = trial
-                voice.note(
+                progress.note(
                     f"Trial {trial.number} leads with {fmean(trial.scores):.1%}: "
                     f"{params_text(params)}"
                 )
@@ -57,13 +57,13 @@ def _race(
 ) -> str:
     """Add to `scores` until the seeds are played or the race is lost, and give the state."""
     state = "complete"
-    for games in trials.against_panel(trial.bot, range(first, first + seeds)):
+    for games in trials.against_opponents(trial.bot, range(first, first + seeds)):
         scores.append(trial.score(games))
         race.add(scores[-1])
         if len(scores) < seeds and race.is_lost():
             state = "dropped"
             break
-    trials.arena.voice.advance((seeds - len(scores)) * trials.seed_games)
+    trials.run.progress.advance((seeds - len(scores)) * trials.seed_games)
     return "failed" if trials.has_failed(trial) else state
 
 
@@ -74,7 +74,7 @@ def _play_off(trials: Trials, seeds: int) -> Trial:
         raise trials.failure("The bot failed in every trial")
     finalists = sorted(sound, key=lambda trial: -sum(trial.scores))[:FINALISTS]
     best = finalists[0]
-    trials.arena.voice.status("the play-off")
+    trials.run.progress.status("the play-off")
     for trial in finalists if len(finalists) > 1 else ():
         race = Race([] if trial is best else best.play_off)
         state = _race(trials, trial, trial.play_off, race, PLAY_OFF_SEEDS, seeds)
@@ -82,7 +82,7 @@ def _play_off(trials: Trials, seeds: int) -> Trial:
         if state == "complete" and ahead:
             best = trial
     absent = FINALISTS - sum(bool(trial.play_off) for trial in finalists)
-    trials.arena.voice.advance(absent * seeds * trials.seed_games)
+    trials.run.progress.advance(absent * seeds * trials.seed_games)
     return best
 
 

@@ -13,12 +13,12 @@ from msgspec import structs
 from battleboardz.api import paired_games
 from battleboardz.api.tune.space import bot_text, value_text
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.loading.bot_notation import Spec
+from battleboardz.arena.loading.bot_notation import BotSpec
 from battleboardz.arena.loading.roster import with_params
-from battleboardz.arena.run.run import Arena
+from battleboardz.arena.run.run import Run
 from battleboardz.arena.run.runner import Runner
-from battleboardz.arena.run.schedules import Fixture, Panel
-from battleboardz.core.summary import Played
+from battleboardz.arena.run.schedules import FixedOpponents, ScheduledGame
+from battleboardz.core.summary import GameResult
 from battleboardz.model.entrants import Entrant
 from battleboardz.reports.files import write_csv
 
@@ -40,7 +40,7 @@ class Trial:
     play_off: list[float] = field(default_factory=list)
     forfeits: int = 0
 
-    def score(self, games: list[Played]) -> float:
+    def score(self, games: list[GameResult]) -> float:
         """Its points in one seed's games, whose forfeits are counted too."""
         self.forfeits += sum(
             one.seats[fault.seat] == self.bot for one in games for fault in one.summary.faults
@@ -50,12 +50,12 @@ class Trial:
 
 @dataclass
 class Trials:
-    arena: Arena
+    run: Run
     runner: Runner
     folder: Path
-    spec: Spec
+    spec: BotSpec
     bot: Entrant
-    panel: Panel
+    fixed_opponents: FixedOpponents
     seed_games: int
     """A trial's games on one seed."""
     done: list[Trial] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Trials:
 
     def enter(self, params: dict[str, Any]) -> Trial:
         self._entered += 1
-        entrants, entrant = self.arena.entrants, with_params(self.bot, self.spec.params | params)
+        entrants, entrant = self.run.entrants, with_params(self.bot, self.spec.params | params)
         entrants.append(structs.replace(entrant, name=f"{entrant.name}(trial {self._entered})"))
         return Trial(self._entered, len(entrants) - 1, params)
 
@@ -79,15 +79,17 @@ class Trials:
     def failure(self, what: str) -> RunError:
         return RunError(f"{what}. See {self.folder / 'run.log'}.")
 
-    def against_panel(self, bot: int, numbers: range) -> Iterator[list[Played]]:
-        fixtures = (one for number in numbers for one in self.panel.fixtures(bot, number))
-        return self.play(fixtures, self.panel.games)
+    def against_opponents(self, bot: int, numbers: range) -> Iterator[list[GameResult]]:
+        scheduled = (
+            one for number in numbers for one in self.fixed_opponents.scheduled(bot, number)
+        )
+        return self.play(scheduled, self.fixed_opponents.games)
 
-    def play(self, fixtures: Iterable[Fixture], size: int) -> Iterator[list[Played]]:
+    def play(self, scheduled: Iterable[ScheduledGame], size: int) -> Iterator[list[GameResult]]:
         """The games of each seed, until a bot is withdrawn."""
-        yield from paired_games.by_seed(self.runner, fixtures, size)
-        for index in self.runner.withdrawn.intersection(chain(*self.panel.tables)):
-            name = self.arena.entrants[index].name
+        yield from paired_games.by_seed(self.runner, scheduled, size)
+        for index in self.runner.withdrawn.intersection(chain(*self.fixed_opponents.tables)):
+            name = self.run.entrants[index].name
             raise self.failure(f"The opponent {name} failed in every game")
 
     def write(self) -> None:
@@ -99,7 +101,7 @@ class Trials:
         try:
             write_csv(self.folder / "trials.csv", columns, map(self._row, self.done))
         except OSError as error:  # on Windows, a spreadsheet that shows the file locks it
-            self.arena.voice.warn(
+            self.run.progress.warn(
                 f"Cannot write {error.filename}: {error.strerror}. The search goes on, and a "
                 "second run will write the file from the stored games."
             )

@@ -11,13 +11,13 @@ import dask.utils
 import distributed
 from distributed.comm.addressing import resolve_address
 
-from battleboardz.arena.cluster.node_client import Cargo, RemoteHand, Site
+from battleboardz.arena.cluster.node_client import NodeClient, RemoteBatchRunner, RunFiles
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.processes.channel import Line
-from battleboardz.arena.workers.pool import Departed, Pool
+from battleboardz.arena.processes.channel import LogLine
+from battleboardz.arena.workers.pool import Pool, RunnerLeft
 from battleboardz.core.errors import InputError
 from battleboardz.model.entrants import Entrant
-from battleboardz.model.match_config import Terms
+from battleboardz.model.match_config import MatchConfig
 
 ROLL_CALL_EVERY = 0.5
 LONGEST_WAIT = 10
@@ -49,12 +49,14 @@ class Cluster:
         pool: Pool,
         most: int | None,
         warn: Callable[[str], None],
-        terms: Terms,
+        config: MatchConfig,
         entrants: Sequence[Entrant],
-        log: Callable[[Line], None],
+        log: Callable[[LogLine], None],
     ) -> Iterator[None]:
         """Keep a hand in the pool for each thread of each Dask worker, up to `most`."""
-        staff = Staff(self._client, self._address, pool, most, warn, Cargo(terms, entrants, log))
+        staff = NodeMonitor(
+            self._client, self._address, pool, most, warn, RunFiles(config, entrants, log)
+        )
         threading.Thread(target=staff.keep, daemon=True).start()
         try:
             yield
@@ -62,7 +64,7 @@ class Cluster:
             staff.dismiss()
 
 
-class Staff:
+class NodeMonitor:
     def __init__(
         self,
         client: Any,
@@ -70,15 +72,15 @@ class Staff:
         pool: Pool,
         most: int | None,
         warn: Callable[[str], None],
-        cargo: Cargo,
+        run_files: RunFiles,
     ) -> None:
         self._client = client
         self._address = address
         self._pool = pool
         self._most = most
         self._warn = warn
-        self._cargo = cargo
-        self._sites: dict[str, tuple[Site, int]] = {}
+        self._run_files = run_files
+        self._sites: dict[str, tuple[NodeClient, int]] = {}
         """Each with its number of hands."""
         self._over = threading.Event()
 
@@ -108,7 +110,7 @@ class Staff:
             hands = sum(count for site, count in sites.values() if not site.refusal)
             count = min(threads[address], self._most - hands) if self._most else threads[address]
             if count > 0:
-                sites[address] = Site(self._client, address, self._cargo), count
+                sites[address] = NodeClient(self._client, address, self._run_files), count
                 threading.Thread(target=self._hire, args=sites[address], daemon=True).start()
         if not threads:
             self._warn(f"The scheduler {self._address} has no workers. Waiting for one.")
@@ -126,16 +128,16 @@ class Staff:
             ) from None
         return threads
 
-    def _hire(self, site: Site, count: int) -> None:
+    def _hire(self, site: NodeClient, count: int) -> None:
         try:
             site.open()
             for number in range(count):
-                self._pool.add(RemoteHand(site, number))
-        except Departed:
+                self._pool.add(RemoteBatchRunner(site, number))
+        except RunnerLeft:
             pass
         except BaseException as error:
             self._pool.fail(error)
 
     def _tell(self, text: str) -> None:
         self._warn(text)
-        self._cargo.log(Line(logging.WARNING, "", "cluster", text))
+        self._run_files.log(LogLine(logging.WARNING, "", "cluster", text))

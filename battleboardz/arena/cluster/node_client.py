@@ -19,29 +19,29 @@ from battleboardz.arena.cluster.node_server import Answer, Meet, Open, Play, Wri
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.digests import MISSING, UNSTEADY, file_digest
 from battleboardz.arena.loading.importer import shown
-from battleboardz.arena.processes.channel import Line
+from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.storage.release import release
-from battleboardz.arena.workers.messages import Job, Results
-from battleboardz.arena.workers.pool import Departed
+from battleboardz.arena.workers.messages import BatchResults, Job
+from battleboardz.arena.workers.pool import RunnerLeft
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.model.entrants import Entrant
-from battleboardz.model.match_config import GAME, Terms
+from battleboardz.model.match_config import GAME, MatchConfig
 
 
-class Cargo:
+class RunFiles:
     """What every site of a run is sent."""
 
     def __init__(
-        self, terms: Terms, entrants: Sequence[Entrant], log: Callable[[Line], None]
+        self, config: MatchConfig, entrants: Sequence[Entrant], log: Callable[[LogLine], None]
     ) -> None:
-        self.terms = terms
+        self.config = config
         self.entrants = entrants
         self.log = log
         self._parcels: dict[object, Parcel] = {}
         self._lock = threading.Lock()
 
     def parcel(self, index: int) -> Parcel:
-        origin = self.terms.game if index == GAME else self.entrants[index].origin
+        origin = self.config.game if index == GAME else self.entrants[index].origin
         key = origin.where, origin.payload, origin.folders
         with self._lock:
             if key not in self._parcels:
@@ -50,14 +50,14 @@ class Cargo:
             return self._parcels[key]
 
     def top(self, index: int) -> str:
-        return (self.terms.game if index == GAME else self.entrants[index].origin).folders[0]
+        return (self.config.game if index == GAME else self.entrants[index].origin).folders[0]
 
     def _game_files(self) -> dict[str, str]:
         """Those that it reads as it is loaded, which only a worker can hear."""
         found: dict[str, str] = {}
-        if self.terms.game.kind == "file":
-            with contextlib.closing(Supervisor(self.terms, [], self.log)) as scout:
-                scout.play([], lambda results: found.update(results.files.get(GAME, {})))
+        if self.config.game.kind == "file":
+            with contextlib.closing(Supervisor(self.config, [], self.log)) as importer:
+                importer.play([], lambda results: found.update(results.files.get(GAME, {})))
         return found
 
 
@@ -72,9 +72,9 @@ def _task() -> Callable[..., Any]:
     return battleboardz
 
 
-class Site:
-    def __init__(self, client: Any, address: str, cargo: Cargo) -> None:
-        self.cargo = cargo
+class NodeClient:
+    def __init__(self, client: Any, address: str, run_files: RunFiles) -> None:
+        self.run_files = run_files
         self.address = address
         self.refusal = ""
         self.gone = False
@@ -87,7 +87,7 @@ class Site:
         self._lock = threading.RLock()
 
     def open(self) -> None:
-        """Raises `Departed`, with `refusal` set if that is why."""
+        """Raises `RunnerLeft`, with `refusal` set if that is why."""
         try:
             python = self._run(platform.python_version_tuple)[self.address][:2]
         except (OSError, KeyError):
@@ -105,18 +105,20 @@ class Site:
         self._lease = lease = self._finished("arena.cluster.node_server", "lease", self._name)
         if lease.status == "error":
             self._refuse(str(lease.exception()))
-        terms = structs.replace(self.cargo.terms, game=file_sync.for_mirror(self.cargo.terms.game))
-        self._prepare(Open(terms, file_sync.mirrored(Path.cwd())))
-        self.send(self.cargo.parcel(GAME))
+        config = structs.replace(
+            self.run_files.config, game=file_sync.for_mirror(self.run_files.config.game)
+        )
+        self._prepare(Open(config, file_sync.mirrored(Path.cwd())))
+        self.send(self.run_files.parcel(GAME))
 
     def close(self) -> None:
         self.gone, self._lease = True, None
 
     def introduce(self, indexes: set[int]) -> None:
         with self._lock:
-            new = {index: self.cargo.entrants[index] for index in indexes - self._met}
+            new = {index: self.run_files.entrants[index] for index in indexes - self._met}
             for index, entrant in new.items():
-                self.send(self.cargo.parcel(index))
+                self.send(self.run_files.parcel(index))
                 new[index] = structs.replace(entrant, origin=file_sync.for_mirror(entrant.origin))
             if new:
                 self._prepare(Meet(new))
@@ -145,12 +147,12 @@ class Site:
     def _finished(self, *call: Any) -> Any:
         """A task that is tied to a dead worker would wait for ever."""
         if self.gone:
-            raise Departed
+            raise RunnerLeft
         future, done = self._submit(*call), threading.Event()
         future.add_done_callback(lambda _: done.set())
         while not done.wait(0.1):
             if self.gone:
-                raise Departed
+                raise RunnerLeft
         return future
 
     def _fetched(self, future: Any) -> Any:
@@ -161,7 +163,7 @@ class Site:
                 continue
             except (KilledWorker, CancelledError, OSError):
                 self.close()
-        raise Departed
+        raise RunnerLeft
 
     def _refuse(self, why: str) -> NoReturn:
         self.refusal = self.refusal or why
@@ -169,16 +171,16 @@ class Site:
 
     def _depart(self) -> NoReturn:
         self.close()
-        raise Departed
+        raise RunnerLeft
 
 
-class RemoteHand:
-    def __init__(self, site: Site, number: int) -> None:
+class RemoteBatchRunner:
+    def __init__(self, site: NodeClient, number: int) -> None:
         self._site = site
         self._number = number
         self._afresh = False
 
-    def play(self, jobs: list[Job], deliver: Callable[[Results], None]) -> list[Job]:
+    def play(self, jobs: list[Job], deliver: Callable[[BatchResults], None]) -> list[Job]:
         """If a bot missed a file, the batch does not count: the file is sent, for another try."""
         site = self._site
         site.introduce({index for job in jobs for index in job.seats})
@@ -198,7 +200,7 @@ class RemoteHand:
             site.send(dict.fromkeys(missed))
             return jobs
         for line in answer.lines:
-            site.cargo.log(line)
+            site.run_files.log(line)
         for results in answer.results:
             deliver(results)
         return answer.left
@@ -208,15 +210,15 @@ class RemoteHand:
 
     def _missed(self, index: int, files: dict[str, str]) -> list[Path]:
         """Also takes out of `files` those that are the other machine's own."""
-        cargo, missed = self._site.cargo, []
+        run_files, missed = self._site.run_files, []
         for name, theirs in list(files.items()):
-            path = file_sync.located(cargo.top(index), name)
+            path = file_sync.located(run_files.top(index), name)
             if not Path(name).anchor:
                 missed += file_sync.wanted_for(path) if theirs in (MISSING, UNSTEADY) else []
             elif not path.is_file():
                 del files[name]
             elif file_digest(path) != theirs:
-                who = "The game" if index == GAME else cargo.entrants[index].name
+                who = "The game" if index == GAME else run_files.entrants[index].name
                 raise RunError(
                     f"{who} opens {shown(path)} by its whole path, and {self._site.address} has no "
                     "such file, or another. Open it by a path that starts from __file__."

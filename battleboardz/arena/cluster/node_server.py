@@ -12,18 +12,18 @@ from msgspec import Struct, msgpack, structs
 
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.programs import command_words, program_path
-from battleboardz.arena.processes.channel import Line
+from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.storage.release import release
-from battleboardz.arena.workers.messages import Job, Results
+from battleboardz.arena.workers.messages import BatchResults, Job
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.model.entrants import Entrant, Origin
-from battleboardz.model.match_config import GAME, Terms
+from battleboardz.model.match_config import GAME, MatchConfig
 
 
 class Open(Struct, tag=True):
     """Here and in all requests, paths start from the top of the mirror."""
 
-    terms: Terms
+    config: MatchConfig
     cwd: str
 
 
@@ -51,10 +51,10 @@ class Play(Struct, tag=True):
 
 
 class Answer(Struct):
-    results: list[Results] = []
+    results: list[BatchResults] = []
     """A file outside the mirror is named by its whole path."""
     left: list[Job] = []
-    lines: list[Line] = []
+    lines: list[LogLine] = []
     error: str = ""
     lost: bool = False
     """The Dask worker has started again, and has forgotten this run."""
@@ -63,21 +63,21 @@ class Answer(Struct):
 DECODER: msgpack.Decoder[Any] = msgpack.Decoder(Open | Write | Meet | Play)
 
 
-class Station:
+class NodeServer:
     def __init__(self, scratch: str) -> None:
         self._root = Path(tempfile.mkdtemp(prefix="bbz-", dir=scratch)).resolve()
-        self._terms: Terms | None = None
+        self._config: MatchConfig | None = None
         self._cwd = ""
         self._entrants: dict[int, Entrant] = {}
-        self._hands: dict[int, tuple[Supervisor, list[Line]]] = {}
+        self._hands: dict[int, tuple[Supervisor, list[LogLine]]] = {}
         self._loaded: set[object] = set()
         self._closed = False
 
     def answer(self, request: Open | Write | Meet | Play) -> Answer:
         if isinstance(request, Open):
             self._cwd = self._folder(request.cwd)
-            self._terms = structs.replace(request.terms, game=self._here(request.terms.game))
-        elif self._terms is None or self._closed:
+            self._config = structs.replace(request.config, game=self._here(request.config.game))
+        elif self._config is None or self._closed:
             return Answer(lost=True)
         elif isinstance(request, Write):
             for piece in request.pieces:
@@ -114,11 +114,11 @@ class Station:
             draft.chmod(0o700 if piece.executable else 0o600)
             draft.replace(path)
 
-    def _hand(self, number: int) -> tuple[Supervisor, list[Line]]:
+    def _hand(self, number: int) -> tuple[Supervisor, list[LogLine]]:
         if number not in self._hands:
-            assert self._terms is not None
-            lines: list[Line] = []
-            supervisor = Supervisor(self._terms, self._entrants, lines.append, self._cwd)
+            assert self._config is not None
+            lines: list[LogLine] = []
+            supervisor = Supervisor(self._config, self._entrants, lines.append, self._cwd)
             self._hands[number] = supervisor, lines
             if self._closed:
                 supervisor.close()
@@ -126,7 +126,7 @@ class Station:
 
     def _meet(self, entrants: dict[int, Entrant]) -> None:
         """A bot must not forfeit because this machine lacks a package or a program."""
-        scout, _ = self._hand(-1)
+        importer, _ = self._hand(-1)
         try:
             for index, entrant in entrants.items():
                 origin, problem = self._here(entrant.origin), ""
@@ -138,12 +138,12 @@ class Station:
                     origin.kind != "builtin" and (origin.where, origin.payload) not in self._loaded
                 ):
                     self._loaded.add((origin.where, origin.payload))
-                    problem = scout.survey(origin).error.removeprefix(self._cwd + os.sep)
+                    problem = importer.import_file(origin).error.removeprefix(self._cwd + os.sep)
                 if problem:
                     raise RunError(f"it cannot load {entrant.name}: {problem}")
                 self._entrants[index] = structs.replace(entrant, origin=origin)
         finally:
-            scout.stop()
+            importer.stop()
 
     def _play(self, request: Play) -> Answer:
         (supervisor, lines), answer = self._hand(request.hand), Answer()
@@ -157,8 +157,8 @@ class Station:
         return answer
 
     def _name(self, index: int, name: str) -> str:
-        assert self._terms is not None
-        origin = self._terms.game if index == GAME else self._entrants[index].origin
+        assert self._config is not None
+        origin = self._config.game if index == GAME else self._entrants[index].origin
         path = Path(os.path.normpath(Path(origin.folders[0], name)))
         return name if path.is_relative_to(self._root) else str(path)
 
@@ -170,13 +170,13 @@ class Lease:
         raise TypeError("a lease must stay in memory")
 
 
-_stations: dict[str, Station] = {}
+_stations: dict[str, NodeServer] = {}
 
 
 def lease(name: str) -> Lease:
     if release() != release.__wrapped__():
         raise RunError("its battleboardz has been replaced since it started, so start it again")
-    _stations[name], held = Station(get_worker().local_directory), Lease()
+    _stations[name], held = NodeServer(get_worker().local_directory), Lease()
     weakref.finalize(held, lambda: _stations.pop(name).close())
     return held
 

@@ -27,7 +27,7 @@ class Bot:
 
 
 @dataclass(frozen=True)
-class Spec:
+class BotSpec:
     """A BOT taken apart. Exactly one of `cls`, `command`, `path` and `word` is set."""
 
     text: str
@@ -65,10 +65,10 @@ def as_bot(given: Any) -> Bot:
     raise InputError(f"A bot is a Ruler class, a name or a path, not {shorten(repr(given), 80)}.")
 
 
-def parse(given: Any) -> Spec:
+def parse(given: Any) -> BotSpec:
     bot = as_bot(given)
     if isinstance(bot.bot, type):
-        spec = Spec(bot.bot.__qualname__, bot._base, cls=bot.bot)
+        spec = BotSpec(bot.bot.__qualname__, bot._base, cls=bot.bot)
     else:
         spec = _parse_text(os.fspath(bot.bot), bot._base)
         here = _parse_text(os.fspath(bot.bot), Path())
@@ -79,15 +79,15 @@ def parse(given: Any) -> Spec:
     return replace(spec, name=bot.name or spec.name, params=spec.params | bot.params)
 
 
-def _is_found(spec: Spec) -> bool:
+def _is_found(spec: BotSpec) -> bool:
     if spec.command:
         return any(_exists(spec.base, word.strip("\"'")) for word in spec.command.split())
     return spec.path is not None and _exists(spec.path, ".")
 
 
-def _parse_text(text: str, base: Path) -> Spec:
+def _parse_text(text: str, base: Path) -> BotSpec:
     if _exists(base, text):
-        return Spec(text, base, path=base / text)
+        return BotSpec(text, base, path=base / text)
     text = text.strip()
     if text.startswith("cmd:"):
         command = text.removeprefix("cmd:").strip()
@@ -95,7 +95,7 @@ def _parse_text(text: str, base: Path) -> Spec:
             command = command[1:-1]
         if not command.strip():
             raise InputError('cmd: needs a command, as in cmd:"node bot.js".')
-        return Spec(f"cmd:{command}", base, command=command)
+        return BotSpec(f"cmd:{command}", base, command=command)
     for cut in reversed([sign.start() for sign in re.finditer("[:@]", text)]):
         if _exists(base, text[:cut]):
             return _with_tail(text[:cut], text[cut:], base)
@@ -108,7 +108,7 @@ def _parse_text(text: str, base: Path) -> Spec:
     return _with_tail(text[:cut], text[cut:], base)
 
 
-def _with_tail(head: str, tail: str, base: Path) -> Spec:
+def _with_tail(head: str, tail: str, base: Path) -> BotSpec:
     marks, *rest = PARAMS.split(tail, maxsplit=1)
     found = re.fullmatch(r"(?:::(\w+))?(?:@([^:]+))?(?:::(\w+))?", marks)
     if found is None or not head:
@@ -117,7 +117,7 @@ def _with_tail(head: str, tail: str, base: Path) -> Spec:
             "or any of them followed by :key=value,key=value."
         )
     is_path = _exists(base, head) or head.endswith(".py") or any(sign in head for sign in "/\\")
-    return Spec(
+    return BotSpec(
         head + marks,
         base,
         params=pairs(PAIR_START.split(rest[0])) if rest else {},

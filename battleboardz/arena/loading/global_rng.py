@@ -11,7 +11,7 @@ from typing import Any
 NUMPY = "numpy.random"
 
 
-class Seeder:
+class GlobalRngSeeder:
     """Also an import finder, to seed NumPy when a bot first imports it in the middle of a game."""
 
     def __init__(self) -> None:
@@ -58,4 +58,4 @@ class Seeder:
         return spec
 
 
-GLOBALS = Seeder()
+GLOBAL_RNG = GlobalRngSeeder()

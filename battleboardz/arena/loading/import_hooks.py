@@ -10,24 +10,24 @@ from importlib.util import source_from_cache
 from types import FrameType
 from typing import Any
 
-from battleboardz.arena.loading.import_scope import Home, Loader, is_installed
+from battleboardz.arena.loading.import_scope import ImportScope, Loader, is_installed
 from battleboardz.core.faults import PACKAGE
-from battleboardz.core.seat import TABLE, Table
+from battleboardz.core.seat import CURRENT_GAME, GameContext
 
 FILE_EVENTS = ("open", "sqlite3.connect", "ctypes.dlopen", "subprocess.Popen")
 EVENTS = frozenset([*FILE_EVENTS, "os.chdir"])
 
 
-class Street:
+class ImportHooks:
     """An import finder, and a hook that hears what bots do to the process."""
 
     def __init__(self) -> None:
-        self.game: Home | None = None
+        self.game: ImportScope | None = None
         """That of a game from a file."""
         self.on_thread: Callable[[], None] = lambda: None
-        self._seated: Sequence[Home | None] = ()
-        self._loading: Home | None = None
-        self._inside: Home | None = None
+        self._seated: Sequence[ImportScope | None] = ()
+        self._loading: ImportScope | None = None
+        self._inside: ImportScope | None = None
         self._moving = self._listening = False
         self._shared = {PACKAGE.name, *sys.stdlib_module_names}
 
@@ -47,82 +47,82 @@ class Street:
         threading.Thread.start = start  # type: ignore[method-assign,assignment]
 
     @contextlib.contextmanager
-    def loading(self, home: Home) -> Iterator[None]:
-        outer, self._loading = self._loading, home
+    def loading(self, scope: ImportScope) -> Iterator[None]:
+        outer, self._loading = self._loading, scope
         self.enter(None)
         if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
-        home.claim_names()
+        scope.claim_names()
         if not self._listening:
-            home.may_wander()
-        self.enter(home)
+            scope.before_chdir()
+        self.enter(scope)
         try:
             yield
         finally:
             self._loading = outer
             self.enter(self._current())
 
-    def seat(self, homes: Sequence[Home | None], table: Table) -> None:
+    def seat(self, scopes: Sequence[ImportScope | None], context: GameContext) -> None:
         """Say who sits where in the game that begins.
 
         Switching costs a little on every turn, so a bot gets it in its first game, and then only
         if that has shown a need.
         """
-        self._seated = homes
-        for home in homes:
-            if home is not None and (home.is_furnished or home.is_new):
-                table.on_switch, home.is_new = self.switch, False
+        self._seated = scopes
+        for scope in scopes:
+            if scope is not None and (scope.has_own_state or scope.is_new):
+                context.on_switch, scope.is_new = self.switch, False
 
-    def rise(self) -> None:
+    def end_game(self) -> None:
         self.enter(None)
         self._seated = ()
 
     def switch(self, seat: int) -> None:
         self.enter(self._seated[seat])
 
-    def enter(self, home: Home | None) -> None:
+    def enter(self, scope: ImportScope | None) -> None:
         """Put that home's modules, and no other's, in place."""
-        if home is self._inside:
+        if scope is self._inside:
             return
-        left, self._inside, self._moving = self._inside, home, True
+        left, self._inside, self._moving = self._inside, scope, True
         try:
             if left is not None:
-                left.move_out()
-            if home is not None:
-                home.move_in()
+                left.deactivate()
+            if scope is not None:
+                scope.activate()
         finally:
             self._moving = False
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        home, top = self._current(), name.partition(".")[0]
-        if home is None or top in self._shared:
+        scope, top = self._current(), name.partition(".")[0]
+        if scope is None or top in self._shared:
             return None
         private = top.startswith("_bot")
         if path is None:
-            spec = self._find_beside(home, name)
+            spec = self._find_beside(scope, name)
         else:
-            spec = _find_in(home, name, path) if private or top in home.names else None
+            spec = _find_in(scope, name, path) if private or top in scope.names else None
         if spec is None:
             return None
         if isinstance(spec.loader, SourceFileLoader):
-            spec.loader = Loader(name, spec.loader.path, home)
+            spec.loader = Loader(name, spec.loader.path, scope)
         elif spec.origin is not None:
-            home.note(spec.origin)
-            if not private and not spec.origin.startswith(home.folders[0] + os.sep):
+            scope.note(spec.origin)
+            if not private and not spec.origin.startswith(scope.folders[0] + os.sep):
                 # A library with C code may refuse to be loaded twice, so all bots get this copy.
                 self._shared.add(top)
-                home.names = {one for one in home.names if one.partition(".")[0] != top}
+                scope.names = {one for one in scope.names if one.partition(".")[0] != top}
                 return spec
         else:  # a folder with no __init__.py, whose path Python would work out again later
             spec.submodule_search_locations = list(spec.submodule_search_locations or ())
         if not private:
-            self._furnish(home)
-            home.names.add(name)
+            self._keep_apart(scope)
+            scope.names.add(name)
         return spec
 
-    def _find_beside(self, home: Home, name: str) -> ModuleSpec | None:
+    def _find_beside(self, scope: ImportScope, name: str) -> ModuleSpec | None:
         """A module beside the bot comes before an installed one; others come after."""
-        spec = PathFinder.find_spec(name, list(home.folders[:1]))
+        spec = PathFinder.find_spec(name, list(scope.folders[:1]))
         if spec is not None and spec.origin is not None:
             return spec
         other = PathFinder.find_spec(name)
@@ -130,36 +130,36 @@ class Street:
             other.origin or next(iter(other.submodule_search_locations or ()), "")
         ):
             return None
-        return _find_in(home, name, home.folders, sys.path)
+        return _find_in(scope, name, scope.folders, sys.path)
 
-    def _furnish(self, home: Home) -> None:
+    def _keep_apart(self, scope: ImportScope) -> None:
         """From now on, this bot's surroundings are changed at every change of seat."""
-        self.enter(home)
-        home.is_furnished = True
-        table = TABLE.get()
-        if table is not None and self._seated:
-            table.on_switch = self.switch
+        self.enter(scope)
+        scope.has_own_state = True
+        context = CURRENT_GAME.get()
+        if context is not None and self._seated:
+            context.on_switch = self.switch
 
-    def _current(self) -> Home | None:
+    def _current(self) -> ImportScope | None:
         if self._loading is not None:
             return self._loading
-        table = TABLE.get()
-        if table is None or table.active is None or not self._seated:
+        context = CURRENT_GAME.get()
+        if context is None or context.active is None or not self._seated:
             return self._inside if self._seated else None  # a thread that a bot has started
-        return self._seated[table.active.index]
+        return self._seated[context.active.index]
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        home = self._current()
+        scope = self._current()
         if event in FILE_EVENTS:
-            home = self.game if self._rules_are_running() else home
-            if home is not None:
-                _note_files(home, event, arguments)
-        elif home is not None and not self._moving:
-            self._furnish(home)
+            scope = self.game if self._rules_are_running() else scope
+            if scope is not None:
+                _note_files(scope, event, arguments)
+        elif scope is not None and not self._moving:
+            self._keep_apart(scope)
             if event == "thread":
                 self.on_thread()
             else:
-                home.may_wander()
+                scope.before_chdir()
 
     def _rules_are_running(self) -> bool:
         frame: FrameType | None = sys._getframe()
@@ -171,16 +171,16 @@ class Street:
 
 
 def _find_in(
-    home: Home, name: str, folders: Sequence[str], others: Sequence[str] = ()
+    scope: ImportScope, name: str, folders: Sequence[str], others: Sequence[str] = ()
 ) -> ModuleSpec | None:
     """A module that is missing is part of the fingerprint too: it may be written tomorrow."""
     spec = PathFinder.find_spec(name, [*folders, *others])
     for folder in folders if spec is None else ():
-        home.note(os.path.join(folder, f"{name.rpartition('.')[2]}.py"))  # noqa: PTH118
+        scope.note(os.path.join(folder, f"{name.rpartition('.')[2]}.py"))  # noqa: PTH118
     return spec
 
 
-def _note_files(home: Home, event: str, arguments: tuple[Any, ...]) -> None:
+def _note_files(scope: ImportScope, event: str, arguments: tuple[Any, ...]) -> None:
     names = arguments[1] if event == "subprocess.Popen" else arguments[:1]
     for name in names if isinstance(names, list | tuple) else ():
         if not isinstance(name, str | bytes | os.PathLike):
@@ -191,9 +191,9 @@ def _note_files(home: Home, event: str, arguments: tuple[Any, ...]) -> None:
         if is_installed(path) or (event != "open" and not os.path.isfile(path)):  # noqa: PTH113
             continue
         if event == "open" and arguments[2] & (os.O_TRUNC | os.O_EXCL):
-            home.written.add(path)
+            scope.written.add(path)
         elif event != "open" or not arguments[2] & os.O_WRONLY:
-            home.note(path)
+            scope.note(path)
 
 
-STREET = Street()
+IMPORT_HOOKS = ImportHooks()

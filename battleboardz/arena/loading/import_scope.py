@@ -55,7 +55,7 @@ def is_users_code(filename: str) -> bool:
     return Path(filename).is_absolute() and not is_installed(filename)
 
 
-class Home:
+class ImportScope:
     """One bot's modules and files."""
 
     def __init__(self, origin: Origin) -> None:
@@ -68,7 +68,7 @@ class Home:
         self.written: set[str] = set()
         """Files that it made itself, which say nothing about it."""
         self.is_new = True
-        self.is_furnished = False
+        self.has_own_state = False
         """Whether it has modules, a path, a working directory or threads of its own."""
         # Its folder is on the path for the sake of the processes that it starts.
         self.path = [*sys.path, *self.folders[:1]]
@@ -91,9 +91,9 @@ class Home:
                     continue
                 if ours.origin and Path(ours.origin).read_bytes() != Path(theirs).read_bytes():
                     self.names |= {one for one in sys.modules if one.partition(".")[0] == name}
-                    self.is_furnished = True
+                    self.has_own_state = True
 
-    def move_in(self) -> None:
+    def activate(self) -> None:
         self._outside = sys.path, self._take_modules() if self.names else {}
         sys.modules.update(self.modules)
         sys.path = self.path
@@ -101,7 +101,7 @@ class Home:
             with contextlib.suppress(OSError):
                 os.chdir(self._cwd)
 
-    def move_out(self) -> None:
+    def deactivate(self) -> None:
         if self.names:
             self.modules = self._take_modules()
         self.path, (sys.path, modules) = sys.path, self._outside
@@ -113,12 +113,12 @@ class Home:
                 self._cwd = ""
             else:
                 os.chdir(self._outer_cwd)
-        self.is_furnished = self.is_furnished or self.path != self._first_path
+        self.has_own_state = self.has_own_state or self.path != self._first_path
 
-    def may_wander(self) -> None:
+    def before_chdir(self) -> None:
         """Before it changes the working directory. Asking for that costs too much otherwise."""
         self._outer_cwd = self._outer_cwd or str(Path.cwd())
-        self.is_furnished = True
+        self.has_own_state = True
 
     def _take_modules(self) -> dict[str, ModuleType]:
         return {name: sys.modules.pop(name) for name in self.names if name in sys.modules}
@@ -177,9 +177,9 @@ def _stamp(path: str) -> tuple[int, int] | None:
 
 
 class Loader(SourceFileLoader):
-    def __init__(self, name: str, path: str, home: Home) -> None:
+    def __init__(self, name: str, path: str, scope: ImportScope) -> None:
         super().__init__(name, path)
-        self.home = home
+        self.scope = scope
 
     def get_code(self, fullname: str | None) -> CodeType:
-        return compile(self.home.source(self.path), self.path, "exec", dont_inherit=True)
+        return compile(self.scope.source(self.path), self.path, "exec", dont_inherit=True)

@@ -11,9 +11,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from battleboardz.arena.loading.global_rng import GLOBALS
-from battleboardz.arena.loading.import_hooks import STREET
-from battleboardz.arena.loading.import_scope import Home, is_installed, is_users_code
+from battleboardz.arena.loading.global_rng import GLOBAL_RNG
+from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
+from battleboardz.arena.loading.import_scope import ImportScope, is_installed, is_users_code
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.faults import describe, trace_of
 from battleboardz.core.game import Game
@@ -23,7 +23,7 @@ from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.rulers.catalogue import builtin_rulers
 
 
-class Offer(Struct):
+class RulerInfo(Struct):
     """A ruler class, as a process that has not imported it needs to know it."""
 
     member: str
@@ -38,22 +38,22 @@ class Offer(Struct):
     """False for a base class, which does not define `decide`."""
 
 
-class Survey(Struct, tag=True):
+class ImportResult(Struct, tag=True):
     """What importing a file gave."""
 
-    offers: list[Offer] = []
+    rulers: list[RulerInfo] = []
     sources: dict[str, bytes] = {}
     files: dict[str, str] = {}
     error: str = ""
     trace: str = ""
 
 
-class Resident:
+class LoadedBot:
     """An entrant in this process. Its code is imported when it is first made."""
 
     def __init__(self, entrant: Entrant, game: Game, cls: type[Ruler] | None = None) -> None:
         self.entrant = entrant
-        self.home = Home(entrant.origin) if entrant.origin.folders and cls is None else None
+        self.scope = ImportScope(entrant.origin) if entrant.origin.folders and cls is None else None
         self._cls = (
             builtin_rulers(type(game))[entrant.origin.member]
             if entrant.origin.kind == "builtin"
@@ -63,8 +63,8 @@ class Resident:
 
     def make(self) -> Ruler:
         if self._cls is None:
-            assert self.home is not None
-            self._cls = _import(self.entrant.origin, self.home)[self.entrant.origin.member]
+            assert self.scope is not None
+            self._cls = _import(self.entrant.origin, self.scope)[self.entrant.origin.member]
         if self._params is None:
             pickled = self.entrant.pickled_params
             self._params = pickle.loads(pickled) if pickled else self.entrant.params
@@ -73,12 +73,12 @@ class Resident:
         return self._cls(**copy.deepcopy(self._params))  # a list that one game edits stays there
 
 
-def _import(origin: Origin, home: Home) -> dict[str, type[Ruler]]:
+def _import(origin: Origin, scope: ImportScope) -> dict[str, type[Ruler]]:
     """The ruler classes that the origin defines, by their names there."""
-    with STREET.loading(home), GLOBALS.borrowed(0):
+    with IMPORT_HOOKS.loading(scope), GLOBAL_RNG.borrowed(0):
         if origin.kind == "pickle":
             return {origin.member: pickle.loads(origin.payload)}
-        module = home.run(origin.where)
+        module = scope.run(origin.where)
     found: dict[str, type[Ruler]] = {}
     for member, value in vars(module).items():
         is_ruler = isinstance(value, type) and issubclass(value, Ruler)
@@ -87,22 +87,22 @@ def _import(origin: Origin, home: Home) -> dict[str, type[Ruler]]:
     return found
 
 
-def survey_here(origin: Origin) -> Survey:
-    home = Home(origin)
+def import_here(origin: Origin) -> ImportResult:
+    scope = ImportScope(origin)
     try:
-        offers = [offer(member, cls) for member, cls in _import(origin, home).items()]
+        rulers = [ruler_info(member, cls) for member, cls in _import(origin, scope).items()]
     except BaseException as error:
         problem = f"{_place(error, origin.where)}: {describe(error)}"
-        return Survey([], home.sources, {}, problem, trace_of(error))
-    return Survey(offers, home.sources, home.new_files())
+        return ImportResult([], scope.sources, {}, problem, trace_of(error))
+    return ImportResult(rulers, scope.sources, scope.new_files())
 
 
-def offer(member: str, cls: type[Ruler]) -> Offer:
+def ruler_info(member: str, cls: type[Ruler]) -> RulerInfo:
     own_init = cls.__init__ is not object.__init__
     params = list(inspect.signature(cls.__init__).parameters.values())[1:] if own_init else []
     named = [one for one in params if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL)]
     takes_any = any(one.kind is one.VAR_KEYWORD for one in params)
-    return Offer(
+    return RulerInfo(
         member,
         cls.name if isinstance(cls.name, str) and cls.name.strip() else member,
         getattr(cls.game, "id", cls.game and str(cls.game)),
@@ -134,15 +134,15 @@ def shown(path: str | Path) -> str:
     return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
 
 
-def game_class(origin: Origin) -> tuple[type[Game], Home]:
+def game_class(origin: Origin) -> tuple[type[Game], ImportScope]:
     """The class, and the home that holds the sources of a game from a file."""
     if origin.kind == "builtin":
-        return builtin_game(origin.member), Home(origin)
+        return builtin_game(origin.member), ImportScope(origin)
     if origin.kind == "pickle":
         sys.path += [folder for folder in origin.folders if folder not in sys.path]
-        return pickle.loads(origin.payload), Home(origin)
-    home = Home(origin)
-    games = _games_in(origin.where, home)
+        return pickle.loads(origin.payload), ImportScope(origin)
+    scope = ImportScope(origin)
+    games = _games_in(origin.where, scope)
     if origin.member and origin.member not in games:
         raise InputError(f"{shown(origin.where)} defines no game {origin.member}.")
     if not origin.member and len(games) != 1:
@@ -150,29 +150,29 @@ def game_class(origin: Origin) -> tuple[type[Game], Home]:
             f"{shown(origin.where)} must define one Game subclass with a state_class, but defines "
             f"{', '.join(games) or 'none'}." + " Name one, as file.py::Class." * bool(games)
         )
-    return games[origin.member or next(iter(games))], home
+    return games[origin.member or next(iter(games))], scope
 
 
-def _games_in(path: str, home: Home) -> dict[str, type[Game]]:
+def _games_in(path: str, scope: ImportScope) -> dict[str, type[Game]]:
     """The module keeps its plain name, so that bots that import it get the referee's classes."""
     name = Path(path).stem
     module: Any = sys.modules.get(name)
     if getattr(module, "__file__", None) == path and not _is_outdated(module):
-        home.sources |= getattr(module, "__bbz_sources__", {})
-        home.source(path)
+        scope.sources |= getattr(module, "__bbz_sources__", {})
+        scope.source(path)
     else:
         taken = name in sys.stdlib_module_names or is_installed(
             getattr(module, "__file__", None) or ""
         )
         try:
-            with STREET.loading(home):
-                module = home.run(path, "" if taken else name)
+            with IMPORT_HOOKS.loading(scope):
+                module = scope.run(path, "" if taken else name)
         except (Exception, SystemExit) as error:
             raise InputError(f"{_place(error, path)}: {describe(error)}") from None
-        sys.modules.update(home.modules)
-        sys.path += [folder for folder in home.path if folder not in sys.path]  # for later imports
-        module.__bbz_sources__ = home.sources
-        module.__bbz_folder__ = home.folders[0]
+        sys.modules.update(scope.modules)
+        sys.path += [folder for folder in scope.path if folder not in sys.path]  # for later imports
+        module.__bbz_sources__ = scope.sources
+        module.__bbz_folder__ = scope.folders[0]
     return {
         member: value
         for member, value in vars(module).items()

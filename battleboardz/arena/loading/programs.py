@@ -5,7 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from battleboardz.arena.loading.bot_notation import Spec
+from battleboardz.arena.loading.bot_notation import BotSpec
 from battleboardz.arena.loading.digests import file_digest
 from battleboardz.arena.loading.referenced_files import files_in, mentioned
 from battleboardz.core.errors import InputError
@@ -13,7 +13,7 @@ from battleboardz.core.plain import plain
 from battleboardz.model.entrants import Entrant, Origin, relative
 
 
-def program_entrant(spec: Spec) -> Entrant:
+def program_entrant(spec: BotSpec) -> Entrant:
     """Its fingerprint holds the files that the command names, and those that they name."""
     folder = str(spec.base.resolve())
     words = command_words(spec.command)

@@ -15,15 +15,21 @@ from battleboardz.arena.loading.bot_files import (
     may_hold_bots,
     tournament_files,
 )
-from battleboardz.arena.loading.bot_notation import Spec, parse
+from battleboardz.arena.loading.bot_notation import BotSpec, parse
 from battleboardz.arena.loading.games import origin_of, project_folders
 from battleboardz.arena.loading.git_revisions import at_revision
-from battleboardz.arena.loading.importer import Offer, Survey, offer, shown, survey_here
+from battleboardz.arena.loading.importer import (
+    ImportResult,
+    RulerInfo,
+    import_here,
+    ruler_info,
+    shown,
+)
 from battleboardz.arena.loading.naming import told_apart
 from battleboardz.arena.loading.pickling import dumps
 from battleboardz.arena.loading.programs import program_entrant
 from battleboardz.core.errors import InputError, unknown
-from battleboardz.core.faults import steady
+from battleboardz.core.faults import normalised
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import builtin_game, game_ids
@@ -35,18 +41,18 @@ MOST_ENTRANTS = 2000
 
 
 class Roster:
-    """Finds bots for one game. A `scout` imports their files; with none, this process does."""
+    """Finds bots for one game. A `importer` imports their files; with none, this process does."""
 
     def __init__(
         self,
         game: Game,
-        scout: Callable[[Origin], Survey] | None,
+        importer: Callable[[Origin], ImportResult] | None,
         warn: Callable[[str], None],
         name_by: str = "class",
     ) -> None:
         self._game = game
-        self._survey = functools.partial(_remembered, {}, scout or survey_here)
-        self._in_process = scout is None
+        self._import_file = functools.partial(_remembered, {}, importer or import_here)
+        self._in_process = importer is None
         self._warn = warn
         self._name_by = name_by
         self._builtin = builtin_rulers(type(game))
@@ -79,7 +85,7 @@ class Roster:
             raise InputError(f"{spec.text} holds {names}: name one ruler, as file.py::Class.")
         return found[0]
 
-    def find(self, spec: Spec) -> list[Entrant]:
+    def find(self, spec: BotSpec) -> list[Entrant]:
         if spec.cls is not None:
             return [self._of_class(spec, spec.cls)]
         if spec.command:
@@ -92,39 +98,41 @@ class Roster:
             raise InputError(f"{spec.text} holds several rulers ({members}): pick one, with ::.")
         return found
 
-    def _of_class(self, spec: Spec, cls: type[Ruler]) -> Entrant:
+    def _of_class(self, spec: BotSpec, cls: type[Ruler]) -> Entrant:
         if self._builtin.get(cls.name) is cls:
-            entrant = self._entrant(spec, Origin("builtin", member=cls.name), offer(cls.name, cls))
+            entrant = self._entrant(
+                spec, Origin("builtin", member=cls.name), ruler_info(cls.name, cls)
+            )
             cls(**spec.params)  # ours check their parameters, and are safe to make here
             return entrant
         origin = Origin("pickle", member=cls.__qualname__, folders=project_folders())
-        entrant = self._entrant(spec, origin, offer(cls.__qualname__, cls))
+        entrant = self._entrant(spec, origin, ruler_info(cls.__qualname__, cls))
         if self._in_process:
             return entrant
         owners = [cls, type(self._game)] if origin_of(self._game).payload else [cls]
         origin = structs.replace(origin, payload=dumps(cls, cls.__name__, owners))
-        survey = self._survey(origin)
-        if survey.error:
-            raise InputError(f"The workers cannot load {cls.__name__}: {survey.error}")
-        origin = structs.replace(origin, sources=survey.sources)
-        return structs.replace(entrant, origin=origin, files=survey.files)
+        imported = self._import_file(origin)
+        if imported.error:
+            raise InputError(f"The workers cannot load {cls.__name__}: {imported.error}")
+        origin = structs.replace(origin, sources=imported.sources)
+        return structs.replace(entrant, origin=origin, files=imported.files)
 
-    def _named(self, spec: Spec) -> list[Entrant]:
+    def _named(self, spec: BotSpec) -> list[Entrant]:
         """Only the files that hold the name are imported."""
         word, folder, near = spec.word.lower(), Path(BOTS_FOLDER), list(self._builtin)
         if not folder.is_dir():
             folder = spec.base / BOTS_FOLDER
-        found: list[tuple[str, Spec]] = []
+        found: list[tuple[str, BotSpec]] = []
         for path in bot_files(folder):
             text = path.read_text(errors="replace")
             classes = re.findall(r"^class (\w+)\s*\(", text, re.MULTILINE)
             near += classes
             if word not in text.lower():
                 continue
-            survey = self._survey(file_origin(path))
-            if survey.error and word in map(str.lower, classes):
-                raise InputError(f"Cannot load {spec.word}: {survey.error}")
-            for one in survey.offers:
+            imported = self._import_file(file_origin(path))
+            if imported.error and word in map(str.lower, classes):
+                raise InputError(f"Cannot load {spec.word}: {imported.error}")
+            for one in imported.rulers:
                 if word in (one.name.lower(), one.member.lower()):
                     file = replace(spec, path=path, word="", member=one.member)
                     found.append((self._against(one), file))
@@ -141,7 +149,7 @@ class Roster:
             raise InputError(f"{spec.word} is built in, so it takes no @revision or ::Class.")
         return [self._of_class(spec, builtin[word])]
 
-    def _in_file(self, spec: Spec) -> list[Entrant]:
+    def _in_file(self, spec: BotSpec) -> list[Entrant]:
         assert spec.path is not None
         path, root, mark = spec.path, None, ""
         if spec.revision:
@@ -156,46 +164,48 @@ class Roster:
         if path.suffix.lower() != ".py":
             raise InputError(f'{spec.path} is not a .py file. Enter a program as cmd:"COMMAND".')
         origin = file_origin(path, root)
-        survey = self._survey(origin)
-        if survey.error:
-            is_named = survey.error.startswith(shown(spec.path))  # and not a helper of it
-            raise InputError(f"Cannot load {f'{spec.text}: ' * (not is_named)}{survey.error}")
+        imported = self._import_file(origin)
+        if imported.error:
+            is_named = imported.error.startswith(shown(spec.path))  # and not a helper of it
+            raise InputError(f"Cannot load {f'{spec.text}: ' * (not is_named)}{imported.error}")
         if spec.member:
-            offers = [one for one in survey.offers if one.member == spec.member]
-            if not offers:
+            rulers = [one for one in imported.rulers if one.member == spec.member]
+            if not rulers:
                 raise unknown(
-                    f"ruler in {spec.path}", spec.member, (o.member for o in survey.offers)
+                    f"ruler in {spec.path}", spec.member, (o.member for o in imported.rulers)
                 )
         else:
-            offers = self._playable(survey) or survey.offers[-1:]
-        if not offers:
+            rulers = self._playable(imported) or imported.rulers[-1:]
+        if not rulers:
             raise InputError(f"{spec.path} defines no subclass of Ruler.")
         label = f"{shown(spec.path)}::{{}}{mark}"
-        return [self._from_survey(spec, origin, survey, one, label, path.parent) for one in offers]
+        return [
+            self._from_import(spec, origin, imported, one, label, path.parent) for one in rulers
+        ]
 
-    def _in_folder(self, spec: Spec, may_be_empty: bool = False) -> list[Entrant]:
+    def _in_folder(self, spec: BotSpec, may_be_empty: bool = False) -> list[Entrant]:
         """A file that fails gets a row, unless it is only a helper of another."""
         assert spec.path is not None
         folder, root, mark = spec.path, None, ""
         if spec.revision:
             folder, root = at_revision(folder, spec.revision)
             mark = f"@{spec.revision}"
-        surveys = {path: self._survey(file_origin(path, root)) for path in bot_files(folder)}
+        imports = {path: self._import_file(file_origin(path, root)) for path in bot_files(folder)}
         helpers = {
             (path.parent / name).resolve()
-            for path, survey in surveys.items()
-            for name in survey.sources.keys() - {path.name}
+            for path, imported in imports.items()
+            for name in imported.sources.keys() - {path.name}
         }
         found = []
-        for path, survey in surveys.items():
+        for path, imported in imports.items():
             origin, inner = file_origin(path, root), path.relative_to(folder)
             owner = folder / inner.parts[0] if len(inner.parts) > 1 else folder
             source = shown(spec.path / inner)
-            problems = [survey.error] if survey.error and path.resolve() not in helpers else []
-            for one in self._playable(survey):
+            problems = [imported.error] if imported.error and path.resolve() not in helpers else []
+            for one in self._playable(imported):
                 try:
                     label = f"{source}::{{}}{mark}"
-                    found.append(self._from_survey(spec, origin, survey, one, label, owner))
+                    found.append(self._from_import(spec, origin, imported, one, label, owner))
                 except InputError as error:
                     problems.append(f"{source}: {error}")
             for problem in problems:
@@ -221,10 +231,10 @@ class Roster:
                 rows.append(Entrant(student.name, Origin("file"), shown(student), error=problem))
         return sorted(rows, key=lambda row: row.name)
 
-    def _playable(self, survey: Survey) -> list[Offer]:
-        return [o for o in survey.offers if not self._against(o) and not o.member.startswith("_")]
+    def _playable(self, imported: ImportResult) -> list[RulerInfo]:
+        return [o for o in imported.rulers if not self._against(o) and not o.member.startswith("_")]
 
-    def _against(self, ruler: Offer) -> str:
+    def _against(self, ruler: RulerInfo) -> str:
         games = [
             cls for cls in type(self._game).__mro__ if issubclass(cls, Game) and cls is not Game
         ]
@@ -233,18 +243,24 @@ class Roster:
             return f"{ruler.name} plays {ruler.game}, not {self._game.id}: {_way_to(ruler.game)}"
         return "" if ruler.complete else f"{ruler.name} does not define decide(self, state)."
 
-    def _from_survey(
-        self, spec: Spec, origin: Origin, survey: Survey, ruler: Offer, label: str, owner: Path
+    def _from_import(
+        self,
+        spec: BotSpec,
+        origin: Origin,
+        imported: ImportResult,
+        ruler: RulerInfo,
+        label: str,
+        owner: Path,
     ) -> Entrant:
-        origin = structs.replace(origin, member=ruler.member, sources=survey.sources)
+        origin = structs.replace(origin, member=ruler.member, sources=imported.sources)
         names = {"file": Path(origin.where).stem, "folder": owner.resolve().name}
         named = replace(spec, name=spec.name or names.get(self._name_by))
         source = label.replace("::{}", f"::{ruler.member}")
         return structs.replace(
-            self._entrant(named, origin, ruler), source=source, files=survey.files
+            self._entrant(named, origin, ruler), source=source, files=imported.files
         )
 
-    def _entrant(self, spec: Spec, origin: Origin, ruler: Offer) -> Entrant:
+    def _entrant(self, spec: BotSpec, origin: Origin, ruler: RulerInfo) -> Entrant:
         if objection := self._against(ruler):
             raise InputError(objection)
         for key in spec.params:
@@ -258,7 +274,7 @@ class Roster:
         return with_params(entrant, spec.params)
 
 
-def _is_folder(spec: Spec) -> bool:
+def _is_folder(spec: BotSpec) -> bool:
     return spec.path is not None and spec.path.is_dir()
 
 
@@ -267,8 +283,8 @@ def _same(entrant: Entrant) -> object:
 
 
 def _remembered(
-    known: dict[str, Survey], look: Callable[[Origin], Survey], origin: Origin
-) -> Survey:
+    known: dict[str, ImportResult], look: Callable[[Origin], ImportResult], origin: Origin
+) -> ImportResult:
     if origin.kind != "file" or origin.where not in known:
         known[origin.where] = look(origin)
     return known[origin.where]
@@ -303,4 +319,4 @@ def _sketch(value: Any) -> Any:
     """Something for people to read, in place of a parameter that has to be pickled."""
     if getattr(value, "shape", None) == () and _is_data(value.item()):
         return value.item()
-    return steady(repr(value))
+    return normalised(repr(value))

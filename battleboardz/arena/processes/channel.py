@@ -13,7 +13,7 @@ from battleboardz.arena.processes.reaper import end_family
 LENGTH = struct.Struct("<I")
 
 
-class Line(Struct, tag=True):
+class LogLine(Struct, tag=True):
     """For the log."""
 
     level: int
@@ -39,7 +39,7 @@ def frame(message: object) -> bytes:
     return LENGTH.pack(len(body)) + body
 
 
-class Uplink:
+class ParentLink:
     """A child's connection to its parent. It moves off the standard streams, which bots may use."""
 
     def __init__(self, expected: Any) -> None:
@@ -59,7 +59,7 @@ class Uplink:
 
     def send(self, message: object) -> None:
         if os.getpid() != self._pid:  # a bot has forked, and its child must not speak for it
-            if isinstance(message, Line):
+            if isinstance(message, LogLine):
                 os.write(2, f"{message.text}\n".encode())
                 return
             os._exit(0)

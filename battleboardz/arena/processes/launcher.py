@@ -25,7 +25,7 @@ PIECE = 4096
 _reaper_lock = threading.Lock()
 
 
-class Gone(Exception):
+class ChildExited(Exception):
     """The child has ended, or has stopped making sense."""
 
 
@@ -104,14 +104,14 @@ class Child:
         self._outbox.put(data)
 
     def receive(self) -> bytes | None:
-        """The next message, or None after `POLL` seconds. Raises `Gone` or `OverflowError`."""
+        """The next message; None after `POLL` seconds. Raises `ChildExited`, `OverflowError`."""
         try:
             message = self._inbox.get(timeout=POLL)
         except queue.Empty:
             if self._process.poll() is None:
                 return None
             self._reader.join(0.2)  # a process that it started may hold the pipe open
-            message = Gone() if self._inbox.empty() else self._inbox.get()
+            message = ChildExited() if self._inbox.empty() else self._inbox.get()
         if isinstance(message, Exception):
             raise message
         return message
@@ -125,7 +125,7 @@ class Child:
                 time.sleep(0.05)  # for the rest of it
 
     def exit_status(self) -> int | None:
-        """After `Gone`: negative for a signal, and None if it has only closed its output."""
+        """After `ChildExited`: negative for a signal, and None if it has only closed its output."""
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
         return self._process.returncode
@@ -145,7 +145,7 @@ class Child:
             try:
                 while (message := read(stream)) is not None and not self._ended:
                     self._deliver(message)
-                self._deliver(Gone())
+                self._deliver(ChildExited())
             except OverflowError as error:
                 self._deliver(error)
 

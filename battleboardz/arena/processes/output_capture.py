@@ -10,20 +10,20 @@ from collections.abc import Callable
 from typing import Any
 
 from battleboardz.core.files import MEGABYTE
-from battleboardz.core.seat import BOT_LOGS, TABLE
+from battleboardz.core.seat import BOT_LOGS, CURRENT_GAME
 
 MOST_LOGGED = MEGABYTE  # for each bot in a run
 LONGEST_LINE = 10_000
 TAG_SIZE = 80
 
-Hear = Callable[[int, str, str], None]
+LogSink = Callable[[int, str, str], None]
 """Takes a logging level, the name of a bot, and what it said."""
 
 
 def speaker() -> str:
     """The bot that runs in this thread, or ran last."""
-    table = TABLE.get()
-    return table.active.name if table is not None and table.active is not None else ""
+    context = CURRENT_GAME.get()
+    return context.active.name if context is not None and context.active is not None else ""
 
 
 class Quota:
@@ -44,7 +44,7 @@ class Lines(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, hear: Hear) -> None:
+    def __init__(self, hear: LogSink) -> None:
         self._hear = hear
         self._begun = self._speaker = ""
 
@@ -82,7 +82,7 @@ class Lines(io.TextIOBase):
 
 
 class Handler(logging.Handler):
-    def __init__(self, hear: Hear) -> None:
+    def __init__(self, hear: LogSink) -> None:
         super().__init__()
         self._hear = hear
 
@@ -94,7 +94,7 @@ class Handler(logging.Handler):
         self._hear(record.levelno, speaker(), text)
 
 
-def capture(hear: Hear) -> Lines:
+def capture(hear: LogSink) -> Lines:
     """From now on, `hear` gets all that this process prints or logs."""
     if sys.version_info >= (3, 14):
         faulthandler.enable(c_stack=False)  # its length would push out the bot's own lines

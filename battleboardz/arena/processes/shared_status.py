@@ -3,7 +3,7 @@
 import mmap
 from typing import IO
 
-CALL = 0  # what the `Table` writes
+CALL = 0  # what the `GameContext` writes
 TICKET = 1  # of the job in hand
 PULSE = 2  # counts up while the worker waits for a bot in another process
 DOUBT = 3  # not 0 if a fault may be another bot's doing

@@ -24,7 +24,7 @@ def backstop(limit: float) -> float:
     return 20 * limit + 10
 
 
-class Census:
+class ProcessTree:
     """Who started whom. Listing all processes is slow, so the watchdogs share one list."""
 
     def __init__(self) -> None:
@@ -53,7 +53,7 @@ class Census:
         return found
 
 
-CENSUS = Census()
+PROCESS_TREE = ProcessTree()
 
 
 class Watchdog:
@@ -87,7 +87,7 @@ class Watchdog:
     def meet_family(self, at_once: bool = True) -> None:
         self._family_at, head = time.monotonic(), self._process
         with contextlib.suppress(psutil.Error):
-            found = head.children(recursive=True) if at_once else CENSUS.descendants(head.pid)
+            found = head.children(recursive=True) if at_once else PROCESS_TREE.descendants(head.pid)
             # One that is older is the child of an earlier process with the same number.
             younger = [one for one in found if one.create_time() >= head.create_time()]
             self.family = [one for one in {*self.family, *younger} if one.is_running()]

@@ -4,41 +4,41 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from battleboardz.arena.loading.importer import Resident
-from battleboardz.arena.processes.output_capture import Hear
+from battleboardz.arena.loading.importer import LoadedBot
+from battleboardz.arena.processes.output_capture import LogSink
 from battleboardz.model.entrants import Entrant
-from battleboardz.model.match_config import Terms
+from battleboardz.model.match_config import MatchConfig
 
 if TYPE_CHECKING:
-    from battleboardz.arena.proxies.bot_proxy import Outpost
+    from battleboardz.arena.proxies.bot_proxy import BotProxy
 
 MOST_KEPT = 64
 WEIGH_EVERY = 0.2
 
 
-class Outposts:
+class BotProcesses:
     """A worker's bot processes. Each serves game after game, until it fails or memory runs low."""
 
-    def __init__(self, terms: Terms, hear: Hear) -> None:
-        self._terms = terms
+    def __init__(self, config: MatchConfig, hear: LogSink) -> None:
+        self._config = config
         self._hear = hear
-        self._kept: dict[tuple[int, int], Outpost] = {}
+        self._kept: dict[tuple[int, int], BotProxy] = {}
         self._files: dict[int, dict[str, str]] = {}
         self._weighed_at = 0.0
 
     def makers(
-        self, seats: Sequence[int], residents: Sequence[Resident], isolate: bool
+        self, seats: Sequence[int], loaded_bots: Sequence[LoadedBot], isolate: bool
     ) -> list[Callable[[], Any] | None]:
         """For each seat, what makes its stand-in; None for a bot that runs in this process."""
         if self._kept and time.monotonic() - self._weighed_at > WEIGH_EVERY:
-            for outpost in self._kept.values():
-                outpost.end_if_swollen()
+            for proxy in self._kept.values():
+                proxy.end_if_swollen()
             self._weighed_at = time.monotonic()
         makers: list[Callable[[], Any] | None] = []
         for seat, index in enumerate(seats):
-            entrant = residents[seat].entrant
+            entrant = loaded_bots[seat].entrant
             if isolate or entrant.origin.kind == "cmd":
-                makers.append(self._outpost((index, seats[:seat].count(index)), entrant).sit)
+                makers.append(self._proxy((index, seats[:seat].count(index)), entrant).sit)
             else:
                 makers.append(None)
         return makers
@@ -50,24 +50,22 @@ class Outposts:
         return found
 
     def close(self) -> None:
-        for outpost in self._kept.values():
-            outpost.end()
+        for proxy in self._kept.values():
+            proxy.end()
 
-    def _outpost(self, key: tuple[int, int], entrant: Entrant) -> "Outpost":
-        outpost = self._kept.pop(key, None) or self._new(
-            entrant, self._files.setdefault(key[0], {})
-        )
-        self._kept[key] = outpost  # the most recently used is last
-        return outpost
+    def _proxy(self, key: tuple[int, int], entrant: Entrant) -> "BotProxy":
+        proxy = self._kept.pop(key, None) or self._new(entrant, self._files.setdefault(key[0], {}))
+        self._kept[key] = proxy  # the most recently used is last
+        return proxy
 
-    def _new(self, entrant: Entrant, files: dict[str, str]) -> "Outpost":
+    def _new(self, entrant: Entrant, files: dict[str, str]) -> "BotProxy":
         import psutil  # most workers never need it, nor the two modules below
 
-        from battleboardz.arena.proxies.isolated import Isolated
-        from battleboardz.arena.proxies.program import Program
+        from battleboardz.arena.proxies.isolated import IsolatedProxy
+        from battleboardz.arena.proxies.program import ProgramProxy
 
         crowded = len(self._kept) >= MOST_KEPT or psutil.virtual_memory().percent > 75
-        if crowded and len(self._kept) > self._terms.options["players"]:
+        if crowded and len(self._kept) > self._config.options["players"]:
             self._kept.pop(next(iter(self._kept))).end()
-        kind = Program if entrant.origin.kind == "cmd" else Isolated
-        return kind(entrant, self._terms, self._hear, files)
+        kind = ProgramProxy if entrant.origin.kind == "cmd" else IsolatedProxy
+        return kind(entrant, self._config, self._hear, files)

@@ -6,32 +6,32 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from battleboardz.arena.processes.launcher import Child, Gone, ending
-from battleboardz.arena.processes.output_capture import Hear
+from battleboardz.arena.processes.launcher import Child, ChildExited, ending
+from battleboardz.arena.processes.output_capture import LogSink
 from battleboardz.arena.processes.shared_status import PULSE
 from battleboardz.arena.processes.watchdog import POLL
 from battleboardz.core.faults import Forfeit, Kind, overran
 from battleboardz.core.files import MEGABYTE
 from battleboardz.core.seat import current_seat
 from battleboardz.model.entrants import Entrant
-from battleboardz.model.match_config import Terms
+from battleboardz.model.match_config import MatchConfig
 
 LONGEST_REPLY = MEGABYTE
 _requests = itertools.count(1)
 
 
-class Outpost:
+class BotProxy:
     """`files` collects the digests of those that the bot reads."""
 
     def __init__(
         self,
         entrant: Entrant,
-        terms: Terms,
-        hear: Hear,
+        config: MatchConfig,
+        hear: LogSink,
         files: dict[str, str],
     ) -> None:
         self.entrant = entrant
-        self.terms = terms
+        self.config = config
         self.hear = hear
         self.files = files
         self.seat = current_seat()
@@ -65,7 +65,7 @@ class Outpost:
 
     def end_if_swollen(self) -> None:
         """Between games, so that a slow leak costs the bot no game."""
-        limit = self.terms.limits.memory
+        limit = self.config.limits.memory
         if self.child is not None and limit is not None:
             watchdog = self.child.watchdog
             watchdog.over_memory(limit)
@@ -81,15 +81,15 @@ class Outpost:
         child, number = self.child, next(_requests)
         assert child is not None
         child.send(request)
-        asked_at, memory, beacon = (
+        asked_at, memory, shared_status = (
             time.monotonic(),
-            self.terms.limits.memory,
-            self.seat.table.beacon,
+            self.config.limits.memory,
+            self.seat.context.shared_status,
         )
         while True:
             try:
                 message = child.receive()
-            except Gone:
+            except ChildExited:
                 raise self.fail(
                     "crash", f"its process {ending(child.exit_status())} in {name}"
                 ) from None
@@ -98,8 +98,8 @@ class Outpost:
             now = time.monotonic()
             if now - self._checked_at >= POLL:
                 self._checked_at = now
-                if beacon is not None:
-                    beacon[PULSE] += 1
+                if shared_status is not None:
+                    shared_status[PULSE] += 1
                 if child.watchdog.over_memory(memory):
                     raise self.fail("memory", f"it used more than {memory} MB of memory")
                 if now - asked_at >= POLL and child.watchdog.over_time(

@@ -8,10 +8,10 @@ import msgspec
 
 from battleboardz.arena.loading.programs import command_words, program_path
 from battleboardz.arena.processes.launcher import Child
-from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, Outpost
+from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, BotProxy
 from battleboardz.core.errors import shorten
 from battleboardz.core.events import Event
-from battleboardz.core.faults import Forfeit, steady
+from battleboardz.core.faults import Forfeit, normalised
 from battleboardz.core.plain import plain
 from battleboardz.core.seat import CALLS, DECIDE, FINISH, INIT, OBSERVE
 from battleboardz.core.state import State
@@ -19,7 +19,7 @@ from battleboardz.core.state import State
 PROTOCOL = 1
 
 
-class Reply(msgspec.Struct):
+class ProgramReply(msgspec.Struct):
     id: int
     action: str | None = None
     actions: list[str] | None = None
@@ -35,10 +35,10 @@ def read_line(stream: IO[bytes]) -> bytes | None:
     return line or None
 
 
-class Program(Outpost):
+class ProgramProxy(BotProxy):
     _id = 0
     _cpu = 0.0
-    _wishes = Reply(0)
+    _wishes = ProgramReply(0)
 
     def start(self) -> Child:
         folder = self.entrant.origin.folders[0]
@@ -53,8 +53,8 @@ class Program(Outpost):
         self._wishes = self._ask(
             INIT,
             protocol=PROTOCOL,
-            game=self.terms.game_id,
-            options=self.terms.options,
+            game=self.config.game_id,
+            options=self.config.options,
             seat=self.seat.index,
             seed=self.seat.rng_seed() % 2**32,
             params=self.entrant.params,
@@ -86,17 +86,17 @@ class Program(Outpost):
     def _finish(self, state: State) -> None:
         self._ask(FINISH, state=state.to_dict())
 
-    def _ask(self, call: int, **fields: Any) -> Reply:
+    def _ask(self, call: int, **fields: Any) -> ProgramReply:
         self._id += 1
         left, name = self.seat.allowance(), "start" if call == INIT else CALLS[call]
         request = {"id": self._id, "type": name, "time_left": None if math.isinf(left) else left}
         lines = self.replies(name, msgspec.json.encode(request | fields) + b"\n")
         line = next(line for line in lines if line.strip()).removeprefix(b"\xef\xbb\xbf")
         try:
-            reply = msgspec.json.decode(line, type=Reply)
+            reply = msgspec.json.decode(line, type=ProgramReply)
         except (ValueError, RecursionError) as error:
             said = shorten(line.decode(errors="replace"), 60)
-            cause = steady(f"its reply to {name} is malformed ({error}): {said}")
+            cause = normalised(f"its reply to {name} is malformed ({error}): {said}")
             raise self.fail("illegal", cause) from None
         if reply.id != self._id:
             raise self.fail("illegal", f"its reply to {name} does not carry the request's id")

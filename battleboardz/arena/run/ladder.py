@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
-from battleboardz.arena.run.schedules import RECORDED_SEEDS, Fixture, rotations
+from battleboardz.arena.run.schedules import RECORDED_SEEDS, ScheduledGame, rotations
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
-from battleboardz.core.summary import Played
+from battleboardz.core.summary import GameResult
 from battleboardz.stats.ladder import Ladder
 from battleboardz.stats.results import CHUNK
 
@@ -30,17 +30,17 @@ class LadderSchedule:
         self._ladder = Ladder(max(names) + 1, players, budget)
         self._meetings = Counter[tuple[int, ...]]()
 
-    def next_round(self, withdrawn: Collection[int]) -> Iterator[Fixture] | None:
+    def next_round(self, withdrawn: Collection[int]) -> Iterator[ScheduledGame] | None:
         """None when the budget is spent."""
         tables = self._ladder.next_round([bot for bot in self._names if bot not in withdrawn])
         return itertools.chain.from_iterable(map(self._meet, tables)) if tables else None
 
-    def record(self, games: Iterable[Played]) -> None:
+    def record(self, games: Iterable[GameResult]) -> None:
         results = ((played.seats, played.summary.ranks) for played in games)
         while some := list(itertools.islice(results, CHUNK)):
             self._ladder.record(*np.array(some).swapaxes(0, 1))
 
-    def _meet(self, table: tuple[int, ...]) -> Iterator[Fixture]:
+    def _meet(self, table: tuple[int, ...]) -> Iterator[ScheduledGame]:
         """Every table goes through the same seeds, so that stored games serve again.
 
         Each begins at a place of its own, or the many that meet once would all play one board.
@@ -50,5 +50,5 @@ class LadderSchedule:
         keep = self._meetings[table] < RECORDED_SEEDS
         self._meetings[table] += 1
         number = block * SEED_BLOCK + (start + place) % SEED_BLOCK
-        fixtures = rotations(table, self._names, self._run_seed, number)
-        return (Fixture(number, one.seats, keep) for one in fixtures)
+        scheduled = rotations(table, self._names, self._run_seed, number)
+        return (ScheduledGame(number, one.seats, keep) for one in scheduled)

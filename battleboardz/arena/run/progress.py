@@ -6,7 +6,7 @@ from typing import Any
 from tqdm import tqdm
 
 
-class Voice:
+class Progress:
     """`quiet` leaves only the warnings."""
 
     def __init__(self, quiet: bool) -> None:

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.loading.games import find_game, origin_of
 from battleboardz.arena.loading.roster import Roster
-from battleboardz.arena.processes.channel import Line
-from battleboardz.arena.run.progress import Voice
+from battleboardz.arena.processes.channel import LogLine
+from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.run_log import RunLog
 from battleboardz.arena.run.runner import Runner
 from battleboardz.arena.run.settings import Settings
-from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Versions
+from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Fingerprints
 from battleboardz.arena.storage.output_folder import claimed
 from battleboardz.arena.storage.release import release
 from battleboardz.arena.storage.store import STORE_ERRORS, Store, explained
@@ -24,34 +24,34 @@ from battleboardz.arena.workers.pool import Pool, usable_cores
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.manifest import STORE, Manifest, entry, portable
-from battleboardz.model.match_config import Limits, Terms
+from battleboardz.model.match_config import Limits, MatchConfig
 
 if TYPE_CHECKING:
     from battleboardz.arena.cluster.client import Cluster
 
 
-class Arena:
+class Run:
     """First `find` the bots and put them in `entrants`; then, while `open`, use `running`.
 
     More entrants may be appended between two calls of `Runner.play`.
     """
 
     store: Store
-    run: int
+    id: int
 
     def __init__(self, settings: Settings, command: str) -> None:
         self.settings = settings
-        self.voice = Voice(settings.quiet)
+        self.progress = Progress(settings.quiet)
         self.game = game = find_game(settings.game, settings.game_options())
         self.folder = None if settings.out is None else Path(settings.out).expanduser()
         self.entrants: list[Entrant] = []
         limits = Limits(settings.move_time, settings.setup_time, settings.memory)
-        self.terms = Terms(
+        self.config = MatchConfig(
             origin_of(game), game.id, game.options, limits, settings.strict, settings.isolate
         )
         self.verdict = ""
         self._command = command
-        self._log = RunLog(self.voice)
+        self._log = RunLog(self.progress)
         self._cluster: Cluster | None = None
 
     def find(self, bots: Sequence[Any]) -> list[Entrant]:
@@ -61,8 +61,8 @@ class Arena:
     @contextlib.contextmanager
     def roster(self) -> Iterator[Roster]:
         """Bots' files are imported in another process, where they can do no harm to this one."""
-        with contextlib.closing(Supervisor(self.terms, [], self._log.write)) as scout:
-            yield Roster(self.game, scout.survey, self.voice.warn, self.settings.name_by)
+        with contextlib.closing(Supervisor(self.config, [], self._log.write)) as importer:
+            yield Roster(self.game, importer.import_file, self.progress.warn, self.settings.name_by)
 
     def names(self) -> dict[int, str]:
         """The entrants that can play, by index."""
@@ -84,12 +84,12 @@ class Arena:
                 stack.callback(self.store.close)
                 self._log.open(self.folder / "run.log")
                 stack.callback(self._log.close)
-                self._log.write(Line(logging.INFO, "", "run", self._command))
+                self._log.write(LogLine(logging.INFO, "", "run", self._command))
             try:
                 yield
             except KeyboardInterrupt as error:
                 if self.folder is not None and not isinstance(error, Interrupted):
-                    self.voice.warn(
+                    self.progress.warn(
                         f"The games played are stored, but the reports in {self.folder} are not "
                         "up to date. Run the same command again, without --fresh, to go on."
                     )
@@ -99,50 +99,50 @@ class Arena:
     def running(self, games: int | None) -> Iterator[Runner]:
         """Start a run of about that many games. However it ends, its finished games are stored."""
         settings, store = self.settings, self.store
-        self.run = store.add_run(self._manifest(set(), complete=False))
-        versions = Versions(store, self.terms, self.game.rules_version, settings.fresh)
+        self.id = store.add_run(self._manifest(set(), complete=False))
+        fingerprints = Fingerprints(store, self.config, self.game.rules_version, settings.fresh)
         pool, complete, sound = Pool(), False, True
-        own_game = self.terms.game.kind != "builtin"
+        own_game = self.config.game.kind != "builtin"
         runner = Runner(
-            settings, self.entrants, store, self.run, versions, pool, self.voice, own_game
+            settings, self.entrants, store, self.id, fingerprints, pool, self.progress, own_game
         )
         with _stopped_by_signals(runner):
             try:
                 with self._staffed(pool), contextlib.closing(pool):
-                    self.voice.begin(games)
+                    self.progress.begin(games)
                     yield runner
                 complete = True
             except STORE_ERRORS:
                 sound = False  # SQLite may have undone some games, which the run must not list
                 raise
             finally:
-                self.voice.end()
+                self.progress.end()
                 if sound:
-                    store.set_manifest(self.run, self._manifest(runner.withdrawn, complete))
+                    store.set_manifest(self.id, self._manifest(runner.withdrawn, complete))
                     runner.save()
         if self.folder is not None:
-            self.voice.note(_account(runner))
+            self.progress.note(_account(runner))
 
     def _staffed(self, pool: Pool) -> contextlib.AbstractContextManager[None]:
-        most, crew = self.settings.workers, (self.terms, self.entrants, self._log.write)
+        most, crew = self.settings.workers, (self.config, self.entrants, self._log.write)
         if self._cluster is not None:
-            return self._cluster.staffing(pool, most, self.voice.warn, *crew)
+            return self._cluster.staffing(pool, most, self.progress.warn, *crew)
         for _ in range(most or usable_cores()):
             pool.add(Supervisor(*crew))
         return contextlib.nullcontext()
 
     def _manifest(self, withdrawn: set[int], complete: bool) -> Manifest:
-        terms, folder = self.terms, self.folder or Path()
+        config, folder = self.config, self.folder or Path()
         return Manifest(
             release(),
             self._command,
             self.game.title,
-            terms.game_id,
-            portable(terms.game, folder),
-            terms.options,
-            terms.limits,
-            terms.strict,
-            terms.isolate,
+            config.game_id,
+            portable(config.game, folder),
+            config.options,
+            config.limits,
+            config.strict,
+            config.isolate,
             self.settings.anchor,
             [entry(one, index in withdrawn, folder) for index, one in enumerate(self.entrants)],
             complete,

@@ -7,20 +7,20 @@ from pathlib import Path
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from battleboardz.arena.processes.channel import Line
+from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.processes.output_capture import MOST_LOGGED, Quota
-from battleboardz.arena.run.progress import Voice
+from battleboardz.arena.run.progress import Progress
 from battleboardz.core.files import MEGABYTE
 
 LAST = "the last record"
 
 
 class LogFile(logging.FileHandler):
-    def __init__(self, path: Path, voice: Voice) -> None:
+    def __init__(self, path: Path, progress: Progress) -> None:
         super().__init__(path, encoding="utf-8", errors="replace")
         self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s [%(name)s] %(message)s"))
         self.finished = False
-        self._voice = voice
+        self._progress = progress
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.name is None and record.msg == LAST:
@@ -29,33 +29,33 @@ class LogFile(logging.FileHandler):
             super().emit(record)
 
     def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
-        self._voice.warn(f"Cannot write {self.baseFilename}. Is the disk full?")
+        self._progress.warn(f"Cannot write {self.baseFilename}. Is the disk full?")
 
 
 class RunLog:
     """Lines wait in memory until `open`, and a thread writes them from then on."""
 
-    def __init__(self, voice: Voice) -> None:
-        self._voice = voice
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
         self._quota = Quota()
         self._lock = threading.Lock()
         self._early: list[logging.LogRecord] = []
         self._handler: MultiProcessingHandler | None = None
 
     def open(self, path: Path) -> None:
-        file = LogFile(path, self._voice)
+        file = LogFile(path, self._progress)
         self._handler = MultiProcessingHandler("run.log", file)
         # The handler asks for the queue's size as it closes, which macOS cannot give.
         self._handler.queue.qsize = lambda: 0 if file.finished else 1
         for record in self._early:
             self._handler.handle(record)
 
-    def write(self, line: Line) -> None:
+    def write(self, line: LogLine) -> None:
         """ERROR is a forfeit, which has a quota of its own; CRITICAL also warns the user."""
         level, text = line.level, line.text
         if level == logging.CRITICAL:
             first_line = text.partition("\n")[0]
-            self._voice.warn(f"{line.bot}, in {line.place}: {first_line}", (line.bot, level))
+            self._progress.warn(f"{line.bot}, in {line.place}: {first_line}", (line.bot, level))
             level = logging.WARNING
         account = f"{line.bot} faults" if line.level >= logging.ERROR else line.bot
         with self._lock:

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from battleboardz.arena.errors import Interrupted
-from battleboardz.arena.run.progress import Voice
-from battleboardz.arena.run.schedules import Fixture, game_seed
+from battleboardz.arena.run.progress import Progress
+from battleboardz.arena.run.schedules import ScheduledGame, game_seed
 from battleboardz.arena.run.settings import Settings
-from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Versions, is_unsettled
-from battleboardz.arena.storage.spot_check import Witness, changed_bots
+from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Fingerprints, is_unsettled
+from battleboardz.arena.storage.spot_check import SpotCheck, changed_bots
 from battleboardz.arena.storage.store import Store
-from battleboardz.arena.workers.messages import Done, Job
+from battleboardz.arena.workers.messages import FinishedJob, Job
 from battleboardz.arena.workers.pool import Pool
-from battleboardz.core.summary import Played, Summary
+from battleboardz.core.summary import GameResult, Summary
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import GAME
 
@@ -26,14 +26,14 @@ SAVE_EVERY = 0.5
 
 
 @dataclass(slots=True)
-class Slot:
+class PendingGame:
     number: int
     seed: int
     seats: tuple[int, ...]
     seating: int
     why: str
     """Why it has to be played; empty if it came from the store."""
-    played: Played | None = None
+    played: GameResult | None = None
 
 
 class Runner:
@@ -43,9 +43,9 @@ class Runner:
         entrants: list[Entrant],
         store: Store,
         run: int,
-        versions: Versions,
+        fingerprints: Fingerprints,
         pool: Pool,
-        voice: Voice,
+        progress: Progress,
         own_game: bool,
     ) -> None:
         self.withdrawn: set[int] = set()
@@ -57,12 +57,12 @@ class Runner:
         self._entrants = entrants
         self._store = store
         self._run = run
-        self._versions = versions
+        self._fingerprints = fingerprints
         self._pool = pool
-        self._voice = voice
+        self._progress = progress
         self._own_game = own_game
         self._tickets = itertools.count(1)
-        self._flying: dict[int, Slot] = {}
+        self._flying: dict[int, PendingGame] = {}
         self._unlisted: list[tuple[int, tuple[int, ...]]] = []
         self._on_probation: dict[int, int] = {}
         self._always_kept: set[int] = set()
@@ -70,10 +70,10 @@ class Runner:
         self._seed = (-1, 0)
         self._enrolled = 0
 
-    def play(self, fixtures: Iterable[Fixture]) -> Iterator[Played]:
+    def play(self, scheduled: Iterable[ScheduledGame]) -> Iterator[GameResult]:
         """Each fixture's game, in order, but for those of withdrawn bots. Stop at any point."""
         self._enrol()
-        coming, window = iter(fixtures), deque[Slot]()
+        coming, window = iter(scheduled), deque[PendingGame]()
         more, passed = True, 0
         try:
             while more or window:
@@ -82,19 +82,19 @@ class Runner:
                     more = self._plan(coming, window)
                 self._collect(wait=not room and window[0].played is None)
                 while window and (window[0].played or self._is_dropped(window[0].seats)):
-                    slot, passed = window.popleft(), passed + 1
-                    if slot.played and not self._is_dropped(slot.seats):
-                        self._count(slot, slot.played)
-                        yield slot.played
-                self._voice.advance(passed)
+                    pending, passed = window.popleft(), passed + 1
+                    if pending.played and not self._is_dropped(pending.seats):
+                        self._count(pending, pending.played)
+                        yield pending.played
+                self._progress.advance(passed)
                 passed = 0
         except Interrupted:
-            for slot in window:
-                if slot.played and not self._is_dropped(slot.seats):
-                    self._count(slot, slot.played)
+            for pending in window:
+                if pending.played and not self._is_dropped(pending.seats):
+                    self._count(pending, pending.played)
             raise
         finally:
-            self._voice.advance(passed)
+            self._progress.advance(passed)
             self._flying.clear()
             self._drop_unwanted()
 
@@ -106,66 +106,70 @@ class Runner:
         self._saved_at = time.monotonic()
 
     def _enrol(self) -> None:
-        entrants, versions = self._entrants, self._versions
+        entrants, fingerprints = self._entrants, self._fingerprints
         if self._enrolled == len(entrants):
             return
         self._enrolled = len(entrants)
-        new = [i for i, one in enumerate(entrants) if i not in versions.ids and not one.error]
+        new = [i for i, one in enumerate(entrants) if i not in fingerprints.ids and not one.error]
         for index in new:
-            versions.enrol(index, entrants[index])
+            fingerprints.enrol(index, entrants[index])
             self._on_probation[index] = 0
             if not entrants[index].reloadable and self._store.path is not None:
                 self._always_kept.add(index)
         # The release's digest vouches for built-in rulers, if the game is built in too.
-        own = {i for i in versions.ids if self._own_game or entrants[i].origin.kind != "builtin"}
-        for index in changed_bots(new, own, versions, self._store, self._play_again):
+        own = {
+            i for i in fingerprints.ids if self._own_game or entrants[i].origin.kind != "builtin"
+        }
+        for index in changed_bots(new, own, fingerprints, self._store, self._play_again):
             why = f"{entrants[index].name} no longer plays a stored game as it did"
-            versions.renew(index, entrants[index], why)
+            fingerprints.renew(index, entrants[index], why)
 
-    def _play_again(self, witnesses: list[Witness]) -> list[Summary]:
-        jobs = [Job(next(self._tickets), one.seed, one.seats) for one in witnesses]
-        slots = [Slot(0, job.seed, job.seats, 0, "") for job in jobs]
-        self._flying |= {job.ticket: slot for job, slot in zip(jobs, slots, strict=True)}
+    def _play_again(self, spot_checks: list[SpotCheck]) -> list[Summary]:
+        jobs = [Job(next(self._tickets), one.seed, one.seats) for one in spot_checks]
+        pending_games = [PendingGame(0, job.seed, job.seats, 0, "") for job in jobs]
+        self._flying |= {
+            job.ticket: pending for job, pending in zip(jobs, pending_games, strict=True)
+        }
         self._pool.submit(jobs)
         while self._flying:
             self._collect(wait=True)
-        return [slot.played.summary for slot in slots if slot.played]
+        return [pending.played.summary for pending in pending_games if pending.played]
 
-    def _plan(self, coming: Iterator[Fixture], window: deque[Slot]) -> bool:
+    def _plan(self, coming: Iterator[ScheduledGame], window: deque[PendingGame]) -> bool:
         """Look up the next fixtures, send off those not stored, and say whether more may come."""
         jobs, taken = [], list(itertools.islice(coming, STRIDE))
         keep_all = self._settings.record == "all"
         for number, seats, early in taken:
             if number != self._seed[0]:
                 self._seed = number, game_seed(self._settings.seed, number)
-            slot = Slot(number, self._seed[1], seats, *self._versions.seating(seats))
-            window.append(slot)
-            if not slot.why:
-                self._look_up(slot, keep_all)
-            if slot.why and not self._is_dropped(seats):
+            pending = PendingGame(number, self._seed[1], seats, *self._fingerprints.seating(seats))
+            window.append(pending)
+            if not pending.why:
+                self._look_up(pending, keep_all)
+            if pending.why and not self._is_dropped(seats):
                 keep = keep_all or early or not self._always_kept.isdisjoint(seats)
-                jobs.append(Job(next(self._tickets), slot.seed, seats, keep))
-                self._flying[jobs[-1].ticket] = slot
+                jobs.append(Job(next(self._tickets), pending.seed, seats, keep))
+                self._flying[jobs[-1].ticket] = pending
         self._pool.submit(jobs)
         return len(taken) == STRIDE
 
-    def _look_up(self, slot: Slot, needs_actions: bool) -> None:
-        found = self._store.find(slot.seating, slot.number, slot.seed)
+    def _look_up(self, pending: PendingGame, needs_actions: bool) -> None:
+        found = self._store.find(pending.seating, pending.number, pending.seed)
         if found is None:
-            slot.why = NOT_PLAYED
+            pending.why = NOT_PLAYED
         elif found[1].faults and is_unsettled(found[1]):
-            slot.why = "they were lost on time, on memory or by a crash"
+            pending.why = "they were lost on time, on memory or by a crash"
         elif needs_actions and not found[2]:
-            slot.why = "their actions had not been kept"
+            pending.why = "their actions had not been kept"
         else:
-            slot.played = Played(found[0], slot.seed, slot.seats, found[1], found[2])
+            pending.played = GameResult(found[0], pending.seed, pending.seats, found[1], found[2])
 
     def _collect(self, wait: bool) -> None:
         for results in self._pool.collect(0.1 if wait else 0):
             for index, files in results.files.items():
-                for name in self._versions.note_files(index, files):
+                for name in self._fingerprints.note_files(index, files):
                     bot = "the game" if index == GAME else self._entrants[index].name
-                    self._voice.warn(
+                    self._progress.warn(
                         f"{name} changed while {bot} was using it: run again to be sure."
                     )
             for game in results.games:
@@ -175,19 +179,23 @@ class Runner:
         if time.monotonic() - self._saved_at > SAVE_EVERY or len(self._unlisted) > 20 * STRIDE:
             self.save()
 
-    def _land(self, game: Done) -> None:
-        slot = self._flying.pop(game.ticket, None)
-        if slot is not None:
-            row = slot.seating and self._store.add_game(slot.seating, slot.number, slot.seed, game)
-            slot.played = Played(row, slot.seed, slot.seats, game.summary, game.detail is not None)
+    def _land(self, game: FinishedJob) -> None:
+        pending = self._flying.pop(game.ticket, None)
+        if pending is not None:
+            row = pending.seating and self._store.add_game(
+                pending.seating, pending.number, pending.seed, game
+            )
+            pending.played = GameResult(
+                row, pending.seed, pending.seats, game.summary, game.detail is not None
+            )
 
-    def _count(self, slot: Slot, played: Played) -> None:
-        self.reasons[slot.why] += 1
+    def _count(self, pending: PendingGame, played: GameResult) -> None:
+        self.reasons[pending.why] += 1
         self._unlisted.append((played.row, played.seats))
         if self._on_probation:
             self._judge_probation(played)
 
-    def _judge_probation(self, played: Played) -> None:
+    def _judge_probation(self, played: GameResult) -> None:
         """A game that ended by someone else's forfeit proves nothing either way."""
         faults = {played.seats[fault.seat]: fault for fault in played.summary.faults}
         for index in self._on_probation.keys() & played.seats:
@@ -201,10 +209,12 @@ class Runner:
     def _withdraw(self, index: int, cause: str) -> None:
         self.withdrawn.add(index)
         name = self._entrants[index].name
-        self._voice.warn(
+        self._progress.warn(
             f"{name} is withdrawn: it failed in its first {PROBATION} games ({cause})."
         )
-        for ticket in [ticket for ticket, slot in self._flying.items() if index in slot.seats]:
+        for ticket in [
+            ticket for ticket, pending in self._flying.items() if index in pending.seats
+        ]:
             del self._flying[ticket]
         self._drop_unwanted()
 

@@ -12,7 +12,7 @@ SAMPLE = 30
 RECORDED_SEEDS = 2
 
 
-class Fixture(NamedTuple):
+class ScheduledGame(NamedTuple):
     number: int
     """Which of the run's seeds it is played on."""
     seats: tuple[int, ...]
@@ -48,7 +48,7 @@ class Schedule:
         self.tables = len(self._sample(0)) if self.sampled else self.all_tables
         self.games = self.seeds * self.tables * players
 
-    def __iter__(self) -> Iterator[Fixture]:
+    def __iter__(self) -> Iterator[ScheduledGame]:
         for number in range(self.seeds):
             every = itertools.combinations(self._guests, self._places)
             for guests in self._sample(number) if self.sampled else every:
@@ -76,7 +76,7 @@ class Schedule:
 
 def rotations(
     table: Sequence[int], names: dict[int, str], run_seed: int, number: int
-) -> Iterator[Fixture]:
+) -> Iterator[ScheduledGame]:
     """One seed's games of a table: each bot once in each seat.
 
     With three or more, the order round the table is shuffled, by the seed and the names alone.
@@ -88,23 +88,23 @@ def rotations(
     return _round_the_table(order, number)
 
 
-def _round_the_table(order: list[int], number: int) -> Iterator[Fixture]:
+def _round_the_table(order: list[int], number: int) -> Iterator[ScheduledGame]:
     for first in range(len(order)):
-        yield Fixture(number, (*order[first:], *order[:first]), number < RECORDED_SEEDS)
+        yield ScheduledGame(number, (*order[first:], *order[:first]), number < RECORDED_SEEDS)
 
 
-def mirrored(one: int, other: int, players: int, run_seed: int, number: int) -> list[Fixture]:
+def mirrored(one: int, other: int, players: int, run_seed: int, number: int) -> list[ScheduledGame]:
     """One seed's games of two bots that fill the table between them, and then swap every seat."""
     sides = [seat % 2 for seat in range(players)]
     if players > 2:
         Dice(stream_key(run_seed, f"order {number}")).shuffle(sides)
     return [
-        Fixture(number, tuple(pair[side] for side in sides), number < RECORDED_SEEDS)
+        ScheduledGame(number, tuple(pair[side] for side in sides), number < RECORDED_SEEDS)
         for pair in ((one, other), (other, one))
     ]
 
 
-class Panel:
+class FixedOpponents:
     """Opponents that any bot meets in the same seats on the same seeds, each equally often.
 
     If they are too few for the table, they sit more than once.
@@ -121,7 +121,7 @@ class Panel:
         self.games = len(self.tables) * players
         """For one bot on one seed."""
 
-    def fixtures(self, bot: int, number: int) -> Iterator[Fixture]:
+    def scheduled(self, bot: int, number: int) -> Iterator[ScheduledGame]:
         """Table by table, with the bot once in each seat."""
         for table in self.tables:
             others = list(table)

@@ -11,7 +11,7 @@ from battleboardz.arena.storage.release import release
 from battleboardz.arena.storage.store import Store
 from battleboardz.core.summary import Summary
 from battleboardz.model.entrants import Entrant
-from battleboardz.model.match_config import GAME, Terms
+from battleboardz.model.match_config import GAME, MatchConfig
 
 NOT_PLAYED = "they had not been played"
 
@@ -21,16 +21,16 @@ def is_unsettled(summary: Summary) -> bool:
     return any(fault.kind in ("time", "memory", "crash") for fault in summary.faults)
 
 
-def context_of(terms: Terms, rules_version: int) -> str:
+def context_of(config: MatchConfig, rules_version: int) -> str:
     """All of a game's key but the seed, the bots, and the files that the rules read."""
-    game = terms.game
+    game = config.game
     code = [
         game.member,
         steady_digest(game.payload),
         {n: digest(s) for n, s in game.sources.items()},
     ]
-    rules = [terms.game_id, rules_version, terms.options, code]
-    parts = [release(), rules, structs.astuple(terms.limits), terms.strict, terms.isolate]
+    rules = [config.game_id, rules_version, config.options, code]
+    parts = [release(), rules, structs.astuple(config.limits), config.strict, config.isolate]
     return digest(json.dumps(parts, sort_keys=True).encode())
 
 
@@ -43,10 +43,10 @@ def identity_of(entrant: Entrant) -> str:
     return digest(json.dumps(parts, sort_keys=True).encode())
 
 
-class Versions:
+class Fingerprints:
     """A version is one bot, or the run's terms, while its code and its files stay as they are."""
 
-    def __init__(self, store: Store, terms: Terms, rules_version: int, fresh: bool) -> None:
+    def __init__(self, store: Store, config: MatchConfig, rules_version: int, fresh: bool) -> None:
         self.ids: dict[int, int] = {}
         """By index among the entrants."""
         self._store = store
@@ -55,11 +55,11 @@ class Versions:
         self._files: dict[int, tuple[int, dict[str, str]]] = {}
         self._news: dict[int, str] = {}
         self._seatings: dict[tuple[int, ...], tuple[int, str]] = {}
-        context = context_of(terms, rules_version)
-        found, _ = self._stored_version(Entrant("", terms.game, ""), context)
+        context = context_of(config, rules_version)
+        found, _ = self._stored_version(Entrant("", config.game, ""), context)
         self._files[GAME] = found or (store.add_version("", context, {}), {})
-        self._terms = self._files[GAME][0]
-        self.stored = store.seatings(self._terms)
+        self._config = self._files[GAME][0]
+        self.stored = store.seatings(self._config)
         """The seatings that earlier runs on these terms made, by their versions."""
 
     def enrol(self, index: int, entrant: Entrant) -> None:
@@ -117,7 +117,7 @@ class Versions:
             if versions in self.stored:
                 found = self.stored[versions], ""
             else:
-                found = self._store.add_seating(self._terms, versions), self._why_new(seats)
+                found = self._store.add_seating(self._config, versions), self._why_new(seats)
             self._seatings[seats] = found
         return found
 

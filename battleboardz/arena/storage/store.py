@@ -16,10 +16,10 @@ import msgspec
 from msgspec import msgpack
 
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.workers.messages import Done
+from battleboardz.arena.workers.messages import FinishedJob
 from battleboardz.core.errors import InputError
-from battleboardz.core.summary import Played, Summary
-from battleboardz.model.action_log import Detail, read_detail
+from battleboardz.core.summary import GameResult, Summary
+from battleboardz.model.action_log import ActionLog, read_action_log
 from battleboardz.model.manifest import Manifest
 
 APPLICATION = int.from_bytes(b"BBZs")
@@ -130,12 +130,12 @@ class Store:
     def set_files(self, version: int, files: dict[str, str]) -> None:
         self._db.execute("UPDATE versions SET files = ? WHERE id = ?", (json.dumps(files), version))
 
-    def seatings(self, terms: int) -> dict[tuple[int, ...], int]:
-        rows = self._db.execute("SELECT versions, id FROM seatings WHERE terms = ?", (terms,))
+    def seatings(self, config: int) -> dict[tuple[int, ...], int]:
+        rows = self._db.execute("SELECT versions, id FROM seatings WHERE terms = ?", (config,))
         return {read_ids(versions): id for versions, id in rows}
 
-    def add_seating(self, terms: int, versions: Sequence[int]) -> int:
-        return self._insert("seatings", terms, json.dumps(versions))
+    def add_seating(self, config: int, versions: Sequence[int]) -> int:
+        return self._insert("seatings", config, json.dumps(versions))
 
     # Games
 
@@ -161,14 +161,14 @@ class Store:
         query = "SELECT DISTINCT number, seed FROM games WHERE seating = ? LIMIT 4"
         return self._db.execute(query, (seating,)).fetchall()
 
-    def add_game(self, seating: int, number: int, seed: int, game: Done) -> int:
+    def add_game(self, seating: int, number: int, seed: int, game: FinishedJob) -> int:
         values = seating, number, seed, msgpack.encode(game.summary), game.metrics, game.detail
         query = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)"
         return self._db.execute(query, values).lastrowid or 0
 
-    def detail(self, row: int) -> Detail | None:
+    def detail(self, row: int) -> ActionLog | None:
         packed = self._one("SELECT detail FROM games WHERE id = ?", row)
-        return None if packed is None else read_detail(packed)
+        return None if packed is None else read_action_log(packed)
 
     # Runs
 
@@ -195,10 +195,10 @@ class Store:
             self._one("SELECT manifest FROM runs WHERE id = ?", run), type=Manifest
         )
 
-    def played(self, run: int) -> Iterator[Played]:
+    def played(self, run: int) -> Iterator[GameResult]:
         """The run's games, in its order."""
         for seats, row in self._listed(run, "games.id, seed, summary, detail IS NOT NULL"):
-            yield Played(row[0], row[1], seats, read_summary(row[2]), bool(row[3]))
+            yield GameResult(row[0], row[1], seats, read_summary(row[2]), bool(row[3]))
 
     def metrics(self, run: int) -> Iterator[tuple[int, tuple[int, ...], list[Any]]]:
         """The seed, the seats and the recorded values of each game that has any."""

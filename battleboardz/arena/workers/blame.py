@@ -7,12 +7,12 @@ import sys
 import time
 from typing import Literal, NamedTuple
 
-from battleboardz.arena.loading.import_hooks import STREET
+from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.import_scope import is_users_code
 from battleboardz.arena.loading.importer import shown
 from battleboardz.arena.processes.launcher import ending
 from battleboardz.arena.processes.shared_status import DOUBT
-from battleboardz.arena.workers.messages import Verdict
+from battleboardz.arena.workers.messages import ForcedForfeit
 from battleboardz.core.faults import overran
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import CALLS, FINISH
@@ -39,16 +39,16 @@ class Death(NamedTuple):
     doubt: bool
     last_words: str
 
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> ForcedForfeit | None:
         """None if the blame is unclear. A bot's memory cannot be told from its opponent's."""
         name, finishing = CALLS[self.call], self.call == FINISH
         if not self.call or self.doubt:
             return None
         if self.kind == "time":
-            return Verdict(self.seat, self.calls, finishing, "time", overran(name).cause)
+            return ForcedForfeit(self.seat, self.calls, finishing, "time", overran(name).cause)
         if self.kind == "crash" and ((self.status or 0) >= 0 or self.status in CRASHES):
             cause = f"its process {ending(self.status)} in {name}"
-            return Verdict(self.seat, self.calls, finishing, "crash", cause)
+            return ForcedForfeit(self.seat, self.calls, finishing, "crash", cause)
         return None
 
     def fate(self, limits: Limits) -> str:
@@ -77,12 +77,12 @@ class Doubts:
     That is a thread, an alarm, or so many objects that collecting them takes long.
     """
 
-    def __init__(self, beacon: memoryview, move_time: float | None) -> None:
-        self._beacon = beacon
+    def __init__(self, shared_status: memoryview, move_time: float | None) -> None:
+        self._shared_status = shared_status
         self._long_pause = (move_time or float("inf")) / 10
         self._collecting_since = 0.0
         self._lasting = False
-        STREET.on_thread = self._raise
+        IMPORT_HOOKS.on_thread = self._raise
         gc.callbacks.append(self._time_collection)
 
     def spoil(self, referee: Referee) -> bool:
@@ -97,14 +97,14 @@ class Doubts:
         return self._lasting and "time" in kinds
 
     def _raise(self) -> None:
-        self._lasting, self._beacon[DOUBT] = True, 1
+        self._lasting, self._shared_status[DOUBT] = True, 1
 
     def _time_collection(self, phase: str, facts: dict[str, int]) -> None:
         if facts["generation"] < 2 or self._lasting:
             return
         if phase == "start":
-            self._collecting_since, self._beacon[DOUBT] = time.process_time(), 1
+            self._collecting_since, self._shared_status[DOUBT] = time.process_time(), 1
         elif time.process_time() - self._collecting_since > self._long_pause:
             self._raise()
         else:
-            self._beacon[DOUBT] = 0
+            self._shared_status[DOUBT] = 0

@@ -7,7 +7,7 @@ from battleboardz.core.summary import Summary
 from battleboardz.model.entrants import Entrant, Origin
 
 
-class Verdict(Struct, frozen=True):
+class ForcedForfeit(Struct, frozen=True):
     """A seat's call that ended an earlier try at a game. This time it forfeits instead."""
 
     seat: int
@@ -24,7 +24,7 @@ class Job(Struct, array_like=True, gc=False):
     """Indexes into the run's entrants."""
     keep: bool = False
     isolate: bool = False
-    verdicts: tuple[Verdict, ...] = ()
+    verdicts: tuple[ForcedForfeit, ...] = ()
     probe: tuple[int, bool] | None = None
     """For `bbz check`: the seat to take notes on, and whether to profile it."""
     losses: int = 0
@@ -37,23 +37,23 @@ class Batch(Struct, tag=True):
     """Those that this worker has not met yet."""
 
 
-class Look(Struct, tag=True):
+class ImportRequest(Struct, tag=True):
     origin: Origin
 
 
-class Done(Struct, array_like=True, gc=False):
+class FinishedJob(Struct, array_like=True, gc=False):
     ticket: int
     summary: Summary
     detail: bytes | None
-    """A `Detail`, compressed."""
+    """A `ActionLog`, compressed."""
     metrics: bytes | None
     """A list of (seat, turn, key, value)."""
     notes: bytes | None = None
     """A probe's `Notes`."""
 
 
-class Results(Struct, tag=True):
-    games: list[Done]
+class BatchResults(Struct, tag=True):
+    games: list[FinishedJob]
     files: dict[int, dict[str, str]]
     """For each entrant and the `GAME`, the files that it has newly read."""
     last: bool

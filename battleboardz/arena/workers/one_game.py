@@ -3,9 +3,9 @@
 import operator
 from collections.abc import Sequence
 
-from battleboardz.arena.loading.global_rng import GLOBALS
-from battleboardz.arena.loading.import_hooks import STREET
-from battleboardz.arena.loading.import_scope import Home
+from battleboardz.arena.loading.global_rng import GLOBAL_RNG
+from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
+from battleboardz.arena.loading.import_scope import ImportScope
 from battleboardz.core.actions import checksum
 from battleboardz.core.dice import stream_key
 from battleboardz.core.referee import Referee
@@ -14,14 +14,14 @@ from battleboardz.core.summary import Summary
 TALLIES = operator.attrgetter("played", "skipped", "thinking_ns", "read_clock")
 
 
-def play(referee: Referee, homes: Sequence[Home | None]) -> None:
+def play(referee: Referee, scopes: Sequence[ImportScope | None]) -> None:
     """Play the game with the global generators seeded, and each bot among its own modules."""
-    GLOBALS.seed(stream_key(referee.table.seed, "globals"))
-    STREET.seat(homes, referee.table)
+    GLOBAL_RNG.seed(stream_key(referee.context.seed, "globals"))
+    IMPORT_HOOKS.seat(scopes, referee.context)
     try:
         referee.play()
     finally:
-        STREET.rise()
+        IMPORT_HOOKS.end_game()
 
 
 def summarise(referee: Referee) -> Summary:

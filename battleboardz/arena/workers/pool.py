@@ -10,21 +10,21 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Protocol
 
-from battleboardz.arena.workers.messages import Job, Results
+from battleboardz.arena.workers.messages import BatchResults, Job
 
 BATCH_SECONDS = 0.3
 LARGEST_BATCH = 1000
 
 
-class Departed(Exception):
+class RunnerLeft(Exception):
     """A hand will play no more, and none of its last batch counts."""
 
 
-class Hand(Protocol):
+class BatchRunner(Protocol):
     """Something that plays batches, here or on another machine."""
 
-    def play(self, jobs: list[Job], deliver: Callable[[Results], None]) -> list[Job]:
-        """Play some of the jobs, and give back the rest. May raise `Departed`."""
+    def play(self, jobs: list[Job], deliver: Callable[[BatchResults], None]) -> list[Job]:
+        """Play some of the jobs, and give back the rest. May raise `RunnerLeft`."""
 
     def close(self) -> None: ...
 
@@ -44,18 +44,18 @@ class Pool:
     """Jobs are begun in the order given, and their results come back as they are ready."""
 
     def __init__(self) -> None:
-        self._hands: dict[Hand, threading.Thread] = {}
+        self._hands: dict[BatchRunner, threading.Thread] = {}
         self._waiting: collections.deque[Job] = collections.deque()
         self._wanted: Callable[[Job], bool] = lambda job: True
         self._changed = threading.Condition()
-        self._results: queue.SimpleQueue[Results | BaseException] = queue.SimpleQueue()
+        self._results: queue.SimpleQueue[BatchResults | BaseException] = queue.SimpleQueue()
         self._closed = False
 
     @property
     def size(self) -> int:
         return len(self._hands) or 1
 
-    def add(self, hand: Hand) -> None:
+    def add(self, hand: BatchRunner) -> None:
         """From any thread, at any time."""
         with self._changed:
             if not self._closed:
@@ -77,14 +77,14 @@ class Pool:
             self._wanted = wanted
             self._waiting = collections.deque(filter(wanted, self._waiting))
 
-    def collect(self, timeout: float) -> list[Results]:
+    def collect(self, timeout: float) -> list[BatchResults]:
         found = []
         with contextlib.suppress(queue.Empty):
             found.append(self._results.get(timeout=timeout))
             while len(found) < 64:
                 found.append(self._results.get_nowait())
-        results = [one for one in found if isinstance(one, Results)]
-        for error in (one for one in found if not isinstance(one, Results)):
+        results = [one for one in found if isinstance(one, BatchResults)]
+        for error in (one for one in found if not isinstance(one, BatchResults)):
             if not results:
                 raise error
             self._results.put(error)  # finished games are stored first
@@ -102,7 +102,7 @@ class Pool:
             thread.join(max(0, deadline - time.monotonic()))
             hand.close()  # it may have been starting a worker the first time
 
-    def _feed(self, hand: Hand) -> None:
+    def _feed(self, hand: BatchRunner) -> None:
         size = 1
         try:
             while jobs := self._take(size):
@@ -111,7 +111,7 @@ class Pool:
                 pace = (len(jobs) - len(left)) / max(time.monotonic() - began, 1e-6)
                 size = max(1, min(int(pace * BATCH_SECONDS), 8 * size, LARGEST_BATCH))
                 self._put_back(left)
-        except Departed:
+        except RunnerLeft:
             with self._changed:
                 del self._hands[hand]
                 self._put_back(jobs)

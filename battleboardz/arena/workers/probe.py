@@ -17,7 +17,7 @@ Function = tuple[str, int, str]
 """Its file, line and name."""
 
 
-class Call(Struct, array_like=True):
+class ProfiledCall(Struct, array_like=True):
     """All the calls from one function to another. Times are in seconds."""
 
     caller: Function
@@ -36,7 +36,7 @@ class Notes(Struct, array_like=True):
     read_clock: bool
     effort: int
     """How often the bot copied the state or read the clock: a measure of how far it searched."""
-    calls: list[Call]
+    calls: list[ProfiledCall]
 
 
 class Probe:
@@ -47,8 +47,8 @@ class Probe:
         self._effort = 0
         self._profile = cProfile.Profile() if profile else None
         if profile:
-            referee.table.enforce = False
-            referee.table.move_ns //= PROFILE_SLACK
+            referee.context.enforce = False
+            referee.context.move_ns //= PROFILE_SLACK
         if not self._seat.remote:
             player = referee._players[seat]
             make = player.make
@@ -93,7 +93,7 @@ class Probe:
 
         return call
 
-    def _calls(self) -> list[Call]:
+    def _calls(self) -> list[ProfiledCall]:
         if self._profile is None:
             return []
         self._profile.create_stats()
@@ -101,5 +101,7 @@ class Probe:
         calls = []
         for callee, (_, count, own, total, callers) in stats.items():
             edges = callers or {("", 0, ""): (count, count, own, total)}
-            calls += [Call(caller, callee, edge[0], *edge[2:]) for caller, edge in edges.items()]
+            calls += [
+                ProfiledCall(caller, callee, edge[0], *edge[2:]) for caller, edge in edges.items()
+            ]
         return [call for call in calls if "_lsprof" not in call.callee[2]]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from battleboardz.arena.loading.importer import Resident
+from battleboardz.arena.loading.importer import LoadedBot
 from battleboardz.core.faults import Forfeit
 from battleboardz.core.record import Record
 from battleboardz.core.ruler import Ruler
@@ -10,18 +10,18 @@ from battleboardz.core.state import State
 from battleboardz.model.entrants import Entrant, Origin
 
 
-def understudy(record: Record, seat: int) -> Resident:
+def recorded_bot(record: Record, seat: int) -> LoadedBot:
     """It plays that seat's stored actions, for as long as they fit."""
     actions = (action for mover, _, action in record.steps() if mover == seat)
     end = Forfeit("illegal", "it only repeats its stored actions, and the game has left them")
     for fault in record._faults:
         end = Forfeit(fault.kind, fault.cause) if fault.seat == seat else end
 
-    class Understudy(Ruler):
+    class RecordedBot(Ruler):
         def decide(self, state: State) -> Any:
             action = next(actions, None)
             if action is None or not state.is_legal(action):
                 raise end
             return action
 
-    return Resident(Entrant(record.bots[seat], Origin("pickle"), ""), record.game, Understudy)
+    return LoadedBot(Entrant(record.bots[seat], Origin("pickle"), ""), record.game, RecordedBot)

@@ -14,19 +14,26 @@ from typing import Any
 from msgspec import DecodeError, msgpack, structs
 
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.loading.importer import Survey
-from battleboardz.arena.processes.channel import Line, frame, read_frame
-from battleboardz.arena.processes.launcher import Child, Gone, python_command
+from battleboardz.arena.loading.importer import ImportResult
+from battleboardz.arena.processes.channel import LogLine, frame, read_frame
+from battleboardz.arena.processes.launcher import Child, ChildExited, python_command
 from battleboardz.arena.processes.shared_status import CALL, DOUBT, PULSE, SIZE, TICKET, mapped
 from battleboardz.arena.processes.watchdog import POLL
 from battleboardz.arena.workers.blame import Death
-from battleboardz.arena.workers.messages import Batch, Done, Failure, Job, Look, Results
+from battleboardz.arena.workers.messages import (
+    Batch,
+    BatchResults,
+    Failure,
+    FinishedJob,
+    ImportRequest,
+    Job,
+)
 from battleboardz.core.seat import DECIDE, OBSERVE
 from battleboardz.core.summary import game_id
 from battleboardz.model.entrants import Entrant, Origin
-from battleboardz.model.match_config import Terms
+from battleboardz.model.match_config import MatchConfig
 
-DECODER: msgpack.Decoder[Any] = msgpack.Decoder(Results | Line | Survey | Failure)
+DECODER: msgpack.Decoder[Any] = msgpack.Decoder(BatchResults | LogLine | ImportResult | Failure)
 MOST_LOSSES = 3
 LEAST_PATIENCE = 3.0  # seconds, for the rules and our own code
 MOST_CROWD = 1000
@@ -41,12 +48,12 @@ class Supervisor:
 
     def __init__(
         self,
-        terms: Terms,
+        config: MatchConfig,
         entrants: Sequence[Entrant] | Mapping[int, Entrant],
-        log: Callable[[Line], None],
+        log: Callable[[LogLine], None],
         folder: str | None = None,
     ) -> None:
-        self._terms = terms
+        self._config = config
         self._entrants = entrants
         self._log = log
         self._folder = folder
@@ -60,60 +67,70 @@ class Supervisor:
 
     def start(self) -> Child:
         if self._child is None:
-            descriptor, self._beacon_path = tempfile.mkstemp(prefix="bbz-")
+            descriptor, self._status_path = tempfile.mkstemp(prefix="bbz-")
             with os.fdopen(descriptor, "r+b") as file:
                 file.write(bytes(SIZE))  # on a full disk, a sparse file would crash its user
                 file.flush()
-                self._beacon = mapped(file)
-            command = python_command("arena.workers.worker", self._beacon_path)
+                self._shared_status = mapped(file)
+            command = python_command("arena.workers.worker", self._status_path)
             read = functools.partial(read_frame, most=sys.maxsize)
             self._met, self._last_output, self._crowds = set(), "", []
             self._child = Child(command, read, self._hear_output, self._folder)
-            self._child.send(frame(self._terms))
+            self._child.send(frame(self._config))
         return self._child
 
     def stop(self) -> None:
         child, self._child = self._child, None
         if child is not None:
             child.end()
-            self._beacon = memoryview(self._beacon.tobytes()).cast("q")  # unmaps the file
-            self._drop_beacon_file()
+            self._shared_status = memoryview(self._shared_status.tobytes()).cast(
+                "q"
+            )  # unmaps the file
+            self._drop_status_file()
 
     def close(self) -> None:
         """May be called from another thread, to make `play` return at once."""
         self._closed = True
         self.stop()
 
-    def survey(self, origin: Origin) -> Survey:
+    def import_file(self, origin: Origin) -> ImportResult:
         was_used = self._child is not None
         try:
-            found = next(m for m in self._replies(Look(origin), True) if isinstance(m, Survey))
+            found = next(
+                m for m in self._replies(ImportRequest(origin), True) if isinstance(m, ImportResult)
+            )
         except Lost as lost:
-            death, limits = lost.args[0], self._terms.limits
+            death, limits = lost.args[0], self._config.limits
             if was_used and (death.doubt or death.kind != "time"):
-                return self.survey(origin)  # the memory or threads may have been an earlier bot's
+                return self.import_file(
+                    origin
+                )  # the memory or threads may have been an earlier bot's
             if not death.call or death.kind == "failure":
                 raise RunError(
                     f"A worker {death.fate(limits)}.\n{death.last_words}".strip()
                 ) from None
-            found = Survey(error=death.in_import(origin.where, limits))
+            found = ImportResult(error=death.in_import(origin.where, limits))
         if found.error:
-            self._log(Line(logging.ERROR, "", "loading", f"{found.error}\n{found.trace}".rstrip()))
-        if self._terms.isolate:
+            self._log(
+                LogLine(logging.ERROR, "", "loading", f"{found.error}\n{found.trace}".rstrip())
+            )
+        if self._config.isolate:
             self.stop()  # one bot's import must not touch the next one's
         return found
 
-    def play(self, jobs: list[Job], deliver: Callable[[Results], None]) -> list[Job]:
+    def play(self, jobs: list[Job], deliver: Callable[[BatchResults], None]) -> list[Job]:
         """Play some of the jobs, and give back the rest."""
         self.start()
         self._jobs = left = {job.ticket: job for job in jobs}
         needed = {index for job in jobs for index in job.seats}
         batch = Batch(jobs, {index: self._entrants[index] for index in needed - self._met})
         self._met |= needed
-        isolated = self._terms.isolate or any(job.isolate for job in jobs)
-        has_outposts = isolated or any(self._entrants[i].origin.kind == "cmd" for i in self._met)
+        isolated = self._config.isolate or any(job.isolate for job in jobs)
+        has_bot_processes = isolated or any(
+            self._entrants[i].origin.kind == "cmd" for i in self._met
+        )
         try:
-            for results in self._replies(batch, not has_outposts):
+            for results in self._replies(batch, not has_bot_processes):
                 for game in results.games:
                     del left[game.ticket]
                     self._idle_losses = 0
@@ -123,12 +140,12 @@ class Supervisor:
         except Lost as lost:
             if not self._closed:
                 self._judge(lost.args[0], left)
-        if (isolated and not self._terms.isolate) or self._is_filling_up():
+        if (isolated and not self._config.isolate) or self._is_filling_up():
             self.stop()  # and with it the processes and threads that no game needs any more
         return list(left.values())
 
-    def play_one(self, job: Job) -> Done:
-        jobs, done = [job], list[Done]()
+    def play_one(self, job: Job) -> FinishedJob:
+        jobs, done = [job], list[FinishedJob]()
         while jobs:
             jobs = self.play(jobs, lambda results: done.extend(results.games))
         return done[0]
@@ -143,25 +160,25 @@ class Supervisor:
 
     def _replies(self, request: object, count_family: bool) -> Iterator[Any]:
         """What the worker says, but for log lines. Raises `Lost` once it is dead or killed."""
-        child, limits = self.start(), self._terms.limits
+        child, limits = self.start(), self._config.limits
         child.send(frame(request))
         checked_at, heard = time.monotonic(), False
         while not self._closed:
             try:
                 body = child.receive()
                 message = None if body is None else DECODER.decode(body)
-            except (Gone, DecodeError):
+            except (ChildExited, DecodeError):
                 raise self._lose("crash", child.exit_status()) from None
             heard = heard or message is not None
-            if isinstance(message, Line):
+            if isinstance(message, LogLine):
                 self._log(message)
             elif isinstance(message, Failure):
                 raise self._lose("failure", words=message.text)
             elif message is not None:
-                self._drop_beacon_file()
+                self._drop_status_file()
                 yield message
             if time.monotonic() - checked_at >= POLL:
-                checked_at, seen = time.monotonic(), self._beacon.tolist()
+                checked_at, seen = time.monotonic(), self._shared_status.tolist()
                 moment = id(request), seen[TICKET], seen[CALL], seen[PULSE]
                 if child.watchdog.over_time(moment, self._limit(seen[CALL]), heard):
                     child.show_stack()
@@ -173,7 +190,7 @@ class Supervisor:
         raise self._lose("crash")
 
     def _limit(self, call: int) -> float | None:
-        limits = self._terms.limits
+        limits = self._config.limits
         if not call:
             return limits.setup_time and max(limits.setup_time, LEAST_PATIENCE)
         return limits.move_time if (call >> 8 & 255) in (DECIDE, OBSERVE) else limits.setup_time
@@ -182,20 +199,20 @@ class Supervisor:
         self, kind: Any, status: int | None = None, seen: Sequence[int] = (), words: str = ""
     ) -> Lost:
         self.stop()
-        seen = seen or self._beacon.tolist()
+        seen = seen or self._shared_status.tolist()
         call = seen[CALL] & 255, seen[CALL] >> 8 & 255, seen[CALL] >> 16
         words = words or self._last_output[-3000:]
         return Lost(Death(kind, status, seen[TICKET], *call, bool(seen[DOUBT]), words))
 
     def _judge(self, death: Death, left: dict[int, Job]) -> None:
         """Amend the job that the worker died in, so that its next try gets past that point."""
-        job, fate = left.get(death.ticket), death.fate(self._terms.limits)
+        job, fate = left.get(death.ticket), death.fate(self._config.limits)
         if job is not None and (verdict := death.verdict()):
             left[job.ticket] = structs.replace(job, verdicts=(*job.verdicts, verdict))
             return
         self._idle_losses += job is None
         if (job.losses + 1 if job else self._idle_losses) >= MOST_LOSSES:
-            is_own = self._terms.game.kind != "builtin"
+            is_own = self._config.game.kind != "builtin"
             advice = " battleboardz.testing.check_game finds faults in a game's rules." * is_own
             raise RunError(
                 f"{self._game_in_hand()} could not be played, and no bot is to blame: "
@@ -204,11 +221,11 @@ class Supervisor:
         if job is not None:
             text = f"The worker {fate}, so the game is played again, isolated."
             text += f"\n{death.last_words}" * (death.kind == "failure")
-            self._log(Line(logging.WARNING, "", self._game_in_hand().lower(), text))
+            self._log(LogLine(logging.WARNING, "", self._game_in_hand().lower(), text))
             left[job.ticket] = structs.replace(job, isolate=True, losses=job.losses + 1)
 
     def _game_in_hand(self) -> str:
-        job = self._jobs.get(self._beacon[TICKET])
+        job = self._jobs.get(self._shared_status[TICKET])
         if job is None:
             return "The game"
         return f"Game {game_id(job.seed, [self._entrants[index].name for index in job.seats])}"
@@ -216,11 +233,11 @@ class Supervisor:
     def _hear_output(self, text: str) -> None:
         """What bypasses `sys.stdout`: C code, bots' own processes, and stacks at a crash."""
         self._last_output = f"{self._last_output}{text}\n"[-8000:]
-        job, call = self._jobs.get(self._beacon[TICKET]), self._beacon[CALL]
+        job, call = self._jobs.get(self._shared_status[TICKET]), self._shared_status[CALL]
         name = self._entrants[job.seats[call & 255]].name if job and call else ""
-        self._log(Line(logging.INFO, name, self._game_in_hand().lower() if job else "", text))
+        self._log(LogLine(logging.INFO, name, self._game_in_hand().lower() if job else "", text))
 
-    def _drop_beacon_file(self) -> None:
+    def _drop_status_file(self) -> None:
         """As soon as the worker has mapped it. On Windows, only once nobody has."""
         with contextlib.suppress(OSError):
-            Path(self._beacon_path).unlink(missing_ok=True)
+            Path(self._status_path).unlink(missing_ok=True)

@@ -8,7 +8,7 @@ from typing import Any, Final, TypeAlias
 from mypy_extensions import i64, mypyc_attr
 
 from battleboardz.core.actions import BaseAction, EndTurn, pack
-from battleboardz.core.build import Loose, freeze
+from battleboardz.core.build import Unchecked, freeze
 from battleboardz.core.convert import as_pos, wrong_type
 from battleboardz.games.battlefield.pieces import SUBJECTS, Piece, Subject
 
@@ -23,7 +23,7 @@ def as_piece(value: Any, name: str) -> Piece:
 class Move(BaseAction):
     """A knight or a peasant steps to an empty square beside it. A peasant captures that square."""
 
-    def __init__(self, piece: Loose[Piece], to: Loose[tuple[int, int]]) -> None:
+    def __init__(self, piece: Unchecked[Piece], to: Unchecked[tuple[int, int]]) -> None:
         self.piece: Final[Piece] = as_piece(piece, "piece")
         self.to: Final[tuple[int, int]] = as_pos(to, "to")
 
@@ -44,7 +44,7 @@ class Move(BaseAction):
 class Attack(BaseAction):
     """A knight strikes another ruler's piece beside it."""
 
-    def __init__(self, piece: Loose[Piece], target: Loose[Piece]) -> None:
+    def __init__(self, piece: Unchecked[Piece], target: Unchecked[Piece]) -> None:
         self.piece: Final[Piece] = as_piece(piece, "piece")
         self.target: Final[Piece] = as_piece(target, "target")
 
@@ -65,7 +65,7 @@ class Attack(BaseAction):
 class Produce(BaseAction):
     """A castle makes subjects of this kind from now on."""
 
-    def __init__(self, castle: Loose[Piece], kind: Loose[Subject]) -> None:
+    def __init__(self, castle: Unchecked[Piece], kind: Unchecked[Subject]) -> None:
         self.castle: Final[Piece] = as_piece(castle, "castle")
         if not isinstance(kind, str):
             raise wrong_type("kind", "'peasant' or 'knight'", kind)

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from battleboardz.core.events import Happening
+from battleboardz.core.events import FullEvent
 from battleboardz.core.picture import Area, Arrow, Bar, Mark, Picture, Shape, Side, Token
 from battleboardz.games.battlefield.actions import Attack
 from battleboardz.games.battlefield.pieces import CASTLE, KINDS, KNIGHT, LETTERS, PEASANT, SUBJECTS
@@ -25,7 +25,7 @@ LEGEND: list[tuple[Area | Token | Mark, str]] = [
 ]
 
 
-def draw(state: State, played: Sequence[Happening]) -> Picture:
+def draw(state: State, played: Sequence[FullEvent]) -> Picture:
     full = state._numbers.strength
     counts = [[0] * len(KINDS) for _ in range(state.players)]
     shapes: list[Shape] = []

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar, overload
 
 from battleboardz.core import state as core
 from battleboardz.core.actions import END_TURN, EndTurn
-from battleboardz.core.build import Loose
+from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int, as_pos, wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import unknown
@@ -98,20 +98,20 @@ class State(core.State):
             raise unknown("kind", kind, KINDS)
         return of_kind(self.enemies, KINDS.index(kind))
 
-    def piece(self, id: Loose[int]) -> Piece | None:
+    def piece(self, id: Unchecked[int]) -> Piece | None:
         """The piece as it is now, or None once it has fallen."""
         return self._board.find(as_int(id, "id"))
 
-    def at(self, pos: Loose[Pos]) -> Piece | None:
+    def at(self, pos: Unchecked[Pos]) -> Piece | None:
         x, y = as_pos(pos, "pos")
         return self._board.at(x, y)
 
-    def has_acted(self, piece: Loose[Piece]) -> bool:
+    def has_acted(self, piece: Unchecked[Piece]) -> bool:
         """Whether the piece has had its order in this round."""
         now = self._board.find(as_piece(piece, "piece").id)
         return now is not None and now._acted_in == self.turn
 
-    def next_birth(self, castle: Loose[Piece]) -> int | None:
+    def next_birth(self, castle: Unchecked[Piece]) -> int | None:
         """The round of the castle's next birth if its ruler's land stays as it is, or None."""
         now = self._board.find(as_piece(castle, "castle").id)
         due = turns.birth_round(self, now) if now is not None and now._code == CASTLE else 0
@@ -153,7 +153,7 @@ class State(core.State):
         """Whether a piece stands on each square: a read-only snapshot."""
         return encoding.grid(self, bytes(self._board.occupants[::2].translate(ANY)), "bool")
 
-    def land_at(self, place: Loose[Place]) -> int:
+    def land_at(self, place: Unchecked[Place]) -> int:
         """The same as `land[pos]`, and quicker for a few squares."""
         x, y = self._on_board(place, "place")
         owner = self._board.owner(x, y)
@@ -161,13 +161,13 @@ class State(core.State):
 
     # Finding the way
 
-    def distance(self, one: Loose[Place], other: Loose[Place]) -> int:
+    def distance(self, one: Unchecked[Place], other: Unchecked[Place]) -> int:
         """The steps between two places on an empty board."""
         x, y = as_place(one, "one")
         other_x, other_y = as_place(other, "other")
         return paths.steps(other_x - x, other_y - y)
 
-    def neighbours(self, place: Loose[Place], empty: Loose[bool] = False) -> list[Pos]:
+    def neighbours(self, place: Unchecked[Place], empty: Unchecked[bool] = False) -> list[Pos]:
         """The squares beside a place: all that are on the board, or only the `empty` ones."""
         x, y = as_place(place, "place")
         board, only_empty = self._board, bool(empty)
@@ -177,7 +177,7 @@ class State(core.State):
                 squares.append(board.pairs[(x + dx) * board.height + y + dy])
         return squares
 
-    def nearest(self, place: Loose[Place], among: Iterable[P]) -> P | None:
+    def nearest(self, place: Unchecked[Place], among: Iterable[P]) -> P | None:
         """The one of those pieces or squares that is the least `distance` away."""
         x, y = as_place(place, "place")
         best: Any = None
@@ -190,13 +190,13 @@ class State(core.State):
         chosen: P | None = best
         return chosen
 
-    def nearest_land(self, place: Loose[Place]) -> Pos | None:
+    def nearest_land(self, place: Unchecked[Place]) -> Pos | None:
         """The nearest other empty square that the piece's ruler (or the viewer) does not own."""
         x, y = self._on_board(place, "place")
         seat = place.owner if isinstance(place, Piece) else self._viewer()
         return found(paths.nearest_empty(self._board, x, y, FAR, seat))
 
-    def step_toward(self, place: Loose[Place], goal: Loose[Place | None]) -> Pos | None:
+    def step_toward(self, place: Unchecked[Place], goal: Unchecked[Place | None]) -> Pos | None:
         """The first step of a shortest way round all pieces to the goal, or to as near as can be.
 
         None if no step would bring it nearer, or if the goal is None.
@@ -207,13 +207,13 @@ class State(core.State):
         goal_x, goal_y = self._on_board(goal, "goal")
         return found(paths.step_toward(self._board, x, y, goal_x, goal_y))
 
-    def step_away(self, place: Loose[Place], threats: Iterable[Place]) -> Pos | None:
+    def step_away(self, place: Unchecked[Place], threats: Iterable[Place]) -> Pos | None:
         """The step that leads farthest from the nearest threat; None if none leads farther."""
         x, y = self._on_board(place, "place")
         return found(paths.step_away(self._board, x, y, self._all_on_board(threats, "threats")))
 
     def distances(
-        self, sources: Loose[Sources], through_pieces: Loose[bool] = False
+        self, sources: Unchecked[Sources], through_pieces: Unchecked[bool] = False
     ) -> NDArray[np.float32]:
         """The steps from the nearest source to every square; infinite where there is no way.
 

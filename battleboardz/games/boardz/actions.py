@@ -8,7 +8,7 @@ from typing import Final
 from mypy_extensions import i64, mypyc_attr
 
 from battleboardz.core.actions import BaseAction, pack
-from battleboardz.core.build import Loose, freeze
+from battleboardz.core.build import Unchecked, freeze
 from battleboardz.core.convert import as_int, as_pos, wrong_type
 from battleboardz.games.boardz.numbers import SPELLS, Ready, Spell, SpellStats
 from battleboardz.games.boardz.pieces import Piece
@@ -22,7 +22,7 @@ def not_a_piece(name: str, value: object) -> TypeError:
 class Action(BaseAction):
     """Something that one piece does."""
 
-    def __init__(self, piece: Loose[Piece]) -> None:
+    def __init__(self, piece: Unchecked[Piece]) -> None:
         if not isinstance(piece, Piece):
             raise not_a_piece("piece", piece)
         self.piece: Final[Piece] = piece
@@ -32,9 +32,9 @@ class Action(BaseAction):
 class Move(Action):
     """Go to an empty square. The turn goes on, with the same piece."""
 
-    def __init__(self, piece: Loose[Piece], to: Loose[tuple[int, int]]) -> None:
+    def __init__(self, piece: Unchecked[Piece], to: Unchecked[tuple[int, int]]) -> None:
         super().__init__(piece)
-        self.to: Final[Loose[tuple[int, int]]] = (
+        self.to: Final[Unchecked[tuple[int, int]]] = (
             to.value if isinstance(to, Ready) else as_pos(to, "to")
         )
 
@@ -56,7 +56,7 @@ class Move(Action):
 class Attack(Action):
     """Use the piece's weapon. It ends the turn, but for a Warrior's first."""
 
-    def __init__(self, piece: Loose[Piece], target: Loose[Piece]) -> None:
+    def __init__(self, piece: Unchecked[Piece], target: Unchecked[Piece]) -> None:
         super().__init__(piece)
         if not isinstance(target, Piece):
             raise not_a_piece("target", target)
@@ -79,7 +79,7 @@ class Attack(Action):
 class Defend(Action):
     """Take the defend bonus for 1, 3, 5, 7 or 9 turns. It ends the turn."""
 
-    def __init__(self, piece: Loose[Piece], turns: Loose[int] = 1) -> None:
+    def __init__(self, piece: Unchecked[Piece], turns: Unchecked[int] = 1) -> None:
         super().__init__(piece)
         self.turns: Final[int] = as_int(turns, "turns")
 
@@ -102,11 +102,11 @@ class Cast(Action):
 
     def __init__(
         self,
-        piece: Loose[Piece],
-        spell: Loose[Spell],
-        target: Loose[Piece | None] = None,
-        to: Loose[tuple[int, int] | None] = None,
-        amount: Loose[int | None] = None,
+        piece: Unchecked[Piece],
+        spell: Unchecked[Spell],
+        target: Unchecked[Piece | None] = None,
+        to: Unchecked[tuple[int, int] | None] = None,
+        amount: Unchecked[int | None] = None,
     ) -> None:
         super().__init__(piece)
         if not isinstance(spell, str):
@@ -117,10 +117,10 @@ class Cast(Action):
             to = to.value if isinstance(to, Ready) else as_pos(to, "to")
         if amount is not None:
             amount = amount.value if isinstance(amount, Ready) else as_int(amount, "amount")
-        self.spell: Final[Loose[Spell]] = spell
+        self.spell: Final[Unchecked[Spell]] = spell
         self.target: Final[Piece | None] = target
-        self.to: Final[Loose[tuple[int, int] | None]] = to
-        self.amount: Final[Loose[int | None]] = amount
+        self.to: Final[Unchecked[tuple[int, int] | None]] = to
+        self.amount: Final[Unchecked[int | None]] = amount
 
     def _stats(self) -> SpellStats | None:
         return SPELLS.get(self.spell)

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from battleboardz.core.build import Loose, Small
+from battleboardz.core.build import Small, Unchecked
 from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import legality
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
@@ -68,7 +68,7 @@ def add_amounts(
     caster: Piece,
     spell: SpellStats,
     target: Piece | None,
-    to: Loose[tuple[int, int] | None],
+    to: Unchecked[tuple[int, int] | None],
     found: list[Action],
 ) -> None:
     name = spell.name
@@ -152,7 +152,7 @@ def draw_cast(state: State, caster: Piece, dice: Dice) -> Cast | None:
         target = state._pieces[dice.below(len(state._pieces))]
         if legality.against_target(state, caster, spell, target):
             return None
-    to: Loose[tuple[int, int] | None] = None
+    to: Unchecked[tuple[int, int] | None] = None
     if spell._placed:
         x, y = dice.below(state.width), dice.below(state.height)
         if legality.against_place(state, spell, target or caster, x, y):

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator, Sequence
 
-from battleboardz.core.events import Happening
+from battleboardz.core.events import FullEvent
 from battleboardz.core.picture import Area, Arrow, Bar, Mark, Picture, Shape, Side, Token
 from battleboardz.games.boardz.actions import Attack, Cast
 from battleboardz.games.boardz.pieces import Piece
@@ -38,7 +38,7 @@ LEGEND: list[tuple[Area | Token | Mark, str]] = [
 ]
 
 
-def draw(state: State, played: Sequence[Happening]) -> Picture:
+def draw(state: State, played: Sequence[FullEvent]) -> Picture:
     pieces = state.pieces
     shapes: list[Shape] = [*map(_token, pieces), *_arrows(played)]
     if state.black_box is not None:
@@ -81,7 +81,7 @@ def _token(piece: Piece) -> Token:
     )
 
 
-def _arrows(played: Sequence[Happening]) -> Iterator[Arrow]:
+def _arrows(played: Sequence[FullEvent]) -> Iterator[Arrow]:
     """One for each target, since a Warrior may strike the same one twice."""
     blows: dict[tuple[int, int], list[str]] = {}
     for happening in played:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar, overload
 from mypy_extensions import mypyc_attr
 
 from battleboardz.core import state as core
-from battleboardz.core.build import Loose, Small
+from battleboardz.core.build import Small, Unchecked
 from battleboardz.core.convert import as_int, as_pos, wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import IllegalAction, unknown
@@ -74,12 +74,12 @@ class State(core.State):
         """The centre of the Black Box, if there is one."""
         return (self._box_x, self._box_y) if self.black_box_turns else None
 
-    def piece(self, id: Loose[int]) -> Piece | None:
+    def piece(self, id: Unchecked[int]) -> Piece | None:
         """The piece as it is now, or None once it has fallen."""
         number = as_int(id, "id")
         return self._find(number) if 0 <= number < MOST_PIECES else None
 
-    def at(self, pos: Loose[tuple[int, int]]) -> Piece | None:
+    def at(self, pos: Unchecked[tuple[int, int]]) -> Piece | None:
         x, y = as_pos(pos, "pos")
         return self._at(x, y) if 0 <= x < MOST_SIDE and 0 <= y < MOST_SIDE else None
 
@@ -131,13 +131,13 @@ class State(core.State):
     def parse_action(self, text: str) -> Action:
         return words.parse(self, text)
 
-    def outcomes(self, action: Loose[Action]) -> list[tuple[float, State]]:
+    def outcomes(self, action: Unchecked[Action]) -> list[tuple[float, State]]:
         """Every state that the legal action can lead to, each with its probability."""
         if not self.is_legal(action):
             self.apply(action)  # raises, with the reason
         return odds.outcomes(self, action)
 
-    def forecast(self, action: Loose[Action]) -> list[tuple[float, State]]:
+    def forecast(self, action: Unchecked[Action]) -> list[tuple[float, State]]:
         """`outcomes` cut down to one or two, for a search.
 
         The target falls, or it lives and has lost what it then loses on average.
@@ -146,14 +146,14 @@ class State(core.State):
             self.apply(action)
         return odds.forecast(self, action)
 
-    def expected_damage(self, action: Loose[Action]) -> float:
+    def expected_damage(self, action: Unchecked[Action]) -> float:
         """The HP that the action takes from its target on average, whoever's turn it is.
 
         Reach, cost and protection are ignored too. For Earthquake it is the sum over all enemies.
         """
         return odds.harm(self, action)[0]
 
-    def kill_chance(self, action: Loose[Action]) -> float:
+    def kill_chance(self, action: Unchecked[Action]) -> float:
         """The chance that the action fells its target, ignoring what `expected_damage` does."""
         return odds.harm(self, action)[1]
 

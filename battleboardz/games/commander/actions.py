@@ -9,7 +9,7 @@ from typing import Any, Final, TypeAlias
 from mypy_extensions import i64, mypyc_attr
 
 from battleboardz.core.actions import BaseAction, EndTurn, pack
-from battleboardz.core.build import Loose, freeze
+from battleboardz.core.build import Unchecked, freeze
 from battleboardz.core.convert import as_int, wrong_type
 from battleboardz.games.commander.geometry import Disc, Point, as_point, point_text
 from battleboardz.games.commander.pieces import Piece, Spot
@@ -66,7 +66,7 @@ def facing_text(face: Point | None) -> str:
 class Order(BaseAction):
     """An action of one piece."""
 
-    def __init__(self, piece: Loose[Piece]) -> None:
+    def __init__(self, piece: Unchecked[Piece]) -> None:
         self.piece: Final[Piece] = as_piece(piece, "piece")
 
     def _arguments(self) -> tuple[object, ...]:
@@ -88,7 +88,7 @@ class Move(Order):
     """A straight line toward `to`. The unit ends facing `face`, or else the way that it went."""
 
     def __init__(
-        self, piece: Loose[Piece], to: Loose[Where], face: Loose[Where | None] = None
+        self, piece: Unchecked[Piece], to: Unchecked[Where], face: Unchecked[Where | None] = None
     ) -> None:
         super().__init__(piece)
         self.to: Final[Point] = as_point(to, "to")
@@ -112,7 +112,7 @@ class Move(Order):
 class Shoot(Order):
     """All shots at one target; or, with a list, one shot at each entry."""
 
-    def __init__(self, piece: Loose[Piece], target: Loose[Piece | Sequence[Piece]]) -> None:
+    def __init__(self, piece: Unchecked[Piece], target: Unchecked[Piece | Sequence[Piece]]) -> None:
         super().__init__(piece)
         given: Any = target
         shots, whole = max(1, len(self.piece._shots)), True
@@ -157,7 +157,7 @@ class Shoot(Order):
 class Deed(Order):
     """What one piece does to another."""
 
-    def __init__(self, piece: Loose[Piece], target: Loose[Piece]) -> None:
+    def __init__(self, piece: Unchecked[Piece], target: Unchecked[Piece]) -> None:
         super().__init__(piece)
         self.target: Final[Piece] = as_piece(target, "target")
 
@@ -215,7 +215,7 @@ class Convert(Deed):
 class Unload(Order):
     """A passenger steps out, at `to` or else at any free place beside its carrier."""
 
-    def __init__(self, piece: Loose[Piece], to: Loose[Where | None] = None) -> None:
+    def __init__(self, piece: Unchecked[Piece], to: Unchecked[Where | None] = None) -> None:
         super().__init__(piece)
         self.to: Final[Point | None] = as_point_or_none(to, "to")
 
@@ -246,10 +246,10 @@ class Construct(Order):
 
     def __init__(
         self,
-        piece: Loose[Piece],
-        kind: Loose[str],
-        at: Loose[Where],
-        face: Loose[Where | None] = None,
+        piece: Unchecked[Piece],
+        kind: Unchecked[str],
+        at: Unchecked[Where],
+        face: Unchecked[Where | None] = None,
     ) -> None:
         super().__init__(piece)
         self.kind: Final[str] = as_name(kind, "kind")
@@ -270,7 +270,7 @@ class Construct(Order):
 class Queue(Order):
     """Replaces a factory's queue of units and modules."""
 
-    def __init__(self, piece: Loose[Piece], kinds: Loose[Sequence[str]]) -> None:
+    def __init__(self, piece: Unchecked[Piece], kinds: Unchecked[Sequence[str]]) -> None:
         super().__init__(piece)
         self.kinds: Final[tuple[str, ...]] = as_names(kinds, "kinds")
 
@@ -289,7 +289,7 @@ class Buy(BaseAction):
     """During set-up: places a unit or a finished building."""
 
     def __init__(
-        self, kind: Loose[str], at: Loose[Where], face: Loose[Where | None] = None
+        self, kind: Unchecked[str], at: Unchecked[Where], face: Unchecked[Where | None] = None
     ) -> None:
         self.kind: Final[str] = as_name(kind, "kind")
         self.at: Final[Point] = as_point(at, "at")
@@ -311,11 +311,11 @@ class Play(BaseAction):
 
     def __init__(
         self,
-        card: Loose[str],
-        at: Loose[Where | Sequence[Where]] = (),
-        units: Loose[Sequence[str]] = (),
-        renegade: Loose[bool] = False,
-        bomb: Loose[int] = 0,
+        card: Unchecked[str],
+        at: Unchecked[Where | Sequence[Where]] = (),
+        units: Unchecked[Sequence[str]] = (),
+        renegade: Unchecked[bool] = False,
+        bomb: Unchecked[int] = 0,
     ) -> None:
         self.card: Final[str] = as_name(card, "card")
         self.at: Final[tuple[Point, ...]] = as_points(at, "at")
@@ -340,7 +340,7 @@ class Play(BaseAction):
 class Bid(BaseAction):
     """An offer for the Reptile mercenaries. `EndTurn` passes."""
 
-    def __init__(self, amount: Loose[int]) -> None:
+    def __init__(self, amount: Unchecked[int]) -> None:
         self.amount: Final[int] = as_int(amount, "amount")
 
     def _arguments(self) -> tuple[object, ...]:
@@ -354,7 +354,7 @@ class Bid(BaseAction):
 class Place(BaseAction):
     """Places what `state.placing` names. `EndTurn` leaves the choice to the referee."""
 
-    def __init__(self, at: Loose[Where | Sequence[Where]]) -> None:
+    def __init__(self, at: Unchecked[Where | Sequence[Where]]) -> None:
         self.at: Final[tuple[Point, ...]] = as_points(at, "at")
 
     def _arguments(self) -> tuple[object, ...]:

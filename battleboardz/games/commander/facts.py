@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from battleboardz.core import state as core
-from battleboardz.core.build import Loose
+from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int
 from battleboardz.games.commander import economy
 from battleboardz.games.commander.actions import Where, as_piece
@@ -54,16 +54,16 @@ class Facts(core.State):
     def obstacles(self) -> list[Piece]:
         return [piece for piece in self._table.army(NEUTRAL) if piece._is_rock()]
 
-    def piece(self, id: Loose[int]) -> Piece | None:
+    def piece(self, id: Unchecked[int]) -> Piece | None:
         """The piece as it is now, or None once it is destroyed."""
         return self._table.find(as_int(id, "id"))
 
-    def at(self, place: Loose[Where]) -> Piece | None:
+    def at(self, place: Unchecked[Where]) -> Piece | None:
         """The body that covers the point."""
         x, y = as_point(place, "place")
         return self._table.overlapping(x, y, 0.0)
 
-    def has_acted(self, piece: Loose[Piece]) -> bool:
+    def has_acted(self, piece: Unchecked[Piece]) -> bool:
         return self._now(piece)._acted == self._tick()
 
     # The table, the stashes and the cards

@@ -4,7 +4,7 @@ import functools
 import math
 from collections.abc import Iterator, Sequence
 
-from battleboardz.core.events import Happening
+from battleboardz.core.events import FullEvent
 from battleboardz.core.picture import (
     Area,
     Arrow,
@@ -65,7 +65,7 @@ LEGEND: list[tuple[Area | Token | Mark, str]] = [
 ]
 
 
-def draw(state: State, played: Sequence[Happening]) -> Picture:
+def draw(state: State, played: Sequence[FullEvent]) -> Picture:
     shapes: list[Shape] = []
     for seat, (x, y) in enumerate(state.bases):
         size = 2 * BASE_ZONE if state.phase == "setup" else 0.6
@@ -122,7 +122,7 @@ def _token(state: State, piece: Piece) -> Token:
     )
 
 
-def _traces(happening: Happening) -> Iterator[Shape]:
+def _traces(happening: FullEvent) -> Iterator[Shape]:
     """A red arrow for a blow that told, a faint line for a shot that did not, green for repair."""
     details = {key: value for note in happening.notes for key, value in note.details.items()}
     harmed = {hit["id"] for hit in details.get("hits", ()) if hit["result"] != "unharmed"}

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from battleboardz.core.build import Loose
+from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int, wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import unknown
@@ -45,7 +45,7 @@ A = TypeVar("A", bound=Action)
 W = TypeVar("W", bound=Where)
 
 
-def penetration_chance(damage: Loose[int], defence: Loose[int]) -> float:
+def penetration_chance(damage: Unchecked[int], defence: Unchecked[int]) -> float:
     """The chance that a hit of that DAM gets through that DEF."""
     return combat.penetration(as_int(damage, "damage"), as_int(defence, "defence"))
 
@@ -76,45 +76,45 @@ class State(Facts):
 
     # Distances, sight and odds
 
-    def distance(self, one: Loose[Where], other: Loose[Where]) -> float:
+    def distance(self, one: Unchecked[Where], other: Unchecked[Where]) -> float:
         """The inches from edge to edge."""
         return max(as_disc(one, "one")._gap(as_disc(other, "other")), 0.0)
 
-    def nearest(self, place: Loose[Where], among: Iterable[W]) -> Loose[W | None]:
-        chosen: Loose[W | None] = sight.nearest(as_disc(place, "place"), among)
+    def nearest(self, place: Unchecked[Where], among: Iterable[W]) -> Unchecked[W | None]:
+        chosen: Unchecked[W | None] = sight.nearest(as_disc(place, "place"), among)
         return chosen
 
-    def near(self, place: Loose[Where], reach: Loose[float] = CONTACT) -> list[Piece]:
+    def near(self, place: Unchecked[Where], reach: Unchecked[float] = CONTACT) -> list[Piece]:
         """The other bodies within that reach, rocks too, the nearest first."""
         return sight.near(self._table, as_disc(place, "place"), as_number(reach, "reach"))
 
-    def sees(self, one: Loose[Where], other: Loose[Where]) -> bool:
+    def sees(self, one: Unchecked[Where], other: Unchecked[Where]) -> bool:
         """Whether the line between the two centres is clear."""
         return sight.sees(self._table, as_disc(one, "one"), as_disc(other, "other"))
 
-    def targets(self, piece: Loose[Piece], at: Loose[Where | None] = None) -> list[Piece]:
+    def targets(self, piece: Unchecked[Piece], at: Unchecked[Where | None] = None) -> list[Piece]:
         """The enemies that it can shoot, the nearest first; or could from `at`, once turned."""
         shooter = sight.imagined(self._now(piece), at)
         if legality.against_shooting(self, shooter):
             return []
         return sight.targets(self._table, shooter, at is not None, False)
 
-    def threats(self, piece: Loose[Piece], at: Loose[Where | None] = None) -> list[Piece]:
+    def threats(self, piece: Unchecked[Piece], at: Unchecked[Where | None] = None) -> list[Piece]:
         """The enemies that could shoot at it without moving, where it is or if it stood `at`."""
         return sight.threats(self._table, sight.imagined(self._now(piece), at))
 
-    def kill_chance(self, piece: Loose[Piece], target: Loose[Piece]) -> float:
+    def kill_chance(self, piece: Unchecked[Piece], target: Unchecked[Piece]) -> float:
         """The chance that all its shots, aimed with a line of sight, destroy the target."""
         return combat.kill_chance(as_piece(piece, "piece")._shots, as_piece(target, "target"))
 
     # Finding ways and places
 
-    def blocker(self, piece: Loose[Piece], to: Loose[Where]) -> Piece | None:
+    def blocker(self, piece: Unchecked[Piece], to: Unchecked[Where]) -> Piece | None:
         """The first body that the piece would meet on a straight line to the point."""
         return sight.blocker(self._table, self._now(piece), as_point(to, "to"))
 
     def step_toward(
-        self, piece: Loose[Piece], goal: Loose[Where | None], within: Loose[float] = 0.0
+        self, piece: Unchecked[Piece], goal: Unchecked[Where | None], within: Unchecked[float] = 0.0
     ) -> Point | None:
         """Where to move now, to get round everything to `within` inches of the goal. It never rams.
 
@@ -128,10 +128,10 @@ class State(Facts):
 
     def sites(
         self,
-        kind: Loose[str],
-        near: Loose[Where],
-        count: Loose[int] = 1,
-        margin: Loose[float] = 0.0,
+        kind: Unchecked[str],
+        near: Unchecked[Where],
+        count: Unchecked[int] = 1,
+        margin: Unchecked[float] = 0.0,
     ) -> list[Point]:
         """Up to `count` places where that kind can stand, the nearest first.
 
@@ -145,7 +145,7 @@ class State(Facts):
         inches = as_number(margin, "margin")
         return setups.sites(self, self._viewer(), stats, point, most, inches)
 
-    def buildable(self, factory: Loose[Piece]) -> list[str]:
+    def buildable(self, factory: Unchecked[Piece]) -> list[str]:
         """The units that it can build with the modules it has, and the modules that it can add."""
         return [stats.kind for stats in legality.buildable(self, self._now(factory))]
 
@@ -159,7 +159,7 @@ class State(Facts):
         return [stats.kind for stats in offer if stats.cost <= self.credit]
 
     def landing(
-        self, near: Loose[Where], units: Sequence[str] = (), renegade: Loose[bool] = False
+        self, near: Unchecked[Where], units: Sequence[str] = (), renegade: Unchecked[bool] = False
     ) -> Point | None:
         """A legal place near that one for what is being placed, or else for your card's units."""
         card = self._hands.placing or self._hands.held[self.to_move]

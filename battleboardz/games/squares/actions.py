@@ -8,7 +8,7 @@ from typing import Any, Final
 from mypy_extensions import i64, mypyc_attr
 
 from battleboardz.core.actions import BaseAction, pack
-from battleboardz.core.build import Loose, freeze
+from battleboardz.core.build import Unchecked, freeze
 from battleboardz.core.convert import as_int, wrong_type
 from battleboardz.games.squares.cards import Effect, Equipment
 
@@ -50,7 +50,7 @@ class Save(Action):
 class Play(Action):
     """The base of the four actions that play an effect card. The turn goes on after each."""
 
-    def __init__(self, card: Loose[Effect]) -> None:
+    def __init__(self, card: Unchecked[Effect]) -> None:
         if not isinstance(card, Effect):
             raise wrong_type("card", "one of state.me.effects", card)
         self.card: Final[Effect] = card
@@ -66,7 +66,7 @@ class Play(Action):
 class Move(Play):
     """Move any seat, yours too, by the card's steps."""
 
-    def __init__(self, card: Loose[Effect], seat: Loose[int]) -> None:
+    def __init__(self, card: Unchecked[Effect], seat: Unchecked[int]) -> None:
         super().__init__(card)
         self.seat: Final[int] = as_int(seat, "seat")
 
@@ -81,7 +81,7 @@ class Move(Play):
 class DeleteSave(Play):
     """Delete one save of any seat."""
 
-    def __init__(self, card: Loose[Effect], seat: Loose[int], tile: Loose[int]) -> None:
+    def __init__(self, card: Unchecked[Effect], seat: Unchecked[int], tile: Unchecked[int]) -> None:
         super().__init__(card)
         self.seat: Final[int] = as_int(seat, "seat")
         self.tile: Final[int] = as_int(tile, "tile")
@@ -94,7 +94,7 @@ class DeleteSave(Play):
 class PlantSave(Play):
     """Save on a tile between you and the next battle square, in a turn in which you stay put."""
 
-    def __init__(self, card: Loose[Effect], tile: Loose[int]) -> None:
+    def __init__(self, card: Unchecked[Effect], tile: Unchecked[int]) -> None:
         super().__init__(card)
         self.tile: Final[int] = as_int(tile, "tile")
 
@@ -111,7 +111,7 @@ class Leap(Play):
 class Fight(Action):
     """Attack a seat with a card, which stays unseen until that seat has chosen its own."""
 
-    def __init__(self, card: Loose[Equipment], seat: Loose[int]) -> None:
+    def __init__(self, card: Unchecked[Equipment], seat: Unchecked[int]) -> None:
         self.card: Final[Equipment] = as_equipment(card)
         self.seat: Final[int] = as_int(seat, "seat")
 
@@ -140,7 +140,7 @@ class Decline(Action):
 class Defend(Action):
     """Answer an attack with a card. Both cards are then shown."""
 
-    def __init__(self, card: Loose[Equipment]) -> None:
+    def __init__(self, card: Unchecked[Equipment]) -> None:
         self.card: Final[Equipment] = as_equipment(card)
 
     def _arguments(self) -> tuple[object, ...]:

@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from battleboardz.core.build import Loose, freeze
+from battleboardz.core.build import Unchecked, freeze
 from battleboardz.core.convert import as_int
 from battleboardz.games.squares.cards import EFFECTS, EQUIPMENT
 
@@ -41,7 +41,7 @@ class Board:
             ahead[tile - 1] = tile if letters[tile] == "X" else ahead[tile]
         self._ahead: Final = ahead
 
-    def next_battle(self, tile: Loose[int]) -> int | None:
+    def next_battle(self, tile: Unchecked[int]) -> int | None:
         """The first battle square past that tile, if there is one."""
         square = self._ahead[self._within(as_int(tile, "tile"))]
         return square if square < self.end else None

@@ -7,7 +7,7 @@ from typing import Final, Literal
 
 from mypy_extensions import mypyc_attr
 
-from battleboardz.core.build import Loose, freeze
+from battleboardz.core.build import Unchecked, freeze
 
 Special = Literal["win", "win_if_attack_below", "win_if_behind"]
 EffectKind = Literal["move", "delete_save", "plant_save", "leap"]
@@ -71,7 +71,7 @@ class Equipment(Card):
         self._always: Final = special == "win"
         self._from_behind: Final = special == "win_if_behind"
 
-    def beats(self, defence: Equipment | None, behind: Loose[bool] = False) -> bool:
+    def beats(self, defence: Equipment | None, behind: Unchecked[bool] = False) -> bool:
         """Whether an attack with this card beats that defence, or a defender who has none.
 
         `behind` is whether the defender stands behind the attacker.

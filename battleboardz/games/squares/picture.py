@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from battleboardz.core.events import Happening
+from battleboardz.core.events import FullEvent
 from battleboardz.core.picture import (
     Area,
     Arrow,
@@ -52,7 +52,7 @@ LEGEND: list[tuple[Area | Token | Mark, str]] = [
 PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 
 
-def draw(state: State, played: Sequence[Happening]) -> Picture:
+def draw(state: State, played: Sequence[FullEvent]) -> Picture:
     places, track = _track(state.board)
     shapes = track.copy()
     for racer in state.racers:
@@ -99,7 +99,7 @@ def _racer(racer: Racer, state: State, places: list[Point]) -> Iterator[Token]:
         yield SAVE._replace(x=x, y=y + 0.55, key=f"{seat} {tile}", tone=seat, title=title)
 
 
-def _events(played: Sequence[Happening], places: list[Point]) -> Iterator[Shape]:
+def _events(played: Sequence[FullEvent], places: list[Point]) -> Iterator[Shape]:
     for happening in played:
         details = happening.seen_by(None).details
         if "die" in details:

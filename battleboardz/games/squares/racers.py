@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from battleboardz.core.build import Loose, freeze
+from battleboardz.core.build import Unchecked, freeze
 from battleboardz.core.convert import as_int
 from battleboardz.games.squares.cards import EQUIPMENT, Card, Effect, Equipment
 
@@ -52,7 +52,7 @@ class Racer:
         self._must_show(self.effect_count)
         return [card for card in self._cards if isinstance(card, Effect)]
 
-    def fallback(self, square: Loose[int]) -> int:
+    def fallback(self, square: Unchecked[int]) -> int:
         """Where a lost battle on that square would send it: its highest save below, or 0."""
         limit, tile = as_int(square, "square"), 0
         for save in self.saves:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Final, Literal, TypeVar, overload
 
 from battleboardz.core import state as core
-from battleboardz.core.build import Loose
+from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int, wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.games.squares import dealing, encoding, legality, turns, words
@@ -67,7 +67,7 @@ class State(core.State):
         counts = dealing.unseen(self, self._viewer())
         return {card: counts[card.id] for card in self._cards if isinstance(card, kind)}
 
-    def landings(self, seat: Loose[int | None] = None) -> list[int]:
+    def landings(self, seat: Unchecked[int | None] = None) -> list[int]:
         """The tile on which each face of the die would end the next roll: yours, or that seat's."""
         number = self._viewer() if seat is None else as_int(seat, "seat")
         if not 0 <= number < len(self._racers):
@@ -75,7 +75,7 @@ class State(core.State):
         racer = self._racers[number]
         return [turns.destination(self, racer, face) for face in range(1, turns.FACES + 1)]
 
-    def win_chance(self, action: Loose[Fight | Defend]) -> float:
+    def win_chance(self, action: Unchecked[Fight | Defend]) -> float:
         """The chance that a legal Fight or Defend wins, if the other card is any unseen one."""
         if not isinstance(action, Fight | Defend):
             raise wrong_type("action", "a Fight or a Defend", action)

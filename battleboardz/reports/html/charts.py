@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from battleboardz.reports.html.game_counts import Census
+from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.tables import Tables
 
 MOST_BARS = 30
@@ -66,20 +66,20 @@ def seat_axis(tables: Tables) -> Axis:
     return axis([0, *(elo for edge in tables.seats for elo in edge)], 5)
 
 
-def endings(census: Census) -> list[Ending]:
+def endings(counts: GameCounts) -> list[Ending]:
     turns: dict[str, Counter[int]] = {}
-    for (reason, length), count in census.lengths.items():
+    for (reason, length), count in counts.lengths.items():
         turns.setdefault(reason, Counter())[length] = count
     draws: Counter[str] = Counter()
-    for (reason, ranks), count in census.results.items():
+    for (reason, ranks), count in counts.results.items():
         draws[reason] += count * (ranks.count(1) > 1)
     rows = [Ending(why, own.total(), draws[why], _quantile(own, 0.5)) for why, own in turns.items()]
     return sorted(rows, key=lambda row: (-row.games, row.reason))[:MOST_REASONS]
 
 
-def lengths(census: Census) -> Lengths:
+def lengths(counts: GameCounts) -> Lengths:
     turns: Counter[int] = Counter()
-    for (_, length), count in census.lengths.items():
+    for (_, length), count in counts.lengths.items():
         turns[length] += count
     shortest, longest = min(turns), max(turns)
     bulk = _quantile(turns, BULK)
@@ -93,9 +93,9 @@ def lengths(census: Census) -> Lengths:
     return Lengths(first, step, bars, shortest, median, longest, longest // step > last)
 
 
-def wins_by_seat(census: Census) -> Counter[int]:
+def wins_by_seat(counts: GameCounts) -> Counter[int]:
     wins: Counter[int] = Counter()
-    for (_, ranks), count in census.results.items():
+    for (_, ranks), count in counts.results.items():
         wins[ranks.index(1)] += count * (ranks.count(1) == 1)
     return wins
 

@@ -11,7 +11,7 @@ Place = tuple[int, int, int]
 GONE = 0
 
 
-class Film:
+class FrameDeltas:
     """Each thing has a numbered slot, which holds a look and a position.
 
     A look is a piece of markup, stored once. The changes are kept as differences, each kind in a

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from battleboardz.core.faults import Fault
-from battleboardz.core.summary import Played
+from battleboardz.core.summary import GameResult
 
 MOST_CAUSES = 4  # for each bot; any others are counted together
 MOST_EXAMPLES = 50_000
@@ -19,22 +19,22 @@ NUMBERS = re.compile(r"\d+")
 class Cause:
     """Forfeits of one bot whose messages differ only in their numbers, and the first of them."""
 
-    played: Played
+    played: GameResult
     fault: Fault
     count: int = 0
 
 
-class Census:
+class GameCounts:
     def __init__(self) -> None:
         self.lengths: Counter[tuple[str, int]] = Counter()
         """By reason and turns."""
         self.results: Counter[tuple[str, tuple[int, ...]]] = Counter()
         """By reason and ranks."""
         self.causes: dict[int, dict[str, Cause]] = {}
-        self._examples: dict[object, list[Played]] = {}
+        self._examples: dict[object, list[GameResult]] = {}
         self._seen: set[int] = set()
 
-    def counting(self, games: Iterable[Played]) -> Iterator[Played]:
+    def counting(self, games: Iterable[GameResult]) -> Iterator[GameResult]:
         """Count each game as it passes through."""
         lengths, results, examples = self.lengths, self.results, self._examples
         for played in games:
@@ -53,11 +53,11 @@ class Census:
                 self._count_forfeit(played, fault)
             yield played
 
-    def examples(self) -> list[Played]:
+    def examples(self) -> list[GameResult]:
         """Some games of each seating and result, recorded or not."""
         return [played for alike in self._examples.values() for played in alike]
 
-    def _count_forfeit(self, played: Played, fault: Fault) -> None:
+    def _count_forfeit(self, played: GameResult, fault: Fault) -> None:
         causes = self.causes.setdefault(played.seats[fault.seat], {})
         key = NUMBERS.sub("", fault.cause)
         if key not in causes:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from battleboardz.core.summary import Played
+from battleboardz.core.summary import GameResult
 
 UPSET, FORFEIT, DRAW, LOSS = range(4)
 LEAST_UPSET = 25  # Elo; a smaller gap leaves a game to the toss of a coin
@@ -21,7 +21,7 @@ class Highlight(NamedTuple):
     row: int
     bot: int
     rival: int
-    played: Played
+    played: GameResult
 
     @property
     def is_upset(self) -> bool:
@@ -32,7 +32,7 @@ class Highlight(NamedTuple):
         return self.kind == DRAW
 
 
-def highlights(games: Iterable[Played], elo: Sequence[float]) -> list[Highlight]:
+def highlights(games: Iterable[GameResult], elo: Sequence[float]) -> list[Highlight]:
     """The most telling first, but with new losers, winners and pairings before old ones."""
     best = sorted(min(_sides(played, elo)) for played in games)
     varied = _in_turn(best, lambda one: [(one.bot, one.rival, one.kind == FORFEIT)])
@@ -40,7 +40,7 @@ def highlights(games: Iterable[Played], elo: Sequence[float]) -> list[Highlight]
 
 
 def losses(
-    games: Iterable[Played], elo: Sequence[float], linked: Container[int], most: int
+    games: Iterable[GameResult], elo: Sequence[float], linked: Container[int], most: int
 ) -> dict[int, list[Highlight]]:
     """For each bot, a loss to each bot that beat it before a second to any; linked ones first."""
     found: dict[int, list[Highlight]] = {}
@@ -67,7 +67,7 @@ def _in_turn(
     return [games[place] for _, place in sorted(rounds)]
 
 
-def _sides(played: Played, elo: Sequence[float]) -> Iterator[Highlight]:
+def _sides(played: GameResult, elo: Sequence[float]) -> Iterator[Highlight]:
     summary, seats, ranks = played.summary, played.seats, played.summary.ranks
     if summary.faults:
         bot = seats[summary.faults[0].seat]

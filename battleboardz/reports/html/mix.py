@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from battleboardz.core.actions import EndTurn
 from battleboardz.core.record import Record
-from battleboardz.core.summary import Played
+from battleboardz.core.summary import GameResult
 
 ENOUGH_ACTIONS = 12_000
 MOST_ACTIONS = 250_000  # reached only in giving each bot its first game
@@ -37,7 +37,7 @@ class Mix(NamedTuple):
 
 
 def action_mix(
-    recorded: Iterable[Played], order: dict[int, str], read: Callable[[Played], Record]
+    recorded: Iterable[GameResult], order: dict[int, str], read: Callable[[GameResult], Record]
 ) -> Mix:
     """`order` names the bots, by their indexes, in the order in which they are shown."""
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
@@ -66,7 +66,7 @@ def _shares(counts: Counter[str], groups: Sequence[Sequence[str]]) -> list[float
     return [sum(counts[kind] for kind in group) / counts.total() for group in groups]
 
 
-def _sample(recorded: Iterable[Played], games: Counter[int]) -> Iterator[Played]:
+def _sample(recorded: Iterable[GameResult], games: Counter[int]) -> Iterator[GameResult]:
     """Round by round, one more game for each bot that lags; `games` counts them as they go."""
     # Whole games first. Ordered by checksum, they are shuffled, and alike on every run.
     left = sorted(recorded, key=lambda one: (bool(one.summary.faults), one.summary.checksum))

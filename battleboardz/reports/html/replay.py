@@ -11,7 +11,7 @@ from markupsafe import Markup
 from battleboardz.core import drawing
 from battleboardz.core.picture import Picture
 from battleboardz.core.record import Record
-from battleboardz.reports.html.frame_deltas import Film
+from battleboardz.reports.html.frame_deltas import FrameDeltas
 from battleboardz.reports.html.names import short_names
 from battleboardz.reports.html.pages import render
 from battleboardz.reports.html.turning_points import turning_points
@@ -22,7 +22,7 @@ SCRIPTS = ("board.js", "chart.js", "replay.js")
 
 def replay_page(record: Record, stamp: str = "") -> str:
     """The page as text. One with a `stamp` belongs to a report, and links back to it."""
-    game, film, first = record.game, Film(), None
+    game, film, first = record.game, FrameDeltas(), None
     rows: list[tuple[Any, ...]] = []
     ahead: list[list[float]] = []
     sides: dict[str, int] = {}

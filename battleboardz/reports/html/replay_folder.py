@@ -11,7 +11,7 @@ FOLDER = "replays"
 STAMP = re.compile(rb'<meta name="generator" content="battleboardz ([0-9a-f]+) (\w+)">')
 
 
-class Shelf:
+class ReplayFolder:
     def __init__(self, out: Path) -> None:
         self._folder = out / FOLDER
         self._stale = {path: mark for path in self._folder.glob("*.html") if (mark := _mark(path))}

@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 from battleboardz.core.faults import describe
 from battleboardz.core.record import Record
-from battleboardz.core.summary import Played, game_id
+from battleboardz.core.summary import GameResult, game_id
 from battleboardz.reports import terminal
 from battleboardz.reports.files import replacing
 from battleboardz.reports.html import charts
-from battleboardz.reports.html.game_counts import Census
+from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.html.highlights import highlights, losses
 from battleboardz.reports.html.mix import Mix, action_mix
 from battleboardz.reports.html.names import short_names
 from battleboardz.reports.html.pages import render
 from battleboardz.reports.html.replay import replay_page
-from battleboardz.reports.html.replay_folder import Shelf
+from battleboardz.reports.html.replay_folder import ReplayFolder
 from battleboardz.reports.tables import Tables
 
 NAME = "report.html"
@@ -31,12 +31,12 @@ FEWEST_REPLAYS, MOST_REPLAYS = 2, 16
 ENOUGH_WORK, MOST_WORK = 10_000, 100_000
 
 
-class Entrant(NamedTuple):
+class EntrantInfo(NamedTuple):
     source: str
     error: str
 
 
-class Run(NamedTuple):
+class RunInfo(NamedTuple):
     """What the report says of a run, beyond its games."""
 
     title: str
@@ -46,7 +46,7 @@ class Run(NamedTuple):
     complete: bool
     verdict: str
     """That of a comparison, which stopped as soon as its games gave one."""
-    entrants: Sequence[Entrant]
+    entrants: Sequence[EntrantInfo]
     folder: str | None
 
 
@@ -54,23 +54,27 @@ class Report:
     """`read` gives the record of a game whose actions were kept. Without it, none is shown."""
 
     def __init__(
-        self, run: Run, tables: Tables, census: Census, read: Callable[[Played], Record] | None
+        self,
+        run: RunInfo,
+        tables: Tables,
+        counts: GameCounts,
+        read: Callable[[GameResult], Record] | None,
     ) -> None:
-        self._run, self._tables, self._census = run, tables, census
+        self._run, self._tables, self._counts = run, tables, counts
         self._read = read
         self._records: dict[int, Record] = {}
         self._links: dict[int, str] = {}
         self._troubles: set[str] = set()
-        examples, elo = census.examples(), tables.ratings.elo.tolist()
+        examples, elo = counts.examples(), tables.ratings.elo.tolist()
         self._recorded = [played for played in examples if played.recorded and read]
-        self._causes = [(key, one) for own in census.causes.values() for key, one in own.items()]
+        self._causes = [(key, one) for own in counts.causes.values() for key, one in own.items()]
         games = [played for played in examples if not played.summary.faults]
         games += {cause.played.row: cause.played for _, cause in self._causes}.values()
         self._games, self._elo = games, elo
         self._best = highlights([one for one in games if one.recorded and read], elo)
 
     def write(self, folder: Path) -> None:
-        shelf = Shelf(folder)
+        shelf = ReplayFolder(folder)
         self._shelve(shelf)
         page = self.page()
         with replacing(folder / NAME) as file:
@@ -78,7 +82,7 @@ class Report:
         shelf.clear_stale()
 
     def page(self) -> str:
-        tables, census, links = self._tables, self._census, self._links
+        tables, counts, links = self._tables, self._counts, self._links
         index = {name: number for number, name in enumerate(tables.names)}
         grid = [row.bot for row in tables.standings if row.games]
         most = max(1, min(MOST_LOSSES, MOST_LOSSES_IN_ALL // len(index)))
@@ -89,7 +93,7 @@ class Report:
             stamp="report",
             run=self._run,
             tables=tables,
-            census=census,
+            counts=counts,
             charts=charts,
             entrants=dict(zip(tables.names, self._run.entrants, strict=True)),
             notes=terminal.notes(tables, seats=False),
@@ -109,17 +113,17 @@ class Report:
             how_to_replay=self._how_to_replay,
         )
 
-    def _id(self, played: Played) -> str:
+    def _id(self, played: GameResult) -> str:
         return game_id(played.seed, [self._tables.names[bot] for bot in played.seats])
 
-    def _how_to_replay(self, played: Played, debug: bool = False) -> str:
+    def _how_to_replay(self, played: GameResult, debug: bool = False) -> str:
         id = self._id(played)
         if self._run.folder is None:
             return f'result.replay("{id}")'
         flags = ["--debug"] if debug else ["--html", "game.html"]
         return terminal.command("bbz", "replay", self._run.folder, id, *flags)
 
-    def _shelve(self, shelf: Shelf) -> None:
+    def _shelve(self, shelf: ReplayFolder) -> None:
         """The limit is on work and not on the clock, so that the same run gives the same files."""
         spent = 0
         for one in self._best:
@@ -142,11 +146,11 @@ class Report:
                 if link is not None:
                     self._links[played.row] = link
 
-    def _replay(self, played: Played, stamp: str) -> str:
+    def _replay(self, played: GameResult, stamp: str) -> str:
         record = self._records[played.row] = self._record(played)
         return replay_page(record, stamp)
 
-    def _record(self, played: Played) -> Record:
+    def _record(self, played: GameResult) -> Record:
         assert self._read is not None
         return self._records.get(played.row) or self._read(played)
 

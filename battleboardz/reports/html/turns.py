@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from battleboardz.core.events import Happening
+from battleboardz.core.events import FullEvent
 from battleboardz.core.record import Record
 from battleboardz.core.state import State
 
@@ -25,7 +25,7 @@ class Step(NamedTuple):
 
     turn: int
     seat: int | None
-    played: list[Happening]
+    played: list[FullEvent]
     entries: list[Entry]
 
 
@@ -41,14 +41,14 @@ def steps(record: Record) -> Iterator[tuple[Step, State]]:
             yield Entry("log", remark.seat, remark.text)
 
     step, labels, label = Step(0, None, [], []), list[str](), ""
-    for done, (happening, state) in enumerate(record._frames()):
-        if happening is not None:
+    for done, (full_event, state) in enumerate(record._frames()):
+        if full_event is not None:
             if not step.played:
-                step, labels = Step(happening.turn, happening.seat, [], []), []
+                step, labels = Step(full_event.turn, full_event.seat, [], []), []
             if remarks:
                 step.entries.extend(logged(done - 1))
-            step.played.append(happening)
-            step.entries.append(Entry("action", happening.seat, _words(happening)))
+            step.played.append(full_event)
+            step.entries.append(Entry("action", full_event.seat, _words(full_event)))
             labels.append(label)
         forfeit = bool(faults) and faults[0].played == done
         if done == total and not forfeit:
@@ -71,8 +71,10 @@ def steps(record: Record) -> Iterator[tuple[Step, State]]:
     yield _folded(step, labels), state
 
 
-def _words(happening: Happening) -> str:
-    return " ".join([note.words for note in happening.notes if note.words]) or str(happening.action)
+def _words(full_event: FullEvent) -> str:
+    return " ".join([note.words for note in full_event.notes if note.words]) or str(
+        full_event.action
+    )
 
 
 def _folded(step: Step, labels: list[str]) -> Step:

@@ -5,7 +5,7 @@ import pytest
 import battleboardz as bbz
 from battleboardz import Ruler
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
+from battleboardz.core.seat import GameContext
 from battleboardz.games.battlefield import Battlefield
 
 
@@ -30,7 +30,7 @@ class Quitter(Ruler):
 def refereed(layout, orders, strict, seed=0, **options):
     game = Battlefield(layout=layout, rounds=2, **options)
     bots = [("first", lambda: Scripted(orders)), ("second", Scripted)]
-    referee = Referee(game, Table(seed), bots, strict=strict, raising=True)
+    referee = Referee(game, GameContext(seed), bots, strict=strict, raising=True)
     referee.play()
     return referee
 
@@ -141,7 +141,7 @@ def test_an_observer_hears_of_rolls_land_and_births():
     fixed = {"min_damage": 20, "max_damage": 20, "births": [[1, 1]]}
     game = Battlefield(layout="K k . P . C", rounds=2, **fixed)
     bots = [("first", lambda: Scripted(["K0 attack K1", "P2 move 2,0"])), ("second", Listener)]
-    Referee(game, Table(0), bots, raising=True).play()
+    Referee(game, GameContext(0), bots, raising=True).play()
     assert heard[0].details == {"damage": 20, "fell": False}
     assert "It does 20 damage: the knight has 80 left." in str(heard[0])
     assert heard[1].details == {"square": (2, 0)}

@@ -8,7 +8,7 @@ from commander_table import BYSTANDERS, details, fate, refused, table, until
 
 from battleboardz import IllegalAction, Ruler
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
+from battleboardz.core.seat import GameContext
 from battleboardz.games import boardz
 from battleboardz.games.commander import (
     Assist,
@@ -163,7 +163,7 @@ def test_a_strict_list_is_forgiven_only_what_the_dice_spoiled(case):
 
     endings = set()
     for seed in range(30):
-        referee = Referee(Skirmish(), Table(seed), [("a", Eager), ("b", Eager)], strict=True)
+        referee = Referee(Skirmish(), GameContext(seed), [("a", Eager), ("b", Eager)], strict=True)
         referee.play()
         endings.add("forfeit" if referee.faults else f"{referee.seats[0].skipped} skipped")
     assert endings - {"0 skipped"} == {"1 skipped" if forgiven else "forfeit"}
