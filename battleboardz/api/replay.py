@@ -35,12 +35,12 @@ class Replayer:
     def game(self) -> Game:
         if self._game is None:
             origin = self.config.game
-            if origin.kind == "pickle":
+            if origin.is_pickled:
                 raise InputError(
                     f"{self._manifest.title} was defined in a script, so only that script can "
                     "replay it. Put the game in a file of its own."
                 )
-            if origin.kind == "file" and not Path(origin.where).is_file():
+            if origin.file and not Path(origin.where).is_file():
                 raise InputError(f"The game's file {origin.where} is no longer there.")
             self._game = game_class(origin)[0](**self.config.options)
         return self._game
@@ -53,10 +53,10 @@ class Replayer:
         if self._live:
             return self._live[index]
         bot = self._manifest.bots[index]
-        if bot.origin is None or bot.origin.kind not in ("builtin", "file"):
+        if bot.origin is None or not (bot.origin.is_builtin or bot.origin.file):
             raise InputError(f"{bot.name} ({bot.source}) cannot be loaded from a stored run.")
         origin = located(bot.origin, self._folder)
-        if origin.kind == "file" and not Path(origin.where).is_file():
+        if origin.file and not Path(origin.where).is_file():
             raise InputError(f"{bot.name}'s file {origin.where} is no longer there.")
         return Entrant(bot.name, origin, bot.source, bot.params)
 

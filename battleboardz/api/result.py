@@ -95,7 +95,7 @@ class Result:
         """A notebook calls this unasked, so it imports no game's file that the store names."""
         counts, replayer = GameCounts(), self._replayer
         deque(counts.counting(self._played()), maxlen=0)
-        trusted = replayer.config.game.kind == "builtin" or replayer._game is not None
+        trusted = replayer.config.game.is_builtin or replayer._game is not None
         return framed(self._report(counts, with_games=trusted).page())
 
     @contextlib.contextmanager

@@ -35,7 +35,7 @@ def section(name: str) -> str:
     bots += [
         (f"  {one.name}", one.source.partition("::")[0], one.error or one.about)
         for one in run.find([])
-        if one.origin.kind != "builtin"
+        if not one.origin.is_builtin
     ]
     tables = [
         tabulate(

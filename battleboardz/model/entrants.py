@@ -1,14 +1,15 @@
 """Bots and games as data that another process can load."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 
 class Origin(Struct, frozen=True):
-    """Where a class comes from."""
+    """Where a bot or a game comes from: the package, a file, a script's pickle or a command."""
 
     kind: Literal["builtin", "file", "pickle", "cmd"]
     where: str = ""
@@ -23,6 +24,29 @@ class Origin(Struct, frozen=True):
     """Its modules as they were when the run began, so that an edit meanwhile changes nothing."""
     passing: bool = False
     """Its files are a temporary copy of a git revision."""
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.kind == "builtin"
+
+    @property
+    def is_pickled(self) -> bool:
+        """Whether the class was defined in a script or a notebook, and so travels as a pickle."""
+        return self.kind == "pickle"
+
+    @property
+    def is_program(self) -> bool:
+        return self.kind == "cmd"
+
+    @property
+    def file(self) -> str:
+        """The Python file that defines the class, or "" if it has none."""
+        return self.where if self.kind == "file" else ""
+
+    def with_paths(self, translate: Callable[[str], str]) -> Self:
+        """The same origin, with its file and its folders passed through `translate`."""
+        where = translate(self.where) if self.file else self.where
+        return structs.replace(self, where=where, folders=tuple(map(translate, self.folders)))
 
 
 class Entrant(Struct, frozen=True):
@@ -46,7 +70,9 @@ class Entrant(Struct, frozen=True):
     def reloadable(self) -> bool:
         """Whether a replay can load it from what the store holds. It runs no stored command."""
         origin = self.origin
-        return origin.kind in ("builtin", "file") and not (origin.passing or self.pickled_params)
+        return bool(origin.is_builtin or origin.file) and not (
+            origin.passing or self.pickled_params
+        )
 
 
 def relative(path: str, folder: str) -> str:

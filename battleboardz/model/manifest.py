@@ -53,15 +53,15 @@ def entry(entrant: Entrant, withdrawn: bool, folder: Path) -> ManifestBot:
 
 
 def portable(origin: Origin, folder: Path) -> Origin:
-    folders = tuple(relative(one, str(folder.resolve())) for one in origin.folders)
-    where = origin.where and relative(origin.where, str(folder.resolve()))
-    return Origin(origin.kind, where, origin.member, folders)
+    """The origin as a manifest holds it: with paths from the output folder, and no code."""
+    moved = origin.with_paths(lambda path: relative(path, str(folder.resolve())))
+    return Origin(moved.kind, moved.where, moved.member, moved.folders)
 
 
 def located(origin: Origin, folder: Path) -> Origin:
-    folders = tuple(str((folder / one).resolve()) for one in origin.folders)
-    where = origin.where and str((folder / origin.where).resolve())
-    return structs.replace(origin, where=where, folders=folders, payload=b"", sources={})
+    """The inverse of `portable`. A pickle or a source that the store may hold is never used."""
+    moved = origin.with_paths(lambda path: str((folder / path).resolve()))
+    return structs.replace(moved, payload=b"", sources={})
 
 
 STORE = "run.sqlite"

@@ -106,6 +106,6 @@ def speed(games: Sequence[CheckGame], commands: ReproCommands) -> Iterator[Findi
         share, near = worst / limit, worst > NEAR_THE_LIMIT * limit
         headline += f", {f'{share:.0%}' if share >= 0.01 else 'under 1%'} of the {limit:g} s limit"
         details += ["On a slower machine it could forfeit."] * (near and not late)
-    is_program = commands.subject.entrants[0].origin.kind == "cmd"
+    is_program = commands.subject.entrants[0].origin.is_program
     again = commands.only(slowest[0], *["--profile"] * (not is_program))
     yield Finding("note" if near else "ok", headline, "\n".join(details), again)

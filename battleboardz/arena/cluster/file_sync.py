@@ -31,10 +31,10 @@ def located(folder: str, name: str) -> Path:
 
 
 def for_mirror(origin: Origin) -> Origin:
-    where = mirrored(origin.where) if origin.kind == "file" else origin.where
-    if origin.kind == "cmd":
-        where = shlex.join(_portable(word, origin.folders[0]) for word in command_words(where))
-    return structs.replace(origin, where=where, folders=(*map(mirrored, origin.folders),))
+    if origin.is_program:
+        words = [_portable(word, origin.folders[0]) for word in command_words(origin.where)]
+        origin = structs.replace(origin, where=shlex.join(words))
+    return origin.with_paths(mirrored)
 
 
 def _portable(word: str, folder: str) -> str:
@@ -55,8 +55,8 @@ def parcel_of(origin: Origin, known: Mapping[str, str]) -> Parcel:
     top, cwd = origin.folders[0], Path.cwd()
     files = {located(top, name) for name in known}
     sources = {located(top, name): text for name, text in origin.sources.items()}
-    folders = {Path(top)} if origin.kind == "file" else set()
-    if origin.kind == "cmd":
+    folders = {Path(top)} if origin.file else set()
+    if origin.is_program:
         files = {path for path in files if not _in_environment(path)}
         words = [_portable(word, top) for word in command_words(origin.where)]
         named = {located(top, word) for word in words if not Path(word).is_absolute()}

@@ -55,7 +55,7 @@ class RunFiles:
     def _game_files(self) -> dict[str, str]:
         """Those that it reads as it is loaded, which only a worker can hear."""
         found: dict[str, str] = {}
-        if self.config.game.kind == "file":
+        if self.config.game.file:
             with contextlib.closing(Supervisor(self.config, [], self.log)) as importer:
                 importer.play([], lambda results: found.update(results.files.get(GAME, {})))
         return found

@@ -99,8 +99,9 @@ class NodeServer:
         return str(self._root / path)
 
     def _here(self, origin: Origin) -> Origin:
-        where = str(self._root / origin.where) if origin.kind == "file" else origin.where
-        return structs.replace(origin, where=where, folders=(*map(self._folder, origin.folders),))
+        for folder in origin.folders:
+            self._folder(folder)
+        return origin.with_paths(lambda path: str(self._root / path))
 
     def _write(self, piece: Piece) -> None:
         """No bot ever sees half a file."""
@@ -130,13 +131,11 @@ class NodeServer:
         try:
             for index, entrant in entrants.items():
                 origin, problem = self._here(entrant.origin), ""
-                if origin.kind == "cmd":
+                if origin.is_program:
                     program = command_words(origin.where)[0]
                     if not program_path(program, origin.folders[0]):
                         problem = f"there is no program {program!r}"
-                elif (
-                    origin.kind != "builtin" and (origin.where, origin.payload) not in self._loaded
-                ):
+                elif not origin.is_builtin and (origin.where, origin.payload) not in self._loaded:
                     self._loaded.add((origin.where, origin.payload))
                     problem = importer.import_file(origin).error.removeprefix(self._cwd + os.sep)
                 if problem:

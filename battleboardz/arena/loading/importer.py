@@ -55,9 +55,7 @@ class LoadedBot:
         self.entrant = entrant
         self.scope = ImportScope(entrant.origin) if entrant.origin.folders and cls is None else None
         self._cls = (
-            builtin_rulers(type(game))[entrant.origin.member]
-            if entrant.origin.kind == "builtin"
-            else cls
+            builtin_rulers(type(game))[entrant.origin.member] if entrant.origin.is_builtin else cls
         )
         self._params: dict[str, Any] | None = None
 
@@ -76,7 +74,7 @@ class LoadedBot:
 def _import(origin: Origin, scope: ImportScope) -> dict[str, type[Ruler]]:
     """The ruler classes that the origin defines, by their names there."""
     with IMPORT_HOOKS.loading(scope), GLOBAL_RNG.borrowed(0):
-        if origin.kind == "pickle":
+        if origin.is_pickled:
             return {origin.member: pickle.loads(origin.payload)}
         module = scope.run(origin.where)
     found: dict[str, type[Ruler]] = {}
@@ -136,9 +134,9 @@ def shown(path: str | Path) -> str:
 
 def game_class(origin: Origin) -> tuple[type[Game], ImportScope]:
     """The class, and the home that holds the sources of a game from a file."""
-    if origin.kind == "builtin":
+    if origin.is_builtin:
         return builtin_game(origin.member), ImportScope(origin)
-    if origin.kind == "pickle":
+    if origin.is_pickled:
         sys.path += [folder for folder in origin.folders if folder not in sys.path]
         return pickle.loads(origin.payload), ImportScope(origin)
     scope = ImportScope(origin)

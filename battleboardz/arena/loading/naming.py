@@ -42,7 +42,7 @@ def _clashes(names: list[str]) -> list[list[int]]:
 
 def _marks(bots: list[Entrant]) -> Iterator[list[str]]:
     """What may tell bots of one name apart, the shortest first."""
-    paths = [Path(bot.origin.where).parts if bot.origin.kind == "file" else () for bot in bots]
+    paths = [Path(bot.origin.file).parts for bot in bots]
     yield [",".join(f"{key}={value}" for key, value in bot.params.items()) for bot in bots]
     yield [_revision(bot.source) if path else "" for bot, path in zip(bots, paths, strict=True)]
     # From the top, since in a class the first folder that differs is the student's.

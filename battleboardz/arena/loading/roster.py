@@ -285,7 +285,7 @@ def _same(entrant: Entrant) -> object:
 def _remembered(
     known: dict[str, ImportResult], look: Callable[[Origin], ImportResult], origin: Origin
 ) -> ImportResult:
-    if origin.kind != "file" or origin.where not in known:
+    if not origin.file or origin.where not in known:
         known[origin.where] = look(origin)
     return known[origin.where]
 

@@ -37,7 +37,7 @@ class BotProcesses:
         makers: list[Callable[[], Any] | None] = []
         for seat, index in enumerate(seats):
             entrant = loaded_bots[seat].entrant
-            if isolate or entrant.origin.kind == "cmd":
+            if isolate or entrant.origin.is_program:
                 makers.append(self._proxy((index, seats[:seat].count(index)), entrant).sit)
             else:
                 makers.append(None)
@@ -67,5 +67,5 @@ class BotProcesses:
         crowded = len(self._kept) >= MOST_KEPT or psutil.virtual_memory().percent > 75
         if crowded and len(self._kept) > self._config.options["players"]:
             self._kept.pop(next(iter(self._kept))).end()
-        kind = ProgramProxy if entrant.origin.kind == "cmd" else IsolatedProxy
+        kind = ProgramProxy if entrant.origin.is_program else IsolatedProxy
         return kind(entrant, self._config, self._hear, files)

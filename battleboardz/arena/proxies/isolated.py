@@ -63,7 +63,7 @@ class IsolatedProxy(BotProxy):
         return None
 
     def _pickled(self, argument: object) -> bytes:
-        if self.config.game.kind != "pickle":
+        if not self.config.game.is_pickled:
             return pickle.dumps(argument)
         import cloudpickle  # the classes of a game from a script have no importable name
 

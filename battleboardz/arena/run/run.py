@@ -102,7 +102,7 @@ class Run:
         self.id = store.add_run(self._manifest(set(), complete=False))
         fingerprints = Fingerprints(store, self.config, self.game.rules_version, settings.fresh)
         pool, complete, sound = Pool(), False, True
-        own_game = self.config.game.kind != "builtin"
+        own_game = not self.config.game.is_builtin
         runner = Runner(
             settings, self.entrants, store, self.id, fingerprints, pool, self.progress, own_game
         )

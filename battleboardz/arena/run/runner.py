@@ -117,9 +117,7 @@ class Runner:
             if not entrants[index].reloadable and self._store.path is not None:
                 self._always_kept.add(index)
         # The release's digest vouches for built-in rulers, if the game is built in too.
-        own = {
-            i for i in fingerprints.ids if self._own_game or entrants[i].origin.kind != "builtin"
-        }
+        own = {i for i in fingerprints.ids if self._own_game or not entrants[i].origin.is_builtin}
         for index in changed_bots(new, own, fingerprints, self._store, self._play_again):
             why = f"{entrants[index].name} no longer plays a stored game as it did"
             fingerprints.renew(index, entrants[index], why)

@@ -37,7 +37,7 @@ def context_of(config: MatchConfig, rules_version: int) -> str:
 def identity_of(entrant: Entrant) -> str:
     """All of a bot's fingerprint but its name and its files."""
     origin = entrant.origin
-    where = Path(origin.where).name if origin.kind == "file" else origin.where
+    where = Path(origin.file).name or origin.where
     pickles = [steady_digest(origin.payload), steady_digest(entrant.pickled_params)]
     parts = [origin.kind, where, origin.member, entrant.params, pickles]
     return digest(json.dumps(parts, sort_keys=True).encode())

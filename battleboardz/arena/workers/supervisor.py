@@ -126,9 +126,7 @@ class Supervisor:
         batch = Batch(jobs, {index: self._entrants[index] for index in needed - self._met})
         self._met |= needed
         isolated = self._config.isolate or any(job.isolate for job in jobs)
-        has_bot_processes = isolated or any(
-            self._entrants[i].origin.kind == "cmd" for i in self._met
-        )
+        has_bot_processes = isolated or any(self._entrants[i].origin.is_program for i in self._met)
         try:
             for results in self._replies(batch, not has_bot_processes):
                 for game in results.games:
@@ -212,7 +210,7 @@ class Supervisor:
             return
         self._idle_losses += job is None
         if (job.losses + 1 if job else self._idle_losses) >= MOST_LOSSES:
-            is_own = self._config.game.kind != "builtin"
+            is_own = not self._config.game.is_builtin
             advice = " battleboardz.testing.check_game finds faults in a game's rules." * is_own
             raise RunError(
                 f"{self._game_in_hand()} could not be played, and no bot is to blame: "

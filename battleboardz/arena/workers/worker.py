@@ -68,7 +68,7 @@ class Worker:
         self._loaded_bots: dict[int, LoadedBot] = {}
         self._seatings: dict[tuple[int, ...], Seating] = {}
         cls, scope = game_class(config.game)
-        IMPORT_HOOKS.game = scope if config.game.kind == "file" else None
+        IMPORT_HOOKS.game = scope if config.game.file else None
         self._game = cls(**config.options)
         self._doubts = Doubts(shared_status, config.limits.move_time)
         self._bot_processes = BotProcesses(config, self._hear)
