@@ -54,7 +54,7 @@ def bare(game: bbz.Game, seed: int, classes: list[Any]) -> int:
         players.append((cls().decide, seat.views._next_key))
     while state.outcome is None:
         decide, key = players[state.to_move]
-        answer, turn = decide(state._view(state.to_move, key())), state.turn
+        answer, turn = decide(state._bbz_view(state.to_move, key())), state.turn
         if not isinstance(answer, list):
             state.apply(answer)
             decisions += 1

@@ -47,7 +47,7 @@ class Human(Ruler):
             try:
                 action = state.parse_action(text)
                 if objection := state._objection(action):
-                    raise IllegalAction(state._refusal(action, objection))
+                    raise IllegalAction(state._bbz_refusal(action, objection))
             except IllegalAction as error:
                 near = difflib.get_close_matches(text, [*map(str, state.legal_actions())], n=1)
                 click.echo(f"No: {error}." + (f" Did you mean {near[0]!r}?" if near else ""))

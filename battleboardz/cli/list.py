@@ -26,7 +26,7 @@ def section(name: str) -> str:
     game = run.game
     settings = [
         (f"  {key}", shorten(as_toml(option.default), 24), option._range(), option.help)
-        for key, option in game._declared().items()
+        for key, option in game._bbz_declared().items()
     ]
     bots = [
         (f"  {ruler}", "built in", first_line(cls.__doc__))

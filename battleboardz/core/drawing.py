@@ -67,7 +67,7 @@ def still(state: Any) -> str | None:
         f'<div class="side {tone_class(seat)}"><b>Seat {seat}</b>{side(one)}</div>'
         for seat, one in enumerate(picture.sides)
     )
-    caption = escape(". ".join(filter(None, [state._headline(), picture.caption])))
+    caption = escape(". ".join(filter(None, [state._bbz_headline(), picture.caption])))
     return (
         f'<div class="bbz still"><style>{style()}</style>{board(picture, "".join(parts))}'
         f'<div class="beside"><p>{caption}</p>{sides}{legend(picture)}</div></div>'

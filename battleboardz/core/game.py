@@ -100,7 +100,7 @@ class Game:
     """Whether `legal_actions` is only a selection of the legal actions."""
 
     players = Option(2, "The number of seats", low=2, high=2)
-    _identity: str
+    _bbz_identity: str
 
     def __init_subclass__(cls) -> None:
         cls.id = vars(cls).get("id", cls.__name__.lower())
@@ -118,7 +118,7 @@ class Game:
             cls.players.__set_name__(cls, "players")
 
     def __init__(self, **options: Any) -> None:
-        declared = self._declared()
+        declared = self._bbz_declared()
         for name in options.keys() - declared.keys():
             raise unknown(f"{self.id} option", name, declared)
         for name, option in declared.items():
@@ -126,17 +126,17 @@ class Game:
         if not 2 <= self.players <= MOST_PLAYERS:
             raise InputError(f"A game has from 2 to {MOST_PLAYERS} players, not {self.players}.")
         self._prepare()
-        self._identity = json.dumps(self.options)
+        self._bbz_identity = json.dumps(self.options)
 
     @property
     def options(self) -> dict[str, Any]:
         """Every option's value, as JSON data."""
-        return {name: plain(getattr(self, name)) for name in self._declared()}
+        return {name: plain(getattr(self, name)) for name in self._bbz_declared()}
 
     def new(self, seed: int = 0) -> Any:
         """The true state at the start of the game with that seed."""
         state = self.state_class(self)
-        state._start(as_int(seed, "seed"))
+        state._bbz_start(as_int(seed, "seed"))
         return state
 
     def _prepare(self) -> None:
@@ -152,22 +152,24 @@ class Game:
         return page
 
     @classmethod
-    def _position(cls, diagram: str, **details: Any) -> Any:
+    def _bbz_position(cls, diagram: str, **details: Any) -> Any:
         """The state that `battleboardz.testing.position` gives."""
         raise InputError(f"{cls.title} has no text diagrams: start from game.new(seed).")
 
     @classmethod
-    def _declared(cls) -> dict[str, Option[Any]]:
+    def _bbz_declared(cls) -> dict[str, Option[Any]]:
         found = {name: value for base in cls.__mro__[::-1] for name, value in vars(base).items()}
         return {name: value for name, value in found.items() if isinstance(value, Option)}
 
-    def _chosen(self) -> dict[str, Any]:
+    def _bbz_chosen(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
-        usual = {name: plain(one._checked(one.default)) for name, one in self._declared().items()}
+        usual = {
+            name: plain(one._checked(one.default)) for name, one in self._bbz_declared().items()
+        }
         return {name: value for name, value in self.options.items() if value != usual[name]}
 
     def __setattr__(self, name: str, value: object) -> None:
-        if "_identity" in vars(self):
+        if "_bbz_identity" in vars(self):
             raise AttributeError(f"cannot set {name}: a game is immutable, so make another")
         super().__setattr__(name, value)
 
@@ -175,19 +177,21 @@ class Game:
         raise AttributeError(f"cannot delete {name}: a game is immutable")
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and other._identity == self._identity
+        return type(other) is type(self) and other._bbz_identity == self._bbz_identity
 
     def __hash__(self) -> int:
-        return hash(self._identity)
+        return hash(self._bbz_identity)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _remade, (type(self), self._identity)
+        return _remade, (type(self), self._bbz_identity)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
     def __repr__(self) -> str:
-        chosen = (f"{name}={shorten(repr(value), 60)}" for name, value in self._chosen().items())
+        chosen = (
+            f"{name}={shorten(repr(value), 60)}" for name, value in self._bbz_chosen().items()
+        )
         return f"{type(self).__name__}({', '.join(chosen)})"
 
 

@@ -58,7 +58,7 @@ class Record:
         state = self.game.new(self.seed)
         yield None, state
         for action, _ in _walk(state, self.actions, self._faults):
-            yield state._play_watched(action), state
+            yield state._bbz_play_watched(action), state
 
     @classmethod
     def _of(cls, referee: Referee, remarks: Sequence[BotLogLine] = ()) -> Self:

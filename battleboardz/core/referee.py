@@ -157,7 +157,7 @@ class Referee:
             action = state.parse_action(entry) if isinstance(entry, str) else entry
             objection = state._objection(action)
             if objection:
-                return state._refusal(action, objection) if explain else objection
+                return state._bbz_refusal(action, objection) if explain else objection
         except IllegalAction as error:
             return str(error)
         except Exception as error:
@@ -171,7 +171,7 @@ class Referee:
     def _try_list(self, seat: Seat, entries: list[object]) -> str:
         state = self.state
         turn, played, first_refusal = state.turn, seat.played, ""
-        before = state._twin(0) if self._strict else None
+        before = state._bbz_twin(0) if self._strict else None
         for entry in entries:
             if not self._still_up(seat, turn):
                 return ""
@@ -202,15 +202,15 @@ class Referee:
             action = before.parse_action(entry) if isinstance(entry, str) else entry
         except IllegalAction:
             return False
-        return self.state._spoiled(action, before)
+        return self.state._bbz_spoiled(action, before)
 
     def _carry_out(self, action: object) -> None:
         state = self.state
         self.actions.append(action)
         if not self._watched:
-            state._play(action, state._rules_dice())
+            state._play(action, state._bbz_rules_dice())
             return
-        full_event = state._play_watched(action)
+        full_event = state._bbz_play_watched(action)
         if self._spectator is not None:
             self._spectator(full_event)
         for player in self._players:
@@ -243,7 +243,7 @@ class Referee:
                     seat.warnings.append(f"{forfeit.cause}\n{forfeit.trace}".rstrip())
 
     def _view(self, seat: Seat) -> State:
-        return self.state._view(seat.index, seat.views._next_key())
+        return self.state._bbz_view(seat.index, seat.views._next_key())
 
     def _blame(self, seat: Seat, error: BaseException, call: int) -> Forfeit:
         seat.abandon()

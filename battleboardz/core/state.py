@@ -31,7 +31,16 @@ FIRST_COPY: Final = 2
 
 PUBLIC_FIELDS: Final = ("game", "seat", "to_move", "turn", "outcome")
 BASE_FIELDS: Final = frozenset(
-    [*PUBLIC_FIELDS, "_masked", "_key", "_copies", "_seat_dice", "_dice", "_picker", "_notes"]
+    [
+        *PUBLIC_FIELDS,
+        "_bbz_masked",
+        "_bbz_key",
+        "_bbz_copies",
+        "_bbz_seat_dice",
+        "_bbz_dice",
+        "_bbz_picker",
+        "_bbz_notes",
+    ]
 )
 
 
@@ -45,13 +54,13 @@ class State:
         self.to_move: int = 0
         self.turn: int = 1
         self.outcome: Outcome | None = None
-        self._masked = False
-        self._key: i64 = 0
-        self._copies: i64 = FIRST_COPY
-        self._seat_dice: list[Dice] | None = None  # the real dice: only the true state has them
-        self._dice: Dice | None = None  # made when first needed, since most copies never roll
-        self._picker: Dice | None = None
-        self._notes: list[Note] | None = None  # a list only while somebody watches
+        self._bbz_masked = False
+        self._bbz_key: i64 = 0
+        self._bbz_copies: i64 = FIRST_COPY
+        self._bbz_seat_dice: list[Dice] | None = None  # the real dice: only the true state has them
+        self._bbz_dice: Dice | None = None  # made when first needed, since most copies never roll
+        self._bbz_picker: Dice | None = None
+        self._bbz_notes: list[Note] | None = None  # a list only while somebody watches
 
     # What bots call
 
@@ -77,7 +86,7 @@ class State:
         """Some legal action, quickly. It need not be uniform, and uses none of the game's dice."""
         if self.outcome is not None:
             raise IllegalAction(f"there is no legal action: {GAME_OVER}")
-        return self._random_action(self._picking_dice())
+        return self._random_action(self._bbz_picking_dice())
 
     def apply(self, action: object) -> None:
         """Play an action in place. An illegal one raises `IllegalAction` and changes nothing."""
@@ -85,44 +94,46 @@ class State:
         if objection:
             if isinstance(action, list):
                 raise IllegalAction("this takes one action: apply a list's entries one by one")
-            raise IllegalAction(self._refusal(action, objection))
-        if self._masked and self._needs_hidden(action):
+            raise IllegalAction(self._bbz_refusal(action, objection))
+        if self._bbz_masked and self._needs_hidden(action):
             raise IllegalAction(
                 f"{action} needs things that this view hides: apply it to state.sample()"
             )
-        self._play(action, self._rules_dice())
+        self._play(action, self._bbz_rules_dice())
 
     def after(self, action: object) -> Self:
         """The state that the action leads to; this one stays as it is."""
-        twin = self._twin(self._next_key())
+        twin = self._bbz_twin(self._bbz_next_key())
         twin.apply(action)
         return twin
 
     def copy(self, seed: Unchecked[int | None] = None) -> Self:
         """A copy with dice of its own. Copies with one `seed` roll the same."""
-        return self._twin(self._next_key() if seed is None else copy_key(as_int(seed, "seed")))
+        return self._bbz_twin(
+            self._bbz_next_key() if seed is None else copy_key(as_int(seed, "seed"))
+        )
 
     def view(self, seat: Unchecked[int]) -> Self:
         """A copy as that seat sees it."""
         number = as_int(seat, "seat")
         if not 0 <= number < self.players:
             raise ValueError(f"there is no seat {number}: seats run from 0 to {self.players - 1}")
-        return self._view(number, self._next_key())
+        return self._bbz_view(number, self._bbz_next_key())
 
     def sample(self, seed: Unchecked[int | None] = None) -> Self:
         """A copy with all that its seat cannot see dealt at random."""
         twin = self.copy(seed)
         if twin.seat is not None:
-            twin._mask(twin.seat)
-            if twin._masked:
-                twin._deal(twin._picking_dice())
-                twin._masked = False
+            twin._bbz_mask(twin.seat)
+            if twin._bbz_masked:
+                twin._deal(twin._bbz_picking_dice())
+                twin._bbz_masked = False
         return twin
 
     def playout(self, turns: Unchecked[int | None] = None) -> Self:
         """Sample, play at random to the end or for that many turns, and give the state reached."""
         twin = self.sample()
-        twin._play_on(1 << 60 if turns is None else self.turn + as_int(turns, "turns"))
+        twin._bbz_play_on(1 << 60 if turns is None else self.turn + as_int(turns, "turns"))
         return twin
 
     def parse_action(self, text: str) -> Any:
@@ -130,7 +141,7 @@ class State:
         for action in self.legal_actions():
             if str(action) == text:
                 return action
-        raise IllegalAction(self._refusal(text, NOT_LISTED))
+        raise IllegalAction(self._bbz_refusal(text, NOT_LISTED))
 
     def to_dict(self) -> dict[str, Any]:
         """The state as plain JSON data."""
@@ -142,22 +153,22 @@ class State:
             "to_move": self.to_move,
             "turn": self.turn,
             "outcome": None if outcome is None else plain(outcome._asdict()),
-            **self._data(),
+            **self._bbz_data(),
         }
 
     def to_array(self) -> NDArray[np.float32]:
         """The state as numbers, from the viewing seat."""
         import numpy
 
-        data = [self._viewer(), self.to_move, self.turn, self._data()]
+        data = [self._bbz_viewer(), self.to_move, self.turn, self._bbz_data()]
         return numpy.array(list(numbers(data)), dtype=numpy.float32)
 
     def __str__(self) -> str:
-        lines = [f"{name}: {value}" for name, value in self._data().items()]
-        return "\n".join([self._headline(), *lines])
+        lines = [f"{name}: {value}" for name, value in self._bbz_data().items()]
+        return "\n".join([self._bbz_headline(), *lines])
 
     def __repr__(self) -> str:
-        return f"<{self.game.id} state. {self._headline()}>"
+        return f"<{self.game.id} state. {self._bbz_headline()}>"
 
     def _repr_html_(self) -> str | None:
         from battleboardz.core.drawing import still
@@ -167,20 +178,34 @@ class State:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State) or type(other) is not type(self):
             return False
-        return self._public() == other._public() and same(self._fields(), other._fields())
+        return self._bbz_public() == other._bbz_public() and same(
+            self._bbz_fields(), other._bbz_fields()
+        )
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
 
     def __reduce__(self) -> tuple[object, ...]:
-        chance = (self._key, self._copies, self._seat_dice, self._dice, self._picker)
-        return type(self), (self.game,), (self._public(), self._masked, chance, self._fields())
+        chance = (
+            self._bbz_key,
+            self._bbz_copies,
+            self._bbz_seat_dice,
+            self._bbz_dice,
+            self._bbz_picker,
+        )
+        return (
+            type(self),
+            (self.game,),
+            (self._bbz_public(), self._bbz_masked, chance, self._bbz_fields()),
+        )
 
     def __setstate__(self, stored: tuple[Any, ...]) -> None:
-        public, self._masked, chance, fields = stored
+        public, self._bbz_masked, chance, fields = stored
         self.game, self.seat, self.to_move, self.turn, self.outcome = public
-        self._key, self._copies, self._seat_dice, self._dice, self._picker = chance
-        self._restore(fields)
+        self._bbz_key, self._bbz_copies, self._bbz_seat_dice, self._bbz_dice, self._bbz_picker = (
+            chance
+        )
+        self._bbz_restore(fields)
 
     # What every game writes
 
@@ -200,7 +225,7 @@ class State:
 
     def _hide(self, seat: int) -> None:
         """Blank out, in this copy, all that the seat cannot see."""
-        self._masked = False
+        self._bbz_masked = False
 
     def _deal(self, dice: Dice) -> None:
         """Fill in at random all that `_hide` blanked out."""
@@ -225,11 +250,11 @@ class State:
                 return ""
         return NOT_LISTED
 
-    def _refusal(self, action: object, objection: str) -> str:
+    def _bbz_refusal(self, action: object, objection: str) -> str:
         """The whole message for an action that met that objection."""
         return f"{shorten(str(action), 80)} cannot be played: {objection}"
 
-    def _spoiled(self, action: object, before: Any) -> bool:
+    def _bbz_spoiled(self, action: object, before: Any) -> bool:
         """Whether only the dice, since the state `before` the list, made this entry illegal."""
         return False
 
@@ -250,22 +275,22 @@ class State:
         """The kind of action, for the report's account of how each bot plays."""
         return type(action).__name__
 
-    def _data(self) -> dict[str, Any]:
+    def _bbz_data(self) -> dict[str, Any]:
         """The game's own part of `to_dict`."""
-        return {name: plain(value) for name, value in self._fields().items()}
+        return {name: plain(value) for name, value in self._bbz_fields().items()}
 
-    def _fields(self) -> Any:
+    def _bbz_fields(self) -> Any:
         """All that the game stores in a state: what `==` compares and pickle keeps."""
         return {name: value for name, value in vars(self).items() if name not in BASE_FIELDS}
 
-    def _restore(self, fields: Any) -> None:
-        """The inverse of `_fields`, on a new instance."""
+    def _bbz_restore(self, fields: Any) -> None:
+        """The inverse of `_bbz_fields`, on a new instance."""
         vars(self).update(fields)
 
     def _copy(self) -> Any:
         """A new instance with copies of the game's own fields."""
         twin = type(self)(self.game)
-        twin._restore(copy.deepcopy(self._fields()))
+        twin._bbz_restore(copy.deepcopy(self._bbz_fields()))
         return twin
 
     # What a game's rules call
@@ -276,19 +301,19 @@ class State:
         self.outcome = Outcome(ranked(scores if merits is None else merits), scores, reason)
 
     @property
-    def _watched(self) -> bool:
+    def _bbz_watched(self) -> bool:
         """Whether `_tell` is heard. Ask first where its words are costly to make."""
-        return self._notes is not None
+        return self._bbz_notes is not None
 
     def _tell(self, words: str, only: int | None = None, **details: Any) -> None:
         """Say what is happening, to every observer or `only` one seat."""
-        if self._notes is not None:
-            self._notes.append(Note(words, details, only))
+        if self._bbz_notes is not None:
+            self._bbz_notes.append(Note(words, details, only))
 
-    def _viewer(self) -> int:
+    def _bbz_viewer(self) -> int:
         return self.to_move if self.seat is None else self.seat
 
-    def _headline(self) -> str:
+    def _bbz_headline(self) -> str:
         outcome = self.outcome
         if outcome is None:
             return f"Turn {self.turn}: seat {self.to_move} to move"
@@ -297,59 +322,61 @@ class State:
 
     # The machinery
 
-    def _start(self, seed: int) -> None:
-        self._key = stream_key(seed, "copies")
-        self._seat_dice = [Dice(stream_key(seed, f"dice {seat}")) for seat in range(self.players)]
+    def _bbz_start(self, seed: int) -> None:
+        self._bbz_key = stream_key(seed, "copies")
+        self._bbz_seat_dice = [
+            Dice(stream_key(seed, f"dice {seat}")) for seat in range(self.players)
+        ]
         self._setup(Dice(stream_key(seed, "setup")))
 
-    def _public(self) -> tuple[object, ...]:
+    def _bbz_public(self) -> tuple[object, ...]:
         return self.game, self.seat, self.to_move, self.turn, self.outcome
 
-    def _next_key(self) -> i64:
-        self._copies += 1
-        return fork(self._key, self._copies - 1)
+    def _bbz_next_key(self) -> i64:
+        self._bbz_copies += 1
+        return fork(self._bbz_key, self._bbz_copies - 1)
 
-    def _twin(self, key: i64) -> Self:
+    def _bbz_twin(self, key: i64) -> Self:
         twin: Self = self._copy()
         twin.seat = self.seat
         twin.to_move = self.to_move
         twin.turn = self.turn
         twin.outcome = self.outcome
-        twin._masked = self._masked
-        twin._key = key
+        twin._bbz_masked = self._bbz_masked
+        twin._bbz_key = key
         return twin
 
-    def _mask(self, seat: int) -> None:
-        self._masked = True
+    def _bbz_mask(self, seat: int) -> None:
+        self._bbz_masked = True
         self._hide(seat)
 
-    def _view(self, seat: int, key: i64) -> Self:
-        twin = self._twin(key)
+    def _bbz_view(self, seat: int, key: i64) -> Self:
+        twin = self._bbz_twin(key)
         twin.seat = seat
-        twin._mask(seat)
+        twin._bbz_mask(seat)
         return twin
 
-    def _rules_dice(self) -> Dice:
-        if self._seat_dice is not None:
-            return self._seat_dice[self.to_move]
-        if self._dice is None:
-            self._dice = Dice(fork(self._key, RULES_DICE))
-        return self._dice
+    def _bbz_rules_dice(self) -> Dice:
+        if self._bbz_seat_dice is not None:
+            return self._bbz_seat_dice[self.to_move]
+        if self._bbz_dice is None:
+            self._bbz_dice = Dice(fork(self._bbz_key, RULES_DICE))
+        return self._bbz_dice
 
-    def _picking_dice(self) -> Dice:
-        if self._picker is None:
-            self._picker = Dice(fork(self._key, PICKING_DICE))
-        return self._picker
+    def _bbz_picking_dice(self) -> Dice:
+        if self._bbz_picker is None:
+            self._bbz_picker = Dice(fork(self._bbz_key, PICKING_DICE))
+        return self._bbz_picker
 
-    def _play_on(self, until_turn: int) -> None:
+    def _bbz_play_on(self, until_turn: int) -> None:
         """Play at random, in place, on a copy with nothing hidden."""
-        picker, dice = self._picking_dice(), self._rules_dice()
+        picker, dice = self._bbz_picking_dice(), self._bbz_rules_dice()
         while self.outcome is None and self.turn < until_turn:
             self._play(self._random_action(picker), dice)
 
-    def _play_watched(self, action: Any) -> FullEvent:
+    def _bbz_play_watched(self, action: Any) -> FullEvent:
         full_event = FullEvent(self.turn, self.to_move, action, self._secret(action), [], self)
-        self._notes = full_event.notes
-        self._play(action, self._rules_dice())
-        self._notes = None
+        self._bbz_notes = full_event.notes
+        self._play(action, self._bbz_rules_dice())
+        self._bbz_notes = None
         return full_event

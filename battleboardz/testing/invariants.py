@@ -45,7 +45,7 @@ def advance(state: State, action: Any) -> None:
     """Play the action as the referee does before observers, beside a pickle that plays it too."""
     twin = pickle.loads(pickle.dumps(state))
     twin.apply(action)
-    full_event = state._play_watched(action)
+    full_event = state._bbz_play_watched(action)
     require_alike(state, twin, f"{action} went another way in a pickle, unwatched. {ADVICE}")
     for seat in (None, *range(state.players)):
         event = full_event.seen_by(seat)
@@ -70,7 +70,7 @@ def copying(look: Inspection) -> None:
         if look.tried:
             twin.apply(look.rng.choice(look.tried))
             look.require_unchanged(f"playing on a state made by {way}, which shares a part of it")
-    # The text can show a shared part that `_fields`, and so `==`, leaves out.
+    # The text can show a shared part that `_bbz_fields`, and so `==`, leaves out.
     require(str(state) == text, "playing on a copy changed the state, which shares a part of it")
 
 
@@ -208,7 +208,9 @@ def _require_playable(look: Inspection, action: Any) -> None:
     look.require_unchanged(f"playing {action} on a copy, which shares a part of it")
     require_alike(one, other, f"{action} went two ways on copies with one seed. {ADVICE}")
     overlooked = one == state and one.to_dict() != state.to_dict()
-    require(not overlooked, f"== overlooks what {action} changed: `_fields` leaves something out")
+    require(
+        not overlooked, f"== overlooks what {action} changed: `_bbz_fields` leaves something out"
+    )
 
 
 def _require_refused(look: Inspection, action: Any) -> None:

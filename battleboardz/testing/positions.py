@@ -18,7 +18,7 @@ def position(diagram: str, game: str | type[Game] = DEFAULT, **details: Any) -> 
     if isinstance(game, Game):
         raise TypeError(f"Give the game's id, {game.id!r}, and its options as keywords.")
     cls = builtin_game(game) if isinstance(game, str) else game
-    return cls._position(diagram, **details)
+    return cls._bbz_position(diagram, **details)
 
 
 def decision(ruler: type[Ruler], state: State, /, seed: int = 0, **params: Any) -> Any:
@@ -31,7 +31,7 @@ def decision(ruler: type[Ruler], state: State, /, seed: int = 0, **params: Any) 
     if not isinstance(state, State):
         raise TypeError(f"Give a state, such as position(diagram) makes, not {state!r}.")
     if state.over:
-        raise ValueError(f"There is nothing to decide: the game is over. {state._headline()}.")
+        raise ValueError(f"There is nothing to decide: the game is over. {state._bbz_headline()}.")
     context = GameContext(seed)
     context.turn = state.turn
     seat = Seat(context, state.to_move, ruler.name)
@@ -40,8 +40,8 @@ def decision(ruler: type[Ruler], state: State, /, seed: int = 0, **params: Any) 
         seat.enter(INIT)
         instance = ruler(**params)
         seat.enter(START)
-        instance.start(state._view(seat.index, seat.views._next_key()))
+        instance.start(state._bbz_view(seat.index, seat.views._next_key()))
         seat.enter(DECIDE)
-        return instance.decide(state._view(seat.index, seat.views._next_key()))
+        return instance.decide(state._bbz_view(seat.index, seat.views._next_key()))
     finally:
         CURRENT_GAME.reset(token)

@@ -34,7 +34,7 @@ def views(look: Inspection) -> None:
             f"seat {seat} can tell the game from a sample of its view, by {form}: "
             "the view shows something hidden, or sample() changes something seen",
         )
-        if not look.dealt_anew and contents(view._fields()) != contents(state._fields()):
+        if not look.dealt_anew and contents(view._bbz_fields()) != contents(state._bbz_fields()):
             look.hid = True
             look.dealt_anew = any(view.sample(seed) != world for seed in range(DEALS))
 
@@ -82,7 +82,7 @@ def secret_choices(look: Inspection) -> None:
     played = []
     for action in filter(state._secret, look.tried):
         after = state.copy(seed=1)
-        played.append((after._play_watched(action), after))
+        played.append((after._bbz_play_watched(action), after))
     for (one, after_one), (other, after_other) in itertools.pairwise(played):
         for seat in range(state.players):
             if seat != state.to_move and one.seen_by(seat) == other.seen_by(seat):

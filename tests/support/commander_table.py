@@ -54,7 +54,7 @@ def until(state, action, holds):
 
 
 def details(state, action, seed=0, viewer=None):
-    return state.copy(seed)._play_watched(action).seen_by(viewer).details
+    return state.copy(seed)._bbz_play_watched(action).seen_by(viewer).details
 
 
 def next_round(state, rounds=1):

@@ -35,7 +35,7 @@ def header(path):
 
 
 def transcript(game):
-    head = {"game": game.id, "options": game._chosen(), "rules_version": game.rules_version}
+    head = {"game": game.id, "options": game._bbz_chosen(), "rules_version": game.rules_version}
     lines, left = [json.dumps(head)], BUDGET
     for seed in SEEDS:
         if left:
@@ -57,7 +57,7 @@ def tell(game, seed, most, lines):
             action = state.view(state.to_move).random_action()
         digest.update(str(action).encode())
         if seed == SEEDS[0] and played < TOLD:
-            lines.append(f"  {action}  # {state._play_watched(action).seen_by(None)}")
+            lines.append(f"  {action}  # {state._bbz_play_watched(action).seen_by(None)}")
         else:
             state.apply(action)
         taken.append(action)

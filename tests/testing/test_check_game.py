@@ -141,13 +141,13 @@ class AcceptsAnything(RaceState):
 
 @breaks("refused without a reason")
 class GivesNoReason(RaceState):
-    def _refusal(self, action, objection):
+    def _bbz_refusal(self, action, objection):
         return ""
 
 
 @breaks("changed")
 class PunishesMistakes(RaceState):
-    def _refusal(self, action, objection):
+    def _bbz_refusal(self, action, objection):
         self.places[0] -= 1
         return objection
 
@@ -206,7 +206,7 @@ class SharesMutablePieces(RaceState):
 
 @breaks("to_dict.. is not plain JSON data")
 class HasOddData(OrchardState):
-    def _data(self):
+    def _bbz_data(self):
         return {"apples": copy.copy(self.apples)}
 
 
@@ -231,7 +231,7 @@ class RanksFromZero(RaceState):
 @breaks("went another way in a pickle, unwatched")
 class PlaysToTheGallery(RaceState):
     def _play(self, action, dice):
-        self.places[0] += self._watched
+        self.places[0] += self._bbz_watched
         super()._play(action, dice)
 
 

@@ -106,7 +106,7 @@ class IsolatedBot:
             return None
         try:
             objection = view._objection(self._answer)
-            return printable(view._refusal(self._answer, objection)) if objection else None
+            return printable(view._bbz_refusal(self._answer, objection)) if objection else None
         except Exception as error:
             return raised(error, "reading its answer").cause
 

@@ -78,7 +78,7 @@ def array(state: State) -> NDArray[np.float32]:
     """Shape (width, height, planes), with every value from 0 to 1."""
     import numpy as np
 
-    players, viewer, game = state.players, state._viewer(), state.game
+    players, viewer, game = state.players, state._bbz_viewer(), state.game
     seats = np.zeros((state.width, state.height, players, len(SEAT_PLANES)), dtype=np.float32)
     shared = np.zeros((state.width, state.height, len(SHARED_PLANES)), dtype=np.float32)
     land, scores = state.land, state.scores

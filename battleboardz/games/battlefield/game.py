@@ -138,7 +138,7 @@ class Battlefield(Game):
         return board
 
     @classmethod
-    def _position(
+    def _bbz_position(
         cls,
         diagram: str,
         *,

@@ -69,11 +69,11 @@ class State(core.State):
 
     @property
     def mine(self) -> list[Piece]:
-        return self._board.army(self._viewer())
+        return self._board.army(self._bbz_viewer())
 
     @property
     def enemies(self) -> list[Piece]:
-        return self._board.all_but(self._viewer())
+        return self._board.all_but(self._bbz_viewer())
 
     @property
     def peasants(self) -> list[Piece]:
@@ -193,7 +193,7 @@ class State(core.State):
     def nearest_land(self, place: Unchecked[Place]) -> Pos | None:
         """The nearest other empty square that the piece's ruler (or the viewer) does not own."""
         x, y = self._on_board(place, "place")
-        seat = place.owner if isinstance(place, Piece) else self._viewer()
+        seat = place.owner if isinstance(place, Piece) else self._bbz_viewer()
         return found(paths.nearest_empty(self._board, x, y, FAR, seat))
 
     def step_toward(self, place: Unchecked[Place], goal: Unchecked[Place | None]) -> Pos | None:
@@ -296,12 +296,12 @@ class State(core.State):
     def _objection(self, action: object) -> str:
         return legality.objection(self, action)
 
-    def _refusal(self, action: object, objection: str) -> str:
+    def _bbz_refusal(self, action: object, objection: str) -> str:
         if isinstance(action, Move | Attack | Produce):
             return words.refusal(self, action, objection)
-        return super()._refusal(action, objection)
+        return super()._bbz_refusal(action, objection)
 
-    def _spoiled(self, action: object, before: Any) -> bool:
+    def _bbz_spoiled(self, action: object, before: Any) -> bool:
         return legality.spoiled(self, action, before)
 
     def _random_action(self, dice: Dice) -> Any:
@@ -318,16 +318,16 @@ class State(core.State):
     def _label(self, action: Any) -> str:
         return words.label(action)
 
-    def _data(self) -> dict[str, Any]:
+    def _bbz_data(self) -> dict[str, Any]:
         return encoding.data(self)
 
-    def _fields(self) -> Any:
+    def _bbz_fields(self) -> Any:
         board, pieces = self._board, self.pieces
         # Pieces compare without the round in which they last acted, so `==` needs it apart.
         acted = [piece.id for piece in pieces if piece._acted_in == self.turn]
         return pieces, acted, bytes(board.land), board.points.copy(), board.next_id, self._retired
 
-    def _restore(self, fields: Any) -> None:
+    def _bbz_restore(self, fields: Any) -> None:
         pieces, _, land, points, next_id, self._retired = fields
         self._numbers = self.game._numbers
         self._board = new_board(self.game.width, self.game.height, land, list(points))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def play(state: State, action: object, dice: Dice) -> None:
-    if state._watched:
+    if state._bbz_watched:
         state._tell(words.narrate(state, action))
     board = state._board
     if isinstance(action, Move):
@@ -37,7 +37,7 @@ def move(state: State, piece: Piece, x: int, y: int) -> None:
     board.lift(piece)
     board.put(Piece(piece.id, piece._code, piece.owner, x, y, piece.strength, state.turn))
     if piece._code == PEASANT and board.claim(x, y, piece.owner):
-        if state._watched:
+        if state._bbz_watched:
             state._tell("It captures the square.", square=(x, y))
         reward(state, state._numbers.for_square)
 
@@ -47,7 +47,7 @@ def attack(state: State, knight: Piece, target: Piece, dice: Dice) -> None:
     board, numbers = state._edit(), state._numbers
     damage = dice.roll(numbers.min_damage, numbers.max_damage)
     falls = target.strength - damage < 0
-    if state._watched:
+    if state._bbz_watched:
         state._tell(words.blow(target, damage), damage=damage, fell=falls)
     board.put(knight._changed(strength=numbers.kill_bonus if falls else 0, acted_in=state.turn))
     if not falls:
@@ -129,6 +129,6 @@ def give_births(state: State) -> None:
                 board.add(born[-1])
                 board.put(castle._changed(since=state.turn))
     if born:
-        if state._watched:
+        if state._bbz_watched:
             state._tell(words.births(born), born=tuple([piece.id for piece in born]))
         end_if_conquered(state, born[0].owner)

@@ -109,7 +109,7 @@ def board(state: State) -> str:
     cells = [list(row) for row in land_rows(state)]
     for piece in state.pieces:
         cells[piece._y][piece._x] = f"{LETTERS[piece._code]}{piece.owner}"
-    lines = [state._headline().replace("Turn", "Round", 1)]
+    lines = [state._bbz_headline().replace("Turn", "Round", 1)]
     for heading, row in [("", range(state.width)), *enumerate(cells)]:
         lines.append(f"{heading:>3} " + "".join(f"{cell:>3}" for cell in row))
     for seat in range(state.players):

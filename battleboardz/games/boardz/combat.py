@@ -46,16 +46,16 @@ def strike(state: State, piece: Piece, target: Piece, spell: SpellStats | None, 
     """Roll to hit, then to block, then for damage."""
     blow = Blow(piece, target, spell)
     if not dice.chance(blow.hit):
-        if state._watched:
+        if state._bbz_watched:
             state._tell("It misses.", result="miss", damage=0)
         return
     if dice.chance(blow.block):
-        if state._watched:
+        if state._bbz_watched:
             state._tell("It is blocked.", result="block", damage=0)
         return
     roll = dice.roll(blow.low, blow.high)
     damage = blow.damage(roll)
-    if state._watched:
+    if state._bbz_watched:
         critical = blow.is_critical(roll)
         words = f"It rolls {roll}{', a critical strike,' * critical} for {damage} damage."
         state._tell(words, result="critical" if critical else "hit", roll=roll, damage=damage)

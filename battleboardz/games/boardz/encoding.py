@@ -56,7 +56,7 @@ def array(state: State) -> NDArray[np.float32]:
     import numpy as np
 
     planes = np.zeros((state.width, state.height, len(PLANES)), dtype=np.float32)
-    viewer = state._viewer()
+    viewer = state._bbz_viewer()
     for piece in state._pieces:
         square = planes[piece.pos]
         square[PLANE[f"{'my' if piece.owner == viewer else 'enemy'} {piece.kind}"]] = 1

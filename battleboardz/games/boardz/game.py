@@ -58,7 +58,7 @@ class BattleBoardz(Game):
         return _pieces(starts)
 
     @classmethod
-    def _position(
+    def _bbz_position(
         cls,
         diagram: str,
         *,

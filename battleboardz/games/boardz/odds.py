@@ -145,7 +145,7 @@ def harm(state: State, action: object) -> tuple[float, float]:
     caster, spell = state._find(action.piece.id), action._stats()
     flaw = NO_SUCH_SPELL if spell is None else against_form(spell, action)
     if flaw:
-        raise IllegalAction(state._refusal(action, flaw))
+        raise IllegalAction(state._bbz_refusal(action, flaw))
     if caster is None:
         return 0.0, 0.0
     if spell is n.EARTHQUAKE:

@@ -31,7 +31,7 @@ def resolve(state: State, cast: Cast, dice: Dice) -> None:
     if rolls_damage(spell):
         strike(state, caster, target, spell, dice)
         return
-    earlier = state.pieces if state._watched else None
+    earlier = state.pieces if state._bbz_watched else None
     if spell is n.HEAL_TARGET:
         state._put(target._changed(hp=paid))
     elif spell is n.HEAL:

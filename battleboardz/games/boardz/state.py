@@ -56,12 +56,12 @@ class State(core.State):
 
     @property
     def mine(self) -> list[Piece]:
-        viewer = self._viewer()
+        viewer = self._bbz_viewer()
         return [piece for piece in self._pieces if piece.owner == viewer]
 
     @property
     def enemies(self) -> list[Piece]:
-        viewer = self._viewer()
+        viewer = self._bbz_viewer()
         return [piece for piece in self._pieces if piece.owner != viewer]
 
     @property
@@ -219,13 +219,13 @@ class State(core.State):
             return
         self._pieces.pop(index)
         self._maybe_taken = EVERYWHERE
-        if self._watched:
+        if self._bbz_watched:
             self._tell(f"The {piece.stats._title} {piece} falls.")
 
     # The hooks of the base
 
     def _setup(self, dice: Dice) -> None:
-        self._restore((self.game._muster(dice), -1, False, 0, 0, 0, 0, 0, None))
+        self._bbz_restore((self.game._muster(dice), -1, False, 0, 0, 0, 0, 0, None))
 
     def _play(self, action: Any, dice: Dice) -> None:
         turns.play(self, action, dice)
@@ -233,12 +233,12 @@ class State(core.State):
     def _objection(self, action: object) -> str:
         return legality.objection(self, action)
 
-    def _refusal(self, action: object, objection: str) -> str:
+    def _bbz_refusal(self, action: object, objection: str) -> str:
         if isinstance(action, Move | Attack | Defend | Cast):
             return words.refusal(self, action, objection)
-        return super()._refusal(action, objection)
+        return super()._bbz_refusal(action, objection)
 
-    def _spoiled(self, action: object, before: Any) -> bool:
+    def _bbz_spoiled(self, action: object, before: Any) -> bool:
         """The target was there when the list began, and the list has felled it."""
         target = action.target if isinstance(action, Attack | Cast) else None
         if target is None or self._objection(action) != legality.TARGET_GONE:
@@ -257,15 +257,15 @@ class State(core.State):
     def _label(self, action: Any) -> str:
         return action.spell if isinstance(action, Cast) else type(action).__name__.lower()
 
-    def _data(self) -> dict[str, Any]:
+    def _bbz_data(self) -> dict[str, Any]:
         return encoding.data(self)
 
-    def _fields(self) -> Any:
+    def _bbz_fields(self) -> Any:
         turn = (self._actor, self.moved, self.attacks_made)
         box = (self._box_x, self._box_y, self.black_box_turns)
         return self._pieces, *turn, *box, self.anti_magic_turns, self.countdown
 
-    def _restore(self, fields: Any) -> None:
+    def _bbz_restore(self, fields: Any) -> None:
         self._pieces, self._actor, self.moved, self.attacks_made = fields[:4]
         self._box_x, self._box_y, self.black_box_turns = fields[4:7]
         self.anti_magic_turns, self.countdown = fields[7:]

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def play(state: State, action: Action, dice: Dice) -> None:
     piece = state._get(action.piece.id)
     state._actor = piece.id
-    if state._watched:
+    if state._bbz_watched:
         state._tell(narrate(state, action))
     if isinstance(action, Move):
         x, y = action.to
@@ -43,7 +43,7 @@ def play(state: State, action: Action, dice: Dice) -> None:
 
 def skip_lost_turns(state: State) -> None:
     while state.outcome is None and not has_free_piece(state):
-        if state._watched:
+        if state._bbz_watched:
             state._tell(f"Seat {state.to_move} has no free piece, and loses turn {state.turn}.")
         end_turn(state)
 
@@ -77,7 +77,7 @@ def ticked(state: State, piece: Piece) -> Piece:
     """The piece after the turn's end: its defend bonus, then poison, and statuses that run out."""
     if piece.defending and piece.id != state._actor:
         rested = piece._rested()
-        if state._watched:
+        if state._bbz_watched:
             state._tell(change(piece, rested, " by defending"))
         piece = rested
     flags = piece._flags
@@ -95,7 +95,7 @@ def ticked(state: State, piece: Piece) -> Piece:
         gain=n.POISONED if flags & n.JUST_POISONED else 0,
         lose=ending,
     )
-    if state._watched:
+    if state._bbz_watched:
         state._tell(change(piece, after, " to poison"))
         if flags & n.JUST_POISONED:
             state._tell(f"{piece} is poisoned.")

@@ -120,7 +120,7 @@ def board(state: State) -> str:
     grid += [" " * len(grid[0])] * (height - len(grid))
     lines += [""] * (height - len(lines))
     rows = [f"{left}    {right}".rstrip() for left, right in zip(grid, lines, strict=True)]
-    return "\n".join([". ".join([state._headline(), *timers(state)]), *rows])
+    return "\n".join([". ".join([state._bbz_headline(), *timers(state)]), *rows])
 
 
 def cell(state: State, x: int, y: int) -> str:

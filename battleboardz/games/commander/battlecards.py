@@ -188,7 +188,7 @@ def play(state: State, action: Play, dice: Dice) -> None:
         ask_to_place(state, 1 - seat, card)
     else:
         hands.held[seat] = hands.draw(state._rules.deck, dice)
-        if state._watched and hands.held[seat]:
+        if state._bbz_watched and hands.held[seat]:
             state._tell(f"Its new card is {hands.held[seat]}.", seat, drew=hands.held[seat])
         state._phase = "auction"
 
@@ -222,7 +222,7 @@ def detonate(state: State, driver: Piece, dice: Dice) -> None:
     """Those in the car take the full DAM, and those near it one less."""
     car = state._table.get(driver._inside)
     state._hands.mob, state._hands.bomb = (), NONE
-    if state._watched:
+    if state._bbz_watched:
         narration.blast(state, car.pos, cards.BOMB_AREA)
     bystanders = state._table.near(car._x, car._y, cards.BOMB_AREA)
     combat.suffer(state, car._id, cards.BOMB_DAMAGE, combat.DESTROYED, dice)
@@ -292,7 +292,7 @@ def place(state: State, at: tuple[Point, ...]) -> None:
     if card == "resource_discovery":
         table = state._edit()
         table.spots = [*table.spots, Spot(len(table.spots), at[0][0], at[0][1])]
-        if state._watched:
+        if state._bbz_watched:
             narration.spot(state, at[0])
     else:
         land(state, card, party(state, card, (), False), at)

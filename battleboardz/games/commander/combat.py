@@ -66,7 +66,7 @@ def suffer(
     # A rammer's fate is rolled first, and a predator's bang may damage it before that is applied.
     if fate == DAMAGED and not grows and (infects or not target._working()):
         fate = DESTROYED
-    if state._watched:
+    if state._bbz_watched:
         narration.hit(state, target, damage, UNHARMED if grows else fate)
     if fate == UNHARMED:
         return
@@ -135,7 +135,7 @@ def breed(state: State, parent: Piece, place: Piece) -> None:
 def blast(state: State, centre: Point, damage: int, area: float, dice: Dice) -> None:
     """The body under the centre takes the full DAM, and any other under the template one less."""
     x, y = centre
-    if state._watched:
+    if state._bbz_watched:
         narration.blast(state, centre, area)
     under = state._table.overlapping(x, y, 0.0)
     for body in state._table.near(x, y, area):
@@ -153,7 +153,7 @@ def scatter(state: State, aim: Point, dice: Dice) -> Point:
             break
     ux, uy = direction(float(dx), float(dy))
     landing = snap(aim[0] + ux * inches), snap(aim[1] + uy * inches)
-    if state._watched:
+    if state._bbz_watched:
         narration.scatter(state, int(inches), landing)
     return landing
 

@@ -45,7 +45,7 @@ def mine(state: State, miner: Piece) -> None:
     gain = miner._stats.mines + spot._bonus
     state._mined = (*state._mined, spot._id)
     state._stashes[miner._owner] += gain
-    if state._watched:
+    if state._bbz_watched:
         state._tell(f"It gains {gain} R.", gained=gain)
 
 
@@ -104,7 +104,7 @@ def work_on(state: State, builder: Piece, site: Piece) -> None:
     if site._paid == stats.cost:
         site._begun, site._paid, site._defence, site._acted = 0, 0, stats.defence, state._tick()
     state._edit().put(site)
-    if state._watched:
+    if state._bbz_watched:
         narration.work(state, site, payment)
 
 
@@ -149,7 +149,7 @@ def finish(state: State, factory: Piece, stats: Stats) -> list[Stats]:
     if stats.module:
         factory._modules = (*factory._modules, stats.kind)
         factory._last, factory._streak = "", 0
-        if state._watched:
+        if state._bbz_watched:
             narration.module(state, factory, stats.kind)
         return []
     factory._streak = factory._streak + 1 if factory._last == stats.kind else 1
@@ -175,7 +175,7 @@ def open_turn(state: State, seat: int) -> None:
     gain = income(state._table, seat)
     state._stashes[seat] += gain
     state._mined = ()
-    if state._watched:
+    if state._bbz_watched:
         state._tell(f"Seat {seat} gains {gain} R.", income=gain)
     for piece in state._table.army(seat):
         if not piece._stats.building:

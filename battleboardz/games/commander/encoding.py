@@ -77,7 +77,7 @@ def array(state: State) -> NDArray[np.float32]:
     """A row for the game, and one for each spot, rock and piece. Seat 1 sees the table turned."""
     import numpy as np
 
-    seat = state._viewer()
+    seat = state._bbz_viewer()
     things: list[Spot | Piece] = [*state.spots, *state.obstacles, *state.pieces]
     rows = [_overview(state, seat), *(_row(state, seat, thing) for thing in things[: ROWS - 1])]
     grid = np.zeros((ROWS, COLUMNS), dtype=np.float32)

@@ -40,11 +40,11 @@ class Facts(core.State):
 
     @property
     def mine(self) -> list[Piece]:
-        return self._table.army(self._viewer())
+        return self._table.army(self._bbz_viewer())
 
     @property
     def enemies(self) -> list[Piece]:
-        return self._table.army(1 - self._viewer())
+        return self._table.army(1 - self._bbz_viewer())
 
     @property
     def neutrals(self) -> list[Piece]:
@@ -96,7 +96,7 @@ class Facts(core.State):
 
     @property
     def stash(self) -> int:
-        return self._stashes[self._viewer()]
+        return self._stashes[self._bbz_viewer()]
 
     @property
     def stashes(self) -> tuple[int, ...]:
@@ -115,12 +115,12 @@ class Facts(core.State):
     @property
     def kinds(self) -> dict[str, Stats]:
         """The units, buildings and modules of your race."""
-        return self._rules.races[self._viewer()].kinds.copy()
+        return self._rules.races[self._bbz_viewer()].kinds.copy()
 
     @property
     def card(self) -> Card | None:
         """Your battlecard."""
-        card: Any = self._hands.held[self._viewer()]
+        card: Any = self._hands.held[self._bbz_viewer()]
         return card if card and card != HIDDEN else None
 
     @property

@@ -69,7 +69,7 @@ class BattleCommander(Game):
                 )
 
     @classmethod
-    def _position(
+    def _bbz_position(
         cls,
         diagram: str,
         *,

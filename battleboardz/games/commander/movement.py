@@ -65,7 +65,7 @@ def move(state: State, id: int, to: Point, face: Point | None, dice: Dice) -> No
         relocate(table, piece, piece.pos)
         if blocker is None:
             return
-        if state._watched:
+        if state._bbz_watched:
             narration.collision(state, blocker, can_ram(piece, blocker))
         if not can_ram(piece, blocker) or not clash(state, piece, blocker, dice):
             return

@@ -74,7 +74,7 @@ def _deed(order: Order, piece: Piece) -> str:
 
 def _add(state: State, words: str, key: str, item: object) -> None:
     """One action may bring many hits, blasts or arrivals: each detail is a list of them."""
-    for note in state._notes or ():
+    for note in state._bbz_notes or ():
         if key in note.details:
             note.details[key].append(item)
             state._tell(words)

@@ -137,13 +137,13 @@ class State(Facts):
 
         Each keeps a `margin` from buildings, rocks and spots. In set-up they are in your zone.
         """
-        kinds = self._rules.races[self._viewer()].kinds
+        kinds = self._rules.races[self._bbz_viewer()].kinds
         stats = kinds.get(as_name(kind, "kind"))
         if stats is None or stats.module:
             raise unknown("kind", kind, [one.kind for one in kinds.values() if not one.module])
         point, most = as_point(near, "near"), max(as_int(count, "count"), 0)
         inches = as_number(margin, "margin")
-        return setups.sites(self, self._viewer(), stats, point, most, inches)
+        return setups.sites(self, self._bbz_viewer(), stats, point, most, inches)
 
     def buildable(self, factory: Unchecked[Piece]) -> list[str]:
         """The units that it can build with the modules it has, and the modules that it can add."""
@@ -206,7 +206,7 @@ class State(Facts):
         return self._table
 
     def _is_up(self, phase: str) -> bool:
-        return self._phase == phase and self._viewer() == self.to_move and self.outcome is None
+        return self._phase == phase and self._bbz_viewer() == self.to_move and self.outcome is None
 
     def _new(self, stats: Stats, seat: int, x: float, y: float) -> Piece:
         """A piece to deploy, which faces the enemy's base and cannot act in this turn."""
@@ -217,7 +217,7 @@ class State(Facts):
 
     def _deploy(self, piece: Piece) -> None:
         self._edit().put(piece)
-        if self._watched:
+        if self._bbz_watched:
             narration.arrival(self, piece)
 
     # The hooks of the base
@@ -236,7 +236,7 @@ class State(Facts):
     def _objection(self, action: object) -> str:
         return turns.objection(self, action)
 
-    def _spoiled(self, action: object, before: Any) -> bool:
+    def _bbz_spoiled(self, action: object, before: Any) -> bool:
         return turns.is_spoiled(before, self, action)
 
     def _random_action(self, dice: Dice) -> Any:
@@ -261,15 +261,15 @@ class State(Facts):
     def _label(self, action: Any) -> str:
         return narration.label(action)
 
-    def _data(self) -> dict[str, Any]:
+    def _bbz_data(self) -> dict[str, Any]:
         return encoding.data(self)
 
-    def _fields(self) -> Any:
+    def _bbz_fields(self) -> Any:
         table = self._table
         turn = self._phase, self._active, self._stashes.copy(), self._mined
         return table.pieces.copy(), table.spots, table.bases, self._hands.fields(), turn
 
-    def _restore(self, fields: Any) -> None:
+    def _bbz_restore(self, fields: Any) -> None:
         pieces, spots, bases, cards, turn = fields
         self._rules, self._hands, self._shocks = self.game._rules, hands.restored(cards), 0
         self._phase, self._active, self._stashes, self._mined = turn

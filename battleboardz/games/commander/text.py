@@ -42,7 +42,7 @@ def _headline(state: State) -> str:
         "auction": f", to bid more than {state.bid} R for the mercenaries or pass",
         "placing": f", to place for {state.placing}",
     }
-    headline = state._headline().replace("Turn", "Round", 1)
+    headline = state._bbz_headline().replace("Turn", "Round", 1)
     return headline if state.over else headline + asked.get(state.phase, "")
 
 

@@ -86,7 +86,7 @@ def is_spoiled(before: State, now: State, action: object) -> bool:
 
 
 def play(state: State, action: object, dice: Dice) -> None:
-    if state._watched:
+    if state._bbz_watched:
         narration.action(state, action)
     shocks = state._shocks
     if isinstance(action, Move):

@@ -73,7 +73,7 @@ def draw(state: State, seat: int, pile: int, dice: Dice) -> None:
         return
     racer = state._racers[seat]
     state._racers[seat] = racer._holding(added(racer._cards, card), racer._known, pile, 1)
-    if state._watched:
+    if state._bbz_watched:
         kind = "equipment" if pile == EQUIPMENT else "effect"
         state._tell(f"Draws an {kind} card.", drew=PILES[pile])
         state._tell(f"The card: {card}.", seat, card=card.name)
@@ -90,7 +90,7 @@ def reshuffle(state: State, pile: int) -> None:
         state._racers[racer.seat] = racer._holding(racer._cards, known)
         set_kept(state, racer.seat, pile, racer._count(pile))
     state._discards = tuple([card for card in state._discards if card._pile != pile])
-    if state._watched:
+    if state._bbz_watched:
         state._tell("The discards are shuffled into a new pile.", reshuffled=PILES[pile])
 
 
@@ -127,7 +127,7 @@ def hide(state: State, seat: int) -> None:
 
 def deal(state: State, dice: Dice) -> None:
     """Fill the hidden hands. A card known since a reshuffle goes to a seat that can have it."""
-    counts, known = unseen(state), state._racers[state._viewer()]._known
+    counts, known = unseen(state), state._racers[state._bbz_viewer()]._known
     for card in known:
         counts[card.id] -= 1
     hidden = [racer for racer in state._racers if racer._hidden()]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def data(state: State) -> dict[str, Any]:
-    unseen = dealing.unseen(state, state._viewer())
+    unseen = dealing.unseen(state, state._bbz_viewer())
     return {
         "board": state.board._letters,
         "active": state.active,
@@ -65,7 +65,7 @@ def array(state: State) -> NDArray[np.float32]:
     """One row of values from 0 to 1. It holds only what the viewing seat sees, in any state."""
     import numpy as np
 
-    viewer, end, cards = state._viewer(), state.board.end, state._cards
+    viewer, end, cards = state._bbz_viewer(), state.board.end, state._cards
     totals = [sum(card.count for card in cards if card._pile == pile) or 1 for pile in (0, 1)]
     values: list[float] = []
     for racer in state._racers[viewer:] + state._racers[:viewer]:

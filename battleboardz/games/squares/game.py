@@ -60,7 +60,7 @@ class BattleSquares(Game):
         self.cards = tuple(self._cards)
 
     @classmethod
-    def _position(
+    def _bbz_position(
         cls,
         diagram: str,
         *,

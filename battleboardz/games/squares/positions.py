@@ -50,7 +50,7 @@ def load_die(state: State, face: int) -> None:
     """Spend the dice of the seat to move until their next roll is that face."""
     if face not in range(1, turns.FACES + 1):
         raise InputError(f"roll must be from 1 to {turns.FACES}, not {face!r}.")
-    dice = state._rules_dice()
+    dice = state._bbz_rules_dice()
     while copy.copy(dice).roll(1, turns.FACES) != face:
         dice.roll(1, turns.FACES)
 

@@ -48,12 +48,12 @@ class State(core.State):
 
     @property
     def me(self) -> Racer:
-        return self._racers[self._viewer()]
+        return self._racers[self._bbz_viewer()]
 
     @property
     def rivals(self) -> list[Racer]:
         """The other racers, but for those who have forfeited."""
-        viewer = self._viewer()
+        viewer = self._bbz_viewer()
         return [racer for racer in self._racers if racer.seat != viewer and not racer.out]
 
     def discards(self, kind: type[C]) -> list[C]:
@@ -64,12 +64,12 @@ class State(core.State):
     def unseen(self, kind: type[C]) -> dict[C, int]:
         """How many of each `Equipment` or `Effect` card are in the pile or in rivals' hands."""
         check_kind(kind)
-        counts = dealing.unseen(self, self._viewer())
+        counts = dealing.unseen(self, self._bbz_viewer())
         return {card: counts[card.id] for card in self._cards if isinstance(card, kind)}
 
     def landings(self, seat: Unchecked[int | None] = None) -> list[int]:
         """The tile on which each face of the die would end the next roll: yours, or that seat's."""
-        number = self._viewer() if seat is None else as_int(seat, "seat")
+        number = self._bbz_viewer() if seat is None else as_int(seat, "seat")
         if not 0 <= number < len(self._racers):
             raise ValueError(f"there is no seat {number}: seats run from 0 to {self.players - 1}")
         racer = self._racers[number]
@@ -127,18 +127,18 @@ class State(core.State):
 
         So a seat's rolls, and its luck with cards, stay the same whatever the bots decide.
         """
-        if self._seat_dice is None:
+        if self._bbz_seat_dice is None:
             return dice
-        return self._seat_dice[(pile + 1) * len(self._racers) + seat]
+        return self._bbz_seat_dice[(pile + 1) * len(self._racers) + seat]
 
     # The hooks of the base
 
     def _setup(self, dice: Dice) -> None:
         seats = range(self.players)
         kept = (0,) * (len(PILES) * self.players)
-        self._restore(([Racer(seat) for seat in seats], (), kept, (0, 0, -1, False, False)))
-        assert self._seat_dice is not None
-        self._seat_dice += [Dice(dice._next_key()) for _ in PILES for _ in seats]
+        self._bbz_restore(([Racer(seat) for seat in seats], (), kept, (0, 0, -1, False, False)))
+        assert self._bbz_seat_dice is not None
+        self._bbz_seat_dice += [Dice(dice._next_key()) for _ in PILES for _ in seats]
         for seat in seats:
             dealing.draw(self, seat, EQUIPMENT, self._card_dice(seat, EQUIPMENT, dice))
 
@@ -176,15 +176,15 @@ class State(core.State):
     def _label(self, action: Any) -> str:
         return f"play {action.card}" if isinstance(action, Play) else type(action).__name__.lower()
 
-    def _data(self) -> dict[str, Any]:
+    def _bbz_data(self) -> dict[str, Any]:
         return encoding.data(self)
 
-    def _fields(self) -> Any:
+    def _bbz_fields(self) -> Any:
         attack = -1 if self.attack_card is None else self.attack_card.id
         turn = (self.active, PHASES.index(self.phase), attack, self.moved, self.planted)
         return self._racers, self._discards, self._kept, turn
 
-    def _restore(self, fields: Any) -> None:
+    def _bbz_restore(self, fields: Any) -> None:
         game = self.game
         self.board, self._cards = game._track, game._cards
         self._stop_at_battles, self._max_rounds = game.stop_at_battles, game.max_rounds

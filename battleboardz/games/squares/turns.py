@@ -55,7 +55,7 @@ def roll(state: State, dice: Dice) -> None:
     racer, face = state._racers[state.active], dice.roll(1, FACES)
     tile = destination(state, racer, face)
     state._racers[racer.seat] = racer._moved(tile)
-    if state._watched:
+    if state._bbz_watched:
         bonus = f" + {racer.bonus}" if racer.bonus else ""
         colour = state.board.colours[tile]
         kind = "" if colour == "yellow" else f" ({colour})"
@@ -72,7 +72,7 @@ def roll(state: State, dice: Dice) -> None:
 def save(state: State) -> None:
     racer = state._racers[state.active]
     state._racers[racer.seat] = racer._saving(racer.tile)
-    if state._watched:
+    if state._bbz_watched:
         state._tell(f"Saves on tile {racer.tile}.", tile=racer.tile)
     end_turn(state)
 
@@ -97,7 +97,7 @@ def play_effect(state: State, play: Play) -> None:
             tile = board._ahead[racer.tile] + 1
         state._racers[seat] = racer._moved(tile)
         state.moved = state.moved or seat == state.active
-    if state._watched:
+    if state._bbz_watched:
         words = f"Plays {play.card}: seat {seat} {deed} tile {tile}."
         state._tell(words, card=play.card.name, target=seat, tile=tile)
 
@@ -105,13 +105,13 @@ def play_effect(state: State, play: Play) -> None:
 def challenge(state: State, fight: Fight) -> None:
     """The attacker's card stays in its hand until the defender, if it has cards, has chosen."""
     state.attack_card = fight.card
-    if state._watched:
+    if state._bbz_watched:
         square = state._racers[state.active].tile
         state._tell(f"Attacks seat {fight.seat} on tile {square}.", defender=fight.seat)
     if state._racers[fight.seat].equipment_count == 0:
         battle(state, fight.seat, None)
         return
-    if state._watched:
+    if state._bbz_watched:
         state._tell(f"Its unseen card is {fight.card}.", state.active, card=fight.card.name)
     state.phase = "defence"
     state.to_move = fight.seat
@@ -131,7 +131,7 @@ def battle(state: State, defender: int, defence: Equipment | None) -> None:
     tile = loser.fallback(square)
     state._racers[winner.seat] = winner._placed(winner.tile, winner.bonus + 1, winner.saves)
     state._racers[loser.seat] = loser._moved(tile)
-    if state._watched:
+    if state._bbz_watched:
         state._tell(
             f"Seat {attacker} shows {attack} and seat {defender} {defence or 'no card'}. "
             f"Seat {winner.seat} wins, and its bonus is now {winner.bonus + 1}. "
@@ -170,7 +170,7 @@ def end_turn(state: State) -> None:
 
 def begin_turn(state: State) -> None:
     if state._racers[state.active].tile == state.board.end:
-        if state._watched:
+        if state._bbz_watched:
             state._tell(f"Seat {state.active} begins its turn on the end tile, and wins.")
         finish(state, "finished", state.active)
 

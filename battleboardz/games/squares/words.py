@@ -55,7 +55,7 @@ def parse(state: State, text: str) -> Action:
 
 def board(state: State) -> str:
     """The track in rows, with the seats under their tiles; then a line for each seat."""
-    lines = [". ".join([state._headline(), *situation(state)])]
+    lines = [". ".join([state._bbz_headline(), *situation(state)])]
     letters = state.board._letters.replace("Y", ".")
     for first in range(0, state.board.end, TILES_IN_A_ROW):
         last_row = first + TILES_IN_A_ROW >= state.board.end

@@ -55,7 +55,7 @@ def replay_page(record: Record, stamp: str = "") -> str:
         record=record,
         short=short,
         stamp=stamp,
-        options={name: value for name, value in game._chosen().items() if name != "players"},
+        options={name: value for name, value in game._bbz_chosen().items() if name != "players"},
         board=Markup(drawing.board(first)) if first.width else None,
         upright=first.width < 1.2 * first.height,
         legend=Markup(drawing.legend(first)),

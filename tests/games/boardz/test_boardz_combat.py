@@ -111,7 +111,9 @@ def close(count, trials, chance):
 def test_real_dice_miss_block_and_strike_as_often_as_published():
     start, trials = position("W n"), 4000
     attack = start.parse_action("W0 attack n1")
-    told = [start.game.new(seed)._play_watched(attack).seen_by(0).details for seed in range(trials)]
+    told = [
+        start.game.new(seed)._bbz_play_watched(attack).seen_by(0).details for seed in range(trials)
+    ]
     results = Counter(details["result"] for details in told)
     assert close(results["miss"], trials, 0.25)
     assert close(results["block"], trials, 0.75 * 0.1)

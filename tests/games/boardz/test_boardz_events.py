@@ -7,7 +7,7 @@ from battleboardz.testing import position
 
 def told(state, text):
     """The sentences after the one that names the action."""
-    return state._play_watched(state.parse_action(text)).seen_by(None).words.partition(". ")[2]
+    return state._bbz_play_watched(state.parse_action(text)).seen_by(None).words.partition(". ")[2]
 
 
 def test_the_defend_bonus_is_told_as_far_as_there_was_room_for_it():

@@ -43,7 +43,7 @@ def test_the_bomb_car_is_hidden():
     state, *_ = table(CAMPS, cards=("mad_mob", None))
     games = [state.copy(seed=1) for _ in range(2)]
     told = [
-        game._play_watched(Play("mad_mob", (30, 30), bomb=bomb))
+        game._bbz_play_watched(Play("mad_mob", (30, 30), bomb=bomb))
         for game, bomb in zip(games, (2, 5), strict=True)
     ]
     assert told[0].seen_by(1) == told[1].seen_by(1)

@@ -235,7 +235,7 @@ def test_a_volley_of_which_only_some_shots_scatter_is_drawn():
         "0 quad 10,10; - rock 14,10 radius=1; 1 tank 18,10; 1 tank 17,14", race=race
     )
     before = len(state.game._picture(state, []).shapes)
-    played = state.copy(0)._play_watched(Shoot(quad, [seen, hidden]))
+    played = state.copy(0)._bbz_play_watched(Shoot(quad, [seen, hidden]))
     assert len(state.game._picture(state, [played]).shapes) == before + 3  # two shots, one blast
 
 

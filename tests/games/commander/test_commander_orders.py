@@ -127,10 +127,13 @@ def test_a_queue_holds_up_to_50_known_names():
 
 def test_events_say_what_was_done():
     state, engineer, wreck, tank = table("0 engineer 10,10; 1 apc 11.5,10 damaged; 0 tank 20,20")
-    assert "#0 demolishes APC #1" in state._play_watched(Demolish(engineer, wreck)).seen_by(1).words
+    assert (
+        "#0 demolishes APC #1"
+        in state._bbz_play_watched(Demolish(engineer, wreck)).seen_by(1).words
+    )
     state.apply(Move(tank, (22, 20)))
     state = state.after(EndTurn()).after(EndTurn())
-    assert "moves to 20,20" in state._play_watched(Move(tank, (20, 20))).seen_by(1).words
+    assert "moves to 20,20" in state._bbz_play_watched(Move(tank, (20, 20))).seen_by(1).words
 
 
 SPOILED = {

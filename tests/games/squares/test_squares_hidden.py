@@ -212,7 +212,7 @@ def test_no_card_is_made_or_lost(players, options, seed):
                 shift(name, held[seat], used)
         if state.over:
             break
-        event = state._play_watched(state.random_action()).seen_by(None)
+        event = state._bbz_play_watched(state.random_action()).seen_by(None)
         told = event.details
         if "reshuffled" in told:
             assert not [name for name in +pile if kinds[name] == told["reshuffled"]]
