@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
+from battleboardz.stats.game_arrays import Floats, Ints
 from battleboardz.stats.ladder import Ladder
 from battleboardz.stats.ratings import MEAN, Games, Ratings, rate
-from battleboardz.stats.results import Floats, Ints
 from battleboardz.stats.scale import ELO
 from benchmarks.harness import Row
 

@@ -93,7 +93,7 @@ class Comparison:
         interval = [round(elo, 1) + 0.0 for elo in test.interval()]
         facts = {
             "verdict": self.verdict,
-            "games": self.result._tables.games,
+            "games": self.result._scoreboard.games,
             **dict(zip(("elo", "elo_low", "elo_high"), interval, strict=True)),
             "new": self._names[NEW],
             "old": self._names[OLD],
@@ -113,7 +113,7 @@ class Comparison:
         legend = "\nA game counts once for each pair of the two bots' seats."
         parts = [
             terminal.matchups(shown) + legend * (self._players > 2 and bool(shown)),
-            terminal.forfeits(result._tables, result._folder),
+            terminal.forfeits(result._scoreboard, result._folder),
             f"Reports: {result._folder}",
             self._sentence(),
         ]

@@ -12,7 +12,7 @@ from battleboardz.model.manifest import STORE
 from battleboardz.reports.files import write_csv
 from battleboardz.reports.games_reader import read_games
 from battleboardz.reports.rows import Matchup, Standing
-from battleboardz.reports.tables import Tables, Totals, tables_of
+from battleboardz.reports.scoreboard import BotTotals, Scoreboard, make_scoreboard
 from battleboardz.stats.ratings import Games, rate
 
 SUSPICIOUS = 8  # games
@@ -21,7 +21,7 @@ REPORTS = {"standings.csv": Standing._fields, "matchups.csv": Matchup._fields}
 
 def rate_file(
     path: Path, prior: float, seat_term: bool, anchor: tuple[str, float] | None
-) -> Tables:
+) -> Scoreboard:
     """A folder stands for its games.csv."""
     names, games = read_games(path / "games.csv" if path.is_dir() else path)
     if anchor is not None and anchor[0] not in names:
@@ -30,8 +30,8 @@ def rate_file(
         print(f"Warning: {warning}", file=sys.stderr)
     fixed = anchor and (names.index(anchor[0]), anchor[1])
     ratings = rate(games, prior=prior, seat_term=seat_term, anchor=fixed)
-    totals = [Totals(score=math.nan) for _ in names]
-    return tables_of(names, games, ratings, ["ok"] * len(names), totals, anchor)
+    totals = [BotTotals(score=math.nan) for _ in names]
+    return make_scoreboard(names, games, ratings, ["ok"] * len(names), totals, anchor)
 
 
 def _doubts(games: Games, seat_term: bool) -> Iterator[str]:
@@ -50,7 +50,7 @@ def _doubts(games: Games, seat_term: bool) -> Iterator[str]:
         )
 
 
-def write_ratings(tables: Tables, folder: Path) -> None:
+def write_ratings(scoreboard: Scoreboard, folder: Path) -> None:
     """Only ratings that were written here before are replaced."""
     if (folder / STORE).exists():
         raise InputError(f"{folder} holds the reports of a run. Give --out another folder.")
@@ -63,5 +63,5 @@ def write_ratings(tables: Tables, folder: Path) -> None:
             with (folder / name).open(encoding="utf-8-sig", errors="replace") as file:
                 if file.readline(1000).strip() != ",".join(columns):
                     raise InputError(f"{folder / name} is not ours. Give --out another folder.")
-    write_csv(folder / "standings.csv", Standing._fields, tables.standings)
-    write_csv(folder / "matchups.csv", Matchup._fields, tables.matchups)
+    write_csv(folder / "standings.csv", Standing._fields, scoreboard.standings)
+    write_csv(folder / "matchups.csv", Matchup._fields, scoreboard.matchups)

@@ -24,7 +24,7 @@ from battleboardz.reports.html import framed
 from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.html.report import EntrantInfo, Report, RunInfo
 from battleboardz.reports.rows import BotRow, Matchup, Metric, Standing, game_row_type, game_values
-from battleboardz.reports.tables import Tables, Tally
+from battleboardz.reports.scoreboard import Scoreboard, ScoreboardBuilder
 
 if TYPE_CHECKING:
     from battleboardz.arena.run.run import Run
@@ -33,7 +33,7 @@ SHORTEST_ID = 5
 
 
 class Result:
-    """Rows are named tuples with the CSV files' columns. `print(result)` shows the tables."""
+    """Rows are named tuples with the CSV files' columns. `print(result)` shows the standings."""
 
     def __init__(self, folder: Path | None, run: int, in_memory: Store | None = None) -> None:
         self._folder = folder
@@ -54,11 +54,11 @@ class Result:
 
     @property
     def standings(self) -> list[Standing]:
-        return self._tables.standings
+        return self._scoreboard.standings
 
     @property
     def matchups(self) -> list[Matchup]:
-        return self._tables.matchups
+        return self._scoreboard.matchups
 
     @cached_property
     def games(self) -> list[Any]:
@@ -86,10 +86,10 @@ class Result:
             self._write(folder)
 
     def __str__(self) -> str:
-        return terminal.summary(self._tables, self._folder)
+        return terminal.summary(self._scoreboard, self._folder)
 
     def __repr__(self) -> str:
-        return f"<{self._manifest.game_id} result of {self._tables.games} games>"
+        return f"<{self._manifest.game_id} result of {self._scoreboard.games} games>"
 
     def _repr_html_(self) -> str:
         """A notebook calls this unasked, so it imports no game's file that the store names."""
@@ -147,13 +147,13 @@ class Result:
                     yield Metric(game, seat, names[seat], turn, key, number)
 
     @cached_property
-    def _tables(self) -> Tables:
-        tally = Tally(self._names, self._players)
-        deque(tally.counting(self._played()), maxlen=0)
-        return self._concluded(tally)
+    def _scoreboard(self) -> Scoreboard:
+        builder = ScoreboardBuilder(self._names, self._players)
+        deque(builder.counting(self._played()), maxlen=0)
+        return self._concluded(builder)
 
-    def _concluded(self, tally: Tally) -> Tables:
-        return tally.tables([bot.status for bot in self._manifest.bots], self._manifest.anchor)
+    def _concluded(self, builder: ScoreboardBuilder) -> Scoreboard:
+        return builder.finish([bot.status for bot in self._manifest.bots], self._manifest.anchor)
 
     def _failures(self) -> str:
         """What `--fail-on-forfeit` fails on; empty if there is nothing."""
@@ -162,8 +162,8 @@ class Result:
         return f"There were forfeits: {', '.join(words)}." if failed else ""
 
     def _json(self) -> str:
-        rows = self._tables.as_data()
-        run = {"game": self._manifest.game_id, "games": self._tables.games}
+        rows = self._scoreboard.as_data()
+        run = {"game": self._manifest.game_id, "games": self._scoreboard.games}
         folder = self._folder and str(self._folder)
         return json.dumps(
             {**run, "complete": self._manifest.complete, "out": folder, **rows}, indent=1
@@ -183,7 +183,7 @@ class Result:
             entrants,
             folder,
         )
-        return Report(run, self._tables, counts, self._record if with_games else None)
+        return Report(run, self._scoreboard, counts, self._record if with_games else None)
 
     def _write(self, folder: Path) -> None:
         try:
@@ -197,15 +197,15 @@ class Result:
             ) from None
 
     def _write_csv(self, folder: Path, counts: GameCounts) -> None:
-        tally, names, shown = (
-            Tally(self._names, self._players),
+        builder, names, shown = (
+            ScoreboardBuilder(self._names, self._players),
             self._names,
             [*map(as_text, self._names)],
         )
-        games = counts.counting(tally.counting(self._played()))
+        games = counts.counting(builder.counting(self._played()))
         rows = (game_values(played, names, shown) for played in games)
         write_csv(folder / "games.csv", game_row_type(self._players)._fields, rows, safe=True)
-        self._tables = self._concluded(tally)
+        self._scoreboard = self._concluded(builder)
         write_csv(folder / "standings.csv", Standing._fields, self.standings)
         write_csv(folder / "matchups.csv", Matchup._fields, self.matchups)
         metrics = self._metrics()

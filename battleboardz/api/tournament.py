@@ -129,6 +129,6 @@ def how_to_go_on(result: Result) -> str:
     if result._folder is None:
         return "Interrupted. With out=DIR, a run goes on from where it stopped."
     return (
-        f"Interrupted after {result._tables.games:,} games, whose reports are in {result._folder}. "
-        "Run the same command again, without --fresh, to go on."
+        f"Interrupted after {result._scoreboard.games:,} games, whose reports are in "
+        f"{result._folder}. Run the same command again, without --fresh, to go on."
     )

@@ -27,11 +27,13 @@ def command(
     from battleboardz.reports import terminal
 
     fixed = None if anchor is None else as_anchor("anchor", anchor)
-    tables = rate_file(Path(file), as_prior(prior), not no_seat_term, fixed)
+    scoreboard = rate_file(Path(file), as_prior(prior), not no_seat_term, fixed)
     if out is not None:
-        write_ratings(tables, Path(out).expanduser())
+        write_ratings(scoreboard, Path(out).expanduser())
     if as_json:
-        click.echo(json.dumps({"games": tables.games, "out": out, **tables.as_data()}, indent=1))
+        click.echo(
+            json.dumps({"games": scoreboard.games, "out": out, **scoreboard.as_data()}, indent=1)
+        )
     else:
-        click.echo(terminal.summary(tables) + f"\n\nReports: {out}" * (out is not None))
+        click.echo(terminal.summary(scoreboard) + f"\n\nReports: {out}" * (out is not None))
     return 0

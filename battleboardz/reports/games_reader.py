@@ -10,9 +10,8 @@ import numpy as np
 
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.files import read_text
-from battleboardz.reports.cells import Cells, Irregular, Memo, mixed, pieces
 from battleboardz.reports.sheet import Header, find_header, rows_below, tidy
-from battleboardz.stats.results import Games, Ints
+from battleboardz.stats.game_arrays import Games, Ints
 
 MOST_MB = 500
 MOST_BOTS = 2000
@@ -31,10 +30,7 @@ def read_games(path: str | os.PathLike[str]) -> tuple[list[str], Games]:
     header = find_header(text, path)
     if "wins1" in header.columns:
         return _read_totals(text, header, path)
-    try:
-        return _ColumnReader(header).read(text)
-    except (Irregular, InputError):
-        return _read_rows(text, header, path)
+    return _read_rows(text, header, path)
 
 
 def _read_rows(text: str, header: Header, path: object) -> tuple[list[str], Games]:
@@ -165,78 +161,6 @@ class _RowReader:
                     f"{shorten(earlier)!r} in row {self.first_lines[other]}? "
                     "Spell them alike, or rename one."
                 )
-
-
-class _ColumnReader:
-    """A short cut for files with nothing odd in them.
-
-    What a row means then depends only on its ranks, its empty seats and its winner's seats. So
-    one row of each such kind goes through the `_RowReader`.
-    """
-
-    def __init__(self, header: Header) -> None:
-        self._header = header
-        self._rows = _RowReader(header)
-        self._numbers = {"": -1}
-        self._names, self._kinds = Memo(), Memo()
-
-    def read(self, text: str) -> tuple[list[str], Games]:
-        header, start = self._header, 0
-        for _ in range(header.line):
-            start = text.find("\n", start) + 1 or len(text)
-        parts = [*map(self._read, pieces(text, start, header.delimiter, len(header.cells)))]
-        if not parts:
-            raise Irregular
-        seats, kinds, seeds = map(np.concatenate, zip(*parts, strict=True))
-        seats[np.array(self._rows.seats).take(kinds, axis=0) < 0] = -1
-        names, seats = self._in_order(seats)
-        ranks = np.array(self._rows.ranks, np.int32).take(kinds, axis=0)
-        return names, Games(
-            seats, ranks, seeds if len(seeds) else np.arange(len(seats)), len(names)
-        )
-
-    def _read(self, cells: Cells) -> tuple[Ints, Ints, Ints]:
-        columns, players = self._header.columns, self._rows.players
-        seats = [self._named(cells, columns[f"bot{seat + 1}"]) for seat in range(players)]
-        winner = self._named(cells, columns["winner"]) if "winner" in columns else np.int32(-1)
-        won = [seat == winner for seat in seats]
-        kind = np.where(np.any(won, axis=0), 0, winner + 2).astype(np.uint64)
-        for seat, has_won in zip(seats, won, strict=True):
-            kind = mixed(kind, ((seat < 0) * 2 + has_won).astype(np.uint64) << np.uint64(32))
-        for at in (at for name, at in columns.items() if name.startswith("rank")):
-            kind = mixed(kind, cells.hashes(at))
-        width = range(len(self._header.cells))
-        kinds = self._kinds.numbers(
-            kind, lambda row: self._rows.read([cells.text(row, at) for at in width], 0)
-        )
-        if "seed" in columns and not cells.are_numbers(columns["seed"]):
-            raise Irregular
-        seeds = cells.hashes(columns["seed"]) if "seed" in columns else np.zeros(0, np.uint64)
-        return np.column_stack(seats), kinds, seeds.view(np.int64)
-
-    def _named(self, cells: Cells, column: int) -> Ints:
-        numbers = self._numbers
-        found = self._names.numbers(
-            cells.hashes(column),
-            lambda row: numbers.setdefault(tidy(cells.text(row, column)), len(numbers) - 1),
-        )
-        if len(numbers) > MOST_BOTS:
-            raise Irregular
-        return found
-
-    def _in_order(self, seats: Ints) -> tuple[list[str], Ints]:
-        """The bots' names, and the seats numbered by them."""
-        words, unseen = list(self._numbers)[1:], seats.size
-        firsts = np.full(len(words) + 1, unseen)
-        np.minimum.at(firsts, seats.ravel(), np.arange(seats.size))
-        order = [bot for bot in np.argsort(firsts[:-1]).tolist() if firsts[bot] < unseen]
-        names = [words[bot] for bot in order]
-        others = {word.lower() for word in set(words) - set(names)}
-        if others - set(DRAWS) or len({*map(_loosely, names), *DRAWS}) < len(names) + len(DRAWS):
-            raise Irregular
-        numbers = np.full(len(words) + 1, -1, np.int32)
-        numbers[order] = np.arange(len(order))
-        return names, numbers[seats]
 
 
 def _winner(names: list[str], winner: str) -> str | None:

@@ -11,9 +11,9 @@ from tabulate import tabulate
 
 from battleboardz.core.summary import game_id
 from battleboardz.reports.rows import Matchup, Standing
-from battleboardz.reports.tables import Tables
+from battleboardz.reports.scoreboard import Scoreboard
+from battleboardz.stats.game_arrays import Bools
 from battleboardz.stats.ratings import MEAN
-from battleboardz.stats.results import Bools
 
 LARGEST_GRID = 16
 MOST_LISTED = 10
@@ -32,22 +32,27 @@ def milliseconds(time: float | None) -> str | None:
     return None if time is None else "<0.001" if time < 0.001 else f"{time:.3f}"
 
 
-def summary(tables: Tables, folder: Path | None = None) -> str:
-    parts = [standings(tables), grid(tables), notes(tables), forfeits(tables, folder)]
+def summary(scoreboard: Scoreboard, folder: Path | None = None) -> str:
+    parts = [
+        standings(scoreboard),
+        grid(scoreboard),
+        notes(scoreboard),
+        forfeits(scoreboard, folder),
+    ]
     return "\n\n".join(filter(None, parts))
 
 
-def standings(tables: Tables) -> str:
+def standings(scoreboard: Scoreboard) -> str:
     """Columns with nothing to say are left out."""
-    rows, ratings, order = tables.standings, tables.ratings, tables.order
+    rows, ratings, order = scoreboard.standings, scoreboard.ratings, scoreboard.order
     pools = (ratings.pool[order] + 1).tolist() if ratings.pool.max(initial=0) else []
     columns: dict[str, Sequence[object]] = {
         "Pool": [pool or None for pool in pools],
         "#": [row.rank for row in rows],
         "Bot": [row.bot for row in rows],
         "Elo": [None if row.elo is None else f"{row.elo:.0f}" for row in rows],
-        "95% interval": [_interval(tables, *one) for one in zip(rows, order, strict=True)],
-        "LOS": [_likelihood(tables.above(*pair)) for pair in pairwise(order)],
+        "95% interval": [_interval(scoreboard, *one) for one in zip(rows, order, strict=True)],
+        "LOS": [_likelihood(scoreboard.los(*pair)) for pair in pairwise(order)],
         "Games": [row.games for row in rows],
         "Wins": [_percent(row.win_rate) for row in rows],
         "Draws": [_percent(row.draw_rate) for row in rows],
@@ -79,12 +84,12 @@ def _likelihood(chance: float | None) -> str | None:
     return ">99%" if chance is not None and chance > 0.995 else _percent(chance, 0)
 
 
-def _interval(tables: Tables, row: Standing, bot: int) -> str | None:
+def _interval(scoreboard: Scoreboard, row: Standing, bot: int) -> str | None:
     if row.elo is None or row.elo_low is None or row.elo_high is None:
         return None
-    if row.bot == tables.anchor:
+    if row.bot == scoreboard.anchor:
         return "anchor"
-    below, above = tables.ratings.open_below[bot], tables.ratings.open_above[bot]
+    below, above = scoreboard.ratings.open_below[bot], scoreboard.ratings.open_above[bot]
     low, high = round(row.elo_low), round(row.elo_high)
     if below and above:
         return "open"
@@ -100,11 +105,11 @@ def matchups(rows: Sequence[Matchup]) -> str:
     return _table(headers, cells, left=headers[:2]) if rows else ""
 
 
-def grid(tables: Tables) -> str:
-    names = [row.bot for row in tables.standings if row.games]
+def grid(scoreboard: Scoreboard) -> str:
+    names = [row.bot for row in scoreboard.standings if row.games]
     if not 2 <= len(names) <= LARGEST_GRID:
         return ""
-    rates = {(row.bot, row.opponent): _percent(row.points_rate, 0) for row in tables.matchups}
+    rates = {(row.bot, row.opponent): _percent(row.points_rate, 0) for row in scoreboard.matchups}
     numbered = sum(map(len, names)) > 70
     labels = [f"{place} {name}" if numbered else name for place, name in enumerate(names, 1)]
     rows = [
@@ -115,22 +120,24 @@ def grid(tables: Tables) -> str:
     return _table(headers, rows, left=headers[:1])
 
 
-def notes(tables: Tables, seats: bool = True) -> str:
-    return "\n".join([*_scale(tables), *_circles(tables), *(_seats(tables) if seats else ())])
+def notes(scoreboard: Scoreboard, seats: bool = True) -> str:
+    return "\n".join(
+        [*_scale(scoreboard), *_circles(scoreboard), *(_seats(scoreboard) if seats else ())]
+    )
 
 
-def _scale(tables: Tables) -> Iterator[str]:
-    ratings, anchor = tables.ratings, tables.anchor
+def _scale(scoreboard: Scoreboard) -> Iterator[str]:
+    ratings, anchor = scoreboard.ratings, scoreboard.anchor
 
     def named(mask: Bools) -> str:
-        return _some([name for name, one in zip(tables.names, mask, strict=True) if one])
+        return _some([name for name, one in zip(scoreboard.names, mask, strict=True) if one])
 
     rated, pools = ratings.pool >= 0, ratings.pool.max(initial=-1) + 1
     if pools > 1:
         yield "No games connect these pools, so their ratings cannot be compared:"
         for pool in range(min(pools, MOST_LISTED)):
             yield f"  {pool + 1}: {named(ratings.pool == pool)}"
-    anchored = anchor is not None and rated[tables.names.index(anchor)]
+    anchored = anchor is not None and rated[scoreboard.names.index(anchor)]
     if anchor is not None and not anchored:
         yield f"The anchor {anchor} has no rating, so the mean is {MEAN:.0f}."
     if swept := named(rated & ratings.open_ended):
@@ -139,8 +146,8 @@ def _scale(tables: Tables) -> Iterator[str]:
         yield f"Too far from the rest to count in the mean of {MEAN:.0f}: {far}."
 
 
-def _seats(tables: Tables) -> Iterator[str]:
-    ratings, edges = tables.ratings, tables.seats
+def _seats(scoreboard: Scoreboard) -> Iterator[str]:
+    ratings, edges = scoreboard.ratings, scoreboard.seats
     if not any(map(any, edges)) or (ratings.open_ended | (ratings.pool < 0)).all():
         return  # the fit had no seat term, or no game to measure it on
     doubt = ", which chance could explain" * all(low <= 0 <= high for _, low, high in edges)
@@ -151,23 +158,23 @@ def _seats(tables: Tables) -> Iterator[str]:
         yield from (f"  {seat}: {lead(*edge)}" for seat, edge in enumerate(edges))
 
 
-def _circles(tables: Tables) -> Iterator[str]:
-    for circle in tables.circles[:MOST_LISTED]:
-        chain = " beats ".join(tables.names[index] for index in (*circle, circle[0]))
+def _circles(scoreboard: Scoreboard) -> Iterator[str]:
+    for circle in scoreboard.circles[:MOST_LISTED]:
+        chain = " beats ".join(scoreboard.names[index] for index in (*circle, circle[0]))
         yield f"A circle that Elo hides: {chain}."
-    if len(tables.circles) > MOST_LISTED:
-        yield f"There are {len(tables.circles) - MOST_LISTED} more circles."
+    if len(scoreboard.circles) > MOST_LISTED:
+        yield f"There are {len(scoreboard.circles) - MOST_LISTED} more circles."
 
 
-def forfeits(tables: Tables, folder: Path | None) -> str:
+def forfeits(scoreboard: Scoreboard, folder: Path | None) -> str:
     """The first of each bot's, with the command that plays it again."""
     lines = []
-    for index, totals in enumerate(tables.totals):
+    for index, totals in enumerate(scoreboard.totals):
         if (played := totals.first_forfeit) is not None:
             fault = next(one for one in played.summary.faults if played.seats[one.seat] == index)
-            game = game_id(played.seed, [tables.names[bot] for bot in played.seats])
+            game = game_id(played.seed, [scoreboard.names[bot] for bot in played.seats])
             more = f" (and {totals.forfeits - 1:,} more)" * (totals.forfeits > 1)
-            name = tables.names[index]
+            name = scoreboard.names[index]
             lines.append(f"{name} forfeits game {game}{more} in turn {fault.turn}: {fault.cause}")
             if folder is not None:
                 debug = ["--debug"] * (fault.kind in ("error", "illegal"))

@@ -10,7 +10,7 @@ ROUGH = 0.25
 """Added to the squared deviations, so that a few seeds that went alike do not look certain."""
 
 
-class Race:
+class EarlyStopping:
     """With no leader's scores, nothing is ever lost."""
 
     def __init__(self, leader: Sequence[float]) -> None:
@@ -24,7 +24,7 @@ class Race:
         self._gaps += gap
         self._squares += gap * gap
 
-    def is_lost(self) -> bool:
+    def is_behind(self) -> bool:
         if self._seeds < FEWEST_SEEDS:
             return False
         spread = self._squares - self._gaps**2 / self._seeds

@@ -6,8 +6,8 @@ from itertools import cycle
 import numpy as np
 
 from battleboardz.core.dice import Dice
-from battleboardz.stats.fit import Cells, chance, fit, of_differences
-from battleboardz.stats.results import Floats, Ints, duels
+from battleboardz.stats.bradley_terry import PairTotals, difference_variances, fit, logistic
+from battleboardz.stats.game_arrays import Floats, Ints, duels
 from battleboardz.stats.scale import ELO
 
 SPREAD = 400 / ELO
@@ -75,15 +75,15 @@ class Ladder:
         """Each choice allows for what the tables before it will have shown."""
         strength, covariance = self._belief()
         strength, covariance = strength[list(among)], covariance[np.ix_(among, among)]
-        gap, doubt = strength[:, None] - strength, of_differences(covariance) + 1e-12
-        expected = chance(gap / np.sqrt(1 + np.pi / 8 * doubt))
+        gap, variance = strength[:, None] - strength, difference_variances(covariance) + 1e-12
+        expected = logistic(gap / np.sqrt(1 + np.pi / 8 * variance))
         information = games * expected * (1 - expected)
         # What is at stake in a direction: how far an error in it would scramble the order.
-        stake = covariance @ _sensitivity(gap, doubt) @ covariance
+        stake = covariance @ _sensitivity(gap, variance) @ covariance
         tables = []
         for _ in range(count):
-            shrink = information / (1 + information * of_differences(covariance))
-            table = _best_table(shrink * of_differences(stake), self._players)
+            shrink = information / (1 + information * difference_variances(covariance))
+            table = _best_table(shrink * difference_variances(stake), self._players)
             tables.append(tuple(sorted(among[bot] for bot in table)))
             for place, one in enumerate(table):
                 for two in table[:place]:
@@ -93,17 +93,17 @@ class Ladder:
     def _belief(self) -> tuple[Floats, Floats]:
         bot, other = np.nonzero(self._games)
         terms = np.array([bot, other, bot, bot])  # the seats' terms cancel
-        cells = Cells(terms, self._games[bot, other], self._points[bot, other])
+        cells = PairTotals(terms, self._games[bot, other], self._points[bot, other])
         found = fit(cells, np.eye(len(self._games)) / SPREAD**2, prior=0)
-        return found.values, found.inverse
+        return found.values, found.covariance
 
 
-def _sensitivity(gap: Floats, doubt: Floats) -> Floats:
+def _sensitivity(gap: Floats, variance: Floats) -> Floats:
     """The squared error of the places, as a quadratic form in the errors of the strengths.
 
-    The doubt is doubled, which spreads the games a little wider, and so stretches the scale less.
+    The variance is doubled, which spreads the games a little wider and stretches the scale less.
     """
-    swaps = np.exp(-(gap**2) / (4 * doubt)) / np.sqrt(doubt) + 1e-9
+    swaps = np.exp(-(gap**2) / (4 * variance)) / np.sqrt(variance) + 1e-9
     np.fill_diagonal(swaps, 0)
     places: Floats = np.diag(swaps.sum(axis=1)) - swaps
     return places @ places

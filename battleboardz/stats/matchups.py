@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleboardz.stats.results import CHUNK, Bools, Floats, Games, Ints, duels, reach, seed_blocks
+from battleboardz.stats.game_arrays import (
+    CHUNK,
+    Bools,
+    Floats,
+    Games,
+    Ints,
+    duels,
+    reach,
+    seed_blocks,
+)
 from battleboardz.stats.scale import ELO, Z, widening
 
 CAUTIOUS_SEEDS = 3

@@ -4,8 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleboardz.stats.fit import Cells, centring, chance, count_cells, fit, of_differences
-from battleboardz.stats.results import Bools, Floats, Games, Ints, reach
+from battleboardz.stats.bradley_terry import (
+    PairTotals,
+    centring,
+    difference_variances,
+    fit,
+    logistic,
+    pair_totals,
+)
+from battleboardz.stats.game_arrays import Bools, Floats, Games, Ints, reach
 from battleboardz.stats.sandwich import scatter
 from battleboardz.stats.scale import ELO, OPEN, Z, widening
 from battleboardz.stats.sweeps import place_groups, room_below, room_below_mean
@@ -35,7 +42,7 @@ class Ratings(NamedTuple):
     """Each seat's edge over the mean of the other seats."""
     seat_low: Floats
     seat_high: Floats
-    sureness: Floats
+    z_scores: Floats
     """By how many standard errors each bot is above each other; 0 if only sweeps connect them."""
     in_mean: Bools
     """Whether the bot is among those whose mean is 1500, when its pool has no anchor."""
@@ -67,7 +74,7 @@ def rate(
     if not 0 <= prior <= 1e6:
         raise ValueError(f"The prior must be between 0 and 1000000 drawn games, not {prior}.")
     bots, players = games.bots, games.seats.shape[1]
-    cells = count_cells(games)
+    cells = pair_totals(games)
     points = _points_table(cells, bots)
     met = points + points.T
     # A group's members all took points from each other, if only through a chain. Between
@@ -124,7 +131,7 @@ def rate(
         advantage,
         advantage - seat_error,
         advantage + seat_error,
-        _sureness(strength, between, seeds) * together,
+        _z_scores(strength, between, seeds) * together,
         centre,
         open_ended,
         no_floor,
@@ -132,7 +139,7 @@ def rate(
     )
 
 
-def _points_table(cells: Cells, bots: int) -> Floats:
+def _points_table(cells: PairTotals, bots: int) -> Floats:
     bot, other = cells.terms[:2]
     table = np.zeros((bots, bots))
     np.add.at(table, (bot, other), cells.points)
@@ -145,7 +152,7 @@ def _first(related: Bools) -> Ints:
 
 
 def _fit_groups(
-    games: Games, cells: Cells, group: Ints, met: Floats, prior: float, seat_term: bool
+    games: Games, cells: PairTotals, group: Ints, met: Floats, prior: float, seat_term: bool
 ) -> _Groups:
     bots, players = games.bots, games.seats.shape[1]
     size = bots + players
@@ -160,7 +167,7 @@ def _fit_groups(
 
     spread, seeds = scatter(games, values, group)
     repeats = np.maximum(met / np.maximum(np.minimum.outer(seeds, seeds), 1), 1)
-    expected = chance(cells.margins(values))
+    expected = logistic(cells.margins(values))
     variance = expected * (1 - expected)
     both = cells.terms[:2]
     suspense = np.bincount(both.ravel(), np.tile(4 * variance * cells.games, 2), bots)
@@ -178,11 +185,11 @@ def _half_widths(covariance: Floats, seeds: Floats) -> Floats:
     return np.minimum(widths, 2 * OPEN / ELO)
 
 
-def _sureness(strength: Floats, covariance: Floats, seeds: Floats) -> Floats:
-    error = np.sqrt(np.maximum(of_differences(covariance), 1e-12))
+def _z_scores(strength: Floats, covariance: Floats, seeds: Floats) -> Floats:
+    error = np.sqrt(np.maximum(difference_variances(covariance), 1e-12))
     error *= widening(np.minimum.outer(seeds, seeds) + CAUTIOUS_SEEDS)
-    sureness: Floats = (strength[:, None] - strength) / error
-    return sureness
+    z_scores: Floats = (strength[:, None] - strength) / error
+    return z_scores
 
 
 def _main_body(core: Bools, pool: Ints, strength: Floats, points: Floats) -> Bools:

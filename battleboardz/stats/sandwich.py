@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from battleboardz.stats.fit import chance
-from battleboardz.stats.results import CHUNK, Floats, Games, Ints, duels, seed_blocks
+from battleboardz.stats.bradley_terry import logistic
+from battleboardz.stats.game_arrays import CHUNK, Floats, Games, Ints, duels, seed_blocks
 
 NARROW = 12
 """Up to this many terms in a seed, their products cost less than a dense matrix product."""
@@ -39,7 +39,7 @@ def _surprise(seats: Ints, ranks: Ints, values: Floats, group: Ints) -> Floats:
     surprise, advantage = np.zeros(seats.shape), values[len(group) :]
     for duel in duels(seats, ranks):
         edge = advantage[duel.seat] - advantage[duel.other_seat]
-        extra = duel.points - chance(values[duel.bot] - values[duel.other] + edge)
+        extra = duel.points - logistic(values[duel.bot] - values[duel.other] + edge)
         extra *= group[duel.bot] == group[duel.other]
         surprise[duel.rows, duel.seat] += extra
         surprise[duel.rows, duel.other_seat] -= extra

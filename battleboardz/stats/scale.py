@@ -2,7 +2,7 @@
 
 import math
 
-from battleboardz.stats.results import Floats
+from battleboardz.stats.game_arrays import Floats
 
 ELO = 400 / math.log(10)
 """Elo for one unit of log-odds."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 from battleboardz.stats.scale import OPEN, Z, elo_of, expected_score
 
-Tally = dict[float, float]
+ScoreCounts = dict[float, float]
 """How often each score came."""
 
 FEWEST_SEEDS = 16
@@ -39,7 +39,7 @@ def elo_interval(counts: Iterable[float]) -> tuple[float, float, float]:
     return _in_elo(tally, *fixed_means(tally))
 
 
-def fixed_means(tally: Tally) -> tuple[float, float]:
+def fixed_means(tally: ScoreCounts) -> tuple[float, float]:
     """The 95% interval of the mean score, for a number of seeds fixed in advance."""
     total, mean = sum(tally.values()), mean_of(tally)
     spread = sum(count * (score - mean) ** 2 for score, count in tally.items())
@@ -69,7 +69,7 @@ class SequentialTest:
         self.llr = 0.0
         self.seeds = 0
         self.verdict: Literal["H0", "H1"] | None = None
-        self._tally: Tally = {}
+        self._tally: ScoreCounts = {}
 
     def add(self, score: float) -> None:
         """Counts a seed. Once there is a verdict, later seeds change nothing."""
@@ -119,19 +119,19 @@ class SequentialTest:
         return _in_elo(self._tally, low, high)
 
 
-def _tally(counts: Iterable[float]) -> Tally:
+def _tally(counts: Iterable[float]) -> ScoreCounts:
     numbers = [float(count) for count in counts]
     if len(numbers) < 2 or not all(0 <= count < 1e100 for count in numbers):
         raise ValueError(f"counts must be two or more numbers, none negative, not {numbers}.")
     return {k / (len(numbers) - 1): count for k, count in enumerate(numbers) if count}
 
 
-def mean_of(tally: Tally) -> float:
+def mean_of(tally: ScoreCounts) -> float:
     total = sum(tally.values())
     return sum(score * count for score, count in tally.items()) / total if total else 0.5
 
 
-def _drop(tally: Tally, mean: float) -> float:
+def _drop(tally: ScoreCounts, mean: float) -> float:
     """The log-likelihood lost by the best distribution on [0, 1] that has this mean.
 
     That is the largest sum of log(1 + tilt * (score - mean)) over the tilts which keep a score
@@ -155,7 +155,7 @@ def _drop(tally: Tally, mean: float) -> float:
     return sum(count * math.log1p(tilt * gap) for gap, count in gaps)
 
 
-def _likely_means(tally: Tally, drop: float) -> tuple[float, float]:
+def _likely_means(tally: ScoreCounts, drop: float) -> tuple[float, float]:
     """The lowest and highest mean whose log-likelihood is within `drop` of the best."""
 
     def bound(outside: float) -> float:
@@ -168,7 +168,7 @@ def _likely_means(tally: Tally, drop: float) -> tuple[float, float]:
     return bound(0.0), bound(1.0)
 
 
-def _in_elo(tally: Tally, low: float, high: float) -> tuple[float, float, float]:
+def _in_elo(tally: ScoreCounts, low: float, high: float) -> tuple[float, float, float]:
     """A clean sweep is rated as if one more seed had been drawn, with that side left open."""
     mean = mean_of(tally)
     if not EDGE < mean < 1 - EDGE:

@@ -7,19 +7,21 @@ import math
 
 import numpy as np
 
-from battleboardz.stats.fit import Cells, centring, fit
-from battleboardz.stats.results import Bools, Floats, Ints
+from battleboardz.stats.bradley_terry import PairTotals, centring, fit
+from battleboardz.stats.game_arrays import Bools, Floats, Ints
 
 BOUND_DROP = math.log(20)
 """At the bound, the sweep that was seen has a chance of 1 in 20."""
 
 
-def place_groups(across: Cells, values: Floats, group: Ints, pool: Ints, prior: float) -> Floats:
+def place_groups(
+    across: PairTotals, values: Floats, group: Ints, pool: Ints, prior: float
+) -> Floats:
     """How far to move each bot, with its whole group, to fit the games between groups."""
     _, firsts, number = np.unique(group, return_index=True, return_inverse=True)
     terms = np.zeros_like(across.terms)
     terms[:2] = number[across.terms[:2]]
-    cells = Cells(terms, across.games, across.points)
+    cells = PairTotals(terms, across.games, across.points)
     return fit(cells, centring(pool[firsts]), prior, across.margins(values)).values[number]
 
 

@@ -105,7 +105,7 @@ def test_a_point_or_two_from_far_away_drag_nobody(sign):
 
 def test_the_likelihood_of_superiority_is_fair_to_equal_bots():
     rng = np.random.default_rng(6)
-    sure = [rate(round_robin(rng, [0, 0, 90], 40, luck=0.5)).sureness[0, 1] for _ in range(400)]
+    sure = [rate(round_robin(rng, [0, 0, 90], 40, luck=0.5)).z_scores[0, 1] for _ in range(400)]
     assert 0.02 <= np.mean(np.abs(sure) > 1.96) <= 0.07
 
 

@@ -13,7 +13,7 @@ from battleboardz.api.tune.trials import PLAY_OFF_SEEDS, TRIAL_SEEDS, Trial, Tri
 from battleboardz.arena.run.settings import TuneSettings
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
-from battleboardz.stats.early_stopping import Race
+from battleboardz.stats.early_stopping import EarlyStopping
 
 if TYPE_CHECKING:
     from optuna import Trial as Proposal
@@ -39,9 +39,9 @@ class TpeSearch:
         while len(trials.done) < self._most and (params := self._proposals.ask()):
             trial = trials.enter(params)
             progress.status(f"trial {trial.number} of {self._most}")
-            race = Race(best.scores if best else [])
-            trial.state = _race(trials, trial, trial.scores, race, TRIAL_SEEDS, seeds)
-            self._proposals.tell(0.0 if trial.state == "failed" else race.estimate())
+            stop = EarlyStopping(best.scores if best else [])
+            trial.state = _race(trials, trial, trial.scores, stop, TRIAL_SEEDS, seeds)
+            self._proposals.tell(0.0 if trial.state == "failed" else stop.estimate())
             if trial.state == "complete" and (not best or sum(trial.scores) > sum(best.scores)):
                 best = trial
                 progress.note(
@@ -53,14 +53,14 @@ class TpeSearch:
 
 
 def _race(
-    trials: Trials, trial: Trial, scores: list[float], race: Race, first: int, seeds: int
+    trials: Trials, trial: Trial, scores: list[float], stop: EarlyStopping, first: int, seeds: int
 ) -> str:
-    """Add to `scores` until the seeds are played or the race is lost, and give the state."""
+    """Add to `scores` until the seeds are played or it falls behind, and give the state."""
     state = "complete"
     for games in trials.against_opponents(trial.bot, range(first, first + seeds)):
         scores.append(trial.score(games))
-        race.add(scores[-1])
-        if len(scores) < seeds and race.is_lost():
+        stop.add(scores[-1])
+        if len(scores) < seeds and stop.is_behind():
             state = "dropped"
             break
     trials.run.progress.advance((seeds - len(scores)) * trials.seed_games)
@@ -76,8 +76,8 @@ def _play_off(trials: Trials, seeds: int) -> Trial:
     best = finalists[0]
     trials.run.progress.status("the play-off")
     for trial in finalists if len(finalists) > 1 else ():
-        race = Race([] if trial is best else best.play_off)
-        state = _race(trials, trial, trial.play_off, race, PLAY_OFF_SEEDS, seeds)
+        stop = EarlyStopping([] if trial is best else best.play_off)
+        state = _race(trials, trial, trial.play_off, stop, PLAY_OFF_SEEDS, seeds)
         ahead = sum(trial.scores + trial.play_off) > sum(best.scores + best.play_off)
         if state == "complete" and ahead:
             best = trial

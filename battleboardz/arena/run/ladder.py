@@ -10,8 +10,8 @@ from battleboardz.arena.run.schedules import RECORDED_SEEDS, ScheduledGame, rota
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult
+from battleboardz.stats.game_arrays import CHUNK
 from battleboardz.stats.ladder import Ladder
-from battleboardz.stats.results import CHUNK
 
 SEED_BLOCK = 100
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from battleboardz.reports.html.game_counts import GameCounts
-from battleboardz.reports.tables import Tables
+from battleboardz.reports.scoreboard import Scoreboard
 
 MOST_BARS = 30
 MOST_REASONS = 12
@@ -53,17 +53,17 @@ def round_step(least: float) -> int:
     return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= least)
 
 
-def rating_axis(tables: Tables) -> Axis:
+def rating_axis(scoreboard: Scoreboard) -> Axis:
     """An interval that a clean sweep leaves open runs off the edge, and not the scale with it."""
-    ratings = tables.ratings
+    ratings = scoreboard.ratings
     rated = ratings.pool >= 0
     closed = rated & ~ratings.open_ended
     near = [ratings.elo[rated] + way * 40 * ratings.open_ended[rated] for way in (-1, 1)]
     return axis([*near[0], *near[1], *ratings.low[closed], *ratings.high[closed]], 9)
 
 
-def seat_axis(tables: Tables) -> Axis:
-    return axis([0, *(elo for edge in tables.seats for elo in edge)], 5)
+def seat_axis(scoreboard: Scoreboard) -> Axis:
+    return axis([0, *(elo for edge in scoreboard.seats for elo in edge)], 5)
 
 
 def endings(counts: GameCounts) -> list[Ending]:

@@ -19,7 +19,7 @@ from battleboardz.reports.html.names import short_names
 from battleboardz.reports.html.pages import render
 from battleboardz.reports.html.replay import replay_page
 from battleboardz.reports.html.replay_folder import ReplayFolder
-from battleboardz.reports.tables import Tables
+from battleboardz.reports.scoreboard import Scoreboard
 
 NAME = "report.html"
 LARGEST_GRID = 64
@@ -56,16 +56,16 @@ class Report:
     def __init__(
         self,
         run: RunInfo,
-        tables: Tables,
+        scoreboard: Scoreboard,
         counts: GameCounts,
         read: Callable[[GameResult], Record] | None,
     ) -> None:
-        self._run, self._tables, self._counts = run, tables, counts
+        self._run, self._scoreboard, self._counts = run, scoreboard, counts
         self._read = read
         self._records: dict[int, Record] = {}
         self._links: dict[int, str] = {}
         self._troubles: set[str] = set()
-        examples, elo = counts.examples(), tables.ratings.elo.tolist()
+        examples, elo = counts.examples(), scoreboard.ratings.elo.tolist()
         self._recorded = [played for played in examples if played.recorded and read]
         self._causes = [(key, one) for own in counts.causes.values() for key, one in own.items()]
         games = [played for played in examples if not played.summary.faults]
@@ -82,31 +82,31 @@ class Report:
         shelf.clear_stale()
 
     def page(self) -> str:
-        tables, counts, links = self._tables, self._counts, self._links
-        index = {name: number for number, name in enumerate(tables.names)}
-        grid = [row.bot for row in tables.standings if row.games]
+        scoreboard, counts, links = self._scoreboard, self._counts, self._links
+        index = {name: number for number, name in enumerate(scoreboard.names)}
+        grid = [row.bot for row in scoreboard.standings if row.games]
         most = max(1, min(MOST_LOSSES, MOST_LOSSES_IN_ALL // len(index)))
-        mix = self._mix({index[row.bot]: row.bot for row in tables.standings})
+        mix = self._mix({index[row.bot]: row.bot for row in scoreboard.standings})
         return render(
             "report",
             (),
             stamp="report",
             run=self._run,
-            tables=tables,
+            scoreboard=scoreboard,
             counts=counts,
             charts=charts,
-            entrants=dict(zip(tables.names, self._run.entrants, strict=True)),
-            notes=terminal.notes(tables, seats=False),
+            entrants=dict(zip(scoreboard.names, self._run.entrants, strict=True)),
+            notes=terminal.notes(scoreboard, seats=False),
             milliseconds=terminal.milliseconds,
             grid=grid[:LARGEST_GRID],
             left_off=len(grid[LARGEST_GRID:]),
-            matchups={(row.bot, row.opponent): row for row in tables.matchups},
+            matchups={(row.bot, row.opponent): row for row in scoreboard.matchups},
             mix=mix,
             forfeits=sorted(self._causes, key=lambda pair: -pair[1].count)[:MOST_FORFEITS],
             linked=sorted(one for one in self._best if one.row in links),
             losses=losses(self._games, self._elo, links, most),
             index=index,
-            short=short_names(tables.names),
+            short=short_names(scoreboard.names),
             links=links,
             troubles=sorted(self._troubles),
             id_of=self._id,
@@ -114,7 +114,7 @@ class Report:
         )
 
     def _id(self, played: GameResult) -> str:
-        return game_id(played.seed, [self._tables.names[bot] for bot in played.seats])
+        return game_id(played.seed, [self._scoreboard.names[bot] for bot in played.seats])
 
     def _how_to_replay(self, played: GameResult, debug: bool = False) -> str:
         id = self._id(played)

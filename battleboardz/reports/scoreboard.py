@@ -16,7 +16,7 @@ from battleboardz.stats.ratings import Games, Ratings, rate
 
 
 @dataclass(slots=True)
-class Totals:
+class BotTotals:
     """One bot's."""
 
     score: float = 0.0
@@ -27,7 +27,7 @@ class Totals:
     first_forfeit: GameResult | None = None
 
 
-class Edge(NamedTuple):
+class SeatAdvantage(NamedTuple):
     """One seat's, over the others."""
 
     elo: float
@@ -36,16 +36,16 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tables:
+class Scoreboard:
     """Arrays and `totals` are by index among `names`."""
 
     names: Sequence[str]
     games: int
     standings: list[Standing]
     ratings: Ratings
-    duels: HeadToHead
+    head_to_head: HeadToHead
     circles: list[tuple[int, ...]]
-    totals: Sequence[Totals]
+    totals: Sequence[BotTotals]
     anchor: str | None
 
     @cached_property
@@ -56,23 +56,27 @@ class Tables:
 
     @cached_property
     def matchups(self) -> list[Matchup]:
-        names, duels, order = self.names, self.duels, self.order
+        names, duels, order = self.names, self.head_to_head, self.order
         return [_matchup(names, duels, i, j) for i in order for j in order if duels.games[i, j]]
 
     @cached_property
-    def seats(self) -> list[Edge]:
+    def seats(self) -> list[SeatAdvantage]:
         ratings = self.ratings
         edges = np.column_stack([ratings.seat_advantage, ratings.seat_low, ratings.seat_high])
-        return [Edge(*edge) for edge in edges.tolist()]
+        return [SeatAdvantage(*edge) for edge in edges.tolist()]
 
-    def above(self, one: int, other: int) -> float | None:
+    def los(self, one: int, other: int) -> float | None:
         """The likelihood that a bot is the stronger: by the ratings, or else their own games."""
-        pool, sureness = self.ratings.pool, self.ratings.sureness[one, other]
+        pool, z_scores = self.ratings.pool, self.ratings.z_scores[one, other]
         if pool[one] != pool[other] or pool[one] < 0:
             return None
-        if sureness:
-            return 0.5 + 0.5 * math.erf(sureness / math.sqrt(2))
-        return float(self.duels.los[one, other]) if self.duels.games[one, other] else None
+        if z_scores:
+            return 0.5 + 0.5 * math.erf(z_scores / math.sqrt(2))
+        return (
+            float(self.head_to_head.los[one, other])
+            if self.head_to_head.games[one, other]
+            else None
+        )
 
     def as_data(self) -> dict[str, Any]:
         """For `--json`."""
@@ -92,11 +96,11 @@ class Tables:
         }
 
 
-class Tally:
+class ScoreboardBuilder:
     def __init__(self, names: Sequence[str], players: int) -> None:
         self._names = names
         self._players = players
-        self._totals = [Totals() for _ in names]
+        self._totals = [BotTotals() for _ in names]
         self._seats, self._ranks, self._seeds = array("i"), array("b"), array("q")
 
     def counting(self, games: Iterable[GameResult]) -> Iterator[GameResult]:
@@ -118,7 +122,7 @@ class Tally:
                 totals.first_forfeit = totals.first_forfeit or played
             yield played
 
-    def tables(self, statuses: Sequence[str], anchor: tuple[str, float] | None) -> Tables:
+    def finish(self, statuses: Sequence[str], anchor: tuple[str, float] | None) -> Scoreboard:
         """A withdrawn bot's games are counted everywhere but in the ratings."""
         seats = np.asarray(self._seats).reshape(-1, self._players)
         ranks = np.asarray(self._ranks).reshape(-1, self._players)
@@ -129,17 +133,17 @@ class Tally:
             rated = Games(seats[keep], ranks[keep], games.seeds[keep], games.bots)
         fixed = anchor and (self._names.index(anchor[0]), anchor[1])
         ratings = rate(rated, anchor=fixed)
-        return tables_of(self._names, games, ratings, statuses, self._totals, anchor)
+        return make_scoreboard(self._names, games, ratings, statuses, self._totals, anchor)
 
 
-def tables_of(
+def make_scoreboard(
     names: Sequence[str],
     games: Games,
     ratings: Ratings,
     statuses: Sequence[str],
-    totals: Sequence[Totals],
+    totals: Sequence[BotTotals],
     anchor: tuple[str, float] | None,
-) -> Tables:
+) -> Scoreboard:
     duels = head_to_head(games)
     is_rated = ratings.pool >= 0
     order = sorted(
@@ -154,7 +158,7 @@ def tables_of(
     rows = _standings(names, games, ratings, duels, statuses, totals)
     standings = [rows[index] for index in order]
     count, fixed = len(games.seeds), anchor[0] if anchor else None
-    return Tables(names, count, standings, ratings, duels, circles(duels), totals, fixed)
+    return Scoreboard(names, count, standings, ratings, duels, circles(duels), totals, fixed)
 
 
 def _standings(
@@ -163,7 +167,7 @@ def _standings(
     ratings: Ratings,
     duels: HeadToHead,
     statuses: Sequence[str],
-    totals: Sequence[Totals],
+    totals: Sequence[BotTotals],
 ) -> list[Standing]:
     seated = games.seats >= 0
     # Seat by seat, since NumPy is slow along short rows.

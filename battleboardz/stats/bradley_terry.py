@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleboardz.stats.results import CHUNK, Bools, Floats, Games, Ints, duels
+from battleboardz.stats.game_arrays import CHUNK, Bools, Floats, Games, Ints, duels
 
 PRIOR_ROUNDS = 3
 SIGNS = np.array([1.0, -1.0, 1.0, -1.0])
 
 
-class Cells(NamedTuple):
+class PairTotals(NamedTuple):
     """Totals for each bot and seat against each other bot and seat."""
 
     terms: Ints
@@ -18,8 +18,8 @@ class Cells(NamedTuple):
     games: Floats
     points: Floats
 
-    def where(self, keep: Bools) -> "Cells":
-        return Cells(self.terms[:, keep], self.games[keep], self.points[keep])
+    def where(self, keep: Bools) -> "PairTotals":
+        return PairTotals(self.terms[:, keep], self.games[keep], self.points[keep])
 
     def margins(self, values: Floats) -> Floats:
         margins: Floats = SIGNS @ values[self.terms]
@@ -44,13 +44,13 @@ class Cells(NamedTuple):
 
 class Fit(NamedTuple):
     values: Floats
-    inverse: Floats
+    covariance: Floats
     """Of the curvature at the maximum."""
     drawn: Floats
     """The prior's drawn games in each cell."""
 
 
-def count_cells(games: Games) -> Cells:
+def pair_totals(games: Games) -> PairTotals:
     """Bots are the parameters from 0, and the seats follow them."""
     bots = games.bots
     totals: dict[tuple[int, int], Floats] = {}
@@ -68,14 +68,14 @@ def count_cells(games: Games) -> Cells:
         terms.append(np.vstack([pair // bots, pair % bots, seats]))
         sums.append(total[:, pair])
     played, points = np.hstack(sums)
-    return Cells(np.hstack(terms), played, points)
+    return PairTotals(np.hstack(terms), played, points)
 
 
-def chance(margin: Floats) -> Floats:
+def logistic(margin: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(margin / 2)
 
 
-def of_differences(covariance: Floats) -> Floats:
+def difference_variances(covariance: Floats) -> Floats:
     """The variance of the difference of each pair."""
     own = covariance.diagonal()
     return own[:, None] + own - 2 * covariance
@@ -88,7 +88,7 @@ def centring(labels: Ints) -> Floats:
     return means
 
 
-def fit(cells: Cells, penalty: Floats, prior: float, offset: Floats | float = 0.0) -> Fit:
+def fit(cells: PairTotals, penalty: Floats, prior: float, offset: Floats | float = 0.0) -> Fit:
     """The most likely parameters, with `prior` drawn games added for each of them.
 
     The drawn games go to the cells by their leverage, as Jeffreys' prior has it. Spread evenly,
@@ -101,14 +101,14 @@ def fit(cells: Cells, penalty: Floats, prior: float, offset: Floats | float = 0.
     for _ in range(PRIOR_ROUNDS if prior else 1):
         inverse = np.linalg.inv(cells.curvature(weights, size) + penalty)
         drawn = prior * weights * cells.variances(inverse)
-        padded = Cells(cells.terms, cells.games + drawn, cells.points + drawn / 2)
+        padded = PairTotals(cells.terms, cells.games + drawn, cells.points + drawn / 2)
         values = _climb(padded, penalty, offset, values)
-        expected = chance(cells.margins(values) + offset)
+        expected = logistic(cells.margins(values) + offset)
         weights = padded.games * expected * (1 - expected)
     return Fit(values, np.linalg.inv(cells.curvature(weights, size) + penalty), drawn)
 
 
-def _climb(cells: Cells, penalty: Floats, offset: Floats | float, start: Floats) -> Floats:
+def _climb(cells: PairTotals, penalty: Floats, offset: Floats | float, start: Floats) -> Floats:
     """Newton's method. A step is halved until it gains, so lopsided scores cannot throw it."""
 
     def loss(values: Floats) -> float:
@@ -118,7 +118,7 @@ def _climb(cells: Cells, penalty: Floats, offset: Floats | float, start: Floats)
 
     values, size, best = start, len(start), loss(start)
     for _ in range(100):
-        expected = chance(cells.margins(values) + offset)
+        expected = logistic(cells.margins(values) + offset)
         slope = cells.gradient(cells.points - cells.games * expected, size) - penalty @ values
         curve = cells.curvature(cells.games * expected * (1 - expected), size) + penalty
         step = np.linalg.solve(curve, slope)
