@@ -17,6 +17,7 @@ from battleboardz.stats.ratings import MEAN
 
 LARGEST_GRID = 16
 MOST_LISTED = 10
+REPEATS_ADVICE = "For more evidence, give the game a random set-up, or let the bots use self.rng."
 
 
 def command(*words: object) -> str:

@@ -1,0 +1,54 @@
+"""Finding the seatings in which every seed gave the very same game."""
+
+from dataclasses import dataclass
+
+from battleboardz.core.summary import GameResult
+
+Seating = tuple[int, ...]
+"""The bot in each seat, as an index into the run's entrants."""
+
+
+@dataclass(slots=True)
+class _Alike:
+    """The games of a seating that have all been the same so far."""
+
+    first: GameResult
+    has_other_seeds: bool = False
+
+
+class RepeatedGames:
+    """A detector of seatings whose seeds added nothing, since neither dice nor bots varied.
+
+    One game that differs clears its seating for good, so games that merely coincide stay evidence.
+    """
+
+    def __init__(self) -> None:
+        self._seatings: dict[Seating, _Alike | None] = {}
+        self._any_varied = False
+
+    def add(self, played: GameResult) -> None:
+        """Takes note of a game. The order of the games does not matter."""
+        if played.seats not in self._seatings:
+            self._seatings[played.seats] = _Alike(played)
+        elif (alike := self._seatings[played.seats]) is not None:
+            if played.summary.same_game(alike.first.summary):
+                alike.has_other_seeds |= played.seed != alike.first.seed
+            else:
+                self._seatings[played.seats], self._any_varied = None, True
+
+    def seatings(self) -> list[Seating]:
+        """Returns the seatings that played two or more seeds, and the same game on each.
+
+        A forfeit can end a game before its seed has shown. So where seeds do change other games,
+        a bot that forfeits alike on every seed has really failed that many times.
+        """
+        return sorted(
+            seating
+            for seating, alike in self._seatings.items()
+            if alike and alike.has_other_seeds
+            if not (alike.first.summary.faults and self._any_varied)
+        )
+
+    def is_every_seating(self) -> bool:
+        """Returns whether there are games, and all the seeds together are worth only one."""
+        return 0 < len(self.seatings()) == len(self._seatings)
