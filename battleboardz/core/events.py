@@ -3,6 +3,8 @@
 from copy import deepcopy
 from typing import Any, NamedTuple
 
+from battleboardz.core.actions import BaseAction
+
 
 class Note(NamedTuple):
     """One thing that happened during an action, for all seats or `only` one."""
@@ -10,6 +12,8 @@ class Note(NamedTuple):
     words: str
     details: dict[str, Any]
     only: int | None
+    about: int | None = None
+    """The seat under which a replay lists this note and the action's later ones."""
 
 
 class Event(NamedTuple):
@@ -24,6 +28,17 @@ class Event(NamedTuple):
 
     def __str__(self) -> str:
         return f"Turn {self.turn}, seat {self.seat}: {self.words}"
+
+
+def account(event: Event) -> str:
+    """Returns the event's words for a person to read, led by the action that they may leave out.
+
+    The built-in games put every action into their words. A user's game may tell only its effects.
+    """
+    if event.action is None or isinstance(event.action, BaseAction):
+        return event.words
+    action = str(event.action)
+    return action if event.words == action else f"{action}: {event.words}"
 
 
 def _own(value: Any) -> Any:
@@ -54,3 +69,16 @@ class FullEvent(NamedTuple):
             {key: _own(value) for note in notes for key, value in note.details.items()},
             words or ("makes a hidden choice" if hidden else str(self.action)),
         )
+
+    def accounts(self) -> list[tuple[int, str]]:
+        """Returns all that a spectator reads, by the seat that it is about: the mover's first."""
+        parts: list[tuple[int, list[Note]]] = [(self.seat, [])]
+        for note in self.notes:
+            if note.about is not None and note.about != parts[-1][0]:
+                parts.append((note.about, []))
+            parts[-1][1].append(note)
+        own, *others = [
+            (seat, " ".join(n.words for n in notes if n.words)) for seat, notes in parts
+        ]
+        event = Event(self.turn, self.seat, self.action, {}, own[1] or str(self.action))
+        return [(self.seat, account(event)), *others]

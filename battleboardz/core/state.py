@@ -310,6 +310,11 @@ class State:
         if self._bbz_notes is not None:
             self._bbz_notes.append(Note(words, details, only))
 
+    def _bbz_tell_about(self, seat: int) -> None:
+        """Have a replay list the rest of what this action tells under that seat."""
+        if self._bbz_notes is not None:
+            self._bbz_notes.append(Note("", {}, None, seat))
+
     def _bbz_viewer(self) -> int:
         return self.to_move if self.seat is None else self.seat
 

@@ -130,5 +130,8 @@ def give_births(state: State) -> None:
                 board.put(castle._changed(since=state.turn))
     if born:
         if state._bbz_watched:
-            state._tell(words.births(born), born=tuple([piece.id for piece in born]))
+            for subject in born:
+                state._bbz_tell_about(subject.owner)
+                state._tell(words.births([subject]))
+            state._tell("", born=tuple([piece.id for piece in born]))
         end_if_conquered(state, born[0].owner)

@@ -59,6 +59,8 @@ def strike(state: State, piece: Piece, target: Piece, spell: SpellStats | None, 
         critical = blow.is_critical(roll)
         words = f"It rolls {roll}{', a critical strike,' * critical} for {damage} damage."
         state._tell(words, result="critical" if critical else "hit", roll=roll, damage=damage)
+        if blow.factor > 1:
+            state._tell(f"Double damage made the roll count as {roll * blow.factor}.")
     if blow.armed and piece._flags & (n.DOUBLED | n.CONFUSED):
         state._put(piece._changed(lose=n.DOUBLED | n.CONFUSED))
     poison = spell is n.POISON_ARROW and not target._flags & n.POISONED

@@ -176,6 +176,7 @@ def open_turn(state: State, seat: int) -> None:
     state._stashes[seat] += gain
     state._mined = ()
     if state._bbz_watched:
+        state._bbz_tell_about(seat)
         state._tell(f"Seat {seat} gains {gain} R.", income=gain)
     for piece in state._table.army(seat):
         if not piece._stats.building:
