@@ -170,7 +170,8 @@ class Worker:
                 self._log(logging.CRITICAL, seat.name, warning)
         detail = None
         if job.keep or summary.faults or summary.read_clock:
-            kept = ActionLog(list(map(str, referee.actions)), self._remarks)
+            traces = [printable(fault.trace) for fault in referee.faults]
+            kept = ActionLog(list(map(str, referee.actions)), self._remarks, traces)
             detail = zlib.compress(msgpack.encode(kept))
         self._referee = None
         return FinishedJob(
