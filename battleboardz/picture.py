@@ -1,4 +1,4 @@
-"""For a game of your own: the shapes from which `Game._picture` describes a state."""
+"""A game of your own describes a state with these shapes, in `Game._picture`."""
 
 from battleboardz.core.picture import Area, Arrow, Bar, Card, Line, Mark, Picture, Side, Text, Token
 

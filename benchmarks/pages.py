@@ -1,4 +1,4 @@
-"""The size of a long replay, and what the report and its replays add to the default tournament."""
+"""This measures the size of a long replay, and the time that the default report takes."""
 
 import contextlib
 import subprocess
@@ -20,19 +20,19 @@ import jinja2
 imports = time.process_time() - start
 
 import battleboardz as bbz
-from battleboardz.reports.html.game_counts import Census
+from battleboardz.reports.html.game_counts import GameCounts
 
 result = bbz.load(sys.argv[1])
 result.standings
-start, census = time.process_time(), Census()
-list(census.counting(result._played()))
-result._report(census).write(Path(sys.argv[2]))
+start, counts = time.process_time(), GameCounts()
+list(counts.counting(result._played()))
+result._report(counts).write(Path(sys.argv[2]))
 print(imports + time.process_time() - start)
 """
 
 
 def replay_megabytes(bots: list[str]) -> float:
-    """Of the first game that lasts all 500 rounds."""
+    """Returns the size of the replay of the first game that lasts all 500 rounds."""
     game = bbz.make("battlefield", players=len(bots), rounds=500)
     records = (bbz.play(game, bots, seed) for seed in range(100))
     record = next(one for one in records if one.outcome.reason == "rounds")

@@ -1,12 +1,12 @@
-"""The flags that say how `bbz play` and `bbz replay` show a game."""
+"""These flags say how `bbz play` and `bbz replay` show a game."""
 
 from pathlib import Path
 
 import click
 
 
-def _page(context: click.Context, parameter: object, path: Path | None) -> Path | None:
-    """Whoever takes `--html` for a switch would otherwise lose the bot's file that follows it."""
+def _checked_page_path(context: click.Context, parameter: object, path: Path | None) -> Path | None:
+    """Refuses to overwrite a file that is no page, as in `bbz play --html bot.py Greedy`."""
     path = path and path.expanduser()
     if path and path.is_file() and path.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(f"--html would overwrite {path}. Give a name such as game.html.")
@@ -18,6 +18,6 @@ html = click.option(
     "--html",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
-    callback=_page,
+    callback=_checked_page_path,
     help="Write a replay page instead.",
 )

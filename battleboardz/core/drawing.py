@@ -1,4 +1,4 @@
-"""Turns a picture into SVG and HTML, for notebooks and for the replay viewer alike.
+"""These functions turn a picture into SVG and HTML, for notebooks and for the replay viewer alike.
 
 Every text is escaped here, so what these functions return is safe to put in a page.
 """
@@ -38,10 +38,12 @@ MARK_PLACES = [(8.4, -8.4), (10, -2.4), (2.6, -10), (9.2, 3.4), (-10, -1.6), (-9
 
 
 def style() -> str:
+    """Returns the CSS that the markup needs."""
     return files(__package__).joinpath("drawing.css").read_text(encoding="utf-8")
 
 
 def tone_class(tone: Tone) -> str:
+    """Returns the CSS class of a seat's colour, or of a named one."""
     if not isinstance(tone, str):
         return f"s{tone % SEAT_COLOURS}"
     if tone not in COLOURS:
@@ -50,13 +52,13 @@ def tone_class(tone: Tone) -> str:
 
 
 def still(state: Any) -> str | None:
-    """The state as a piece of HTML that stands alone, or None if its game has no picture."""
+    """Returns the state as HTML that stands alone, or None if its game has no picture."""
     picture: Picture | None = state.game._picture(state, ())
     if picture is None:
         return None
     tokens = {shape.key: shape for shape in picture.shapes if isinstance(shape, Token)}
     parts = [
-        _placed(x, y, plot(owner))
+        _placed(x, y, land_square(owner))
         for x, column in enumerate(() if picture.land is None else picture.land)
         for y, owner in enumerate(column)
         if owner >= 0
@@ -75,18 +77,19 @@ def still(state: Any) -> str | None:
 
 
 def layer(shape: Shape) -> int:
+    """Returns the shape's layer. Higher layers cover lower ones."""
     if type(shape) not in LAYERS:
         raise TypeError(f"a picture's shapes are Area, Arrow, Line, Text and Token, not {shape!r}")
     return LAYERS[type(shape)]
 
 
 def anchor(shape: Shape) -> Point:
-    """Where the shape's markup goes."""
+    """Returns the point at which the shape's markup is placed."""
     return (0, 0) if isinstance(shape, Line | Arrow) else (shape.x, shape.y)
 
 
 def draw(shape: Shape, picture: Picture, tokens: Mapping[Key, Token]) -> str:
-    """The shape's markup, round its anchor."""
+    """Returns the shape's markup, with its anchor at the origin."""
     if isinstance(shape, Token):
         return _token(shape)
     if isinstance(shape, Area):
@@ -100,34 +103,38 @@ def draw(shape: Shape, picture: Picture, tokens: Mapping[Key, Token]) -> str:
     return f'<polyline class="line {tone}" points="{points}" stroke-width="{shape.width:g}"/>'
 
 
-def pen(picture: Picture) -> float:
-    """The width of an arrow, from which the size of its label follows."""
+def arrow_width(picture: Picture) -> float:
+    """Returns the width of an arrow, from which the size of its label follows."""
     return round(float(max(picture.width, picture.height) ** 0.55) / 48, 3)
 
 
-def plot(owner: int) -> str:
-    """One square of a seat's land."""
+def land_square(owner: int) -> str:
+    """Returns the markup of one square of a seat's land."""
     hatch = HATCHES[owner % SEAT_COLOURS]
-    square = '<rect x="-.5" y="-.5" width="1" height="1"/>' + f'<path d="{hatch}"/>' * bool(hatch)
+    pattern = f'<path d="{hatch}"/>' if hatch else ""
+    square = f'<rect x="-.5" y="-.5" width="1" height="1"/>{pattern}'
     return f'<g class="land {tone_class(owner)}">{square}</g>'
 
 
 def board(picture: Picture, contents: str = "") -> str:
+    """Returns the SVG element of the board, with its grid and then the `contents`."""
     width, height = picture.width, picture.height
     fine = max(width, height) > CHEQUERED_UP_TO
     corner = -0.5 if picture.grid else 0
     edge = max(width, height) / 100
     margin = edge * 4 if picture.grid else edge
     box = (corner - margin, corner - margin, width + margin + edge, height + margin + edge)
+    view_box = " ".join(f"{number:g}" for number in box)
     return (
-        f'<svg class="board{" fine" * fine}" viewBox="{" ".join(f"{n:g}" for n in box)}" '
+        f'<svg class="board{" fine" if fine else ""}" viewBox="{view_box}" '
         f'role="img" aria-label="The board"><rect class="ground" x="{corner}" y="{corner}" '
         f'width="{width:g}" height="{height:g}" rx="{edge / 2:g}"/>'
-        f"{_ruling(int(width), int(height), fine, margin) if picture.grid else ''}{contents}</svg>"
+        f"{_grid(int(width), int(height), fine, margin) if picture.grid else ''}{contents}</svg>"
     )
 
 
 def side(one: Side) -> str:
+    """Returns the HTML of the facts and cards beside a seat's name."""
     facts = "".join(
         f"<span>{escape(name)} <b>{escape(str(value))}</b></span> "
         for name, value in one.facts.items()
@@ -141,6 +148,7 @@ def side(one: Side) -> str:
 
 
 def legend(picture: Picture) -> str:
+    """Returns the HTML list that explains the picture's symbols."""
     entries = []
     for shape, words in picture.legend:
         if isinstance(shape, Mark):
@@ -153,7 +161,7 @@ def legend(picture: Picture) -> str:
     return f'<ul class="legend">{"".join(entries)}</ul>'
 
 
-def _ruling(width: int, height: int, fine: bool, margin: float) -> str:
+def _grid(width: int, height: int, fine: bool, margin: float) -> str:
     if fine:
         lines = [f"M{x - 0.5} -.5v{height}" for x in range(1, width)]
         lines += [f"M-.5 {y - 0.5}h{width}" for y in range(1, height)]
@@ -182,7 +190,7 @@ def _icon(path: str, size: float) -> str:
 
 
 def _face(label: str, icon: str, size: float) -> str:
-    """The icon, or else the label as large as fits."""
+    """Draws the icon, or else the label as large as fits."""
     if icon:
         return _icon(icon, size)
     return _text(label, 0, 0, size * min(0.9, 1.7 / max(1, len(str(label)))))
@@ -206,7 +214,7 @@ def _area(area: Area) -> str:
 
 
 def _token(token: Token) -> str:
-    """Drawn in a box of 24 by 24, of which the body takes 20."""
+    """A token is drawn in a box of 24 by 24, of which the body takes 20."""
     parts = [_title(token.title)]
     if token.facing is not None:
         parts.append(f'<path class="nose" transform="rotate({token.facing:g})" d="M7-6l8 6-8 6z"/>')
@@ -215,12 +223,12 @@ def _token(token: Token) -> str:
         parts.append(f'<g class="tag">{_text(token.label, -8.4, -9.6, 3.7)}</g>')
     parts += _bars(token.bars)
     parts += [_mark(mark, *place) for mark, place in zip(token.marks, MARK_PLACES, strict=False)]
-    classes = f"token {tone_class(token.tone)}{' faded' * token.faded}"
+    classes = f"token {tone_class(token.tone)}{' faded' if token.faded else ''}"
     return f'<g class="{classes}" transform="scale({token.size / 24:.4g})">{"".join(parts)}</g>'
 
 
 def _bars(bars: Iterable[Bar]) -> Iterable[str]:
-    """The first is thick enough to hold its number."""
+    """The first bar is thick enough to hold its number."""
     top, height = 6.8, 3.6
     for index, bar in enumerate(bars):
         full = 18 * min(1, max(0, bar.value / bar.most)) if bar.most else 0
@@ -240,7 +248,7 @@ def _mark(mark: Mark, x: float, y: float) -> str:
 
 
 def _clear_spot(start: Point, end: Point, picture: Picture) -> Point:
-    """A point near the middle of a shaft at which a label covers no token, or covers least."""
+    """Returns the point near the middle of an arrow at which a label covers tokens least."""
     tokens = [shape for shape in picture.shapes if isinstance(shape, Token)]
     spots = [
         (start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part)
@@ -255,7 +263,7 @@ def _clear_spot(start: Point, end: Point, picture: Picture) -> Point:
 
 
 def _arrow(arrow: Arrow, picture: Picture, tokens: Mapping[Key, Token]) -> str:
-    ends, width = [], pen(picture)
+    ends, width = [], arrow_width(picture)
     for end in (arrow.start, arrow.end):
         if isinstance(end, tuple):
             ends.append((*end, 0.0))
@@ -272,7 +280,7 @@ def _arrow(arrow: Arrow, picture: Picture, tokens: Mapping[Key, Token]) -> str:
         if arrow.label:
             label_at = _clear_spot((x, y - width * 4), (to_x, to_y - width * 4), picture)
         tip, angle = (length - short) / width, math.degrees(math.atan2(to_y - y, to_x - x))
-        dashes = ' stroke-dasharray="1.5 1.8"' * arrow.dashed
+        dashes = ' stroke-dasharray="1.5 1.8"' if arrow.dashed else ""
         shaft = (
             f'<g transform="translate({x:g} {y:g})rotate({angle:.1f})scale({width})">'
             f'<path d="M{min(behind / width, tip - 3):.1f} 0H{tip - 3:.1f}"{dashes}/>'

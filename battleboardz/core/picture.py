@@ -1,4 +1,4 @@
-"""The words in which a game describes its picture. They are plain values, and hold no markup.
+"""A game describes its picture with these shapes. They are plain values, and hold no markup.
 
 Positions are centres, in the board's own units, with y growing downwards.
 """
@@ -15,7 +15,7 @@ Point = tuple[float, float]
 
 
 class Area(NamedTuple):
-    """A patch of ground. `rounding` runs from 0, a rectangle, to 1, an ellipse."""
+    """An area is a patch of ground. `rounding` runs from 0, a rectangle, to 1, an ellipse."""
 
     x: float
     y: float
@@ -29,7 +29,7 @@ class Area(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A road or a border, through its points."""
+    """A line, such as a road or a border, runs through its points."""
 
     points: tuple[Point, ...]
     width: float = 0.1
@@ -37,6 +37,8 @@ class Line(NamedTuple):
 
 
 class Text(NamedTuple):
+    """A text is written on the board, beneath the tokens."""
+
     x: float
     y: float
     text: str
@@ -45,13 +47,15 @@ class Text(NamedTuple):
 
 
 class Bar(NamedTuple):
+    """A bar is a gauge on a token, such as its health."""
+
     value: int
     most: int
     tone: Tone = "green"
 
 
 class Mark(NamedTuple):
-    """A badge on a token: a character or two, or an icon."""
+    """A mark is a badge on a token: a character or two, or an icon."""
 
     label: str = ""
     tone: Tone = "ink"
@@ -59,7 +63,7 @@ class Mark(NamedTuple):
 
 
 class Token(NamedTuple):
-    """A thing that keeps its `key` from turn to turn.
+    """A token is a piece that keeps its `key` from turn to turn.
 
     By that key the viewer shows where it came from, that it has gone, and each change in its first
     bar. An `icon` is the `d` of an SVG path in a box of 24 by 24, and `title` shows on pointing.
@@ -76,13 +80,16 @@ class Token(NamedTuple):
     bars: tuple[Bar, ...] = ()
     marks: tuple[Mark, ...] = ()
     facing: int | None = None
-    """In degrees, clockwise from the right."""
+    """The direction is in degrees, clockwise from the right."""
     faded: bool = False
     title: str = ""
 
 
 class Arrow(NamedTuple):
-    """A blow or a shot. Each end is a point, or the key of a token, which may just have gone."""
+    """An arrow shows a blow or a shot. Each end is a point, or the key of a token.
+
+    That token may just have gone.
+    """
 
     start: Key | Point
     end: Key | Point
@@ -95,20 +102,22 @@ Shape = Area | Line | Text | Token | Arrow
 
 
 class Card(NamedTuple):
+    """A card is shown beside the name of the seat that holds it."""
+
     title: str
     text: str = ""
     tone: Tone = "grey"
 
 
 class Side(NamedTuple):
-    """What is shown beside a seat's name."""
+    """A side holds what is shown beside a seat's name."""
 
     facts: Mapping[str, object] = {}
     cards: Sequence[Card] = ()
 
 
 class Picture(NamedTuple):
-    """A state as a spectator sees it. The size, `grid` and `legend` hold for the whole game."""
+    """A picture shows a state to a spectator. Its size, `grid` and `legend` must never change."""
 
     width: float
     height: float

@@ -10,7 +10,7 @@ import battleboardz as bbz
 from battleboardz import Ruler
 from battleboardz.core.record import BotLogLine, Record
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import Table
+from battleboardz.core.seat import GameContext
 from battleboardz.games import game_ids
 from battleboardz.picture import Area, Arrow, Bar, Card, Mark, Picture, Side, Text, Token
 from battleboardz.reports.html import replay_page
@@ -35,7 +35,7 @@ def scripted(*texts):
 
 def played(game, *rulers, names=("Ann", "Bo", "Cy"), seed=1):
     """Unlike `bbz.play`, this lets an exception forfeit."""
-    referee = Referee(game, Table(seed), list(zip(names, rulers, strict=False)))
+    referee = Referee(game, GameContext(seed), list(zip(names, rulers, strict=False)))
     referee.play()
     return Record._of(referee)
 
@@ -149,7 +149,7 @@ def test_the_chart_jumps_to_the_turning_points(visit):
     """They stand at 5 each after four turns apiece, and Bo then pulls away."""
     record = played(Race(goal=9), scripted(2, 1, 1, 1, 1, 1), scripted(1, 1, 1, 2, 2, 2))
     page = visit(replay_page(record))
-    page.click("#swings >> text=leads for good")
+    page.click("#turning-points >> text=leads for good")
     assert page.locator(".standing b").all_text_contents() == ["6", "7"]
     page.keyboard.press("Home")
     page.keyboard.press("]")
@@ -162,7 +162,7 @@ def test_the_chart_jumps_to_the_turning_points(visit):
 def test_an_everyday_gain_is_no_turning_point(visit):
     ann, bo = scripted(*[1, 1, 2] * 9), scripted(*[1] * 27)
     page = visit(replay_page(played(Race(goal=24), ann, bo)))
-    assert text(page, "#swings") == "1 Turn 1 Ann leads for good"
+    assert text(page, "#turning-points") == "1 Turn 1 Ann leads for good"
 
 
 def test_pointing_at_a_seat_dims_the_others(visit):
@@ -177,7 +177,7 @@ def test_zooming_narrows_the_view_and_comes_back(visit):
     page = visit(replay_page(skirmish()))
     width = "document.querySelector('.board').viewBox.baseVal.width"
     whole = page.evaluate(width)
-    page.click("#closer")
+    page.click("#zoom-in")
     assert page.evaluate(width) < whole
     page.keyboard.press("-")
     page.keyboard.press("-")

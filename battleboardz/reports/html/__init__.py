@@ -1,6 +1,6 @@
-"""Pages that work offline: the replay of a game, and the report of a tournament."""
+"""This package writes the pages that work offline: a game's replay and a run's report."""
 
-from battleboardz.reports.html.pages import framed
 from battleboardz.reports.html.replay import replay_page
+from battleboardz.reports.html.templates import framed
 
 __all__ = ["framed", "replay_page"]

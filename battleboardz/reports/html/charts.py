@@ -1,4 +1,4 @@
-"""The numbers behind the report's charts. Places along an axis are in percent."""
+"""These functions work out the numbers behind the report's charts."""
 
 import math
 from collections import Counter
@@ -14,22 +14,29 @@ BULK = 0.96  # a few games far longer than this share of them go into one last b
 
 
 class Axis(NamedTuple):
+    """An axis has a range, and round numbers within it to mark."""
+
     low: float
     high: float
     ticks: list[int]
 
     def at(self, value: float) -> float:
+        """Returns the value's place along the axis, in percent."""
         return round(100 * min(1, max(0, (value - self.low) / (self.high - self.low))), 2)
 
 
 class Ending(NamedTuple):
+    """An ending sums up the games that ended for one reason. Its median is in turns."""
+
     reason: str
     games: int
     draws: int
     median: int
 
 
-class Lengths(NamedTuple):
+class LengthHistogram(NamedTuple):
+    """The histogram counts games by their turns, in bars `step` wide that begin at `first`."""
+
     first: int
     step: int
     bars: list[int]
@@ -48,13 +55,13 @@ def axis(values: Iterable[float], most_steps: int) -> Axis:
 
 
 def round_step(least: float) -> int:
-    """The smallest of 1, 2, 5, 10, 20 and so on that is large enough."""
+    """Returns the smallest of 1, 2, 5, 10, 20 and so on that is large enough."""
     power = int(10 ** math.floor(math.log10(max(least, 1))))
     return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= least)
 
 
 def rating_axis(scoreboard: Scoreboard) -> Axis:
-    """An interval that a clean sweep leaves open runs off the edge, and not the scale with it."""
+    """Returns an axis for the ratings. An open-ended interval does not stretch it."""
     ratings = scoreboard.ratings
     rated = ratings.pool >= 0
     closed = rated & ~ratings.open_ended
@@ -77,7 +84,7 @@ def endings(counts: GameCounts) -> list[Ending]:
     return sorted(rows, key=lambda row: (-row.games, row.reason))[:MOST_REASONS]
 
 
-def lengths(counts: GameCounts) -> Lengths:
+def lengths(counts: GameCounts) -> LengthHistogram:
     turns: Counter[int] = Counter()
     for (_, length), count in counts.lengths.items():
         turns[length] += count
@@ -90,7 +97,7 @@ def lengths(counts: GameCounts) -> Lengths:
     for length, count in turns.items():
         bars[min(length // step, last) - shortest // step] += count
     first, median = shortest // step * step, _quantile(turns, 0.5)
-    return Lengths(first, step, bars, shortest, median, longest, longest // step > last)
+    return LengthHistogram(first, step, bars, shortest, median, longest, longest // step > last)
 
 
 def wins_by_seat(counts: GameCounts) -> Counter[int]:

@@ -1,4 +1,4 @@
-"""A run of pictures, stored as what changes from each to the next."""
+"""A replay stores its pictures as the changes from each one to the next."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -12,7 +12,7 @@ GONE = 0
 
 
 class FrameDeltas:
-    """Each thing has a numbered slot, which holds a look and a position.
+    """This collects a game's pictures. Each shape has a slot, which holds a look and a position.
 
     A look is a piece of markup, stored once. The changes are kept as differences, each kind in a
     column of its own, since those compress several times better than the values would.
@@ -30,6 +30,7 @@ class FrameDeltas:
         self._columns: tuple[list[int], ...] = ([], [], [], [])
 
     def add(self, picture: Picture) -> None:
+        """Stores how the picture differs from the one before it."""
         shapes, before = set(picture.shapes), self._shapes
         # An arrow is drawn anew each time, since the tokens at its ends may have moved.
         fresh = [shape for shape in picture.shapes if shape not in before or type(shape) is Arrow]
@@ -47,6 +48,7 @@ class FrameDeltas:
         self._store(changes)
 
     def data(self) -> dict[str, Any]:
+        """Returns the JSON data that the class `Board` in board.js reads."""
         return {
             "unit": STEPS_IN_A_UNIT,
             "looks": self._looks,
@@ -93,7 +95,9 @@ class FrameDeltas:
         for x, y, owner in zip(xs.tolist(), ys.tolist(), land[xs, ys].tolist(), strict=True):
             look = GONE if owner < 0 else self._look_numbers.get(owner)
             if look is None:
-                look = self._new_look(owner, drawing.LAND_LAYER, drawing.plot(owner), 0, None)
+                look = self._new_look(
+                    owner, drawing.LAND_LAYER, drawing.land_square(owner), 0, None
+                )
             changes[self._slot((x, y))] = look, x * STEPS_IN_A_UNIT, y * STEPS_IN_A_UNIT
         self._land = land
 

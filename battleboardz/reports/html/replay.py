@@ -13,16 +13,16 @@ from battleboardz.core.picture import Picture
 from battleboardz.core.record import Record
 from battleboardz.reports.html.frame_deltas import FrameDeltas
 from battleboardz.reports.html.names import short_names
-from battleboardz.reports.html.pages import render
+from battleboardz.reports.html.replay_steps import steps
+from battleboardz.reports.html.templates import render
 from battleboardz.reports.html.turning_points import turning_points
-from battleboardz.reports.html.turns import steps
 
 SCRIPTS = ("board.js", "chart.js", "replay.js")
 
 
 def replay_page(record: Record, stamp: str = "") -> str:
     """The page as text. One with a `stamp` belongs to a report, and links back to it."""
-    game, film, first = record.game, FrameDeltas(), None
+    game, frames, first = record.game, FrameDeltas(), None
     rows: list[tuple[Any, ...]] = []
     ahead: list[list[float]] = []
     sides: dict[str, int] = {}
@@ -31,7 +31,7 @@ def replay_page(record: Record, stamp: str = "") -> str:
         if picture is None:
             picture = Picture(0, 0, caption=str(state))
         else:
-            film.add(picture)
+            frames.add(picture)
         first = first or picture
         beside = [sides.setdefault(drawing.side(side), len(sides)) for side in picture.sides]
         rows.append((int(step.turn), step.seat, step.entries, picture.caption, beside))
@@ -44,9 +44,9 @@ def replay_page(record: Record, stamp: str = "") -> str:
         "steps": rows,
         "ahead": ahead,
         "sides": list(sides),
-        "swings": turning_points(ahead, first.measure),
-        "film": film.data(),
-        "pen": drawing.pen(first),
+        "turningPoints": turning_points(ahead, first.measure),
+        "frames": frames.data(),
+        "lineWidth": drawing.arrow_width(first),
     }
     packed = zlib.compress(json.dumps(data, separators=(",", ":"), default=int).encode())
     return render(

@@ -1,4 +1,4 @@
-"""The folder of replays beside a report. Only files that carry a report's stamp are touched."""
+"""A report keeps the replays that it links to in a folder beside it."""
 
 import contextlib
 import re
@@ -12,14 +12,16 @@ STAMP = re.compile(rb'<meta name="generator" content="battleboardz ([0-9a-f]+) (
 
 
 class ReplayFolder:
+    """The folder replaces and deletes only the pages that carry a report's stamp."""
+
     def __init__(self, out: Path) -> None:
         self._folder = out / FOLDER
-        self._stale = {path: mark for path in self._folder.glob("*.html") if (mark := _mark(path))}
+        self._stale = {page: old for page in self._folder.glob("*.html") if (old := _digest(page))}
 
     def put(self, id: str, digest: str, page: Callable[[str], str]) -> str | None:
-        """The link to that game's replay, which is made unless it is there with the same digest.
+        """Writes the replay unless it is there with the same digest, and returns its link.
 
-        None if somebody else's file has its place.
+        There is no link if a file of the user's has its place.
         """
         path = self._folder / f"{id}.html"
         if self._stale.get(path) != digest:
@@ -34,6 +36,7 @@ class ReplayFolder:
         return f"{FOLDER}/{path.name}"
 
     def clear_stale(self) -> None:
+        """Deletes the replays of earlier reports that were not put here again."""
         for path in self._stale:
             path.unlink(missing_ok=True)
         if self._stale:
@@ -45,8 +48,8 @@ def _is_there(path: Path) -> bool:
     return path.exists() or path.is_symlink()
 
 
-def _mark(path: Path) -> str:
-    """The digest in a page's stamp. A page that was saved under another name is its saver's."""
+def _digest(path: Path) -> str:
+    """Returns the digest in a page's stamp. A renamed replay has none, so it is never deleted."""
     if path.is_symlink() or not path.is_file():
         return ""
     try:

@@ -12,13 +12,13 @@ from battleboardz.core.summary import GameResult, game_id
 from battleboardz.reports import terminal
 from battleboardz.reports.files import replacing
 from battleboardz.reports.html import charts
+from battleboardz.reports.html.action_mix import Mix, action_mix
 from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.html.highlights import highlights, losses
-from battleboardz.reports.html.mix import Mix, action_mix
 from battleboardz.reports.html.names import short_names
-from battleboardz.reports.html.pages import render
 from battleboardz.reports.html.replay import replay_page
 from battleboardz.reports.html.replay_folder import ReplayFolder
+from battleboardz.reports.html.templates import render
 from battleboardz.reports.scoreboard import Scoreboard
 
 NAME = "report.html"

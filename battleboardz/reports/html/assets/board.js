@@ -1,4 +1,4 @@
-// The board: plays a film of changes forwards and backwards. Its markup comes ready escaped.
+// The board: applies each step's changes, forwards and backwards. Its markup comes ready escaped.
 const $ = (selector) => document.querySelector(selector);
 
 function svg(tag, attributes = {}, parent = null) {
@@ -13,11 +13,11 @@ function html(tag, className, text, parent) {
 }
 
 class Board {
-  constructor(root, film, pen) {
-    Object.assign(this, { root, film, pen, step: -1, nodes: [], starts: [0] });
-    for (const count of film.counts) this.starts.push(this.starts.at(-1) + count);
-    this.looks = film.looks.map(([layer, markup, size, value]) => ({ layer, markup, size, value }));
-    [this.look, this.x, this.y] = [0, 0, 0].map(() => new Float64Array(film.slots));
+  constructor(root, frames, lineWidth) {
+    Object.assign(this, { root, frames, lineWidth, step: -1, nodes: [], starts: [0] });
+    for (const count of frames.counts) this.starts.push(this.starts.at(-1) + count);
+    this.looks = frames.looks.map(([layer, markup, size, value]) => ({ layer, markup, size, value }));
+    [this.look, this.x, this.y] = [0, 0, 0].map(() => new Float64Array(frames.slots));
     const group = (name = "") => svg("g", { class: name }, root);
     this.layers = [group(), group(), group(), group()];
     this.under = group("traces");
@@ -26,7 +26,7 @@ class Board {
   }
 
   *changes(step) {
-    const [slots, looks, xs, ys] = this.film.changes;
+    const [slots, looks, xs, ys] = this.frames.changes;
     for (let slot = 0, i = this.starts[step]; i < this.starts[step + 1]; i++) {
       slot += slots[i];
       yield [slot, looks[i], xs[i], ys[i]];
@@ -65,13 +65,13 @@ class Board {
     }
     if (node.look !== look) node.innerHTML = look.markup;
     node.look = look;
-    const { unit } = this.film;
+    const { unit } = this.frames;
     node.style.transform = `translate(${this.x[slot] / unit}px, ${this.y[slot] / unit}px)`;
   }
 
   // What this step did to a token: where it came from, that it has gone, what it lost or gained.
   trace(slot, lookChange, dx, dy) {
-    const { pen, film: { unit } } = this;
+    const { lineWidth, frames: { unit } } = this;
     const was = this.looks[this.look[slot] - lookChange], now = this.looks[this.look[slot]];
     if (!was.size) return;
     const x = this.x[slot] / unit, y = this.y[slot] / unit;
@@ -79,19 +79,19 @@ class Board {
       const ghost = svg("g", { transform: `translate(${x} ${y})` }, this.under), r = was.size / 4;
       svg("g", { class: "ghost" }, ghost).innerHTML = was.markup;
       const d = `M${-r} ${-r}L${r} ${r}M${r} ${-r}L${-r} ${r}`;
-      svg("path", { class: "cross red", d, "stroke-width": pen * 1.2 }, ghost);
+      svg("path", { class: "cross red", d, "stroke-width": lineWidth * 1.2 }, ghost);
       return;
     }
     if (Math.hypot(dx, dy) / unit > now.size / 2) {
       const tone = this.nodes[slot].firstChild.classList[1];
-      const trail = svg("g", { class: `trail ${tone}`, "stroke-width": pen }, this.under);
+      const trail = svg("g", { class: `trail ${tone}`, "stroke-width": lineWidth }, this.under);
       const [cx, cy] = [x - dx / unit, y - dy / unit];
       svg("path", { d: `M${cx} ${cy}L${x} ${y}` }, trail);
-      svg("circle", { cx, cy, r: pen / 2 }, trail);
+      svg("circle", { cx, cy, r: lineWidth / 2 }, trail);
     }
     const change = was.value === null || now.value === null ? 0 : now.value - was.value;
     if (change) {
-      const transform = `translate(${x + now.size * 0.25} ${y + now.size * 0.05}) scale(${pen * 0.27})`;
+      const transform = `translate(${x + now.size * 0.25} ${y + now.size * 0.05}) scale(${lineWidth * 0.27})`;
       const text = svg("text", { class: `change ${change < 0 ? "red" : "green"}`, transform }, this.over);
       text.textContent = `${change < 0 ? "−" : "+"}${+Math.abs(change).toFixed(2)}`;
     }
@@ -115,19 +115,19 @@ function addZoom(root) {
     moveTo(about.x - (about.x - box.x) * ratio, about.y - (about.y - box.y) * ratio);
     root.classList.toggle("zoomed", width < whole.width);
   };
-  let grip = null;
-  $("#closer").onclick = () => zoom(1.6);
-  $("#farther").onclick = () => zoom(1 / 1.6);
+  let dragFrom = null;
+  $("#zoom-in").onclick = () => zoom(1.6);
+  $("#zoom-out").onclick = () => zoom(1 / 1.6);
   root.ondblclick = (event) => zoom(2, under(event));
   root.addEventListener("wheel", (event) => {
     if (!event.ctrlKey) return;
     event.preventDefault();
     zoom(Math.exp(-event.deltaY / 200), under(event));
   }, { passive: false });
-  root.onpointerdown = (event) => { grip = under(event); };
-  root.onpointerup = root.onpointerleave = () => { grip = null; };
+  root.onpointerdown = (event) => { dragFrom = under(event); };
+  root.onpointerup = root.onpointerleave = () => { dragFrom = null; };
   root.onpointermove = (event) => {
-    if (grip) moveTo(box.x + grip.x - under(event).x, box.y + grip.y - under(event).y);
+    if (dragFrom) moveTo(box.x + dragFrom.x - under(event).x, box.y + dragFrom.y - under(event).y);
   };
   // A touch screen shows no tooltips, so the title of what is pointed at is shown on the page.
   root.onpointerover = (event) => {

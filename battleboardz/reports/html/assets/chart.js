@@ -1,13 +1,13 @@
 
 // Who is ahead: for two seats the margin between them, for more a line each, from their median.
-function drawChart({ ahead, tones, swings, steps, bots }, goTo) {
+function drawChart({ ahead, tones, turningPoints, steps, bots }, goTo) {
   const chart = $("#chart"), root = $("#chart svg"), last = Math.max(1, ahead.length - 1);
   const duel = tones.length === 2;
-  const middles = ahead.map((row) => {
+  const medians = ahead.map((row) => {
     const sorted = row.toSorted((a, b) => a - b);
     return (sorted[(row.length - 1) >> 1] + sorted[row.length >> 1]) / 2;
   });
-  const series = duel ? [ahead.map(([a, b]) => a - b)] : tones.map((_, seat) => ahead.map((row, step) => row[seat] - middles[step]));
+  const series = duel ? [ahead.map(([a, b]) => a - b)] : tones.map((_, seat) => ahead.map((row, step) => row[seat] - medians[step]));
   let [low, high] = series.flat().reduce(([a, b], value) => [Math.min(a, value), Math.max(b, value)], [0, 0]);
   const span = high - low || 1;
   low -= span * 0.08;
@@ -25,8 +25,8 @@ function drawChart({ ahead, tones, swings, steps, bots }, goTo) {
   }
   svg("path", { class: "level", d: `M0 ${height(0)}H${last}` }, root);
 
-  swings.forEach(([step, seat, words], index) => {
-    const button = html("button", tones[seat], "", $("#swings"));
+  turningPoints.forEach(([step, seat, words], index) => {
+    const button = html("button", tones[seat], "", $("#turning-points"));
     html("i", "pin", index + 1, button);
     html("span", "soft", `Turn ${steps[step][0]} `, button);
     html("b", "", `${bots[seat]} `, button);

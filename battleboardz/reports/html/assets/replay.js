@@ -1,7 +1,7 @@
 
 // The controls, and the words beside the board. Whatever a bot wrote is only ever set as text.
 const STEP_MS = 900;
-const STEPS_TOLD = 8;
+const STEPS_IN_STORY = 8;
 const PLAY = "M8 5v14l11-7z", PAUSE = "M7 5h4v14H7zM13 5h4v14h-4z";
 
 async function unpack(text) {
@@ -12,10 +12,10 @@ async function unpack(text) {
 const data = await unpack($("#data").textContent);
 const { steps, bots, tones } = data;
 const last = steps.length - 1;
-const board = $(".board") && new Board($(".board"), data.film, data.pen);
+const board = $(".board") && new Board($(".board"), data.frames, data.lineWidth);
 let current = 0, timer = null;
 
-function tell(step) {
+function addToStory(step) {
   const [turn, seat, entries] = steps[step];
   const section = html("section", tones[seat] ?? "grey", "", $("#story"));
   const heading = html("h2", "", "", section);
@@ -53,7 +53,7 @@ function show(step) {
   const panel = $("#sides"), acting = $(".acting");
   if (acting) panel.scrollTop = acting.offsetTop - (panel.clientHeight - acting.offsetHeight) / 2;
   $("#story").replaceChildren();
-  for (let told = step; told >= 0 && told > step - STEPS_TOLD; told--) tell(told);
+  for (let told = step; told >= 0 && told > step - STEPS_IN_STORY; told--) addToStory(told);
   $("#story").scrollTop = 0;
   $("#slider").value = step;
   $("#cursor").style.left = `${(100 * step) / Math.max(1, last)}%`;
@@ -99,7 +99,7 @@ function changeSpeed(by) {
   speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + by, speed.length - 1));
 }
 
-const swings = data.swings.map(([step]) => step);
+const turningPoints = data.turningPoints.map(([step]) => step);
 const keys = {
   " ": playOrPause,
   ArrowLeft: (event) => goTo(current - (event.shiftKey ? 10 : 1)),
@@ -108,14 +108,14 @@ const keys = {
   ArrowDown: () => changeSpeed(-1),
   Home: () => goTo(0),
   End: () => goTo(last),
-  "[": () => goTo(swings.findLast((step) => step < current) ?? 0),
-  "]": () => goTo(swings.find((step) => step > current) ?? last),
-  "+": () => $("#closer")?.click(),
-  "-": () => $("#farther")?.click(),
+  "[": () => goTo(turningPoints.findLast((step) => step < current) ?? 0),
+  "]": () => goTo(turningPoints.find((step) => step > current) ?? last),
+  "+": () => $("#zoom-in")?.click(),
+  "-": () => $("#zoom-out")?.click(),
 };
 document.onkeydown = (event) => {
-  const browsers = (event.ctrlKey || event.altKey || event.metaKey) && !"[]".includes(event.key);
-  if (browsers || !keys[event.key] || (event.key === " " && event.target.matches("summary"))) return;
+  const isForBrowser = (event.ctrlKey || event.altKey || event.metaKey) && !"[]".includes(event.key);
+  if (isForBrowser || !keys[event.key] || (event.key === " " && event.target.matches("summary"))) return;
   event.preventDefault();
   keys[event.key](event);
 };

@@ -1,4 +1,4 @@
-"""Fills in a template, with its style and script inside it."""
+"""Each page is a Jinja template, filled in with its style and script inside it."""
 
 import base64
 import functools
@@ -17,12 +17,13 @@ ASSETS = Path(__file__).parent / "assets"
 
 
 def render(name: str, scripts: tuple[str, ...], **values: Any) -> str:
+    """Returns the page of that name, with the named scripts from the assets."""
     page = _templates().get_template(f"{name}.html").render(_head(name, scripts), **values)
     return page.encode(errors="replace").decode()  # a bot's text may hold a lone surrogate
 
 
 def framed(page: str) -> str:
-    """A whole page as a notebook's output, where neither can disturb the other."""
+    """Wraps a page for a notebook, in a frame so that neither can disturb the other."""
     return (
         f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" '
         'style="width:100%;height:680px;border:0"></iframe>'
