@@ -66,8 +66,10 @@ def range_text(low: float, high: float, exclusive: bool = False) -> str:
 
 def _is_finite(value: Any) -> bool:
     """Whether the value is a number that a float can hold."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        return False
     try:
-        return isinstance(value, numbers.Real) and type(value) is not bool and math.isfinite(value)
+        return math.isfinite(value)
     except OverflowError:
         return False
 
