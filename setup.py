@@ -1,23 +1,23 @@
 """Compiles, with mypyc, every module whose first line is `# compiled`.
 
-BBZ_COMPILE=0 skips that, and BBZ_COMPILE=1 makes a failure an error. Otherwise a machine with no C
-compiler gets the same source, interpreted. An editable install is never compiled, so no stale
-binary can hide an edit.
+A machine with no working C compiler gets the same source, interpreted. BBZ_COMPILE=1 makes that an
+error, and BBZ_COMPILE=0 skips compiling. Any other failure to compile stops the install. An
+editable install is never compiled, so no stale binary can hide an edit.
 """
 
 import os
 import re
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 WANTED = os.environ.get("BBZ_COMPILE", "")
 ENGINE = "battleboardz._engine"
+BUILD_ERRORS = (BaseError, CCompilerError, OSError)
 C_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently, which would change games on ARM
     "-fvisibility=hidden",  # so that the modules call each other directly, and can be inlined
@@ -26,7 +26,7 @@ C_FLAGS = [
 ]
 
 # Edits to the C that mypyc writes, as (pattern, replacement). They are why its version is pinned.
-MENDS = [
+C_EDITS = [
     # Python's trashcan defers deep deallocations by chaining objects through their garbage
     # collector's header. An `acyclic` class has none, so freeing a deep tree of states would crash.
     (
@@ -46,12 +46,31 @@ MENDS = [
 ]
 
 
-def mend(folder: Path) -> None:
+class EngineError(Exception):
+    """The engine cannot be built, though the C compiler works."""
+
+
+def edit_generated_c(folder: Path) -> None:
+    """Make every one of `C_EDITS`. An engine that lacked one would build, and crash later."""
+    unmatched = {pattern for pattern, _ in C_EDITS}
     for path in folder.rglob("__native*.[ch]"):
         text = path.read_text(encoding="utf-8")
-        for pattern, replacement in MENDS:
-            text = re.sub(pattern, replacement, text)
+        for pattern, replacement in C_EDITS:
+            text, count = re.subn(pattern, replacement, text)
+            if count:
+                unmatched.discard(pattern)
+        if missed := re.search(r".*_free_instance\b.*", text):
+            raise EngineError(f"no edit in setup.py matched this line of C: {missed[0].strip()}")
         path.write_text(text, encoding="utf-8")
+    if unmatched:
+        raise EngineError(f"this edit in setup.py matched nothing in the C: {min(unmatched)}")
+
+
+def build(distribution: Distribution, **folders: str) -> None:
+    """Compile and link the distribution's extensions."""
+    command = build_ext(distribution, **folders)
+    command.ensure_finalized()
+    command.run()
 
 
 class BuildEngine(build_ext):
@@ -62,25 +81,30 @@ class BuildEngine(build_ext):
             super().run()
 
     def build_extensions(self) -> None:
+        self.extensions = []
         try:
             self.try_compiler()
-            self.distribution.ext_modules = self.translate()
-            command = build_ext(self.distribution)
-            command.ensure_finalized()
-            command.run()
-        except (BaseError, CCompilerError, OSError) as error:
+        except BUILD_ERRORS as error:
             if WANTED == "1":
-                raise
-            print(f"Cannot compile ({error}): installing interpreted.", file=sys.stderr)
-            for binary in Path(self.build_lib).rglob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
-                binary.unlink()
-        self.extensions = []
+                sys.exit(f"error: BBZ_COMPILE is 1, but no C compiler works ({error}).")
+            print(f"No C compiler works ({error}): installing interpreted.", file=sys.stderr)
+            return
+        try:
+            self.distribution.ext_modules = self.translate()
+            build(self.distribution)
+        except (EngineError, *BUILD_ERRORS) as error:
+            sys.exit(
+                f"error: A C compiler works, but the engine did not build: {error}\n"
+                "Please report this. To install it interpreted meanwhile, set BBZ_COMPILE=0."
+            )
 
     def try_compiler(self) -> None:
-        probe = Path(self.build_temp, "probe.c")
-        probe.parent.mkdir(parents=True, exist_ok=True)
-        probe.write_text("#include <Python.h>\n")
-        self.compiler.compile([str(probe)], output_dir=self.build_temp)
+        """Build an empty extension, which needs a compiler, a linker and Python's headers."""
+        source = Path(self.build_temp, "probe.c")
+        source.parent.mkdir(parents=True, exist_ok=True)
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
+        probe = Distribution({"ext_modules": [Extension("probe", [str(source)])]})
+        build(probe, build_lib=self.build_temp, build_temp=self.build_temp)
 
     def translate(self) -> list[Extension]:
         from mypyc.build import mypycify
@@ -91,14 +115,18 @@ class BuildEngine(build_ext):
             if path.read_text(encoding="utf-8").startswith("# compiled\n")
         ]
         flags = ["--config-file=", "--always-true=MYPYC", "--follow-imports=silent"]
-        extensions = mypycify(
-            [*flags, f"--cache-dir={self.build_temp}/mypy", *modules],
-            opt_level="2",
-            debug_level="0",
-            group_name=ENGINE,
-            target_dir=f"{self.build_temp}/c",
-        )
-        mend(Path(self.build_temp, "c"))
+        try:
+            extensions = mypycify(
+                [*flags, f"--cache-dir={self.build_temp}/mypy", *modules],
+                opt_level="2",
+                debug_level="0",
+                group_name=ENGINE,
+                target_dir=f"{self.build_temp}/c",
+            )
+        except SystemExit as stop:  # with a message, or with a status after printing its errors
+            cause = stop.code if isinstance(stop.code, str) else "its errors are above"
+            raise EngineError(f"mypyc refused the source: {cause}") from None
+        edit_generated_c(Path(self.build_temp, "c"))
         if self.compiler.compiler_type != "msvc":
             for extension in extensions:
                 extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
