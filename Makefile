@@ -25,7 +25,7 @@ DIGEST := $(shell $(PYTHON) -c "import hashlib, pathlib; \
 	print(hashlib.sha256(repr([(p.parts, p.read_bytes()) for p in sorted(files)]).encode()).hexdigest())")
 BUILT := .venv-compiled/built-$(DIGEST)
 
-.PHONY: run install test test-compiled lint bench clean
+.PHONY: run install test test-compiled test-release lint bench clean
 
 run: $(BUILT)
 	$(FAST)/bbz tournament $(ARGS)
@@ -38,7 +38,10 @@ test: .venv/ready
 	$(DEV)/python $(PYTEST) -m "not slow" $(ARGS)
 
 test-compiled: .venv-compiled/with-test
-	$(FAST)/python $(PYTEST) $(ARGS)
+	$(FAST)/python $(PYTEST) --ignore=tests/release $(ARGS)
+
+test-release: .venv-compiled/with-test
+	$(FAST)/python $(PYTEST) --dist load tests/release $(ARGS)
 
 lint: .venv/ready
 	$(DEV)/ruff check .

@@ -78,7 +78,8 @@ def test_a_pickled_record_keeps_its_forfeit_and_its_log(release):
     assert record_facts(record) in json.loads(release.read("stores/boardz/replays.json")).values()
     assert "dropped it" in record.fault
     assert [action for _, _, action in record.steps()] == record.actions
-    assert "It is turn 4" in record._repr_html_()
+    assert record._remarks[-1].text == "It is turn 6"
+    assert "Butterfingers" in record._repr_html_()
 
 
 def test_pickled_bots_play(release):

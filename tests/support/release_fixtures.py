@@ -4,7 +4,8 @@ Add the commit to `releases.RELEASES`, and run this with a Python in which that 
 
     python tests/support/release_fixtures.py COMMIT
 
-The fixtures record what the release did, so they are never made again by later code.
+Then run public_surface.py, as it says. The fixtures record what the release did, so later
+code never makes them again.
 """
 
 import contextlib
