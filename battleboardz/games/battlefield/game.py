@@ -1,23 +1,20 @@
 """Battlefield's options, and how a game of it is set up."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from battleboardz.core.convert import as_pos
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.game import Game, Option
 from battleboardz.core.plain import plain
-from battleboardz.games.battlefield import layouts, picture, turns
+from battleboardz.games.battlefield import layouts, picture, positions
 from battleboardz.games.battlefield.board import MOST_IDS, NOBODY, Board, new_board
 from battleboardz.games.battlefield.layouts import MOST_SIDE
-from battleboardz.games.battlefield.numbers import BIRTHS, MOST_SEATS, POINTS, Numbers
-from battleboardz.games.battlefield.paths import Pos
-from battleboardz.games.battlefield.pieces import CASTLE, KNIGHT, PEASANT, SUBJECTS, Piece
+from battleboardz.games.battlefield.numbers import BIRTHS, MOST, MOST_SEATS, POINTS, Numbers
+from battleboardz.games.battlefield.pieces import CASTLE, KNIGHT, PEASANT
 from battleboardz.games.battlefield.state import State
 
-MOST = 1_000_000
 MOST_SUBJECTS = 500
 MOST_ROUNDS = 10_000
 
@@ -62,6 +59,7 @@ class Battlefield(Game):
 
     state_class = State
     _picture = staticmethod(picture.draw)
+    _bbz_position = classmethod(positions.from_diagram)
     default_games = 12
 
     players = Option(2, "The number of rulers", low=2, high=MOST_SEATS)
@@ -136,56 +134,3 @@ class Battlefield(Game):
         for start in starts:
             layouts.place(board, start, self._numbers.strength)
         return board
-
-    @classmethod
-    def _bbz_position(
-        cls,
-        diagram: str,
-        *,
-        seed: int = 0,
-        to_move: int | None = None,
-        turn: int = 1,
-        scores: Sequence[int] = (),
-        strength: Mapping[Pos, int] | None = None,
-        produces: Mapping[Pos, str] | None = None,
-        land: Mapping[Pos, int] | None = None,
-        acted: Iterable[Pos] = (),
-        **options: Any,
-    ) -> State:
-        options.setdefault("players", max(2, layouts.read(diagram).seats))
-        game = cls(layout="/".join(map(" ".join, layouts.rows_of(diagram))), **options)
-        state, last_seat = game.new(seed), game.players - 1
-        board = state._edit()
-        state.turn = _whole("turn", turn, 1, game.rounds)
-        if to_move is not None:
-            state.to_move = _whole("to_move", to_move, 0, last_seat)
-            if not turns.takes_turns(state, state.to_move):
-                raise InputError(f"Seat {to_move} cannot be to_move: it has no piece.")
-        if isinstance(scores, Mapping) or len(scores) not in (0, game.players):
-            raise InputError(f"scores must be a list of {game.players} numbers, one for each seat.")
-        for seat, score in enumerate(scores):
-            board.points[seat] = _whole("A score", score)
-        for pos, owner in (land or {}).items():
-            x, y = as_pos(pos, "each key of land")
-            if not board.holds(x, y):
-                raise InputError(f"The land at {pos} is off the diagram.")
-            board.claim(x, y, _whole(f"The land at {pos}", owner, 0, last_seat))
-        for pos, value in (strength or {}).items():
-            piece = _at(state, pos)
-            board.put(piece._changed(_whole(f"strength at {pos}", value) - piece.strength))
-        for pos, kind in (produces or {}).items():
-            if kind not in SUBJECTS:
-                raise unknown("kind of subject", kind, SUBJECTS)
-            if _at(state, pos).kind != "castle":
-                raise InputError(f"The diagram has no castle at {pos}.")
-            board.put(_at(state, pos)._changed(makes=SUBJECTS.index(kind)))
-        for pos in acted:
-            board.put(_at(state, pos)._changed(acted_in=state.turn))
-        return state
-
-
-def _at(state: State, pos: Pos) -> Piece:
-    piece = state.at(pos)
-    if piece is None:
-        raise InputError(f"The diagram has no piece at {pos}.")
-    return piece

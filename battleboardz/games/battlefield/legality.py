@@ -1,15 +1,11 @@
 # compiled
-"""The one definition of what is legal, and the lists of orders that follow from it.
-
-Each `against_` function gives the reason against, or "" for none.
-"""
+"""The one definition of what is legal. Each `against_` function gives the reason, or ""."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from battleboardz.core.actions import END_TURN, EndTurn
-from battleboardz.core.dice import Dice
+from battleboardz.core.actions import EndTurn
 from battleboardz.games.battlefield.actions import Attack, Move, Produce
 from battleboardz.games.battlefield.board import STEPS, Board
 from battleboardz.games.battlefield.paths import steps
@@ -75,49 +71,6 @@ def against_producing(piece: Piece, kind: str) -> str:
     if piece._code != CASTLE:
         return "only a castle produces"
     return "" if kind in SUBJECTS else "a castle makes 'peasant' or 'knight'"
-
-
-def add_moves(board: Board, piece: Piece, found: list[object]) -> None:
-    for dx, dy in STEPS:
-        if not against_move(board, piece, piece._x + dx, piece._y + dy):
-            found.append(Move(piece, (piece._x + dx, piece._y + dy)))
-
-
-def add_attacks(board: Board, piece: Piece, found: list[object]) -> None:
-    if piece._code == KNIGHT:
-        for dx, dy in STEPS:
-            target = board.at(piece._x + dx, piece._y + dy)
-            if target is not None and not against_attack(piece, target):
-                found.append(Attack(piece, target))
-
-
-def add_products(piece: Piece, found: list[object]) -> None:
-    for kind in SUBJECTS:
-        if not against_producing(piece, kind):
-            found.append(Produce(piece, kind))
-
-
-def draw(state: State, dice: Dice) -> object:
-    """A random order for a random piece. The turn ends only when no piece can take one."""
-    board = state._board
-    army = board.armies[state.to_move]
-    count = len(army)
-    chance = int(dice.below(count << 3))
-    for offset in range(count):
-        piece = board.get(army[((chance >> 3) + offset) % count])
-        if against_acting(state, piece):
-            continue
-        if piece._code == CASTLE:
-            return Produce(piece, SUBJECTS[chance & 1])
-        for turn in range(8):
-            dx, dy = STEPS[(chance + turn) & 7]
-            x, y = piece._x + dx, piece._y + dy
-            if not against_move(board, piece, x, y):
-                return Move(piece, (x, y))
-            target = board.at(x, y)
-            if target is not None and not against_attack(piece, target):
-                return Attack(piece, target)
-    return END_TURN
 
 
 def spoiled(state: State, action: object, before: State) -> bool:

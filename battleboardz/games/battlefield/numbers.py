@@ -7,6 +7,7 @@ from battleboardz.core.build import freeze
 from battleboardz.games.battlefield.pieces import KINDS
 
 MOST_SEATS: Final = 6
+MOST: Final = 1_000_000  # the limit of any strength, damage or score that a user sets
 
 # The squares that a ruler must own, and the rounds that each of its castles then takes for a birth.
 BIRTHS: Final = ((125, 14), (250, 12), (500, 10), (1000, 8), (2000, 6), (4000, 4))

@@ -12,7 +12,15 @@ from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int, as_pos, wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import unknown
-from battleboardz.games.battlefield import encoding, legality, paths, turns, words
+from battleboardz.games.battlefield import (
+    choices,
+    encoding,
+    legality,
+    notation,
+    paths,
+    turns,
+    words,
+)
 from battleboardz.games.battlefield.actions import Action, Attack, Move, Produce, as_piece
 from battleboardz.games.battlefield.board import NOBODY, STEPS, Board, new_board
 from battleboardz.games.battlefield.numbers import Numbers
@@ -255,11 +263,11 @@ class State(core.State):
             if actor is None or legality.against_acting(self, actor):
                 continue
             if every or kind is Attack:
-                legality.add_attacks(board, actor, orders)
+                choices.add_attacks(board, actor, orders)
             if every or kind is Move:
-                legality.add_moves(board, actor, orders)
+                choices.add_moves(board, actor, orders)
             if every or kind is Produce:
-                legality.add_products(actor, orders)
+                choices.add_products(actor, orders)
         if piece is None and (every or kind is EndTurn):
             orders.append(END_TURN)
         return orders
@@ -269,7 +277,7 @@ class State(core.State):
         return action
 
     def parse_action(self, text: str) -> Action:
-        return words.parse(self, text)
+        return notation.parse(self, text)
 
     def to_array(self) -> NDArray[np.float32]:
         return encoding.array(self)
@@ -305,7 +313,7 @@ class State(core.State):
         return legality.spoiled(self, action, before)
 
     def _random_action(self, dice: Dice) -> Any:
-        return legality.draw(self, dice)
+        return choices.draw(self, dice)
 
     def _scores(self) -> list[int]:
         return turns.final_scores(self)

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from battleboardz.core.errors import InputError
+from battleboardz.games.boardz.notation import BY_LETTER
 from battleboardz.games.boardz.numbers import KING, MOST_PIECES, MOST_SIDE, Stats
-from battleboardz.games.boardz.words import BY_LETTER
 
 # Seat 0's two home rows on a square board. Seat 1's are the same under a half turn.
 TEMPLATES = {

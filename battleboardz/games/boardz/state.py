@@ -12,7 +12,7 @@ from battleboardz.core.build import Small, Unchecked
 from battleboardz.core.convert import as_int, as_pos, wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import IllegalAction, unknown
-from battleboardz.games.boardz import choices, encoding, legality, odds, turns, words
+from battleboardz.games.boardz import choices, encoding, legality, notation, odds, turns, words
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move, not_a_piece
 from battleboardz.games.boardz.numbers import MOST_PIECES, MOST_SIDE, SPELLS, Spell
 from battleboardz.games.boardz.pieces import Piece
@@ -129,7 +129,7 @@ class State(core.State):
         return action
 
     def parse_action(self, text: str) -> Action:
-        return words.parse(self, text)
+        return notation.parse(self, text)
 
     def outcomes(self, action: Unchecked[Action]) -> list[tuple[float, State]]:
         """Every state that the legal action can lead to, each with its probability."""

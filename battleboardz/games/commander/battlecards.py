@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from battleboardz.core.dice import Dice
-from battleboardz.games.commander import cards, combat, economy, legality, narration
+from battleboardz.games.commander import cards, combat, economy, legality, words
 from battleboardz.games.commander.actions import Play
 from battleboardz.games.commander.cards import LANDINGS, METEORS, OUTSIDERS
 from battleboardz.games.commander.geometry import Disc, Point, on_table
@@ -223,7 +223,7 @@ def detonate(state: State, driver: Piece, dice: Dice) -> None:
     car = state._table.get(driver._inside)
     state._hands.mob, state._hands.bomb = (), NONE
     if state._bbz_watched:
-        narration.blast(state, car.pos, cards.BOMB_AREA)
+        words.blast(state, car.pos, cards.BOMB_AREA)
     bystanders = state._table.near(car._x, car._y, cards.BOMB_AREA)
     combat.suffer(state, car._id, cards.BOMB_DAMAGE, combat.DESTROYED, dice)
     for body in bystanders:
@@ -293,7 +293,7 @@ def place(state: State, at: tuple[Point, ...]) -> None:
         table = state._edit()
         table.spots = [*table.spots, Spot(len(table.spots), at[0][0], at[0][1])]
         if state._bbz_watched:
-            narration.spot(state, at[0])
+            words.spot(state, at[0])
     else:
         land(state, card, party(state, card, (), False), at)
     resume(state)

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from battleboardz.core.dice import Dice
-from battleboardz.games.commander import narration
+from battleboardz.games.commander import words
 from battleboardz.games.commander.geometry import Point, direction, snap
 from battleboardz.games.commander.numbers import BANG_AREA, BANG_DAMAGE
 from battleboardz.games.commander.pieces import OUTSIDE, Piece
@@ -67,7 +67,7 @@ def suffer(
     if fate == DAMAGED and not grows and (infects or not target._working()):
         fate = DESTROYED
     if state._bbz_watched:
-        narration.hit(state, target, damage, UNHARMED if grows else fate)
+        words.hit(state, target, damage, UNHARMED if grows else fate)
     if fate == UNHARMED:
         return
     if grows:
@@ -136,7 +136,7 @@ def blast(state: State, centre: Point, damage: int, area: float, dice: Dice) -> 
     """The body under the centre takes the full DAM, and any other under the template one less."""
     x, y = centre
     if state._bbz_watched:
-        narration.blast(state, centre, area)
+        words.blast(state, centre, area)
     under = state._table.overlapping(x, y, 0.0)
     for body in state._table.near(x, y, area):
         if not body._is_rock():
@@ -154,7 +154,7 @@ def scatter(state: State, aim: Point, dice: Dice) -> Point:
     ux, uy = direction(float(dx), float(dy))
     landing = snap(aim[0] + ux * inches), snap(aim[1] + uy * inches)
     if state._bbz_watched:
-        narration.scatter(state, int(inches), landing)
+        words.scatter(state, int(inches), landing)
     return landing
 
 

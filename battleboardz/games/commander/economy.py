@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from battleboardz.games.commander import narration
+from battleboardz.games.commander import words
 from battleboardz.games.commander.cards import OUTSIDERS
 from battleboardz.games.commander.geometry import FAN, Point, on_table, turned
 from battleboardz.games.commander.movement import doorstep
@@ -105,7 +105,7 @@ def work_on(state: State, builder: Piece, site: Piece) -> None:
         site._begun, site._paid, site._defence, site._acted = 0, 0, stats.defence, state._tick()
     state._edit().put(site)
     if state._bbz_watched:
-        narration.work(state, site, payment)
+        words.work(state, site, payment)
 
 
 # Factories
@@ -150,7 +150,7 @@ def finish(state: State, factory: Piece, stats: Stats) -> list[Stats]:
         factory._modules = (*factory._modules, stats.kind)
         factory._last, factory._streak = "", 0
         if state._bbz_watched:
-            narration.module(state, factory, stats.kind)
+            words.module(state, factory, stats.kind)
         return []
     factory._streak = factory._streak + 1 if factory._last == stats.kind else 1
     factory._last = stats.kind

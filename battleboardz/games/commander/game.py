@@ -1,6 +1,5 @@
 """Battle Commander's options."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from battleboardz.core.errors import InputError, shorten, unknown
@@ -32,6 +31,7 @@ class BattleCommander(Game):
     title = "Battle Commander"
     state_class = State
     _picture = staticmethod(picture.draw)
+    _bbz_position = classmethod(positions.from_diagram)
     _menu = True
     default_games = 20
 
@@ -67,25 +67,3 @@ class BattleCommander(Game):
                     f"The race {race['name']} has no [standard] base: add one, or set setup to "
                     f"one of {', '.join(SETUPS[1:])}."
                 )
-
-    @classmethod
-    def _bbz_position(
-        cls,
-        diagram: str,
-        *,
-        seed: int = 0,
-        to_move: int = 0,
-        turn: int = 20,
-        stashes: Sequence[int] = (0, 0),
-        cards: Sequence[str | None] = (None, None),
-        **options: Any,
-    ) -> State:
-        game = cls(**options)
-        if to_move not in (0, 1):
-            raise InputError(f"to_move must be 0 or 1, not {to_move!r}.")
-        if type(turn) is not int or not 1 <= turn <= game.max_rounds:
-            raise InputError(f"turn must be from 1 to {game.max_rounds}, not {turn!r}.")
-        state = game.new(seed)
-        state.turn, state.to_move = turn, int(to_move)
-        positions.arrange(state, diagram, stashes, cards)
-        return state

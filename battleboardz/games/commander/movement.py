@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from battleboardz.core.dice import Dice
-from battleboardz.games.commander import combat, narration
+from battleboardz.games.commander import combat, words
 from battleboardz.games.commander.geometry import (
     FAN,
     Disc,
@@ -66,7 +66,7 @@ def move(state: State, id: int, to: Point, face: Point | None, dice: Dice) -> No
         if blocker is None:
             return
         if state._bbz_watched:
-            narration.collision(state, blocker, can_ram(piece, blocker))
+            words.collision(state, blocker, can_ram(piece, blocker))
         if not can_ram(piece, blocker) or not clash(state, piece, blocker, dice):
             return
 

@@ -17,13 +17,13 @@ from battleboardz.core.picture import (
     Token,
     Tone,
 )
-from battleboardz.games.commander import text
+from battleboardz.games.commander import words
 from battleboardz.games.commander.actions import Assist, Deed, Load, Ram, Repair, Shoot
-from battleboardz.games.commander.narration import subject, title
 from battleboardz.games.commander.numbers import BASE_ZONE, HEIGHT, WIDTH
 from battleboardz.games.commander.pieces import Piece
 from battleboardz.games.commander.state import State
 from battleboardz.games.commander.stats import Rules, Stats
+from battleboardz.games.commander.words import subject, title
 
 GEM = "M7 4h10l5 6-10 11L2 10z"
 PEAKS = "M2 19 9 6l4 7 3-4 6 10z"
@@ -108,7 +108,7 @@ def _token(state: State, piece: Piece) -> Token:
     has_front = piece._is_factory() or (stats.unit and piece.owner >= 0)
     # Rounded, so that the film can store one look for many moments.
     degrees = 5 * round(math.degrees(math.atan2(piece.facing[1], piece.facing[0])) / 5)
-    notes = [f"DEF {piece.defence}", *text.details(state, piece)]
+    notes = [f"DEF {piece.defence}", *words.details(state, piece)]
     if piece.shots:
         notes.insert(1, f"DAM {stats._entry['damage']}, RNG {stats.range:g}")
     return _body(stats, "grey" if piece.owner < 0 else piece.owner)._replace(

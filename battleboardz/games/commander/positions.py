@@ -1,6 +1,9 @@
 """Positions for tests: a line for each thing on an otherwise empty table."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.games.commander import legality
@@ -13,10 +16,36 @@ from battleboardz.games.commander.pieces import Piece, Spot
 from battleboardz.games.commander.state import State
 from battleboardz.games.commander.table import new_table
 
+if TYPE_CHECKING:
+    from battleboardz.games.commander.game import BattleCommander
+
 BASES = [(18.0, 24.0), (54.0, 24.0)]
 OWNERS = {"0": 0, "1": 1, "-": NEUTRAL}
 NOTES = ("damaged", "acted", "new", "bomb", "face", "paid", "modules", "queue", "radius")
 FORM = "write a line like '0 tank 10,20 damaged', '- rock 30,24' or 'spot 12,20'"
+
+
+def from_diagram(
+    cls: type[BattleCommander],
+    /,
+    diagram: str,
+    *,
+    seed: int = 0,
+    to_move: int = 0,
+    turn: int = 20,
+    stashes: Sequence[int] = (0, 0),
+    cards: Sequence[str | None] = (None, None),
+    **options: Any,
+) -> State:
+    game = cls(**options)
+    if to_move not in (0, 1):
+        raise InputError(f"to_move must be 0 or 1, not {to_move!r}.")
+    if type(turn) is not int or not 1 <= turn <= game.max_rounds:
+        raise InputError(f"turn must be from 1 to {game.max_rounds}, not {turn!r}.")
+    state = game.new(seed)
+    state.turn, state.to_move = turn, int(to_move)
+    arrange(state, diagram, stashes, cards)
+    return state
 
 
 def arrange(

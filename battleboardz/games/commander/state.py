@@ -12,21 +12,20 @@ from battleboardz.core.dice import Dice
 from battleboardz.core.errors import unknown
 from battleboardz.games.commander import (
     battlecards,
+    choices,
     combat,
     economy,
     encoding,
     hands,
     layouts,
     legality,
-    menu,
     movement,
-    narration,
     notation,
     paths,
     setups,
     sight,
-    text,
     turns,
+    words,
 )
 from battleboardz.games.commander.actions import Action, Play, Where, as_name, as_names, as_piece
 from battleboardz.games.commander.facts import Facts
@@ -182,7 +181,7 @@ class State(Facts):
             raise wrong_type("kind", "an action class of Battle Commander, such as Shoot", kind)
         only = None if piece is None else as_piece(piece, "piece")
         wanted: Any = object if every else kind
-        return [] if self.outcome is not None else menu.listed(self, wanted, only)
+        return [] if self.outcome is not None else choices.listed(self, wanted, only)
 
     def random_action(self) -> Action:
         action: Action = super().random_action()
@@ -195,7 +194,7 @@ class State(Facts):
         return encoding.array(self)
 
     def __str__(self) -> str:
-        return text.board(self)
+        return words.board(self)
 
     # What the rules call
 
@@ -218,7 +217,7 @@ class State(Facts):
     def _deploy(self, piece: Piece) -> None:
         self._edit().put(piece)
         if self._bbz_watched:
-            narration.arrival(self, piece)
+            words.arrival(self, piece)
 
     # The hooks of the base
 
@@ -240,7 +239,7 @@ class State(Facts):
         return turns.is_spoiled(before, self, action)
 
     def _random_action(self, dice: Dice) -> Any:
-        return menu.draw(self, dice)
+        return choices.draw(self, dice)
 
     def _hide(self, seat: int) -> None:
         self._hands.hide(seat)
@@ -259,7 +258,7 @@ class State(Facts):
         return [sum([economy.worth(self, piece) for piece in army], 0.0) for army in armies]
 
     def _label(self, action: Any) -> str:
-        return narration.label(action)
+        return words.label(action)
 
     def _bbz_data(self) -> dict[str, Any]:
         return encoding.data(self)

@@ -13,8 +13,8 @@ from battleboardz.games.commander import (
     economy,
     legality,
     movement,
-    narration,
     setups,
+    words,
 )
 from battleboardz.games.commander.actions import (
     Assist,
@@ -87,7 +87,7 @@ def is_spoiled(before: State, now: State, action: object) -> bool:
 
 def play(state: State, action: object, dice: Dice) -> None:
     if state._bbz_watched:
-        narration.action(state, action)
+        words.action(state, action)
     shocks = state._shocks
     if isinstance(action, Move):
         movement.move(state, action.piece._id, action.to, action.face, dice)

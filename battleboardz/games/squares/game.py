@@ -1,6 +1,5 @@
 """Battle Squares's options, and the tables that its states share."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from battleboardz.core.errors import InputError, shorten, unknown
@@ -35,6 +34,7 @@ class BattleSquares(Game):
     title = "Battle Squares"
     state_class = State
     _picture = staticmethod(picture.draw)
+    _bbz_position = classmethod(positions.from_diagram)
 
     players = Option(2, "The number of seats", low=2, high=6)
     board = Option(STANDARD, f"A letter for each tile: {LEGEND}", read=_read_board)
@@ -58,25 +58,3 @@ class BattleSquares(Game):
         self._cards = decks.cards(self.deck)
         self._by_name = {card.name: card for card in self._cards}
         self.cards = tuple(self._cards)
-
-    @classmethod
-    def _bbz_position(
-        cls,
-        diagram: str,
-        *,
-        seed: int = 0,
-        to_move: int = 0,
-        discards: str | Iterable[object] = "",
-        roll: int | None = None,
-        landed: bool = False,
-        **options: Any,
-    ) -> State:
-        lines = [line for line in diagram.replace(";", "\n").splitlines() if line.strip()]
-        state = cls(**{"players": len(lines), **options}).new(seed)
-        names = discards if isinstance(discards, str) else " ".join(map(str, discards))
-        positions.arrange(state, lines, to_move, names)
-        if roll is not None:
-            positions.load_die(state, roll)
-        if landed:
-            positions.land(state)
-        return state

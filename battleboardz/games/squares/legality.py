@@ -1,20 +1,12 @@
 # compiled
-"""The one definition of what is legal, and the lists and random choices that follow from it.
-
-Each `against_` function gives the reason against, or "" for none.
-"""
+"""The one definition of what is legal. Each `against_` function gives the reason, or ""."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from battleboardz.core.dice import Dice
 from battleboardz.games.squares import dealing
 from battleboardz.games.squares.actions import (
-    DECLINE,
-    ROLL,
-    SAVE,
-    Action,
     Decline,
     Defend,
     DeleteSave,
@@ -25,9 +17,8 @@ from battleboardz.games.squares.actions import (
     Play,
     Roll,
     Save,
-    as_equipment,
 )
-from battleboardz.games.squares.cards import EFFECTS, EQUIPMENT, Card, Effect
+from battleboardz.games.squares.cards import Card
 
 if TYPE_CHECKING:
     from battleboardz.games.squares.state import State
@@ -44,7 +35,6 @@ PLAYED_BY: Final = {
     "plant_save": PlantSave,
     "leap": Leap,
 }
-RANDOM_SAVE_ONE_IN: Final = 6
 
 
 def objection(state: State, action: object) -> str:
@@ -76,7 +66,7 @@ def against_phase(state: State, phase: str) -> str:
 
 
 def against_card(state: State, card: Card) -> str:
-    for held in choices(state, card._pile):
+    for held in candidate_cards(state, card._pile):
         if held is card or held == card:
             return ""
     return "that card is not in this seat's hand"
@@ -146,7 +136,7 @@ def can_fight(state: State) -> bool:
     return any(not against_fighting(state, racer.seat) for racer in state._racers)
 
 
-def choices(state: State, pile: int) -> list[Card]:
+def candidate_cards(state: State, pile: int) -> list[Card]:
     """The different cards of that pile that `to_move` holds, or, if they are hidden, may hold."""
     racer = state._racers[state.to_move]
     found: list[Card] = []
@@ -159,61 +149,3 @@ def choices(state: State, pile: int) -> list[Card]:
         if card._pile == pile and (not found or found[-1].id != card.id):
             found.append(card)
     return found
-
-
-def add_plays(state: State, card: Effect, found: list[Action]) -> None:
-    if card.kind == "move":
-        for racer in state._racers:
-            if not racer.out and not against_steps(state, racer.seat, card.steps):
-                found.append(Move(card, racer.seat))
-    elif card.kind == "delete_save":
-        for racer in state._racers:
-            for tile in racer.saves:
-                found.append(DeleteSave(card, racer.seat, tile))
-    elif card.kind == "plant_save":
-        here = state._racers[state.active].tile
-        for tile in range(here + 1, state.board._ahead[here]):
-            if not against_planting(state, tile):
-                found.append(PlantSave(card, tile))
-    elif not against_leaping(state):
-        found.append(Leap(card))
-
-
-def listed(state: State, kind: type) -> list[Action]:
-    """The legal actions of that class."""
-    found: list[Action] = []
-    every = kind is Action
-    if state.phase == "turn":
-        if (every or kind is Roll) and not against_moving(state):
-            found.append(ROLL)
-        if every or kind is Save:
-            found.append(SAVE)
-        for card in choices(state, EFFECTS):
-            assert isinstance(card, Effect)
-            if every or kind is Play or kind is PLAYED_BY[card.kind]:
-                add_plays(state, card, found)
-    elif state.phase == "challenge":
-        if every or kind is Decline:
-            found.append(DECLINE)
-        for racer in state._racers:
-            if (every or kind is Fight) and not against_fighting(state, racer.seat):
-                for card in choices(state, EQUIPMENT):
-                    found.append(Fight(as_equipment(card), racer.seat))
-    elif every or kind is Defend:
-        for card in choices(state, EQUIPMENT):
-            found.append(Defend(as_equipment(card)))
-    return found
-
-
-def random_action(state: State, dice: Dice) -> Action:
-    """It mostly rolls, since a uniform choice would spend half of a game's turns on saving."""
-    if state.phase != "turn":
-        return dice.choice(listed(state, Action))
-    if state._racers[state.to_move].effect_count and dice.below(2):
-        card = dice.choice(choices(state, EFFECTS))
-        assert isinstance(card, Effect)
-        plays: list[Action] = []
-        add_plays(state, card, plays)
-        if plays:
-            return dice.choice(plays)
-    return SAVE if against_moving(state) or dice.below(RANDOM_SAVE_ONE_IN) == 0 else ROLL

@@ -1,12 +1,19 @@
 """Positions from text, for tests. A line is a seat: `at 42 saves 21 41 bonus 1 holds axe back`."""
 
+from __future__ import annotations
+
 import copy
 import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.games.squares import dealing, legality, turns
 from battleboardz.games.squares.racers import Racer
 from battleboardz.games.squares.state import State
+
+if TYPE_CHECKING:
+    from battleboardz.games.squares.game import BattleSquares
 
 LINE = re.compile(
     r"""at\ (?P<tile>\d{1,9})
@@ -16,6 +23,29 @@ LINE = re.compile(
     re.VERBOSE,
 )
 EXAMPLE = "at 42 saves 21 41 bonus 1 reached 60 holds axe back"
+
+
+def from_diagram(
+    cls: type[BattleSquares],
+    /,
+    diagram: str,
+    *,
+    seed: int = 0,
+    to_move: int = 0,
+    discards: str | Iterable[object] = "",
+    roll: int | None = None,
+    landed: bool = False,
+    **options: Any,
+) -> State:
+    lines = [line for line in diagram.replace(";", "\n").splitlines() if line.strip()]
+    state = cls(**{"players": len(lines), **options}).new(seed)
+    names = discards if isinstance(discards, str) else " ".join(map(str, discards))
+    arrange(state, lines, to_move, names)
+    if roll is not None:
+        load_die(state, roll)
+    if landed:
+        land(state)
+    return state
 
 
 def arrange(state: State, lines: list[str], to_move: int, discards: str) -> None:

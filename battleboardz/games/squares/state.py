@@ -9,7 +9,7 @@ from battleboardz.core import state as core
 from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int, wrong_type
 from battleboardz.core.dice import Dice
-from battleboardz.games.squares import dealing, encoding, legality, turns, words
+from battleboardz.games.squares import choices, dealing, encoding, legality, notation, turns, words
 from battleboardz.games.squares.actions import Action, Defend, Fight, Play, Roll
 from battleboardz.games.squares.board import NO_PILE, Board
 from battleboardz.games.squares.cards import EQUIPMENT, PILES, Card, Effect, Equipment
@@ -107,14 +107,14 @@ class State(core.State):
             raise wrong_type("kind", "an action class of Battle Squares, such as Fight", kind)
         if self.outcome is not None:
             return []
-        return legality.listed(self, Action if kind is None else kind)
+        return choices.listed(self, Action if kind is None else kind)
 
     def random_action(self) -> Action:
         action: Action = super().random_action()
         return action
 
     def parse_action(self, text: str) -> Action:
-        return words.parse(self, text)
+        return notation.parse(self, text)
 
     def to_array(self) -> NDArray[np.float32]:
         return encoding.array(self)
@@ -149,7 +149,7 @@ class State(core.State):
         return legality.objection(self, action)
 
     def _random_action(self, dice: Dice) -> Any:
-        return legality.random_action(self, dice)
+        return choices.draw(self, dice)
 
     def _hide(self, seat: int) -> None:
         dealing.hide(self, seat)
