@@ -14,9 +14,11 @@ from battleboardz.model.entrants import Entrant, Origin, relative
 
 
 def program_entrant(spec: BotSpec) -> Entrant:
-    """Its fingerprint holds the files that the command names, and those that they name."""
-    folder = str(spec.base.resolve())
-    words = command_words(spec.command)
+    """Make a program's entrant. Its files are those that the command names, and that they name."""
+    folder, command = str(spec.base.resolve()), spec.command
+    if " " in command and os.path.isfile(os.path.join(folder, command)):  # noqa: PTH113, PTH118
+        command = shlex.quote(command)  # a path with a space, whose quotes have been taken off
+    words = command_words(command)
     if not program_path(words[0], folder):
         raise InputError(f"Cannot run {spec.text}: there is no program {words[0]!r}.")
     paths = [os.path.join(folder, word) for word in words]  # noqa: PTH118
@@ -29,7 +31,7 @@ def program_entrant(spec: BotSpec) -> Entrant:
             used |= mentioned([path], path.parent)
     return Entrant(
         spec.name or Path(files[-1] if files else words[0]).stem,
-        Origin("cmd", spec.command, folders=(folder,)),
+        Origin("cmd", command, folders=(folder,)),
         spec.text,
         plain(spec.params),
         files={relative(str(path), folder): file_digest(path) for path in sorted(used)},
@@ -37,13 +39,13 @@ def program_entrant(spec: BotSpec) -> Entrant:
 
 
 def program_path(word: str, folder: str) -> str | None:
-    """Beside the bot, or else on the PATH. On Windows this also finds `.cmd` files."""
+    """Find a program in the folder, or else on the PATH. On Windows it may be a `.cmd` file."""
     beside = os.path.join(folder, word)  # noqa: PTH118
     return beside if os.path.isfile(beside) else shutil.which(beside) or shutil.which(word)  # noqa: PTH113
 
 
 def command_words(command: str) -> list[str]:
-    """Split as a shell would, but with no shell: and on Windows a backslash is only a backslash."""
+    """Split a command as a shell would, except that on Windows a backslash escapes nothing."""
     try:
         return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     except ValueError as error:

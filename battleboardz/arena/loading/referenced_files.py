@@ -16,7 +16,7 @@ IMPORTS = re.compile(rb"\b(?:require\w*|import|from|include|use|using|mod|source
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    """The nearest first, but for hidden ones, environments and output folders."""
+    """Yield the files below a folder, nearest first. Skip hidden ones, environments and results."""
     folders, seen = collections.deque([folder]), 0
     while folders and seen < MOST_SEEN:
         try:
@@ -33,7 +33,7 @@ def files_in(folder: Path) -> Iterator[Path]:
 
 
 def mentioned(code: Iterable[Path], folder: Path) -> set[Path]:
-    """The files below the folder that the code names or imports, and those that they do."""
+    """Find the files below the folder that the code names or imports, directly or not."""
     unread, found = list(code), set[Path]()
     candidates = [path for path in files_in(folder) if path.suffix != ".log"]
     while unread:

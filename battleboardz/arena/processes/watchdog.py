@@ -5,7 +5,9 @@ import math
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -13,19 +15,71 @@ from battleboardz.core.files import MEGABYTE
 
 POLL = 0.05
 GRACE = 0.25
-FAMILY_EVERY = 0.5
+LONGEST_STEP = 0.5  # a longer gap between two polls means that the machine was suspended
+DESCENDANTS_EVERY = 0.5
 # Only Linux tells a sleeping process from one that waits for a core. Elsewhere, one that has used
 # no CPU time for this long is taken to be asleep.
 STILL_FOR = 0.0 if sys.platform == "linux" else 1.0
+# A coarse count of CPU time can jump by this much at once: user and system time, a tick each.
+LARGEST_JUMP = 2 / 64 if sys.platform == "win32" else 2 / 100
 
 
 def backstop(limit: float) -> float:
-    """The wall time after which a call is stopped, however busy the machine is."""
+    """Return the wall time after which a call is stopped, however busy the machine is."""
     return 20 * limit + 10
 
 
+class CpuTime(NamedTuple):
+    """Seconds of CPU time: those that the system counts exactly, and those counted in ticks."""
+
+    exact: float = 0.0
+    coarse: float = 0.0
+
+    @property
+    def total(self) -> float:
+        return self.exact + self.coarse
+
+    def since(self, earlier: "CpuTime") -> tuple[float, float]:
+        """Split the time since a reading into what was surely used, and what may be a tick."""
+        used = max(0.0, self.total - earlier.total)
+        doubtful = min(used, max(0.0, self.coarse - earlier.coarse), LARGEST_JUMP)
+        return used - doubtful, doubtful
+
+
+class CallClock:
+    """Decides from a series of readings whether one call has overrun. It measures nothing itself.
+
+    A call is charged its CPU time and the time that it sleeps, but not its wait for a core.
+    """
+
+    def __init__(self, still_for: float = STILL_FOR) -> None:
+        self._still_for = still_for
+        self._last: tuple[float, float] | None = None
+        self._wall = self._charged = self._still = 0.0
+
+    @property
+    def used(self) -> float:
+        """The seconds that count against the call's limit."""
+        return min(self._charged, self._wall)
+
+    def add_reading(
+        self, now: float, cpu: float, is_asleep: Callable[[], bool], heard: bool = False
+    ) -> None:
+        """A process that was just `heard` from is not asleep, though it may wait for a reader."""
+        last, self._last = self._last, (now, cpu)
+        if last is not None:
+            step, worked = min(now - last[0], LONGEST_STEP), cpu - last[1]
+            self._wall += step
+            self._still = 0.0 if worked > 0 or heard else self._still + step
+            slept = self._still > self._still_for and is_asleep()
+            self._charged += step if slept else max(0.0, worked)
+
+    def is_over(self, limit: float) -> bool:
+        return self.used > limit + GRACE or self._wall > backstop(limit)
+
+
 class ProcessTree:
-    """Who started whom. Listing all processes is slow, so the watchdogs share one list."""
+    """Knows who started whom. Listing all processes is slow, so the watchdogs share one list."""
 
     def __init__(self) -> None:
         self._children: dict[int, list[psutil.Process]] = {}
@@ -45,7 +99,7 @@ class ProcessTree:
                     with contextlib.suppress(psutil.Error):
                         self._children.setdefault(process.ppid(), []).append(process)
                 cost = time.thread_time() - began
-                self._good_until = time.monotonic() + max(FAMILY_EVERY, 200 * cost)
+                self._good_until = time.monotonic() + max(DESCENDANTS_EVERY, 200 * cost)
             left = self._children.copy()
         found = list(left.pop(pid, ()))
         for member in found:
@@ -57,85 +111,94 @@ PROCESS_TREE = ProcessTree()
 
 
 class Watchdog:
-    """A call is charged its CPU time and the time that it sleeps, but not its wait for a core."""
+    """Measures one process, together with the processes that it has started."""
 
     def __init__(self, pid: int) -> None:
-        self.family: list[psutil.Process] = []
+        self.descendants: list[psutil.Process] = []
         self.memory = 0.0
-        """In megabytes, when it was last measured."""
+        """The megabytes in use when `over_memory` was last asked."""
         self._process = psutil.Process(pid)
-        self._family_at = self._polled_at = time.monotonic()
+        self._searched_at = time.monotonic()
         self._call: object = None
-        self._cpu: float | None = None
-        self._wall = self._charged = self._still = 0.0
+        self._clock = CallClock()
 
-    def cpu_time(self) -> float:
-        """Its own, and that of the processes that it has started."""
-        total = 0.0
-        for member in (self._process, *self.family):
-            with contextlib.suppress(psutil.Error):
-                total += sum(member.cpu_times()[:4])
-        return total
+    @property
+    def time_used(self) -> float:
+        """The seconds that `over_time` has counted against the present call."""
+        return self._clock.used
+
+    @property
+    def family(self) -> list[psutil.Process]:
+        return self.descendants
 
     def crowd(self) -> int:
-        """Its threads and the processes that it has started."""
+        return self.task_count()
+
+    def cpu_time(self) -> CpuTime:
+        readings = [_cpu_time(member) for member in (self._process, *self.descendants)]
+        return CpuTime(*map(sum, zip(*readings, strict=True)))
+
+    def task_count(self) -> int:
+        """Count its threads and the processes that it has started."""
         try:
-            return self._process.num_threads() + len(self.family)
+            return self._process.num_threads() + len(self.descendants)
         except psutil.Error:
             return 0
 
-    def meet_family(self, at_once: bool = True) -> None:
-        self._family_at, head = time.monotonic(), self._process
+    def find_descendants(self, at_once: bool = True) -> None:
+        """Bring `descendants` up to date. Unless `at_once`, a recent list of processes will do."""
+        self._searched_at, head = time.monotonic(), self._process
         with contextlib.suppress(psutil.Error):
             found = head.children(recursive=True) if at_once else PROCESS_TREE.descendants(head.pid)
             # One that is older is the child of an earlier process with the same number.
             younger = [one for one in found if one.create_time() >= head.create_time()]
-            self.family = [one for one in {*self.family, *younger} if one.is_running()]
+            self.descendants = [one for one in {*self.descendants, *younger} if one.is_running()]
 
-    def over_memory(self, megabytes: int | None, with_family: bool = True) -> bool:
-        if time.monotonic() - self._family_at > FAMILY_EVERY:
-            self.meet_family(at_once=False)
-        members = [self._process, *self.family] if with_family else [self._process]
+    def over_memory(self, megabytes: int | None, with_descendants: bool = True) -> bool:
+        if time.monotonic() - self._searched_at > DESCENDANTS_EVERY:
+            self.find_descendants(at_once=False)
+        members = [self._process, *self.descendants] if with_descendants else [self._process]
         self.memory = sum(_memory(member, exact=False) for member in members)
         if self.memory > (megabytes or math.inf) and len(members) > 1:
             self.memory = sum(_memory(member, exact=True) for member in members)
         return self.memory > (megabytes or math.inf)
 
     def over_time(self, call: object, limit: float | None, heard: bool = False) -> bool:
-        """Ask every `POLL` seconds. The count starts again whenever `call` is a new value.
-
-        A process that was just `heard` from is not asleep, though it may wait for us to listen.
-        """
-        now = time.monotonic()
-        step = min(now - self._polled_at, 0.5)  # a suspended machine costs the bot nothing
-        self._polled_at = now
+        """Ask every `POLL` seconds. The count starts again whenever `call` is a new value."""
         if call != self._call or limit is None:
-            self._call, self._cpu = call, None
-            self._wall = self._charged = self._still = 0.0
+            self._call, self._clock = call, CallClock()
             return False
-        before, self._cpu = self._cpu, self.cpu_time()
-        if before is None:
-            return False
-        used = self._cpu - before
-        self._wall += step
-        self._still = 0.0 if used > 0 or heard else self._still + step
-        asleep = self._still > STILL_FOR and self._is_asleep()
-        self._charged += step if asleep else max(0.0, used)
-        return min(self._charged, self._wall) > limit + GRACE or self._wall > backstop(limit)
+        self._clock.add_reading(time.monotonic(), self.cpu_time().total, self._is_asleep, heard)
+        return self._clock.is_over(limit)
 
     def _is_asleep(self) -> bool:
         if sys.platform != "linux":
             return True
         try:
             threads = [psutil.Process(thread.id) for thread in self._process.threads()]
-            return all(one.status() in ("sleeping", "zombie") for one in (*threads, *self.family))
+            states = {one.status() for one in (*threads, *self.descendants)}
         except psutil.Error:
-            self.meet_family()
+            self.find_descendants()
             return False
+        return states <= {"sleeping", "zombie"}
+
+
+def _cpu_time(process: psutil.Process) -> CpuTime:
+    """Read the CPU time of a process, and of the children that it has waited for."""
+    try:
+        times = process.cpu_times()
+    except psutil.Error:
+        return CpuTime()
+    own, children = times.user + times.system, times.children_user + times.children_system
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            # This is the clock that C's clock_getcpuclockid(pid) names. It counts nanoseconds.
+            return CpuTime(time.clock_gettime(~process.pid << 3 | 2), children)
+    return CpuTime(own, children) if sys.platform == "darwin" else CpuTime(0.0, own + children)
 
 
 def _memory(process: psutil.Process, exact: bool) -> float:
-    """In megabytes. The `exact` count is slow, and does not count twice what a fork shares."""
+    """Measure megabytes. The `exact` count is slow, and does not count twice what a fork shares."""
     with contextlib.suppress(psutil.Error):
         if exact:
             with contextlib.suppress(psutil.AccessDenied):

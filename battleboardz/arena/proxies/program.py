@@ -1,6 +1,7 @@
 """A bot in any language: a program that speaks JSON lines, as docs/protocol.md describes."""
 
 import math
+import re
 from types import SimpleNamespace
 from typing import IO, Any
 
@@ -8,24 +9,31 @@ import msgspec
 
 from battleboardz.arena.loading.programs import command_words, program_path
 from battleboardz.arena.processes.launcher import Child
+from battleboardz.arena.processes.machine import shortage
+from battleboardz.arena.processes.watchdog import CpuTime
 from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, BotProxy
 from battleboardz.core.errors import shorten
 from battleboardz.core.events import Event
-from battleboardz.core.faults import Forfeit, normalised
+from battleboardz.core.faults import Forfeit, Kind, normalised
 from battleboardz.core.plain import plain
 from battleboardz.core.seat import CALLS, DECIDE, FINISH, INIT, OBSERVE
 from battleboardz.core.state import State
 
 PROTOCOL = 1
+MOST_OUTPUT = 8000  # characters of its standard error that are kept
+ERROR_WORDS = re.compile(r"error|exception|panic|fatal|not found|no such|denied", re.IGNORECASE)
+FLUSH_HINT = "a program must end each reply with a newline, and flush its output"
 
 
 class ProgramReply(msgspec.Struct):
+    """A program's reply to any request. A field that is `null` counts as left out."""
+
     id: int
     action: str | None = None
     actions: list[str] | None = None
-    record: dict[str, float] = {}
-    observe: bool = False
-    legal_actions: bool = True
+    record: dict[str, float | None] | None = None
+    observe: bool | None = None
+    legal_actions: bool | None = None
 
 
 def read_line(stream: IO[bytes]) -> bytes | None:
@@ -35,22 +43,36 @@ def read_line(stream: IO[bytes]) -> bytes | None:
     return line or None
 
 
+def error_line(output: str) -> str:
+    """Pick the line of a dead program's standard error that most likely says why it died."""
+    lines = [line for line in output.splitlines() if line.strip()] or [""]
+    errors = [line for line in lines if not line[:1].isspace() and ERROR_WORDS.search(line)]
+    return (errors or lines)[-1].strip()
+
+
 class ProgramProxy(BotProxy):
+    """Stands in for a program: it turns the referee's calls into requests, and checks replies."""
+
     _id = 0
-    _cpu = 0.0
-    _wishes = ProgramReply(0)
+    _cpu = CpuTime()
+    _has_replied = False
+    _lists_actions = True
+    _output = ""
 
     def start(self) -> Child:
         folder = self.entrant.origin.folders[0]
         program, *arguments = command_words(self.entrant.origin.where)
-        command, self._cpu = [program_path(program, folder) or program, *arguments], 0.0
+        command = [program_path(program, folder) or program, *arguments]
+        self._cpu, self._has_replied, self._output = CpuTime(), False, ""
         try:
             return Child(command, read_line, self.hear_output, folder)
         except OSError as error:
+            if shortage(error.errno):
+                raise
             raise Forfeit("crash", f"its program cannot be started: {error.strerror}") from None
 
     def greet(self) -> Any:
-        self._wishes = self._ask(
+        reply = self._ask(
             INIT,
             protocol=PROTOCOL,
             game=self.config.game_id,
@@ -59,10 +81,25 @@ class ProgramProxy(BotProxy):
             seed=self.seat.rng_seed() % 2**32,
             params=self.entrant.params,
         )
-        observe = self._observe if self._wishes.observe else None
+        self._lists_actions = reply.legal_actions is not False
+        observe = self._observe if reply.observe else None
         return SimpleNamespace(
             start=None, decide=self._decide, observe=observe, finish=self._finish
         )
+
+    def hear_output(self, text: str) -> None:
+        self._output = f"{self._output}{text}\n"[-MOST_OUTPUT:]
+        super().hear_output(text)
+
+    def fail(self, kind: Kind, cause: str) -> Forfeit:
+        """Add the likely reason if the program has never replied."""
+        self.end()  # this also waits for the last of its output
+        if not self._has_replied:
+            if kind == "time":
+                cause = f"{cause}, and has never replied: {FLUSH_HINT}"
+            elif kind == "crash" and self._output.strip():
+                cause = normalised(f"{cause}: {error_line(self._output)}")
+        return super().fail(kind, cause)
 
     def _observe(self, event: Event) -> None:
         action = None if event.action is None else str(event.action)
@@ -77,11 +114,12 @@ class ProgramProxy(BotProxy):
         )
 
     def _decide(self, state: State) -> str | list[str]:
-        listed = [*map(str, state.legal_actions())] if self._wishes.legal_actions else None
+        listed = [*map(str, state.legal_actions())] if self._lists_actions else None
         reply = self._ask(DECIDE, state=state.to_dict(), legal_actions=listed)
-        if (reply.action is None) == (reply.actions is None):
+        # Some serialisers write the field that is not meant as "" or [].
+        if (reply.action and reply.actions) or (reply.action is None and reply.actions is None):
             raise self.fail("illegal", 'its reply to decide needs one of "action" and "actions"')
-        return reply.action if reply.action is not None else reply.actions or []
+        return reply.action or ("" if reply.actions is None else reply.actions)
 
     def _finish(self, state: State) -> None:
         self._ask(FINISH, state=state.to_dict())
@@ -101,15 +139,19 @@ class ProgramProxy(BotProxy):
         if reply.id != self._id:
             raise self.fail("illegal", f"its reply to {name} does not carry the request's id")
         self._charge(call)
-        for key, value in reply.record.items():
-            self.seat.record(key, value)
+        for key, value in (reply.record or {}).items():
+            if value is not None:
+                self.seat.record(key, value)
         return reply
 
     def _charge(self, call: int) -> None:
-        """All the CPU time since its last reply, so thinking in the others' turns is not free."""
+        """Charge all its CPU time since its last reply, so thinking out of turn is not free."""
         assert self.child is not None
-        if call == INIT and not self._cpu:
-            self.child.watchdog.meet_family()  # the command may be a script that starts the bot
-        cpu = self.child.watchdog.cpu_time()
-        self.seat.charge(max(0, int((cpu - self._cpu) * 1e9)))
-        self._cpu = cpu
+        if not self._has_replied:
+            self._has_replied = True
+            self.child.watchdog.find_descendants()  # a script may have started the bot
+        earlier, self._cpu = self._cpu, self.child.watchdog.cpu_time()
+        certain, doubtful = self._cpu.since(earlier)
+        self.seat.charge(int(certain * 1e9))
+        if call in (DECIDE, OBSERVE):  # a tick of a coarse clock is reported, but costs no game
+            self.seat.thinking_ns += int(doubtful * 1e9)
