@@ -1,15 +1,16 @@
-"""Several supervised workers, each fed batches by a thread of its own."""
+"""Sharing out jobs in batches among supervised workers, each fed by a thread of its own."""
 
 import collections
 import contextlib
-import os
 import queue
 import threading
 import time
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Protocol
 
+from battleboardz.arena.errors import RunError
+from battleboardz.arena.processes.machine import shortage
+from battleboardz.arena.processes.machine import usable_cores as usable_cores
 from battleboardz.arena.workers.messages import BatchResults, Job
 
 BATCH_SECONDS = 0.3
@@ -17,11 +18,11 @@ LARGEST_BATCH = 1000
 
 
 class RunnerLeft(Exception):
-    """A hand will play no more, and none of its last batch counts."""
+    """A runner will play no more, and none of its last batch counts."""
 
 
 class BatchRunner(Protocol):
-    """Something that plays batches, here or on another machine."""
+    """A batch runner plays batches of jobs, here or on another machine."""
 
     def play(self, jobs: list[Job], deliver: Callable[[BatchResults], None]) -> list[Job]:
         """Play some of the jobs, and give back the rest. May raise `RunnerLeft`."""
@@ -29,22 +30,11 @@ class BatchRunner(Protocol):
     def close(self) -> None: ...
 
 
-def usable_cores() -> int:
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
-    try:  # a container's quota
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        return max(1, min(cores, round(int(quota) / int(period))))
-    except (OSError, ValueError):
-        return cores
-
-
 class Pool:
-    """Jobs are begun in the order given, and their results come back as they are ready."""
+    """A pool begins jobs in the order given, and hands back their results as they are ready."""
 
     def __init__(self) -> None:
-        self._hands: dict[BatchRunner, threading.Thread] = {}
+        self._runners: dict[BatchRunner, threading.Thread] = {}
         self._waiting: collections.deque[Job] = collections.deque()
         self._wanted: Callable[[Job], bool] = lambda job: True
         self._changed = threading.Condition()
@@ -53,17 +43,18 @@ class Pool:
 
     @property
     def size(self) -> int:
-        return len(self._hands) or 1
+        return len(self._runners) or 1
 
-    def add(self, hand: BatchRunner) -> None:
-        """From any thread, at any time."""
+    def add(self, runner: BatchRunner) -> None:
+        """Start giving batches to the runner. Any thread may call this, at any time."""
         with self._changed:
             if not self._closed:
-                self._hands[hand] = threading.Thread(target=self._feed, args=(hand,), daemon=True)
-                self._hands[hand].start()
+                thread = threading.Thread(target=self._feed, args=(runner,), daemon=True)
+                self._runners[runner] = thread
+                thread.start()
 
     def fail(self, error: BaseException) -> None:
-        """Have `collect` raise it."""
+        """Have `collect` raise the error, once it has given the results that came before."""
         self._results.put(error)
 
     def submit(self, jobs: Iterable[Job]) -> None:
@@ -78,6 +69,7 @@ class Pool:
             self._waiting = collections.deque(filter(wanted, self._waiting))
 
     def collect(self, timeout: float) -> list[BatchResults]:
+        """Return the results that are ready, after waiting up to `timeout` for the first."""
         found = []
         with contextlib.suppress(queue.Empty):
             found.append(self._results.get(timeout=timeout))
@@ -94,27 +86,30 @@ class Pool:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
-            hands = self._hands.copy()
-        for hand in hands:
-            hand.close()
+            runners = self._runners.copy()
+        for runner in runners:
+            runner.close()
         deadline = time.monotonic() + 1
-        for hand, thread in hands.items():
+        for runner, thread in runners.items():
             thread.join(max(0, deadline - time.monotonic()))
-            hand.close()  # it may have been starting a worker the first time
+            runner.close()  # it may have been starting a worker the first time
 
-    def _feed(self, hand: BatchRunner) -> None:
+    def _feed(self, runner: BatchRunner) -> None:
+        """Keep one runner busy, with batches that take it about `BATCH_SECONDS`."""
         size = 1
         try:
             while jobs := self._take(size):
                 began = time.monotonic()
-                left = hand.play(jobs, self._results.put)
+                left = runner.play(jobs, self._results.put)
                 pace = (len(jobs) - len(left)) / max(time.monotonic() - began, 1e-6)
                 size = max(1, min(int(pace * BATCH_SECONDS), 8 * size, LARGEST_BATCH))
                 self._put_back(left)
         except RunnerLeft:
             with self._changed:
-                del self._hands[hand]
+                del self._runners[runner]
                 self._put_back(jobs)
+        except OSError as error:
+            self.fail(RunError(shortage(error.errno)) if shortage(error.errno) else error)
         except BaseException as error:
             self.fail(error)
 
