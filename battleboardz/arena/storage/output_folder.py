@@ -14,10 +14,10 @@ LOCK = ".bbz-lock"  # it stays, and marks the folder as ours
 
 @contextlib.contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    """The system holds the lock for as long as this process lives, so none is ever left stale."""
+    """Hold the folder for one run. The system frees the lock when this process ends."""
     try:
         if folder.exists() and not any((folder / name).exists() for name in (STORE, LOCK)):
-            _refuse_strangers(folder)
+            _refuse_unless_empty(folder)
         folder.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(folder / LOCK, os.O_RDWR | os.O_CREAT, 0o666)
     except OSError as error:
@@ -29,7 +29,7 @@ def claimed(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _refuse_strangers(folder: Path) -> None:
+def _refuse_unless_empty(folder: Path) -> None:
     names = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
     if names:
         raise InputError(

@@ -8,15 +8,15 @@ import json
 import sqlite3
 import weakref
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 from msgspec import msgpack
 
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.workers.messages import FinishedJob
+from battleboardz.arena.storage.database import Database
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult, Summary
 from battleboardz.model.action_log import ActionLog, read_action_log
@@ -27,7 +27,6 @@ FORMAT = 1
 RUNS_LISTED = 20
 ROWS_AT_ONCE = 250
 SCHEMA = f"""
-BEGIN;
 PRAGMA application_id = {APPLICATION};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE versions (
@@ -41,7 +40,6 @@ CREATE TABLE games (
 CREATE INDEX games_by_key ON games (seating, number, seed);
 CREATE TABLE runs (id INTEGER PRIMARY KEY, manifest TEXT NOT NULL);
 CREATE TABLE lists (id INTEGER PRIMARY KEY, run INTEGER NOT NULL, games TEXT NOT NULL);
-COMMIT;
 """
 STORE_ERRORS = (sqlite3.DatabaseError, msgspec.DecodeError, zlib.error)
 read_summary = msgpack.Decoder(Summary).decode
@@ -74,23 +72,47 @@ def damaged(path: Path | None, why: str) -> InputError:
     )
 
 
-class Store:
-    """With no path it is temporary: in memory while it is small, and gone once it is closed."""
+class StorableGame(Protocol):
+    """A finished game as the store takes it. Its `metrics` and `detail` are already encoded."""
 
-    def __init__(self, path: Path | None, writing: bool = False) -> None:
+    summary: Summary
+    metrics: bytes | None
+    detail: bytes | None
+
+
+class Store:
+    """A store reads and writes the tables of run.sqlite.
+
+    With no path it is temporary: in memory while it is small, and gone once it is closed. `warn`
+    is told if a writer has to leave more than one file.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        writing: bool = False,
+        warn: Callable[[str], None] = lambda text: None,
+    ) -> None:
         self.path = path
-        self._db = sqlite3.connect(path or "", timeout=60, check_same_thread=False)
-        weakref.finalize(self, self._db.close)  # a result holds a temporary one while it lives
+        self._db = Database(path)
+        # A result holds a temporary store for as long as it lives.
+        self._close = weakref.finalize(self, self._db.close, warn)
         try:
-            self._open(writing)
+            self._check(writing)
+            if writing:
+                self._db.begin_writing()
         except BaseException:
-            self._db.close()
+            self.close()
             raise
 
-    def _open(self, writing: bool) -> None:
+    def _check(self, writing: bool) -> None:
+        """Refuse a file that is not a sound store of this format. A writer sets up an empty one."""
         marks = self._one("PRAGMA application_id"), self._one("PRAGMA user_version")
         if writing and marks == (0, 0) and not self._one("SELECT count(*) FROM sqlite_master"):
-            self._db.executescript(SCHEMA)
+            self._db.begin()
+            for statement in SCHEMA.split(";"):
+                self._db.write(statement)
+            self._db.commit()
         elif marks[0] == APPLICATION and marks[1] > FORMAT:
             raise InputError(
                 f"{self.path} was written by a newer release (format {marks[1]}; this one reads "
@@ -100,38 +122,37 @@ class Store:
             raise damaged(self.path, "it lacks our mark")
         elif writing and self._one("PRAGMA quick_check(1)") != "ok":
             raise damaged(self.path, "it fails SQLite's check")
-        self._db.execute("PRAGMA cache_size = -32768")
 
     def _one(self, query: str, *values: object) -> Any:
-        row = self._db.execute(query, values).fetchone()
+        row = self._db.read(query, *values).fetchone()
         return row and row[0]
 
     def _insert(self, table: str, *values: object) -> int:
         query = f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})"
-        return self._db.execute(query, values).lastrowid or 0
+        return self._db.write(query, *values)
 
     def commit(self) -> None:
         self._db.commit()
 
     def close(self) -> None:
-        self._db.close()
+        self._close()
 
     # Bots and seatings
 
     def versions(self, name: str) -> list[tuple[int, str, dict[str, str]]]:
-        """The id, identity and files of each bot that has had this name, the newest first."""
+        """Return the id, identity and files of each bot of this name, the newest first."""
         query = "SELECT id, identity, files FROM versions WHERE name = ? ORDER BY id DESC"
-        rows = self._db.execute(query, (name,))
+        rows = self._db.read(query, name)
         return [(id, identity, read_files(files)) for id, identity, files in rows]
 
     def add_version(self, name: str, identity: str, files: dict[str, str]) -> int:
         return self._insert("versions", name, identity, json.dumps(files))
 
     def set_files(self, version: int, files: dict[str, str]) -> None:
-        self._db.execute("UPDATE versions SET files = ? WHERE id = ?", (json.dumps(files), version))
+        self._db.write("UPDATE versions SET files = ? WHERE id = ?", json.dumps(files), version)
 
     def seatings(self, config: int) -> dict[tuple[int, ...], int]:
-        rows = self._db.execute("SELECT versions, id FROM seatings WHERE terms = ?", (config,))
+        rows = self._db.read("SELECT versions, id FROM seatings WHERE terms = ?", config)
         return {read_ids(versions): id for versions, id in rows}
 
     def add_seating(self, config: int, versions: Sequence[int]) -> int:
@@ -143,28 +164,28 @@ class Store:
         return not self._one("SELECT id FROM games LIMIT 1")
 
     def find(self, seating: int, number: int, seed: int) -> tuple[int, Summary, bool] | None:
-        """The newest such game's row, its summary, and whether its actions were kept.
+        """Return the newest such game's row, its summary, and whether its actions were kept.
 
         The seed's number in its run keeps the index in the order in which games come and go.
         """
-        if not self._db.in_transaction:
-            self._db.execute("BEGIN")  # or else the file is locked and unlocked for every game
-        row = self._db.execute(
+        self._db.begin()
+        row = self._db.read(
             "SELECT id, summary, detail IS NOT NULL FROM games "
             "WHERE seating = ? AND number = ? AND seed = ? ORDER BY id DESC LIMIT 1",
-            (seating, number, seed),
+            seating,
+            number,
+            seed,
         ).fetchone()
         return row and (row[0], read_summary(row[1]), bool(row[2]))
 
     def some_seeds(self, seating: int) -> list[tuple[int, int]]:
-        """Each with its number."""
+        """Return the number and the seed of a few of a seating's games."""
         query = "SELECT DISTINCT number, seed FROM games WHERE seating = ? LIMIT 4"
-        return self._db.execute(query, (seating,)).fetchall()
+        return self._db.read(query, seating).fetchall()
 
-    def add_game(self, seating: int, number: int, seed: int, game: FinishedJob) -> int:
+    def add_game(self, seating: int, number: int, seed: int, game: StorableGame) -> int:
         values = seating, number, seed, msgpack.encode(game.summary), game.metrics, game.detail
-        query = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-        return self._db.execute(query, values).lastrowid or 0
+        return self._db.write("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)", *values)
 
     def detail(self, row: int) -> ActionLog | None:
         packed = self._one("SELECT detail FROM games WHERE id = ?", row)
@@ -174,20 +195,20 @@ class Store:
 
     def add_run(self, manifest: Manifest) -> int:
         run = self._insert("runs", msgspec.json.encode(manifest).decode())
-        self._db.execute("DELETE FROM lists WHERE run <= ?", (run - RUNS_LISTED,))
+        self._db.write("DELETE FROM lists WHERE run <= ?", run - RUNS_LISTED)
         return run
 
     def set_manifest(self, run: int, manifest: Manifest) -> None:
         text = msgspec.json.encode(manifest).decode()
-        self._db.execute("UPDATE runs SET manifest = ? WHERE id = ?", (text, run))
+        self._db.write("UPDATE runs SET manifest = ? WHERE id = ?", text, run)
 
     def extend_run(self, run: int, games: Sequence[tuple[int, tuple[int, ...]]]) -> None:
-        """Each game is its row and who sat where."""
+        """Add games to a run's list. Each is given as its row and who sat where."""
         self._insert("lists", run, msgspec.json.encode(games).decode())
 
     def runs(self) -> list[int]:
-        """Those whose games are still listed, the newest first."""
-        rows = self._db.execute("SELECT id FROM runs ORDER BY id DESC LIMIT ?", (RUNS_LISTED,))
+        """Return the runs whose games are still listed, the newest first."""
+        rows = self._db.read("SELECT id FROM runs ORDER BY id DESC LIMIT ?", RUNS_LISTED)
         return [id for (id,) in rows]
 
     def manifest(self, run: int) -> Manifest:
@@ -196,26 +217,26 @@ class Store:
         )
 
     def played(self, run: int) -> Iterator[GameResult]:
-        """The run's games, in its order."""
+        """Yield the run's games, in its order."""
         for seats, row in self._listed(run, "games.id, seed, summary, detail IS NOT NULL"):
             yield GameResult(row[0], row[1], seats, read_summary(row[2]), bool(row[3]))
 
     def metrics(self, run: int) -> Iterator[tuple[int, tuple[int, ...], list[Any]]]:
-        """The seed, the seats and the recorded values of each game that has any."""
+        """Yield the seed, the seats and the recorded values of each game that has any."""
         if self._one("SELECT id FROM games WHERE metrics IS NOT NULL LIMIT 1"):
             for seats, (seed, metrics) in self._listed(run, "seed, metrics"):
                 if metrics is not None:
                     yield seed, seats, msgpack.decode(metrics)
 
     def _listed(self, run: int, columns: str) -> Iterator[tuple[tuple[int, ...], Any]]:
-        """A few at a time, so that neither memory nor a lock is held for long."""
+        """Yield the seats and these columns of each game, holding no lock between two reads."""
         query = f"SELECT {columns} FROM json_each(?) AS listed CROSS JOIN games ON games.id = value"
-        for (part,) in self._db.execute("SELECT id FROM lists WHERE run = ?", (run,)).fetchall():
+        for (part,) in self._db.read("SELECT id FROM lists WHERE run = ?", run).fetchall():
             text = self._one("SELECT games FROM lists WHERE id = ?", part)
             games = msgspec.json.decode(text, type=list[tuple[int, tuple[int, ...]]])
             for start in range(0, len(games), ROWS_AT_ONCE):
                 ids, seats = zip(*games[start : start + ROWS_AT_ONCE], strict=True)
-                rows = self._db.execute(query, (json.dumps(ids),)).fetchall()
+                rows = self._db.read(query, json.dumps(ids)).fetchall()
                 if len(rows) != len(ids):
                     raise damaged(self.path, "games are missing")
                 yield from zip(seats, rows, strict=True)

@@ -1,0 +1,161 @@
+"""An SQLite file that one process writes, and that no reader can hold up.
+
+Between runs it is one file in SQLite's rollback mode, which can be read anywhere. In that mode an
+open cursor blocks every commit, so a writer switches to a write-ahead log until it closes. That
+cannot be done on a network drive, or under a cursor that is open already. A writer that is blocked
+then goes on in a copy, which stands for the file until it can be copied back.
+"""
+
+import contextlib
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+
+from battleboardz.arena.processes.machine import is_on_network
+
+READER_PATIENCE = 60.0  # seconds to wait for a lock
+WRITER_PATIENCE = 1.0
+
+
+class Database:
+    """Holds the connection. With no path the database is temporary, and gone once it is closed."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._writing: Path | None = None
+        self._has_log = False
+        self._in_copy = False
+        self._uncommitted: list[tuple[str, tuple[object, ...]]] | None = None
+        """The writes since the last commit, for as long as a reader could block the next."""
+        if path is not None and _copy_of(path).exists():
+            if path.exists():
+                self._in_copy = True
+            else:  # the user has deleted the store, to start again
+                _copy_of(path).unlink()
+        self._connection = _connect(_copy_of(path) if path and self._in_copy else path)
+
+    def begin_writing(self) -> None:
+        """Call this once the file is known to be ours, since it changes the file's header."""
+        path = self._writing = self._path
+        if path is None or self._in_copy:
+            return
+        self._set_patience(WRITER_PATIENCE)
+        with contextlib.suppress(sqlite3.OperationalError):
+            mode = "DELETE" if is_on_network(path) else "WAL"
+            self._has_log = self.read(f"PRAGMA journal_mode = {mode}").fetchone() == ("wal",)
+        if self._has_log:
+            self._set_patience(READER_PATIENCE)
+            self.read("PRAGMA synchronous = NORMAL")  # each commit's checkpoint syncs it
+        else:
+            self.read("PRAGMA cache_spill = OFF")  # so that only a commit can meet a reader
+            self._uncommitted = []
+
+    def read(self, query: str, *values: object) -> sqlite3.Cursor:
+        return self._connection.execute(query, values)
+
+    def write(self, query: str, *values: object) -> int:
+        """Run one change, and return the id of the last row that was inserted."""
+        if self._uncommitted is not None:
+            self._uncommitted.append((query, values))
+        return self._connection.execute(query, values).lastrowid or 0
+
+    def begin(self) -> None:
+        """Start a transaction unless one is open, so that many reads share one lock."""
+        if not self._connection.in_transaction:
+            self._connection.execute("BEGIN")
+
+    def commit(self) -> None:
+        try:
+            self._connection.commit()
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY" or self._uncommitted is None:
+                raise
+            self._move_to_copy()
+        if self._uncommitted:
+            self._uncommitted.clear()
+        if self._has_log:  # keep the file itself up to date, in case this process is killed
+            self.read("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+    def close(self, warn: Callable[[str], None] = lambda text: None) -> None:
+        """Drop what is not committed. A writer leaves one file, or else warns that it cannot."""
+        path, self._writing = self._writing, None
+        with contextlib.closing(self._connection):
+            if path is None:
+                return
+            with contextlib.suppress(sqlite3.Error):
+                self._connection.rollback()
+                self._set_patience(WRITER_PATIENCE)
+                if self._in_copy:
+                    self._copy_back(path)
+                elif self._has_log:
+                    self.read("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+                    self.read("PRAGMA journal_mode = DELETE").fetchall()
+        if not self._in_copy:
+            with contextlib.suppress(OSError):
+                _copy_of(path).unlink()
+        for beside in filter(_has_content, (_copy_of(path), _log_of(path))):
+            warn(
+                f"Another program is reading {path}, so the newest games are in {beside.name} "
+                "beside it. Keep the two together: the next run here joins them."
+            )
+
+    def _set_patience(self, seconds: float) -> None:
+        self.read(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+
+    def _move_to_copy(self) -> None:
+        assert self._path is not None
+        self._connection.rollback()
+        copy = _copy_of(self._path)
+        draft = copy.with_name(f"{copy.name}.part")
+        draft.unlink(missing_ok=True)
+        with contextlib.closing(_connect(draft)) as target:
+            self._connection.backup(target)
+            for query, values in self._uncommitted or ():
+                target.execute(query, values)
+            target.commit()
+        draft.replace(copy)
+        self._connection.close()
+        self._connection, self._in_copy, self._uncommitted = _connect(copy), True, None
+
+    def _copy_back(self, path: Path) -> None:
+        with contextlib.closing(_connect(path)) as target:
+            # A backup would wait for ever, so the lock is taken first, and kept.
+            target.executescript(
+                f"PRAGMA busy_timeout = {round(WRITER_PATIENCE * 1000)};"
+                "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;"
+            )
+            self._connection.backup(target)
+        self._in_copy = False
+
+
+def _connect(path: Path | None, query: str = "") -> sqlite3.Connection:
+    name = f"{path.resolve().as_uri()}?{query}" if path and query else path or ""
+    connection = sqlite3.connect(
+        name, timeout=READER_PATIENCE, check_same_thread=False, uri=bool(query)
+    )
+    try:
+        # On macOS a plain fsync leaves the data in the drive's cache.
+        connection.executescript("PRAGMA fullfsync = ON; PRAGMA cache_size = -32768;")
+    except sqlite3.Error as error:
+        connection.close()
+        # A file that was left in log mode cannot be opened as usual in a read-only folder.
+        is_read_only = error.sqlite_errorname in ("SQLITE_CANTOPEN", "SQLITE_READONLY_DIRECTORY")
+        if path is None or query or not is_read_only or _has_content(_log_of(path)):
+            raise
+        return _connect(path, "immutable=1")
+    return connection
+
+
+def _copy_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-next")
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
+def _has_content(path: Path) -> bool:
+    try:
+        return path.stat().st_size > 0
+    except OSError:
+        return False
