@@ -54,7 +54,8 @@ class BotProcesses:
         if starting := sum(key not in self._kept or not self._kept[key].child for key in needed):
             self._make_room(starting, idle=[key for key in self._kept if key not in needed])
         for key, entrant in needed.items():
-            self._kept[key] = self._kept.pop(key, None) or self._new_proxy(key[0], entrant)
+            kept = self._kept.pop(key, None)
+            self._kept[key] = kept or self._new_proxy(key[0], entrant)
         return [self._kept[key].sit if key in needed else None for key in keys]
 
     def new_files(self) -> dict[int, dict[str, str]]:
