@@ -2,9 +2,11 @@
 
 import functools
 import json
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
+from battleboardz.core import checks
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.plain import plain
@@ -16,7 +18,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MOST_PLAYERS = 16
-KIND_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
 class Option(Generic[T]):
@@ -40,8 +41,8 @@ class Option(Generic[T]):
         self.default = default
         self.help = help
         self.choices = choices
-        self.low = low
-        self.high = high
+        self.low = -math.inf if low is None else low
+        self.high = math.inf if high is None else high
         self._read = read
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -55,35 +56,30 @@ class Option(Generic[T]):
         return self if game is None else self.default
 
     def _checked(self, value: Any) -> Any:
+        """Return the value to keep, or raise an `InputError` that says what is wrong with it."""
         if self._read is not None:
             return self._read(value)
-        value, kind = plain(value), type(self.default)
-        if kind is float and type(value) is int:
-            value = float(value)
-        if kind in KIND_NAMES and type(value) is not kind:
-            raise self._refuse(KIND_NAMES[kind], value)
-        if self.choices:
-            for choice in self.choices:
-                if str(choice).lower() == str(value).lower():
-                    return choice
-            raise unknown(self._name, value, map(str, self.choices))
-        too_low = self.low is not None and not value >= self.low
-        if too_low or (self.high is not None and not value <= self.high):
-            raise self._refuse(self._range(), value)
-        return value
+        name, value, kind = f"The option {self._name}", plain(value), type(self.default)
+        if self.low == self.high != value:
+            raise checks.wrong_value(name, str(self.low), value)
+        if kind is bool:
+            checks.boolean(name, value)
+        elif kind is str and type(value) is not str:
+            raise checks.wrong_value(name, "text", value)
+        elif kind is int:
+            value = checks.whole_number(name, value, self.low, self.high)
+        elif kind is float and value not in (self.low, self.high):  # an end may be infinite
+            value = checks.number(name, value, self.low, self.high)
+        value = float(value) if kind is float else value
+        return checks.one_of(self._name, value, self.choices) if self.choices else value
 
     def _range(self) -> str:
-        """The values that it takes, in words; empty if any of its type will do."""
+        """Describe the values that it takes. The text is empty if any of its type will do."""
         if self.choices:
             return ", ".join(map(str, self.choices))
-        if self.low is None:
-            return "" if self.high is None else f"at most {self.high}"
-        if self.high is None:
-            return f"at least {self.low}"
-        return str(self.low) if self.low == self.high else f"from {self.low} to {self.high}"
-
-    def _refuse(self, wanted: str, value: object) -> InputError:
-        return InputError(f"The option {self._name} must be {wanted}, not {shorten(repr(value))}.")
+        if self.low == self.high:
+            return str(self.low)
+        return checks.range_text(self.low, self.high).removeprefix("of ")
 
 
 class Game:

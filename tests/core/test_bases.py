@@ -172,9 +172,9 @@ def test_there_is_no_view_for_a_seat_that_is_not_there():
     ("options", "message"),
     [
         ({"gaol": 3}, "Unknown race option 'gaol'. Did you mean 'goal'?"),
-        ({"goal": 0}, "The option goal must be at least 1, not 0."),
-        ({"goal": "far"}, "The option goal must be a whole number, not 'far'."),
-        ({"players": 5}, "The option players must be from 2 to 4, not 5."),
+        ({"goal": 0}, "The option goal must be a whole number of at least 1, not 0."),
+        ({"goal": "far"}, "The option goal must be a whole number of at least 1, not 'far'."),
+        ({"players": 5}, "The option players must be a whole number from 2 to 4, not 5."),
     ],
 )
 def test_a_wrong_option_is_named(options, message):

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
+from battleboardz.core.checks import whole_number, wrong_value
 from battleboardz.core.dice import Dice
-from battleboardz.core.errors import InputError, shorten, unknown
+from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.game import Game, Option
 from battleboardz.core.plain import plain
 from battleboardz.games.battlefield import layouts, picture, positions
@@ -19,38 +20,31 @@ MOST_SUBJECTS = 500
 MOST_ROUNDS = 10_000
 
 
-def _whole(name: str, value: object, low: int = 0, high: int = MOST) -> int:
-    number = plain(value)
-    if type(number) is not int or not low <= number <= high:
-        shown = shorten(repr(value), 80)
-        raise InputError(f"{name} must be a whole number from {low} to {high}, not {shown}.")
-    return number
-
-
 def _read_births(value: Any) -> tuple[tuple[int, int], ...]:
     rows = plain(value)
     if not isinstance(rows, list) or any(type(row) is not list or len(row) != 2 for row in rows):
-        raise InputError(
-            "The option births must be a list of [squares, rounds] pairs, such as "
-            f"[[125, 14], [250, 12]], not {shorten(repr(value))}."
-        )
+        wanted = "a list of [squares, rounds] pairs, such as [[125, 14], [250, 12]]"
+        raise wrong_value("The option births", wanted, value)
     table: dict[int, int] = {}
-    for squares, rounds in rows:
-        if _whole("In the option births, squares", squares) in table:
+    for least, rounds in rows:
+        squares = whole_number("In the option births, squares", least, 0, MOST)
+        if squares in table:
             raise InputError(f"The option births has two rows for {squares} squares.")
-        table[squares] = _whole("In the option births, rounds", rounds, low=1)
+        table[squares] = whole_number("In the option births, rounds", rounds, 1, MOST)
     return tuple(sorted(table.items()))
 
 
 def _read_points(value: Any) -> Mapping[str, int]:
     if not isinstance(value, Mapping):
-        shown = shorten(repr(value))
-        raise InputError(f"The option points must be a table such as {{knight = 90}}, not {shown}.")
+        raise wrong_value("The option points", "a table such as {knight = 90}", value)
     for key in value:
         if key not in POINTS["captures"]:
             raise unknown("key of the option points", key, POINTS["captures"])
     return MappingProxyType(
-        {key: _whole(f"In the option points, {key}", value[key]) for key in sorted(value)}
+        {
+            key: whole_number(f"In the option points, {key}", value[key], 0, MOST)
+            for key in sorted(value)
+        }
     )
 
 

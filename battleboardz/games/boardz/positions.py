@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from battleboardz.core.convert import as_int
+from battleboardz.core.checks import whole_number
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.games.boardz import layouts, numbers, spells, turns
 from battleboardz.games.boardz.pieces import Piece
@@ -31,17 +31,17 @@ def from_diagram(
     **options: Any,
 ) -> State:
     state = cls(layout="/".join(layouts.rows_of(diagram)) or ".", **options).new(seed)
-    state.to_move = _within("to_move", to_move, 0, 1)
+    state.to_move = whole_number("to_move", to_move, 0, 1)
     for pos, value in (hp or {}).items():
         piece = _at(state, pos)
-        wanted = _within(f"hp at {pos}", value, 1, piece.stats.max_hp)
+        wanted = whole_number(f"hp at {pos}", value, 1, piece.stats.max_hp)
         state._put(piece._changed(hp=wanted - piece.hp))
     for pos, value in (mp or {}).items():
         piece = _at(state, pos)
-        wanted = _within(f"mp at {pos}", value, 0, piece.stats.max_mp)
+        wanted = whole_number(f"mp at {pos}", value, 0, piece.stats.max_mp)
         state._put(piece._changed(mp=wanted - piece.mp))
     for pos, value in (defending or {}).items():
-        wanted = _within(f"defending at {pos}", value, 0, numbers.DEFEND_TURNS[-1])
+        wanted = whole_number(f"defending at {pos}", value, 0, numbers.DEFEND_TURNS[-1])
         state._put(_at(state, pos)._changed(defending=wanted))
     for pos, names in (statuses or {}).items():
         for name in [names] if isinstance(names, str) else names:
@@ -55,13 +55,6 @@ def _at(state: State, pos: Pos) -> Piece:
     if piece is None:
         raise InputError(f"The diagram has no piece at {pos}.")
     return piece
-
-
-def _within(name: str, value: object, low: int, high: int) -> int:
-    number = as_int(value, name)
-    if not low <= number <= high:
-        raise InputError(f"{name} must be from {low} to {high}, not {number}.")
-    return number
 
 
 def _afflict(state: State, piece: Piece, status: str) -> None:

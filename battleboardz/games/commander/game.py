@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from battleboardz.core.errors import InputError, shorten, unknown
+from battleboardz.core.checks import wrong_value
+from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.game import Game, Option
 from battleboardz.games.commander import picture, positions, races
 from battleboardz.games.commander.cards import CARDS
@@ -17,7 +18,7 @@ MOST_ROUNDS = 10_000
 def _read_deck(value: Any) -> tuple[str, ...]:
     names = value.split(",") if isinstance(value, str) else value
     if not isinstance(names, list | tuple):
-        raise InputError(f"The option deck must be a list of cards, not {shorten(repr(value))}.")
+        raise wrong_value("The option deck", "a list of cards", value)
     chosen = {"_".join(str(name).lower().split()) for name in names} - {"", "none"}
     for name in sorted(chosen - {"all", *CARDS}):
         raise unknown("card", name, CARDS)

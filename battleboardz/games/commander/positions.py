@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from battleboardz.core.checks import whole_number, wrong_value
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.games.commander import legality
 from battleboardz.games.commander.cards import CARDS, OUTSIDERS, ROCK
@@ -37,13 +38,9 @@ def from_diagram(
     cards: Sequence[str | None] = (None, None),
     **options: Any,
 ) -> State:
-    game = cls(**options)
-    if to_move not in (0, 1):
-        raise InputError(f"to_move must be 0 or 1, not {to_move!r}.")
-    if type(turn) is not int or not 1 <= turn <= game.max_rounds:
-        raise InputError(f"turn must be from 1 to {game.max_rounds}, not {turn!r}.")
-    state = game.new(seed)
-    state.turn, state.to_move = turn, int(to_move)
+    state = cls(**options).new(seed)
+    state.turn = whole_number("turn", turn, 1, state.game.max_rounds)
+    state.to_move = whole_number("to_move", to_move, 0, 1)
     arrange(state, diagram, stashes, cards)
     return state
 
@@ -52,15 +49,16 @@ def arrange(
     state: State, diagram: str, stashes: Sequence[int], cards: Sequence[str | None]
 ) -> None:
     """`turn` and `to_move` are set already."""
-    if len(stashes) != 2 or any(type(stash) is not int or stash < 0 for stash in stashes):
-        raise InputError(f"stashes must be two whole numbers from 0 up, not {stashes!r}.")
+    if len(stashes) != 2:
+        raise wrong_value("stashes", "two whole numbers, one for each seat", stashes)
     if len(cards) != 2:
         raise InputError(f"cards must have a card or None for each seat, not {cards!r}.")
     for card in cards:
         if card is not None and card not in CARDS:
             raise unknown("card", card, CARDS)
     state._table, state._hands = new_table([], BASES.copy()), Hands([one or "" for one in cards])
-    state._phase, state._active, state._stashes = "orders", state.to_move, list(stashes)
+    state._phase, state._active = "orders", state.to_move
+    state._stashes = [whole_number("Each of stashes", stash, 0) for stash in stashes]
     for line in filter(str.strip, diagram.replace(";", "\n").splitlines()):
         try:
             _add(state, line.lower().split())
@@ -146,6 +144,6 @@ def _annotate(state: State, piece: Piece, key: str, value: str) -> None:
                 raise ValueError(f"modules={value} names a unit: those go in the queue")
             setattr(piece, f"_{key}", names)
         case _ if key in NOTES:
-            raise ValueError(f"{key}{f'={value}' * bool(value)} does not suit a {piece.kind}")
+            raise ValueError(f"{key}{'=' if value else ''}{value} does not suit a {piece.kind}")
         case _:
             raise unknown("note", key, NOTES)

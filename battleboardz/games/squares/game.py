@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from battleboardz.core.errors import InputError, shorten, unknown
+from battleboardz.core.checks import wrong_value
+from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.game import Game, Option
 from battleboardz.games.squares import decks, picture, positions
 from battleboardz.games.squares.board import COLOURS, STANDARD, Board
@@ -15,7 +16,7 @@ LEGEND = ", ".join(f"{letter} {colour}" for letter, colour in COLOURS.items())
 def _read_board(value: Any) -> str:
     """The letters in upper case. Spaces and slashes are for the eye, and a dot is a yellow tile."""
     if not isinstance(value, str):
-        raise InputError(f"The option board must be text ({LEGEND}), not {shorten(repr(value))}.")
+        raise wrong_value("The option board", f"text ({LEGEND})", value)
     letters = "".join(value.replace("/", " ").split()).upper().replace(".", "Y")
     if len(letters) > MOST_TILES:
         raise InputError(f"The option board has more than the limit of {MOST_TILES:,} tiles.")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from battleboardz.core.checks import whole_number
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.games.squares import dealing, legality, turns
 from battleboardz.games.squares.racers import Racer
@@ -42,7 +43,7 @@ def from_diagram(
     names = discards if isinstance(discards, str) else " ".join(map(str, discards))
     arrange(state, lines, to_move, names)
     if roll is not None:
-        load_die(state, roll)
+        load_die(state, whole_number("roll", roll, 1, turns.FACES))
     if landed:
         land(state)
     return state
@@ -51,14 +52,12 @@ def from_diagram(
 def arrange(state: State, lines: list[str], to_move: int, discards: str) -> None:
     if len(lines) != state.players:
         raise InputError(f"The diagram has {len(lines)} lines for {state.players} players.")
-    if to_move not in range(state.players):
-        raise InputError(f"to_move must be from 0 to {state.players - 1}, not {to_move!r}.")
     state._racers = [racer(state, seat, line) for seat, line in enumerate(lines)]
     state._discards = tuple(map(state.game.card, discards.replace(",", " ").split()))
     for card, left in zip(state.game.cards, dealing.unseen(state), strict=True):
         if left < 0:
             raise InputError(f"The deck has {card.count} of {card}, not {card.count - left}.")
-    state.to_move = state.active = to_move
+    state.to_move = state.active = whole_number("to_move", to_move, 0, state.players - 1)
     turns.begin_turn(state)
 
 
@@ -78,8 +77,6 @@ def racer(state: State, seat: int, line: str) -> Racer:
 
 def load_die(state: State, face: int) -> None:
     """Spend the dice of the seat to move until their next roll is that face."""
-    if face not in range(1, turns.FACES + 1):
-        raise InputError(f"roll must be from 1 to {turns.FACES}, not {face!r}.")
     dice = state._bbz_rules_dice()
     while copy.copy(dice).roll(1, turns.FACES) != face:
         dice.roll(1, turns.FACES)

@@ -79,7 +79,7 @@ def test_a_layout_replaces_the_size_and_its_first_row_is_y_0(layout):
         ({"mode": "kings"}, "Unknown mode 'kings'. Did you mean 'king'"),
         ({"size": 8}, "size must be text"),
         ({"shuffle": "yes"}, "shuffle must be true or false"),
-        ({"max_turns": 0}, "max_turns must be from 1 to"),
+        ({"max_turns": 0}, "max_turns must be a whole number from 1 to"),
         ({"max_turn": 9}, "Did you mean 'max_turns'"),
         ({"players": 3}, "players must be 2, not 3"),
         ({"layout": "W./w"}, "row 1 has 1 squares, but row 0 has 2"),
@@ -116,10 +116,10 @@ def test_a_position_takes_numbers_statuses_and_options():
     ("details", "message"),
     [
         ({"hp": {(1, 0): 5}}, r"no piece at \(1, 0\)"),
-        ({"hp": {(0, 0): 91}}, "must be from 1 to 90"),
-        ({"mp": {(2, 0): 1}}, "must be from 0 to 0"),
+        ({"hp": {(0, 0): 91}}, "must be a whole number from 1 to 90"),
+        ({"mp": {(2, 0): 1}}, "must be a whole number from 0 to 0"),
         ({"statuses": {(0, 0): "poisoned"}}, "Did you mean 'poison'"),
-        ({"to_move": 2}, "to_move must be from 0 to 1"),
+        ({"to_move": 2}, "to_move must be a whole number from 0 to 1"),
     ],
 )
 def test_an_impossible_position_is_refused(details, message):
@@ -130,5 +130,5 @@ def test_an_impossible_position_is_refused(details, message):
 def test_a_position_takes_whole_numbers_of_any_type_and_no_others():
     state = position("A . w", hp={(0, 0): np.int64(7)}, to_move=np.int64(1))
     assert json.dumps([state.piece(0).hp, state.to_move]) == "[7, 1]"
-    with pytest.raises(TypeError, match=r"hp at \(0, 0\) must be a whole number, not 45.0"):
-        position("A . w", hp={(0, 0): 90 / 2})
+    with pytest.raises(ValueError, match=r"hp at \(0, 0\) must be a whole number .* not 22.5"):
+        position("A . w", hp={(0, 0): 90 / 4})

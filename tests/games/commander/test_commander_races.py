@@ -90,10 +90,10 @@ def test_no_ape_infiltrates_an_elven_building(tmp_path):
     [
         ('name = "Elves"', "", "has no name"),
         ("cost = 2\n", "", r"\[units.archer\]: cost is missing"),
-        ("cost = 2\n", "cost = 0\n", "cost must be a whole number from 1 to 1000, not 0"),
+        ("cost = 2\n", "cost = 0\n", "cost must be a whole number from 1 to 1,000, not 0"),
         ("cost = 2\n", "cost = 2\nres = 2\n", "gives cost twice"),
         ("move = 5", "mvoe = 5", "Did you mean 'move'"),
-        ("move = 5", "move = nan", "move must be a number of inches"),
+        ("move = 5", "move = nan", "move, in inches, must be a number from"),
         ("radius = 2", "radius = 3", "from 0.2 to 2"),
         ('"1+1"', '"1+1 A4"', "damage must be written like"),
         ('"1+1"', '"40"', "from 1 to 12"),
