@@ -1,4 +1,9 @@
-"""The Bradley–Terry likelihood and its maximum. Everything here is in log-odds."""
+"""The Bradley–Terry model with a term for each seat, and its maximum-likelihood fit.
+
+In log-odds, bot i in seat s takes a point from bot j in seat t with probability
+p = logistic(θ[i] − θ[j] + θ[s] − θ[t]). That sum is the pair's margin, and its four signs are the
+pair's row of the design matrix X.
+"""
 
 from typing import NamedTuple
 
@@ -11,47 +16,53 @@ SIGNS = np.array([1.0, -1.0, 1.0, -1.0])
 
 
 class PairTotals(NamedTuple):
-    """Totals for each bot and seat against each other bot and seat."""
+    """The games and points of each bot and seat against each other bot and seat."""
 
     terms: Ints
-    """(4, cells): the parameters of the bot, its opponent, its seat and the opponent's seat."""
+    """Its four rows index the parameters of the bot, the opponent, and the seat of each."""
     games: Floats
     points: Floats
 
     def where(self, keep: Bools) -> "PairTotals":
+        """Returns the pairs that the mask keeps."""
         return PairTotals(self.terms[:, keep], self.games[keep], self.points[keep])
 
     def margins(self, values: Floats) -> Floats:
+        """Returns Xθ, the log-odds that each pair's bot wins."""
         margins: Floats = SIGNS @ values[self.terms]
         return margins
 
     def gradient(self, weights: Floats, size: int) -> Floats:
+        """Returns Xᵀw, which is the log-likelihood's gradient if w is points − games × p."""
         return np.bincount(self.terms.ravel(), np.outer(SIGNS, weights).ravel(), size).astype(float)
 
-    def curvature(self, weights: Floats, size: int) -> Floats:
+    def information(self, weights: Floats, size: int) -> Floats:
+        """Returns XᵀWX, which is the Fisher information if W is games × p × (1 − p)."""
         total = np.zeros(size * size)
         for sign, row in zip(SIGNS, self.terms, strict=True):
             signed = np.outer(sign * SIGNS, weights)
             total += np.bincount((row * size + self.terms).ravel(), signed.ravel(), size * size)
         return total.reshape(size, size)
 
-    def variances(self, covariance: Floats) -> Floats:
-        """The variance of each cell's margin."""
+    def margin_variances(self, covariance: Floats) -> Floats:
+        """Returns the diagonal of XCXᵀ, the variance of each pair's margin."""
         rows = [SIGNS @ covariance[row, self.terms] for row in self.terms]
-        variances: Floats = np.maximum(SIGNS @ np.array(rows), 0)
-        return variances
+        margin_variances: Floats = np.maximum(SIGNS @ np.array(rows), 0)
+        return margin_variances
 
 
 class Fit(NamedTuple):
+    """The parameters that fit best, with the model's own estimate of their errors."""
+
     values: Floats
     covariance: Floats
-    """Of the curvature at the maximum."""
-    drawn: Floats
-    """The prior's drawn games in each cell."""
+    """This is the inverse of the information at the maximum."""
+    prior_draws: Floats
+    """The prior added this many drawn games to each pair."""
 
 
 def pair_totals(games: Games) -> PairTotals:
-    """Bots are the parameters from 0, and the seats follow them."""
+    """Adds up the games. The bots are the parameters from 0, and the seats follow them."""
     bots = games.bots
     totals: dict[tuple[int, int], Floats] = {}
     for at in range(0, len(games.seats), CHUNK):
@@ -72,57 +83,59 @@ def pair_totals(games: Games) -> PairTotals:
 
 
 def logistic(margin: Floats) -> Floats:
+    """Returns 1 / (1 + e^−margin), in a form that cannot overflow."""
     return 0.5 + 0.5 * np.tanh(margin / 2)
 
 
 def difference_variances(covariance: Floats) -> Floats:
-    """The variance of the difference of each pair."""
+    """Returns Var(θ[i] − θ[j]) for every i and j."""
     own = covariance.diagonal()
     return own[:, None] + own - 2 * covariance
 
 
 def centring(labels: Ints) -> Floats:
-    """The matrix that averages over equal labels. As a penalty, it holds each mean at 0."""
+    """Returns the matrix that averages over equal labels. As a penalty, it holds means at 0."""
     same = labels[:, None] == labels
     means: Floats = same / same.sum(axis=1)
     return means
 
 
-def fit(cells: PairTotals, penalty: Floats, prior: float, offset: Floats | float = 0.0) -> Fit:
-    """The most likely parameters, with `prior` drawn games added for each of them.
+def fit(pairs: PairTotals, penalty: Floats, prior: float, offset: Floats | float = 0.0) -> Fit:
+    """Maximises the log-likelihood less θᵀ × penalty × θ / 2. `offset` adds to each margin.
 
-    The drawn games go to the cells by their leverage, as Jeffreys' prior has it. Spread evenly,
-    they would set the best bot level with the worst, and shrink the whole scale.
+    `prior` drawn games are added for each parameter. They go to the pairs by their leverage, as
+    in Firth's form of Jeffreys' prior. Spread evenly, they would set the best bot level with the
+    worst, and shrink the whole scale.
     """
     size = len(penalty)
     penalty = penalty + 1e-9 * np.eye(size)
     values: Floats = np.zeros(size)
-    weights = cells.games / 4
+    weights = pairs.games / 4
     for _ in range(PRIOR_ROUNDS if prior else 1):
-        inverse = np.linalg.inv(cells.curvature(weights, size) + penalty)
-        drawn = prior * weights * cells.variances(inverse)
-        padded = PairTotals(cells.terms, cells.games + drawn, cells.points + drawn / 2)
-        values = _climb(padded, penalty, offset, values)
-        expected = logistic(cells.margins(values) + offset)
+        covariance = np.linalg.inv(pairs.information(weights, size) + penalty)
+        prior_draws = prior * weights * pairs.margin_variances(covariance)
+        padded = PairTotals(pairs.terms, pairs.games + prior_draws, pairs.points + prior_draws / 2)
+        values = _maximise(padded, penalty, offset, values)
+        expected = logistic(pairs.margins(values) + offset)
         weights = padded.games * expected * (1 - expected)
-    return Fit(values, np.linalg.inv(cells.curvature(weights, size) + penalty), drawn)
+    return Fit(values, np.linalg.inv(pairs.information(weights, size) + penalty), prior_draws)
 
 
-def _climb(cells: PairTotals, penalty: Floats, offset: Floats | float, start: Floats) -> Floats:
-    """Newton's method. A step is halved until it gains, so lopsided scores cannot throw it."""
+def _maximise(pairs: PairTotals, penalty: Floats, offset: Floats | float, start: Floats) -> Floats:
+    """Runs Newton's method. A step is halved until it gains, so lopsided scores cannot throw it."""
 
     def loss(values: Floats) -> float:
-        margin = cells.margins(values) + offset
-        misfit = cells.games @ np.logaddexp(0, margin) - cells.points @ margin
-        return float(misfit + values @ penalty @ values / 2)
+        margin = pairs.margins(values) + offset
+        minus_log_likelihood = pairs.games @ np.logaddexp(0, margin) - pairs.points @ margin
+        return float(minus_log_likelihood + values @ penalty @ values / 2)
 
     values, size, best = start, len(start), loss(start)
     for _ in range(100):
-        expected = logistic(cells.margins(values) + offset)
-        slope = cells.gradient(cells.points - cells.games * expected, size) - penalty @ values
-        curve = cells.curvature(cells.games * expected * (1 - expected), size) + penalty
-        step = np.linalg.solve(curve, slope)
-        if slope @ step < 1e-7:
+        expected = logistic(pairs.margins(values) + offset)
+        gradient = pairs.gradient(pairs.points - pairs.games * expected, size) - penalty @ values
+        hessian = pairs.information(pairs.games * expected * (1 - expected), size) + penalty
+        step = np.linalg.solve(hessian, gradient)
+        if gradient @ step < 1e-7:
             return values + step
         for _ in range(50):
             if (tried := loss(values + step)) < best:

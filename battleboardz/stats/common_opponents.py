@@ -4,18 +4,18 @@ import math
 from collections.abc import Sequence
 
 from battleboardz.stats.scale import ELO, OPEN
-from battleboardz.stats.sequential import SequentialTest, fixed_means, mean_of
+from battleboardz.stats.sequential import SequentialTest, fixed_sample_interval, mean_of
 
 
 class CommonOpponentsTest(SequentialTest):
-    """A seed's score is a half, plus half of what the new bot scored more than the old.
+    """A GSPRT in which a seed's score is (1 + the new bot's score − the old bot's) / 2.
 
     An Elo point is worth less score against a much weaker or stronger opponent, so the hypotheses
     are turned into scores at the level that the two bots have shown against each.
     """
 
     _totals: Sequence[float] = ()
-    """Of both bots together, against each opponent."""
+    """The two bots together have scored this much against each opponent."""
 
     def add_scores(self, new: Sequence[float], old: Sequence[float]) -> None:
         """Counts a seed, from each bot's score against each opponent."""
@@ -29,24 +29,25 @@ class CommonOpponentsTest(SequentialTest):
     def measure(
         cls, new: Sequence[Sequence[float]], old: Sequence[Sequence[float]]
     ) -> tuple[float, float, float]:
-        """The Elo difference and its 95% interval, on a number of seeds fixed in advance."""
+        """Returns the Elo difference and its 95% interval, for seeds fixed in advance."""
         test = cls()
         test.lower, test.upper = -math.inf, math.inf
         for scores in zip(new, old, strict=True):
             test.add_scores(*scores)
-        return test._estimate(*fixed_means(test._tally))
+        return test._estimate(*fixed_sample_interval(test._counts))
 
     def _expected(self, elo: float) -> float:
         sums = ((total + 0.5) / (self.seeds + 0.5) for total in self._totals)
         return 0.5 + sum(_lead(elo, both) for both in sums) / max(1, len(self._totals)) / 2
 
     def _estimate(self, low: float, high: float) -> tuple[float, float, float]:
-        """As if half a seed more had been drawn, so that a clean sweep stays finite."""
-        elo = self._elo(0.5 + (mean_of(self._tally) - 0.5) * self.seeds / (self.seeds + 0.5))
+        """Converts to Elo as if half a seed more had been drawn, so a sweep stays finite."""
+        elo = self._elo(0.5 + (mean_of(self._counts) - 0.5) * self.seeds / (self.seeds + 0.5))
         low, high = max(self._elo(low), elo - OPEN), min(self._elo(high), elo + OPEN)
         return elo, min(low, elo), max(high, elo)
 
     def _elo(self, score: float) -> float:
+        """Inverts `_expected` by bisection."""
         if score == 0.5:
             return 0.0
         low, high = -6 * OPEN, 6 * OPEN
@@ -57,7 +58,7 @@ class CommonOpponentsTest(SequentialTest):
 
 
 def _lead(elo: float, both: float) -> float:
-    """The difference between the scores of two bots `elo` apart, whose scores add up to `both`."""
+    """Returns the gap between the scores of two bots `elo` apart, which add up to `both`."""
     half, both = elo / ELO / 2, min(both, 2 - both)
     middle = math.cosh(half) * (1 - both)
     odds = both / (middle + math.sqrt(middle**2 + both * (2 - both)))

@@ -15,17 +15,19 @@ CHUNK = 1 << 16
 
 
 class Games(NamedTuple):
+    """The results that are rated, as arrays with a row for each game."""
+
     seats: Ints
-    """(games, seats): the bot in each seat, or -1. One bot may sit twice."""
+    """This holds the bot in each seat, or -1 for an empty seat. One bot may sit twice."""
     ranks: Ints
-    """(games, seats): lower is better, and ties share."""
+    """This holds each seat's rank. Lower is better, and equal ranks tie."""
     seeds: Ints
-    """(games,): games of one seed may share their luck."""
+    """Games with the same seed may share their luck, so they are one piece of evidence."""
     bots: int
 
 
 class Duels(NamedTuple):
-    """What happened between two seats, in those of some games that filled both."""
+    """The results between two seats, in the games (`rows`) that filled both."""
 
     seat: int
     other_seat: int
@@ -36,6 +38,7 @@ class Duels(NamedTuple):
 
 
 def duels(seats: Ints, ranks: Ints) -> Iterator[Duels]:
+    """Breaks the games into their pairs of seats. A win is a point, and a tie is half."""
     for one, two in combinations(range(seats.shape[1]), 2):
         rows = np.flatnonzero((seats[:, one] >= 0) & (seats[:, two] >= 0))
         mine, theirs = ranks[rows, one], ranks[rows, two]
@@ -45,7 +48,7 @@ def duels(seats: Ints, ranks: Ints) -> Iterator[Duels]:
 
 
 def seed_blocks(seeds: Ints, most_seeds: int = CHUNK) -> Iterator[Ints]:
-    """Tables of game numbers. Each row holds all the games of one seed."""
+    """Yields matrices of game numbers, in which each row holds all the games of one seed."""
     if not len(seeds):
         return
     order = np.argsort(seeds, kind="stable")
@@ -58,8 +61,8 @@ def seed_blocks(seeds: Ints, most_seeds: int = CHUNK) -> Iterator[Ints]:
             yield order[firsts[at : at + step, None] + np.arange(size)]
 
 
-def reach(edges: Bools) -> Bools:
-    """Whether a chain of edges, perhaps an empty one, leads from each row to each column."""
+def reachable(edges: Bools) -> Bools:
+    """Returns whether a path, perhaps an empty one, leads from each row to each column."""
     known: Bools = edges | np.eye(len(edges), dtype=bool)
     while True:
         steps = known.astype(np.float32)

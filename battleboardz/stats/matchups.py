@@ -12,17 +12,17 @@ from battleboardz.stats.game_arrays import (
     Games,
     Ints,
     duels,
-    reach,
+    reachable,
     seed_blocks,
 )
-from battleboardz.stats.scale import ELO, Z, widening
+from battleboardz.stats.scale import ELO, Z, t_correction
 
-CAUTIOUS_SEEDS = 3
-"""The weight, in seeds, of the assumption that a seed's games all go one way."""
+PSEUDO_SEEDS = 3
+"""The assumption that a seed's games all go one way has the weight of this many seeds."""
 
 
 class HeadToHead(NamedTuple):
-    """(bots, bots) arrays, for the row's bot against the column's.
+    """Square matrices of results, each for the row's bot against the column's.
 
     A game counts once for each pair of seats that the two held. A pair that never met, and a bot
     against itself, have no games and a rate of 0.5 between 0 and 1.
@@ -37,40 +37,46 @@ class HeadToHead(NamedTuple):
     points_high: Floats
     elo_diff: Floats
     los: Floats
-    """The likelihood of superiority."""
+    """This is the likelihood of superiority."""
 
 
 def head_to_head(games: Games) -> HeadToHead:
+    """Scores every pair of bots on their own games, with Wilson's interval clustered by seed."""
     wins, draws, seeds, squares = _totals(games)
     played = wins + draws + wins.T
-    some = np.maximum(played, 1)
-    lead = (wins - wins.T) / some
+    count = np.maximum(played, 1)
+    lead = (wins - wins.T) / count
     rate = 0.5 + lead / 2
     variance = (1 - lead**2) / 4
 
-    # Wilson's interval, on the number of independent games that the seeds are worth. Few seeds,
-    # or few points for one side, say little of that number, so it leans to one game a seed.
+    # The effective number of games is count / design effect (Kish). The design effect is a mean of
+    # the one observed, weighted by its degrees of freedom, and the worst one, in which a seed is
+    # worth one game. Few seeds, or few points for one side, give few degrees.
     lead_lead, lead_games, games_games = squares
-    spread = np.maximum(lead_lead - 2 * lead * lead_games + lead**2 * games_games, 0) / 4
-    evidence = 4 * variance * np.maximum(seeds - 1, 0)
-    measured = 4 * spread * seeds / some
-    cautious = np.maximum(games_games / some, 1)
-    worth = some * (evidence + CAUTIOUS_SEEDS) / (measured + CAUTIOUS_SEEDS * cautious)
-    worth /= widening(evidence + CAUTIOUS_SEEDS) ** 2
-    pull = Z**2 / worth
-    middle = (rate + pull / 2) / (1 + pull)
-    error = np.sqrt(pull * variance + pull**2 / 4) / (1 + pull)
+    squared_residuals = np.maximum(lead_lead - 2 * lead * lead_games + lead**2 * games_games, 0) / 4
+    degrees = 4 * variance * np.maximum(seeds - 1, 0)
+    observed_effect = 4 * squared_residuals * seeds / count
+    worst_effect = np.maximum(games_games / count, 1)
+    effective_games = (
+        count * (degrees + PSEUDO_SEEDS) / (observed_effect + PSEUDO_SEEDS * worst_effect)
+    )
+    effective_games /= t_correction(degrees + PSEUDO_SEEDS) ** 2
+
+    # Wilson: (p + k/2 ± sqrt(k p (1 − p) + k²/4)) / (1 + k), where k is Z² / effective games.
+    shrinkage = Z**2 / effective_games
+    middle = (rate + shrinkage / 2) / (1 + shrinkage)
+    error = np.sqrt(shrinkage * variance + shrinkage**2 / 4) / (1 + shrinkage)
     low = np.where(played, np.clip(middle - error, 0, rate), 0.0)
     high = np.where(played, np.clip(middle + error, rate, 1), 1.0)
 
     # A clean sweep is rated as if one more game had been drawn.
-    elo = 2 * ELO * np.arctanh(np.clip(lead, -some / (some + 1), some / (some + 1)))
-    los = 0.5 + 0.5 * np.vectorize(math.erf, otypes=[float])(lead * np.sqrt(worth / 2))
+    elo = 2 * ELO * np.arctanh(np.clip(lead, -count / (count + 1), count / (count + 1)))
+    los = 0.5 + 0.5 * np.vectorize(math.erf, otypes=[float])(lead * np.sqrt(effective_games / 2))
     return HeadToHead(played, wins, draws, wins.T.copy(), rate, low, high, elo, los)
 
 
 def _totals(games: Games) -> tuple[Ints, Ints, Floats, Floats]:
-    """Wins, draws, seeds, and the sums over seeds of lead², lead × games and games²."""
+    """Returns wins, draws, seeds, and the sums over seeds of lead², lead × games and games²."""
     bots = games.bots
     pairs = bots * bots
     sums = np.zeros((7, pairs))
@@ -87,9 +93,9 @@ def _totals(games: Games) -> tuple[Ints, Ints, Floats, Floats]:
             continue
         found, counts = np.unique(np.concatenate(keys), return_counts=True)
         meetings, which = np.unique(found // 3, return_inverse=True)
-        tally = np.zeros((3, len(meetings)))
-        tally[found % 3, which] = counts
-        lost, drawn, won = tally
+        outcomes = np.zeros((3, len(meetings)))
+        outcomes[found % 3, which] = counts
+        lost, drawn, won = outcomes
         lead, played = won - lost, won + drawn + lost
         amounts = won, lost, drawn, None, lead * lead, lead * played, played * played
         for total, amount in zip(sums, amounts, strict=True):
@@ -99,14 +105,14 @@ def _totals(games: Games) -> tuple[Ints, Ints, Floats, Floats]:
     return (won + lost.T).astype(int), (drawn + drawn.T).astype(int), seeds + seeds.T, squares
 
 
-def circles(table: HeadToHead) -> list[tuple[int, ...]]:
-    """The shortest circle through each bot that is in one, shortest first.
+def circles(scores: HeadToHead) -> list[tuple[int, ...]]:
+    """Returns the shortest circle through each bot that is in one, shortest first.
 
     Each bot of a circle beats the next, and the last beats the first, beyond its interval.
     """
-    beats = table.points_low > 0.5
+    beats = scores.points_low > 0.5
     found = set()
-    for bot in np.flatnonzero((reach(beats) & beats.T).any(axis=1)):
+    for bot in np.flatnonzero((reachable(beats) & beats.T).any(axis=1)):
         circle = _shortest_circle(beats, int(bot))
         start = circle.index(min(circle))
         found.add(tuple(circle[start:] + circle[:start]))

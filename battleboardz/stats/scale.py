@@ -5,21 +5,23 @@ import math
 from battleboardz.stats.game_arrays import Floats
 
 ELO = 400 / math.log(10)
-"""Elo for one unit of log-odds."""
+"""One unit of log-odds is this many Elo."""
 Z = 1.959963984540054
-"""Standard errors on each side of a 95% interval."""
+"""A 95% interval has this many standard errors on each side."""
 OPEN = 1000.0
-"""How far an interval is drawn, in Elo, on a side where the games set no bound."""
+"""An interval is drawn this far, in Elo, on a side where the games set no bound."""
 
 
-def widening(seeds: Floats) -> Floats:
-    """Student's t over Z, to first order: errors that are estimated from seeds are unsure too."""
-    return 1 + (Z**2 + 1) / 4 / seeds
+def t_correction(degrees: Floats) -> Floats:
+    """Returns Student's t quantile over Z, to first order: 1 + (Z² + 1) / (4 × degrees)."""
+    return 1 + (Z**2 + 1) / 4 / degrees
 
 
 def expected_score(elo: float) -> float:
+    """Returns the score that a lead of `elo` expects: 1 / (1 + 10^(−elo/400))."""
     return 0.5 + 0.5 * math.tanh(elo / ELO / 2)
 
 
 def elo_of(score: float) -> float:
+    """Returns the lead that expects this score."""
     return ELO * math.log(score / (1 - score))
