@@ -1,10 +1,13 @@
-"""The record that callers get. The core's own cannot reach up to the viewer."""
+"""Callers get this record, which adds the replay viewer that the core cannot import."""
 
 from battleboardz.core import record
 
 
 class Record(record.Record):
-    """One game: who played, every action, and how it ended. A notebook shows its replay."""
+    """A record tells who played one game, every action, and how it ended.
+
+    A notebook shows it as a replay.
+    """
 
     def _repr_html_(self) -> str:
         from battleboardz.reports.html import framed, replay_page

@@ -1,7 +1,8 @@
-"""A stored game again: from its actions, or by playing it. Another game is never passed off."""
+"""A stored game is rebuilt from its actions, or else played again and checked."""
 
 import contextlib
 from collections.abc import Sequence
+from itertools import chain, repeat
 from pathlib import Path
 
 from battleboardz.api.record import Record
@@ -21,6 +22,8 @@ from battleboardz.model.match_config import MatchConfig
 
 
 class Replayer:
+    """A replayer gives the records of one run's games, and never a game that differs."""
+
     def __init__(self, manifest: Manifest, folder: Path) -> None:
         self.config = manifest.config(folder)
         self._manifest = manifest
@@ -29,10 +32,11 @@ class Replayer:
         self._live: Sequence[Entrant] = ()
 
     def live(self, game: Game, config: MatchConfig, entrants: Sequence[Entrant]) -> None:
-        """Use the very game and bots of a run that this process has just held."""
+        """Uses the very game and bots of a run that this process has just played."""
         self._game, self.config, self._live = game, config, entrants
 
     def game(self) -> Game:
+        """Returns the run's game, which may mean importing the user's file."""
         if self._game is None:
             origin = self.config.game
             if origin.is_pickled:
@@ -46,10 +50,11 @@ class Replayer:
         return self._game
 
     def can_load(self, index: int) -> bool:
+        """Returns whether the store says where to load that bot from."""
         return self._manifest.bots[index].origin is not None
 
     def entrant(self, index: int) -> Entrant:
-        """The bot as its files are now."""
+        """Returns the bot as its files are now."""
         if self._live:
             return self._live[index]
         bot = self._manifest.bots[index]
@@ -61,6 +66,7 @@ class Replayer:
         return Entrant(bot.name, origin, bot.source, bot.params)
 
     def record(self, played: GameResult, detail: ActionLog | None) -> Record:
+        """Returns the game's record. Without its action log, the game is played again."""
         stored, game = played.summary, self.game()
         if detail is None:
             again = self._play(played)
@@ -68,9 +74,14 @@ class Replayer:
                 raise RunError(self.why_different(played))
             detail = read_action_log(again.detail)
         names = [self._manifest.bots[index].name for index in played.seats]
+        # Stores of the first release hold no tracebacks.
+        faults = [
+            fault._replace(trace=trace or fault.trace)
+            for fault, trace in zip(stored.faults, chain(detail.traces, repeat("")), strict=False)
+        ]
         with contextlib.suppress(IllegalAction):
             record = Record._read(
-                game, played.seed, names, detail.actions, stored.faults, detail.log_lines
+                game, played.seed, names, detail.actions, faults, detail.log_lines
             )
             ranks, scores, reason = record.outcome
             alike = (tuple(ranks), reason) == (stored.ranks, stored.reason)
@@ -81,6 +92,7 @@ class Replayer:
         )
 
     def why_different(self, played: GameResult) -> str:
+        """Explains why playing the game again gave another one."""
         causes = []
         for bot in (self._manifest.bots[index] for index in dict.fromkeys(played.seats)):
             folder = bot.origin and bot.origin.folders and self._folder / bot.origin.folders[0]

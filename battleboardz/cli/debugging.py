@@ -1,4 +1,4 @@
-"""`bbz replay --debug`: a stored game with the bots as they are now, under the debugger."""
+"""`bbz replay --debug` plays a stored game under the debugger, with the bots as they are now."""
 
 import bdb
 import pdb
@@ -20,6 +20,7 @@ from battleboardz.core.summary import GameResult
 def debug_game(
     replayer: Replayer, played: GameResult, stored: Callable[[GameResult], Record]
 ) -> None:
+    """Plays the game in this process, and opens the debugger where a bot raises."""
     game = replayer.game()
     loaded_bots = [
         LoadedBot(replayer.entrant(index), game)

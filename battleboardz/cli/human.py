@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from battleboardz.core.errors import IllegalAction
-from battleboardz.core.events import Event
+from battleboardz.core.events import Event, account
 from battleboardz.core.faults import Forfeit
 from battleboardz.core.ruler import Ruler
 from battleboardz.core.state import State
@@ -24,7 +24,7 @@ class Human(Ruler):
         click.echo(f"You are in seat {self.seat}. {HELP}")
 
     def observe(self, event: Event) -> None:
-        click.echo(event)
+        click.echo(event._replace(words=account(event)))
 
     def decide(self, state: State) -> Any:
         click.echo(f"\n{state}")

@@ -1,4 +1,4 @@
-"""What `bbz play` and `bbz replay` share: a game as text or as a page, and fixed hashing."""
+"""`bbz play` and `bbz replay` share these ways to show a game, as text or as a page."""
 
 import logging
 import os
@@ -20,7 +20,7 @@ from battleboardz.reports.files import replacing
 
 
 def fix_hashing() -> None:
-    """Start this command again, if need be, so that sets have the same order as in workers."""
+    """Starts this command again, if need be, so that sets have the same order as in workers."""
     if os.environ.get("PYTHONHASHSEED") == "0" or sys.flags.ignore_environment:
         return
     command = python_command("cli", *sys.argv[1:])
@@ -31,20 +31,26 @@ def fix_hashing() -> None:
 
 
 class LogPrinter(logging.Handler):
+    """This handler prints what bots log, between the actions of the game."""
+
     def emit(self, record: logging.LogRecord) -> None:
-        show_remark(record.name.removeprefix(f"{BOT_LOGS}."), self.format(record))
+        show_log_line(record.name.removeprefix(f"{BOT_LOGS}."), self.format(record))
 
 
 def show_logs() -> None:
     logging.getLogger(BOT_LOGS).addHandler(LogPrinter())
 
 
-def show_remark(bot: str, text: str) -> None:
-    click.echo(f"  | {bot}: {text}")
+def show_log_line(bot: str, text: str) -> None:
+    for line in text.split("\n"):
+        click.echo(f"  | {bot}: {line}")
 
 
 class Narrator:
-    """Shows who sits where and the first board; then each action, and all `boards` if asked."""
+    """A narrator prints who sits where and the first board, and then each action.
+
+    With `boards`, it prints the board after every turn too.
+    """
 
     def __init__(self, game: Game, seed: int, bots: Sequence[str], boards: bool = False) -> None:
         self._boards = boards
@@ -52,13 +58,15 @@ class Narrator:
         click.echo(f"{game.title}, seed {seed}: {seats}\n\n{game.new(seed)}\n")
 
     def __call__(self, full_event: FullEvent) -> None:
-        click.echo(full_event.seen_by(None))
         state = full_event.state
+        for place, (seat, words) in enumerate(full_event.accounts()):
+            click.echo(f"Turn {state.turn if place else full_event.turn}, seat {seat}: {words}")
         if self._boards and state.turn != full_event.turn and not state.over:
             click.echo(f"\n{state}\n")
 
 
 def verdict(record: Record) -> str:
+    """Returns the game's forfeits with their tracebacks, its winner and its ranks."""
     outcome = record.outcome
     winner = outcome.winner_seat
     result = "A draw" if winner is None else f"{record.bots[winner]} wins"
@@ -69,23 +77,28 @@ def verdict(record: Record) -> str:
 
 
 def ending(record: Record, state: State) -> str:
+    """Returns the last board and the verdict."""
     return f"\n{state}\n\n{verdict(record)}"
 
 
 def show(record: Record, boards: bool) -> None:
-    """A finished game, with what its bots logged."""
+    """Prints a finished game, with what its bots logged and where any of them forfeited."""
     narrator = Narrator(record.game, record.seed, record.bots, boards)
     log_lines = list(reversed(record._remarks))
     for played, (full_event, state) in enumerate(record._frames()):  # noqa: B007
         if full_event is not None:
             narrator(full_event)
         while log_lines and log_lines[-1].played <= played:
-            remark = log_lines.pop()
-            show_remark(record.bots[remark.seat], remark.text)
+            line = log_lines.pop()
+            show_log_line(record.bots[line.seat], line.text)
+        for fault in record._faults:
+            if fault.played == played < len(record.actions):
+                click.echo(f"  ! {record.bots[fault.seat]} forfeits, and the others play on.")
     click.echo(ending(record, state))
 
 
 def write_page(record: Record, path: Path) -> None:
+    """Writes the game's replay page, and prints the verdict."""
     from battleboardz.reports.html import replay_page
 
     path.parent.mkdir(parents=True, exist_ok=True)

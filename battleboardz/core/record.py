@@ -1,4 +1,4 @@
-"""A finished game, which can be stepped through again without its bots."""
+"""A record holds a finished game, which can be stepped through again without its bots."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from battleboardz.core.state import State
 
 
 class BotLogLine(NamedTuple):
-    """A line that a bot logged or printed, and how many actions the game had seen by then."""
+    """This is a line that a bot logged or printed, after the game had seen `played` actions."""
 
     played: int
     seat: int
@@ -26,12 +26,12 @@ Remark = BotLogLine  # the name that records pickled by the first release give i
 
 @dataclass(frozen=True, repr=False)
 class Record:
-    """One game: who played, every action, and how it ended."""
+    """A record tells who played one game, every action, and how it ended."""
 
     game: Game
     seed: int
     bots: tuple[str, ...]
-    """The bots' names, by seat."""
+    """The bots' names are in the order of their seats."""
     actions: list[Any]
     outcome: Outcome
     _faults: Sequence[Fault] = field(default=(), compare=False)
@@ -39,19 +39,24 @@ class Record:
 
     @property
     def fault(self) -> str:
-        """Who forfeited and why; empty if nobody did."""
+        """This says who forfeited and why, and is empty if nobody did."""
         return "; ".join(fault.words(self.bots[fault.seat]) for fault in self._faults)
 
     def steps(self) -> Iterator[tuple[int, Any, Any]]:
-        """Each decision as `(seat, view, action)`: what that seat saw, and what it then did."""
+        """Yields each decision as `(seat, view, action)`: what that seat saw, and what it did."""
+        for state, action in self._decisions():
+            yield state.to_move, state.view(state.to_move), action
+
+    def _decisions(self) -> Iterator[tuple[State, Any]]:
+        """Yields each action that a bot chose, with the true state, which changes in place."""
         state = self.game.new(self.seed)
         for action, out in _walk(state, self.actions, self._faults):
             if state.to_move not in out:
-                yield state.to_move, state.view(state.to_move), action
+                yield state, action
             state.apply(action)
 
     def _frames(self) -> Iterator[tuple[FullEvent | None, State]]:
-        """The true state, which changes in place: at the start, then after each action.
+        """Yields the true state, which changes in place, at the start and after each action.
 
         Once this is exhausted, the state holds the outcome, forfeits included.
         """
@@ -77,7 +82,7 @@ class Record:
         faults: Sequence[Fault] = (),
         remarks: Sequence[BotLogLine] = (),
     ) -> Self:
-        """From the actions' texts. Raises `IllegalAction` unless they make one whole game."""
+        """Reads the actions' texts, and raises `IllegalAction` unless they make one whole game."""
         state, actions = game.new(seed), []
         for text, _ in _walk(state, texts, faults):
             actions.append(state.parse_action(text))
@@ -98,7 +103,7 @@ class Record:
 def _walk(
     state: State, actions: Sequence[Any], faults: Sequence[Fault]
 ) -> Iterator[tuple[Any, list[int]]]:
-    """Each action for the caller to play, with the seats that have forfeited by then."""
+    """Yields each action for the caller to play, with the seats that have forfeited by then."""
     out: list[int] = []
     for played in range(len(actions) + 1):
         for fault in faults:
