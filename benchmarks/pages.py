@@ -25,8 +25,8 @@ from battleboardz.reports.html.game_counts import GameCounts
 result = bbz.load(sys.argv[1])
 result.standings
 start, counts = time.process_time(), GameCounts()
-list(counts.counting(result._played()))
-result._report(counts).write(Path(sys.argv[2]))
+list(counts.counting(result._stored.games()))
+result._stored.report(counts).write(Path(sys.argv[2]))
 print(imports + time.process_time() - start)
 """
 

@@ -1,34 +1,22 @@
-"""What `compare` and `tune` share: their bots, their folder, and games taken a seed at a time."""
+"""What `compare` and `tune` share: their opponents, and games taken a seed at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from battleboardz.arena.loading.roster import Roster
-from battleboardz.arena.run.run import Run
 from battleboardz.arena.run.runner import Runner
 from battleboardz.arena.run.schedules import ScheduledGame
-from battleboardz.core.errors import InputError, shorten
+from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult
 from battleboardz.model.entrants import Entrant
 
 
 def opponents(roster: Roster, bots: Sequence[Any]) -> list[Entrant]:
-    """Those of a folder that do not load have been warned of, and are left out."""
+    """The entrants that `--against` names, less those of a folder that cannot be loaded."""
     found = [one for one in roster.entrants(bots) if not one.error] if bots else []
     if bots and not found:
         raise InputError("None of the bots after --against could be loaded.")
     return found
-
-
-def check_folder(run: Run, command: str) -> None:
-    """Refuse the open folder if another command's reports are in it."""
-    for run_id in run.store.runs()[:1]:
-        earlier = run.store.manifest(run_id).command
-        if earlier.split()[:2] != ["bbz", command]:
-            raise InputError(
-                f"{run.folder} holds the results of `{shorten(earlier, 80)}`, which this would "
-                "replace. Give --out another folder."
-            )
 
 
 def by_seed(
@@ -58,6 +46,6 @@ def points(games: Sequence[GameResult], bot: int) -> float:
 
 
 def points_by_table(games: Sequence[GameResult], bot: int) -> list[float]:
-    """From one seed's games of a bot against a `FixedOpponents`."""
+    """The bot's `points` at each table, from one seed's games against `FixedOpponents`."""
     players = len(games[0].seats)
     return [points(games[at : at + players], bot) for at in range(0, len(games), players)]

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from battleboardz.api.record import Record
-from battleboardz.arena.loading.bot_notation import Bot, as_bot
 from battleboardz.arena.loading.games import find_game
 from battleboardz.arena.loading.importer import LoadedBot
 from battleboardz.arena.loading.roster import Roster
-from battleboardz.arena.run.settings import Settings
 from battleboardz.arena.workers.local_game import play_locally
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import DEFAULT
+from battleboardz.model.bot import Bot, as_bot
 from battleboardz.model.entrants import Origin
-from battleboardz.model.match_config import Limits, MatchConfig
+from battleboardz.model.match_config import MatchConfig
+from battleboardz.model.settings import PlaySettings
 
 AnyGame = str | os.PathLike[str] | Game | type[Game]
 AnyBot = str | os.PathLike[str] | type[Ruler] | Bot
@@ -38,14 +38,14 @@ def bot(
 
 def play(game: AnyGame, bots: Sequence[AnyBot], seed: int = 0, *, strict: bool = False) -> Record:
     """One game in this process, with a bot for each seat. A bot's exception is raised."""
-    settings = Settings().update({"game": game, "bots": bots, "strict": strict})
+    settings = PlaySettings().update({"game": game, "bots": bots, "strict": strict})
     return Record._of(*play_locally(*seated(settings), as_int(seed, "seed")))
 
 
-def seated(settings: Settings) -> tuple[Game, MatchConfig, list[LoadedBot]]:
+def seated(settings: PlaySettings) -> tuple[Game, MatchConfig, list[LoadedBot]]:
     """What `play_locally` needs. A game that was only named gets a seat for each bot."""
     game = find_game(settings.game, settings.game_options())
-    bots = [as_bot(one) for one in settings.bots]
+    bots = settings.bots
     roster = Roster(game, None, lambda warning: None)
     for one in bots:
         roster.only(one)
@@ -59,6 +59,4 @@ def seated(settings: Settings) -> tuple[Game, MatchConfig, list[LoadedBot]]:
         LoadedBot(entrant, game, one.bot if isinstance(one.bot, type) else None)
         for one, entrant in zip(bots, roster.entrants(bots), strict=True)
     ]
-    limits = Limits(settings.move_time, settings.setup_time, None)
-    config = MatchConfig(Origin("builtin"), game.id, game.options, limits, settings.strict)
-    return game, config, loaded_bots
+    return game, settings.match_config(game, Origin("builtin")), loaded_bots

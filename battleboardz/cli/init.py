@@ -1,3 +1,5 @@
+"""The command `bbz init`."""
+
 import json
 import keyword
 import os
@@ -19,9 +21,13 @@ MOST_GAMES = 100
 GAMES_OF_A_USERS_GAME = 20  # its rules are not compiled, and the starter for it searches
 
 
-@click.command("init", short_help="Start a project, with a bot that works at once.")
+@click.command(
+    "init",
+    cls=options.Command,
+    settings="model.settings:GameChoice",
+    short_help="Start a project, with a bot that works at once.",
+)
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
-@options.flags("game")
 @click.option("--name", default="MyBot", metavar="NAME", help="The bot's class.  [MyBot]")
 def command(folder: Path, game: str | None, name: str) -> None:
     """Start a project: a commented bot, a tournament file and a pytest test.
@@ -60,7 +66,7 @@ def command(folder: Path, game: str | None, name: str) -> None:
 
 
 def starter_files(game: "Game", named: str, name: str, folder: Path) -> dict[str, str]:
-    """By path: the bot, its test and the tournament. A built-in game has its own starter."""
+    """The texts of the bot, its test and the tournament, by path. A built-in game has its own."""
     from battleboardz import games
     from battleboardz.arena.loading.games import is_file
     from battleboardz.rulers.catalogue import builtin_rulers
@@ -129,5 +135,5 @@ def _read(folder: Path, name: str) -> str:
 
 
 def _quoted(value: object) -> str:
-    """As TOML and Python both read it."""
+    """The value written so that TOML and Python both read it."""
     return json.dumps(value, ensure_ascii=False)

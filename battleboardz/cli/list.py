@@ -1,3 +1,5 @@
+"""The command `bbz list`."""
+
 from typing import Any
 
 import click
@@ -5,8 +7,7 @@ import click
 from battleboardz.cli import options
 
 
-@click.command("list")
-@options.flags("game")
+@click.command("list", cls=options.Command, settings="model.settings:GameChoice")
 def command(game: str | None) -> None:
     """Show the games, their options and their bots."""
     from battleboardz.games import game_ids
@@ -15,15 +16,18 @@ def command(game: str | None) -> None:
 
 
 def section(name: str) -> str:
+    """One game's part of the list: its options and its bots."""
     from tabulate import tabulate
 
-    from battleboardz.arena.run.run import Run
-    from battleboardz.arena.run.settings import Settings
+    from battleboardz.arena.run.setup import Setup
     from battleboardz.core.errors import shorten
+    from battleboardz.model.settings import WorkerSettings
     from battleboardz.rulers.catalogue import builtin_rulers
 
-    run = Run(Settings().update({"game": name}), "")
-    game = run.game
+    setup = Setup(WorkerSettings(game=name))
+    game = setup.game
+    with setup.roster() as roster:
+        entrants = roster.entrants([])
     settings = [
         (f"  {key}", shorten(as_toml(option.default), 24), option._range(), option.help)
         for key, option in game._bbz_declared().items()
@@ -34,7 +38,7 @@ def section(name: str) -> str:
     ]
     bots += [
         (f"  {one.name}", one.source.partition("::")[0], one.error or one.about)
-        for one in run.find([])
+        for one in entrants
         if not one.origin.is_builtin
     ]
     tables = [

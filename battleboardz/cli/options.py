@@ -1,12 +1,14 @@
-"""The flags that several commands share. They are passed on as text, and `Settings` checks them."""
+"""The command line's options, which are made from the flags that a command's settings declare."""
 
+import pkgutil
 import sys
-from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import click
 
-F = TypeVar("F", bound=Callable[..., Any])
+if TYPE_CHECKING:
+    from battleboardz.model.flags import Flag
 
 BOT_HELP = """\b
 A BOT is one of:
@@ -18,68 +20,53 @@ A BOT is one of:
   Js=cmd:"node bot.js"       a program in any language
 """
 
-# Each flag's placeholder (None for a switch) and help.
-FLAGS = {
-    "game": ("GAME", "An id from `bbz list`, or your own game's .py file.  [boardz]"),
-    "set": ("KEY=VALUE", "An option of the game; may be repeated."),
-    "players": ("N", "The number of seats.  [2]"),
-    "games": ("N", "Games for each pairing or table.  [200, fewer for long games]"),
-    "format": ("FORMAT", "round-robin, gauntlet (the first bot against the rest) or ladder."),
-    "budget": ("N", "A ladder's games, spent where the order is in doubt.  [half a round robin]"),
-    "seed": ("N", "The seed that all else follows from.  [0]"),
-    "workers": ("N", "Worker processes.  [the usable cores]"),
-    "move-time": ("SECONDS", "CPU time for a bot's turn, or none.  [1]"),
-    "setup-time": ("SECONDS", "For import, __init__ and start, or none.  [30]"),
-    "memory": ("MB", "For each worker or isolated bot.  [2048]"),
-    "out": ("DIR", "The output folder, whose stored games are reused."),
-    "fresh": (None, "Play every game again."),
-    "anchor": ("BOT=ELO", "Fix one bot's rating.  [the mean is 1500]"),
-    "name-by": ("class|file|folder", "What bots are named after.  [class]"),
-    "record": ("some|all", "Which games' actions are kept.  [some]"),
-    "isolate": (None, "Give each bot a process of its own."),
-    "cluster": ("ADDRESS", "Play on the workers of this Dask scheduler."),
-    "strict": (None, "An illegal entry in a list forfeits, instead of being skipped."),
-    "fail-on-forfeit": (None, "Exit with 1 if a bot forfeits or does not load."),
-    "quiet": (None, "Show no progress."),
-    "json": (None, "Print the result as JSON."),
-}
 
+class Command(click.Command):
+    """A command with an option for each flag of a `Settings` class, which checks the values.
 
-# Those that shape a run of any kind.
-ARENA = [
-    "game", "set", "players", "seed", "workers", "move-time", "setup-time", "memory", "out",
-    "fresh", "record", "isolate", "cluster", "strict", "quiet", "json",
-]  # fmt: skip
+    `settings` is the class's path in this package. It is imported only when the command is used,
+    so that `bbz --help` stays quick.
+    """
 
+    def __init__(self, *arguments: Any, settings: str, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self._settings = settings
 
-class WithAgainst(click.Command):
-    """Its `--against` takes every word up to the next flag, which click's options cannot."""
+    @cached_property
+    def _flags(self) -> dict[str, "Flag"]:
+        declared = pkgutil.resolve_name(f"battleboardz.{self._settings}").flags()
+        return {f"--{name.replace('_', '-')}": one for name, one in declared.items() if one.help}
+
+    @cached_property
+    def _options(self) -> list[click.Parameter]:
+        return [
+            click.Option(
+                [name],
+                help=flag.help_with_default(),
+                metavar=flag.metavar or None,
+                is_flag=not flag.metavar,
+                multiple=flag.repeats or flag.takes_rest,
+            )
+            for name, flag in self._flags.items()
+        ]
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*self._options, *super().get_params(ctx)]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Write a flag that takes many words again before each, since click's take only one."""
+        greedy = {name for name, flag in self._flags.items() if flag.takes_rest}
         words: list[str] = []
-        taking = False
+        taking = ""
         for word in args:
             if word.startswith("-"):
-                if words[-1:] == ["--against"]:
-                    raise click.UsageError("--against needs at least one BOT.")
-                taking = word.partition("=")[0] == "--against"
-            elif taking and words[-1] != "--against":
-                words.append("--against")
+                if words[-1:] == [taking]:
+                    raise click.UsageError(f"{taking} needs at least one BOT.")
+                taking = name if (name := word.partition("=")[0]) in greedy else ""
+            elif taking and words[-1] != taking:
+                words.append(taking)
             words.append(word)
         return super().parse_args(ctx, words)
-
-
-def flags(*names: str) -> Callable[[F], F]:
-    def decorate(function: F) -> F:
-        for name in reversed(names):
-            metavar, help = FLAGS[name]
-            kind: dict[str, Any] = {"metavar": metavar} if metavar else {"is_flag": True}
-            function = click.option(f"--{name}", help=help, multiple=name == "set", **kind)(
-                function
-            )
-        return function
-
-    return decorate
 
 
 def given(values: dict[str, Any]) -> dict[str, Any]:
@@ -88,6 +75,7 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def command_line() -> str:
+    """The command that is running, as it could be typed again."""
     from battleboardz.reports.terminal import command
 
     return command("bbz", *sys.argv[1:])

@@ -1,3 +1,5 @@
+"""The command `bbz play`."""
+
 from pathlib import Path
 from typing import Any
 
@@ -6,9 +8,10 @@ import click
 from battleboardz.cli import options, showing
 
 
-@click.command("play", epilog=options.BOT_HELP)
+@click.command(
+    "play", cls=options.Command, settings="model.settings:PlaySettings", epilog=options.BOT_HELP
+)
 @click.argument("bots", nargs=-1, required=True, metavar="BOT...")
-@options.flags("game", "set", "players", "seed", "move-time", "strict")
 @showing.boards
 @showing.html
 def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any) -> None:
@@ -23,12 +26,12 @@ def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any
     from battleboardz.api.play import seated
     from battleboardz.api.record import Record
     from battleboardz.arena.loading.games import find_game
-    from battleboardz.arena.run.settings import Settings
     from battleboardz.arena.workers.local_game import play_locally
     from battleboardz.cli.human import Human
+    from battleboardz.model.settings import PlaySettings
     from battleboardz.rulers.catalogue import builtin_rulers
 
-    settings = Settings().update(options.given(flags))
+    settings = PlaySettings().update(options.given(flags))
     game = find_game(settings.game, settings.game_options())
     filler = "Greedy" if "Greedy" in builtin_rulers(type(game)) else "Random"
     seats = [Human if bot.lower() == "human" else bot for bot in bots]

@@ -3,14 +3,12 @@ from pathlib import Path
 
 import click
 
-from battleboardz.cli import options
-
 
 @click.command("rate")
 @click.argument("file", metavar="FILE.csv")
 @click.option("--prior", metavar="GAMES", default="1", help="Drawn games added for each bot.  [1]")
 @click.option("--no-seat-term", is_flag=True, help="Take the seats to be equally good.")
-@options.flags("anchor")
+@click.option("--anchor", metavar="BOT=ELO", help="Fix one bot's rating.  [the mean is 1500]")
 @click.option("--out", metavar="DIR", help="Write standings.csv and matchups.csv there.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
@@ -23,7 +21,8 @@ def command(
     bot_1, bot_2, bot_1_wins, bot_2_wins and, if there were any, draws.
     """
     from battleboardz.api.rate import rate_file, write_ratings
-    from battleboardz.arena.run.settings import as_anchor, as_prior
+    from battleboardz.model.flags import as_anchor
+    from battleboardz.model.settings import as_prior
     from battleboardz.reports import terminal
 
     fixed = None if anchor is None else as_anchor("anchor", anchor)

@@ -1,3 +1,5 @@
+"""The command `bbz replay`."""
+
 from pathlib import Path
 
 import click
@@ -26,14 +28,14 @@ def command(folder: str, game_id: str, boards: bool, html: Path | None, debug: b
         if html or boards:
             raise click.UsageError("--debug cannot be used with --html or --boards.")
         watching.fix_hashing()
-    from battleboardz.api.result import find_game_in
+    from battleboardz.api.stored_run import find_game_in
 
-    result, played = find_game_in(folder, game_id)
+    stored, played = find_game_in(folder, game_id)
     if debug:
         from battleboardz.cli.debugging import debug_game
 
-        debug_game(result._replayer, played, result._record)
+        debug_game(stored.replayer, played, stored.record)
     elif html is not None:
-        watching.write_page(result._record(played), html)
+        watching.write_page(stored.record(played), html)
     else:
-        watching.show(result._record(played), boards)
+        watching.show(stored.record(played), boards)

@@ -8,8 +8,12 @@ from msgspec import Struct, structs
 from battleboardz.model.entrants import Entrant, Origin, relative
 from battleboardz.model.match_config import Limits, MatchConfig
 
+STORE = "run.sqlite"
+
 
 class ManifestBot(Struct):
+    """One entrant of a stored run."""
+
     name: str
     source: str
     params: dict[str, Any]
@@ -22,7 +26,10 @@ class ManifestBot(Struct):
 
 
 class Manifest(Struct):
-    """Paths are relative to the output folder, so that it can move with its project."""
+    """A stored run's settings and entrants.
+
+    Paths are relative to the output folder, so that it can move with its project.
+    """
 
     release: str
     command: str
@@ -38,13 +45,22 @@ class Manifest(Struct):
     complete: bool = False
     verdict: str = ""
     """What a comparison found, in a sentence."""
+    kind: str = ""
+    """The command that made the run: `tournament`, `compare` or `tune`."""
+
+    def __post_init__(self) -> None:
+        """Fill in what the first release did not store, from what it did."""
+        if not self.kind:
+            kind = "".join(self.command.split()[1:2])
+            self.kind = kind if kind in ("compare", "tune") else "tournament"
 
     def config(self, folder: Path) -> MatchConfig:
         game = located(self.game, folder)
         return MatchConfig(game, self.game_id, self.options, self.limits, self.strict, self.isolate)
 
 
-def entry(entrant: Entrant, withdrawn: bool, folder: Path) -> ManifestBot:
+def manifest_bot(entrant: Entrant, withdrawn: bool, folder: Path) -> ManifestBot:
+    """What the manifest of a run in that folder says of an entrant."""
     status = "load_error" if entrant.error else "withdrawn" if withdrawn else "ok"
     origin = portable(entrant.origin, folder) if entrant.reloadable else None
     return ManifestBot(
@@ -62,6 +78,3 @@ def located(origin: Origin, folder: Path) -> Origin:
     """The inverse of `portable`. A pickle or a source that the store may hold is never used."""
     moved = origin.with_paths(lambda path: str((folder / path).resolve()))
     return structs.replace(moved, payload=b"", sources={})
-
-
-STORE = "run.sqlite"

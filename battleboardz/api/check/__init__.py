@@ -1,1 +1,56 @@
-"""`bbz check`: trial games of one bot in supervised workers, and what they show to be wrong."""
+"""Checking one bot for the faults that any bot can have."""
+
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from battleboardz.api.check import faults, repeatability
+from battleboardz.api.check.findings import Checked, ReproCommands, some
+from battleboardz.api.check.games import CheckGame, CheckSeries
+from battleboardz.api.check.profile import profile
+from battleboardz.api.check.subject import subject_of
+from battleboardz.arena.run.progress import Progress
+from battleboardz.core.game import Game
+from battleboardz.games import DEFAULT
+from battleboardz.model.settings import CHECK_GAMES, CheckSettings
+
+
+def run_check(bot: Any, flags: Mapping[str, Any]) -> Checked:
+    """Play the check's games, and gather the findings. `flags` are as the user gave them."""
+    settings = CheckSettings().update({"bots": [bot], **flags})
+    subject = subject_of(settings)
+    guessed = {} if subject.game_given == DEFAULT else {"game": subject.game_given}
+    commands = ReproCommands(subject, guessed | dict(flags))
+    progress = Progress(settings.quiet or not sys.stderr.isatty())
+    series, only = (
+        CheckSeries(subject, settings.seed, settings.games is None, progress),
+        settings.only,
+    )
+    with series.worker() as worker:
+        numbers = range(only or 1, 1 + (only or settings.games or CHECK_GAMES))
+        games = list(worker.play_all(numbers, "playing"))
+
+    name = subject.entrants[0].name
+    met = dict.fromkeys(subject.entrants[max(game.seats)].name for game in games)
+    which = f"game {only}" if only else some(len(games), "game")
+    heading = f"{name} in {subject.game.title}: {which} against {' and '.join(met)}"
+    if only:
+        heading += f"\n\n{_position(games[0], subject.game)}"
+    findings = [
+        *faults.forfeits(games, series, commands),
+        faults.skips(games, series, commands),
+        *faults.speed(games, commands),
+        *filter(None, [repeatability.finding(games, series, commands)]),
+    ]
+    return Checked(findings, name, heading, profile(games, series) if settings.profile else "")
+
+
+def _position(played: CheckGame, game: Game) -> str:
+    """What the bot saw when it forfeited, or else in its slowest turn."""
+    if played.fault is not None:
+        state, when = played.state_after(played.fault.played, game), "when it forfeited"
+    else:
+        turn, when = played.notes.slowest_turn, "in its slowest turn"
+        states = played.states(game)
+        state = next(s for s in states if s.over or (s.turn >= turn and s.to_move == played.seat))
+    return f"What it saw {when}, from seat {played.seat}:\n\n{state.view(played.seat)}"

@@ -1,43 +1,92 @@
 """What a check finds, and the commands that show a finding again."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+import textwrap
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
+from battleboardz.api.check.games import CheckGame
 from battleboardz.api.check.subject import Subject
-from battleboardz.api.check.trials import CheckGame
 from battleboardz.reports.terminal import command
+
+PLAY_FLAGS = ("game", "set", "players", "move_time")
+"""The flags of a check that shape its games, and that `bbz play` takes too."""
+CHECK_FLAGS = (*PLAY_FLAGS, "against", "seed", "setup_time", "memory")
 
 
 class Finding(NamedTuple):
+    """One thing that a check has found to be sound, worth knowing, or wrong."""
+
     level: Literal["ok", "note", "FAIL"]
     headline: str
     details: str = ""
     again: str = ""
-    """The command that shows it."""
+    """The command that shows it again."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The outcome of a check. `print` shows it as `bbz check` does."""
+
+    findings: list[Finding]
+    _name: str = field(repr=False)
+    _heading: str = field(repr=False)
+    _profile: str = field(repr=False)
+
+    @property
+    def passed(self) -> bool:
+        """Whether no finding is a FAIL."""
+        return all(finding.level != "FAIL" for finding in self.findings)
+
+    def __str__(self) -> str:
+        return in_words(self, str)
+
+
+def in_words(checked: Checked, style: Callable[[str], str]) -> str:
+    """The check as text. `style` may colour each finding's level."""
+    lines = []
+    for level, headline, details, again in checked.findings:
+        lines.append(f"{style(level)}{'':{6 - len(level)}}{headline}.")
+        below = filter(None, [details, again and f"See it again: {again}"])
+        lines += [textwrap.indent(text, " " * 6) for text in below]
+    failed = sum(finding.level == "FAIL" for finding in checked.findings)
+    ending = f"has {some(failed, 'problem')}" if failed else "passes"
+    parts = [checked._heading, "\n".join(lines), checked._profile, f"{checked._name} {ending}."]
+    return "\n\n".join(filter(None, parts))
 
 
 class ReproCommands(NamedTuple):
+    """Writes the commands that show a finding again. `flags` are as the user gave them."""
+
     subject: Subject
-    game_flags: Sequence[str]
-    """Those that `bbz play` takes too."""
-    check_flags: Sequence[str]
+    flags: Mapping[str, Any]
 
-    def check(self, *flags: object) -> str:
-        bot = self.subject.texts[0]
-        return command("bbz", "check", bot, *self.game_flags, *self.check_flags, *flags)
+    def check(self, **more: Any) -> str:
+        """The same check, with more flags."""
+        return self._written("check", [self.subject.bots[0]], CHECK_FLAGS, more)
 
-    def only(self, trial: CheckGame, *flags: str) -> str:
-        return self.check("--only", trial.number, *flags)
+    def play(self, played: CheckGame, **more: Any) -> str:
+        """One of the check's games, in the user's own process."""
+        bots = [self.subject.bots[index] for index in played.seats]
+        return self._written("play", bots, PLAY_FLAGS, {"seed": played.seed, **more})
 
-    def play(self, trial: CheckGame, *flags: str) -> str:
-        bots = [self.subject.texts[index] for index in trial.seats]
-        return command("bbz", "play", *bots, *self.game_flags, "--seed", trial.seed, *flags)
+    def _written(
+        self, name: str, bots: list[Any], kept: tuple[str, ...], more: dict[str, Any]
+    ) -> str:
+        flags = {key: self.flags[key] for key in kept if key in self.flags} | more
+        words = []
+        for key, given in flags.items():
+            for value in given if isinstance(given, tuple) else [given]:
+                words += [f"--{key.replace('_', '-')}", *([] if value is True else [value])]
+        return command("bbz", name, *(bot.bot for bot in bots), *words)
 
 
 def some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """A count with its noun, in the plural where it must be."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def duration(seconds: float) -> str:
+    """A time to three digits, in a unit that suits it."""
     unit, scale = ("s", 1) if seconds >= 0.1 else ("ms", 1e3) if seconds >= 1e-4 else ("µs", 1e6)
     return f"{float(f'{seconds * scale:.3g}'):g} {unit}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from battleboardz.api.check.findings import duration, some
-from battleboardz.api.check.trials import CheckGame, CheckSeries
+from battleboardz.api.check.games import CheckGame, CheckSeries
 from battleboardz.arena.loading.import_scope import is_users_code
 from battleboardz.arena.loading.importer import shown
 from battleboardz.arena.workers.probe import Function
@@ -20,24 +20,26 @@ NATIVE = re.compile(r"<method '(\w+)' of '(?:[\w.]+\.)?(\w+)' objects>|<built-in
 
 @dataclass
 class Cost:
+    """The calls to one function, and their seconds: in the function itself, and in all."""
+
     calls: int = 0
     own: float = 0.0
     total: float = 0.0
 
 
-def profile(games: Sequence[CheckGame], trials: CheckSeries) -> str:
-    """The games are played again, the slowest first, since a profiler slows a bot."""
-    numbers = [trial.number for trial in sorted(games, key=lambda one: -one.notes.slowest_ns)]
-    with trials.worker(profile=True) as worker:
-        profiled = list(worker.series(numbers, "profiling"))
+def profile(games: Sequence[CheckGame], series: CheckSeries) -> str:
+    """A table of the bot's functions. The games are played again, since a profiler slows it."""
+    numbers = [played.number for played in sorted(games, key=lambda one: -one.notes.slowest_ns)]
+    with series.worker(profile=True) as worker:
+        profiled = list(worker.play_all(numbers, "profiling"))
     costs: dict[Function, Cost] = {}
-    calls = [call for trial in profiled for call in trial.notes.calls]
+    calls = [call for played in profiled for call in played.notes.calls]
     for call in calls:
         if _is_bots(call.callee[0]) or _is_bots(call.caller[0]):
             cost = costs.setdefault(call.callee, Cost())
             cost.calls += call.count
             cost.own += call.own
-            cost.total += call.total * (call.caller != call.callee)  # recursion counts once
+            cost.total += 0 if call.caller == call.callee else call.total  # recursion counts once
     whole = sum(call.own for call in calls)
     if not costs or not whole:
         return "No profile: no Python code of the bot's ran in the worker's own process."

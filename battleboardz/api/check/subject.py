@@ -2,22 +2,23 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from battleboardz.arena.loading.games import find_game
 from battleboardz.arena.loading.importer import ImportResult, shown
 from battleboardz.arena.loading.roster import Roster
-from battleboardz.arena.run.run import Run
-from battleboardz.arena.run.settings import Settings
+from battleboardz.arena.run.setup import Setup
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
-from battleboardz.games import game_ids
+from battleboardz.games import DEFAULT, game_ids
+from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import MatchConfig
+from battleboardz.model.settings import CheckSettings
 from battleboardz.rulers.catalogue import builtin_rulers
 
 USUAL_OPPONENTS = ("Greedy", "Random")
@@ -25,47 +26,53 @@ GAME_CLASS = re.compile(r"^class (\w+)\((?:\w+\.)?Game\):(.*?)(?=^\S|\Z)", re.MU
 
 
 class Subject(NamedTuple):
+    """What a check is about."""
+
     game: Game
+    game_given: Any
+    """The game as the user named it, or would have to."""
     config: MatchConfig
     entrants: list[Entrant]
     """The bot, then its opponents."""
-    texts: list[str]
-    """The BOT that names each."""
+    bots: list[Bot]
+    """The same, as the user named them."""
 
 
-class Importer:
-    """Imports each file once, in another process, whatever game it is asked for."""
+class CachingImporter:
+    """Imports each file once, in a worker, whatever game it is asked for."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.imports: dict[str, ImportResult] = {}
-        config = Run(replace(settings, set={}, players=None), "").config
+    def __init__(self, settings: CheckSettings) -> None:
+        self.imports: dict[tuple[str, bytes], ImportResult] = {}
+        config = Setup(
+            replace(settings, game=settings.game or DEFAULT, set={}, players=None)
+        ).config
         self._worker = Supervisor(config, [], lambda line: None)
 
-    def find(self, bot: str, game: Game) -> Entrant:
+    def find(self, bot: Bot, game: Game) -> Entrant:
         return Roster(game, self._import_file, lambda warning: None).only(bot)
 
     def close(self) -> None:
         self._worker.close()
 
     def _import_file(self, origin: Origin) -> ImportResult:
-        if origin.where not in self.imports:
-            self.imports[origin.where] = self._worker.import_file(origin)
-        return self.imports[origin.where]
+        key = origin.where, origin.payload
+        if key not in self.imports:
+            self.imports[key] = self._worker.import_file(origin)
+        return self.imports[key]
 
 
-def subject_of(bot: str, against: Sequence[str], settings: Settings, guess_game: bool) -> Subject:
-    """With `guess_game`, the game that the bot plays is put in `settings`."""
-    with contextlib.closing(Importer(settings)) as importer:
-        if guess_game:
-            settings.game = _game_of(bot, importer)
-        run = Run(settings, "")
-        builtin = builtin_rulers(type(run.game))
-        texts = [bot, *(against or [name for name in USUAL_OPPONENTS if name in builtin])]
-        entrants = [importer.find(text, run.game) for text in texts]
-    return Subject(run.game, run.config, entrants, texts)
+def subject_of(settings: CheckSettings) -> Subject:
+    """Find the bot and its opponents. With no game given, it is the one that the bot plays."""
+    with contextlib.closing(CachingImporter(settings)) as importer:
+        game_given = settings.game or _game_of(settings.bots[0], importer)
+        setup = Setup(replace(settings, game=game_given))
+        usual = [Bot(name) for name in USUAL_OPPONENTS if name in builtin_rulers(type(setup.game))]
+        bots = [*settings.bots, *(settings.against or usual)]
+        entrants = [importer.find(bot, setup.game) for bot in bots]
+    return Subject(setup.game, game_given, setup.config, entrants, bots)
 
 
-def _game_of(bot: str, importer: Importer) -> str:
+def _game_of(bot: Bot, importer: CachingImporter) -> str:
     """The first game for which the BOT names a ruler."""
     errors: dict[str, InputError] = {}
     for name in _games_to_try(importer):
@@ -81,21 +88,20 @@ def _game_of(bot: str, importer: Importer) -> str:
     )
 
 
-def _games_to_try(importer: Importer) -> Iterator[str]:
+def _games_to_try(importer: CachingImporter) -> Iterator[str]:
     """The built-in ones, then any file at hand that defines a game that the bot declares."""
     yield from game_ids()
-    folders = dict.fromkeys([Path.cwd(), *(Path(file).parent for file in importer.imports)])
+    folders = dict.fromkeys([Path.cwd(), *(Path(file).parent for file, _ in importer.imports)])
     for id in _declared(importer):
         for path in (path for folder in folders for path in sorted(folder.glob("*.py"))):
             text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
             games = GAME_CLASS.findall(text)
             for name, body in games:
                 if name.lower() == id or re.search(rf"""\sid = ["']{re.escape(id)}["']""", body):
-                    yield shown(path) + f"::{name}" * (len(games) > 1)
+                    yield f"{shown(path)}::{name}" if len(games) > 1 else shown(path)
 
 
-def _declared(importer: Importer) -> list[str]:
-    rulers = [
-        ruler_info for imported in importer.imports.values() for ruler_info in imported.rulers
-    ]
-    return list(dict.fromkeys(ruler_info.game.lower() for ruler_info in rulers if ruler_info.game))
+def _declared(importer: CachingImporter) -> list[str]:
+    """The games that the imported rulers say they play."""
+    rulers = [ruler for imported in importer.imports.values() for ruler in imported.rulers]
+    return list(dict.fromkeys(ruler.game.lower() for ruler in rulers if ruler.game))

@@ -6,15 +6,16 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from battleboardz.arena.loading.bot_notation import BotSpec, value
+from battleboardz.arena.loading.bot_notation import BotSpec
 from battleboardz.core.errors import InputError, shorten
+from battleboardz.model.toml_values import value
 
 FORMS = "Write NAME=0.0..2.0, NAME=1..4, NAME=0.01..10.0:log or NAME=rush,turtle."
 RANGE = re.compile(r"([-+]?[\d.][\w.+-]*?)\s*\.\.\s*([-+]?\d[\w.+-]*)\s*(:\s*log)?")
 
 
 class Range(NamedTuple):
-    """Of whole numbers if both ends are written as such."""
+    """A parameter's range of numbers, which are whole if both ends are written as such."""
 
     low: float
     high: float
@@ -25,7 +26,7 @@ class Range(NamedTuple):
         return isinstance(self.low, int) and isinstance(self.high, int)
 
     def rounded(self, number: float) -> float:
-        """To about a thousandth of the range, so that what is played is short enough to paste."""
+        """The number to about a thousandth of the range, so that it is short enough to paste."""
         if self.whole:
             return number
         span = min(self.high - self.low, number if self.log else math.inf)
@@ -114,7 +115,7 @@ def bot_text(spec: BotSpec, params: dict[str, Any]) -> str:
 
 
 def value_text(one: Any, bare: bool = False) -> str:
-    """As TOML. A `bare` word needs no quotes, unless it would be read as something else."""
+    """The value as TOML. A `bare` word has no quotes, unless it could be misread."""
     if isinstance(one, list):
         return f"[{','.join(map(value_text, one))}]"
     if isinstance(one, dict):

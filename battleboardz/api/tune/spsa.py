@@ -7,13 +7,15 @@ from typing import Any
 from battleboardz.api.tune.space import Range, Space
 from battleboardz.api.tune.trials import TRIAL_SEEDS, Trial, Trials
 from battleboardz.arena.run.schedules import mirrored
-from battleboardz.arena.run.settings import TuneSettings
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
+from battleboardz.model.settings import TuneSettings
 from battleboardz.stats.spsa import Point, Spsa
 
 
 class SpsaSearch:
+    """A search by simultaneous perturbation, which starts from the untuned bot's values."""
+
     def __init__(self, space: Space, settings: TuneSettings, untuned: Mapping[str, Any]) -> None:
         self._ranges: dict[str, Range] = {}
         start = []
@@ -26,8 +28,8 @@ class SpsaSearch:
             now = untuned.get(name)
             start.append(values.share(now) if isinstance(now, int | float) else 0.5)
         grains = [one.grain for one in self._ranges.values()]
-        self._climb = Spsa(start, grains, stream_key(settings.seed, "tune"))
-        self._steps = -(-(settings.trials or 500) // 2)
+        self._spsa = Spsa(start, grains, stream_key(settings.seed, "tune"))
+        self._steps = -(-settings.most_trials() // 2)
         self._seed = settings.seed
         self._duel = not settings.against
 
@@ -36,20 +38,20 @@ class SpsaSearch:
 
     def run(self, trials: Trials, seeds: int) -> Trial:
         for step in range(self._steps):
-            trials.run.progress.status(f"trial {2 * step + 1} of {2 * self._steps}")
-            pair = [trials.enter(self._params(point)) for point in self._climb.ask()]
+            trials.progress.status(f"trial {2 * step + 1} of {2 * self._steps}")
+            pair = [trials.enter(self._params(point)) for point in self._spsa.ask()]
             first = TRIAL_SEEDS + step * seeds
             self._play(trials, pair, range(first, first + seeds))
             for trial in pair:
                 trial.state = "failed" if trials.has_failed(trial) else "complete"
                 trials.finish(trial)
             one, other = (_merit(trial) for trial in pair)
-            self._climb.tell(one - other)
-        return trials.enter(self._params(self._climb.best()))
+            self._spsa.tell(one - other)
+        return trials.enter(self._params(self._spsa.best()))
 
     def _play(self, trials: Trials, pair: list[Trial], numbers: range) -> None:
         if self._duel:
-            sides = pair[0].bot, pair[1].bot, trials.run.game.players, self._seed
+            sides = pair[0].bot, pair[1].bot, trials.run.setup.game.players, self._seed
             scheduled = (one for number in numbers for one in mirrored(*sides, number))
             for games in trials.play(scheduled, trials.seed_games):
                 for trial in pair:
@@ -64,5 +66,5 @@ class SpsaSearch:
 
 
 def _merit(trial: Trial) -> float:
-    """With no scores, its opponent was withdrawn before their first seed was over."""
+    """A trial's share of the points. One whose opponent was withdrawn at once has them all."""
     return 0.0 if trial.state == "failed" else fmean(trial.scores or [1.0])

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from battleboardz.api.tune.space import Range, Space, params_text, size_of
 from battleboardz.api.tune.trials import PLAY_OFF_SEEDS, TRIAL_SEEDS, Trial, Trials
-from battleboardz.arena.run.settings import TuneSettings
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
+from battleboardz.model.settings import TuneSettings
 from battleboardz.stats.early_stopping import EarlyStopping
 
 if TYPE_CHECKING:
@@ -26,21 +26,23 @@ PLAY_OFF_LENGTH = 2
 
 
 class TpeSearch:
+    """A search by a tree-structured Parzen estimator, which judges each trial on its own games."""
+
     def __init__(self, space: Space, settings: TuneSettings) -> None:
         self._proposals = Proposals(space, settings.seed)
-        self._most = int(min(settings.trials or 50, size_of(space)))
+        self._most = int(min(settings.most_trials(), size_of(space)))
 
     def seeds_in_all(self, seeds: int) -> int:
         return seeds * (self._most + FINALISTS * PLAY_OFF_LENGTH)
 
     def run(self, trials: Trials, seeds: int) -> Trial:
         best: Trial | None = None
-        progress = trials.run.progress
+        progress = trials.progress
         while len(trials.done) < self._most and (params := self._proposals.ask()):
             trial = trials.enter(params)
             progress.status(f"trial {trial.number} of {self._most}")
             stop = EarlyStopping(best.scores if best else [])
-            trial.state = _race(trials, trial, trial.scores, stop, TRIAL_SEEDS, seeds)
+            trial.state = _play_until_behind(trials, trial, trial.scores, stop, TRIAL_SEEDS, seeds)
             self._proposals.tell(0.0 if trial.state == "failed" else stop.estimate())
             if trial.state == "complete" and (not best or sum(trial.scores) > sum(best.scores)):
                 best = trial
@@ -52,7 +54,7 @@ class TpeSearch:
         return _play_off(trials, PLAY_OFF_LENGTH * seeds)
 
 
-def _race(
+def _play_until_behind(
     trials: Trials, trial: Trial, scores: list[float], stop: EarlyStopping, first: int, seeds: int
 ) -> str:
     """Add to `scores` until the seeds are played or it falls behind, and give the state."""
@@ -63,7 +65,7 @@ def _race(
         if len(scores) < seeds and stop.is_behind():
             state = "dropped"
             break
-    trials.run.progress.advance((seeds - len(scores)) * trials.seed_games)
+    trials.progress.advance((seeds - len(scores)) * trials.seed_games)
     return "failed" if trials.has_failed(trial) else state
 
 
@@ -74,19 +76,21 @@ def _play_off(trials: Trials, seeds: int) -> Trial:
         raise trials.failure("The bot failed in every trial")
     finalists = sorted(sound, key=lambda trial: -sum(trial.scores))[:FINALISTS]
     best = finalists[0]
-    trials.run.progress.status("the play-off")
+    trials.progress.status("the play-off")
     for trial in finalists if len(finalists) > 1 else ():
         stop = EarlyStopping([] if trial is best else best.play_off)
-        state = _race(trials, trial, trial.play_off, stop, PLAY_OFF_SEEDS, seeds)
+        state = _play_until_behind(trials, trial, trial.play_off, stop, PLAY_OFF_SEEDS, seeds)
         ahead = sum(trial.scores + trial.play_off) > sum(best.scores + best.play_off)
         if state == "complete" and ahead:
             best = trial
     absent = FINALISTS - sum(bool(trial.play_off) for trial in finalists)
-    trials.run.progress.advance(absent * seeds * trials.seed_games)
+    trials.progress.advance(absent * seeds * trials.seed_games)
     return best
 
 
 class Proposals:
+    """Optuna's study, made to propose no set of parameters twice."""
+
     _trial: "Proposal"
 
     def __init__(self, space: Space, seed: int) -> None:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -15,6 +14,7 @@ from battleboardz.api.tune.space import bot_text, value_text
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.bot_notation import BotSpec
 from battleboardz.arena.loading.roster import with_params
+from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.run import Run
 from battleboardz.arena.run.runner import Runner
 from battleboardz.arena.run.schedules import FixedOpponents, ScheduledGame
@@ -29,6 +29,8 @@ WRITE_EVERY = 1.0  # seconds
 
 @dataclass
 class Trial:
+    """The bot with one set of parameters, and how it has done."""
+
     number: int
     bot: int
     """Its index among the entrants."""
@@ -50,17 +52,22 @@ class Trial:
 
 @dataclass
 class Trials:
+    """The trials of one search: it enters them in the run, plays them and writes trials.csv."""
+
     run: Run
     runner: Runner
-    folder: Path
     spec: BotSpec
     bot: Entrant
-    fixed_opponents: FixedOpponents
+    opponents: FixedOpponents
     seed_games: int
     """A trial's games on one seed."""
     done: list[Trial] = field(default_factory=list)
     _entered: int = 0
     _written: float = 0.0
+
+    @property
+    def progress(self) -> Progress:
+        return self.run.setup.progress
 
     def enter(self, params: dict[str, Any]) -> Trial:
         self._entered += 1
@@ -77,31 +84,40 @@ class Trials:
         return trial.bot in self.runner.withdrawn
 
     def failure(self, what: str) -> RunError:
-        return RunError(f"{what}. See {self.folder / 'run.log'}.")
+        folder = self.run.folder
+        return RunError(f"{what}. See {folder / 'run.log'}." if folder else f"{what}.")
+
+    def how_to_go_on(self) -> str:
+        """What to tell someone who has interrupted the search."""
+        if self.run.folder is None:
+            return "Interrupted. With out=DIR, a search goes on from where it stopped."
+        return (
+            f"Interrupted after {len(self.done)} trials, which are in "
+            f"{self.run.folder / 'trials.csv'}. "
+            "Run the same command again, without --fresh, to go on."
+        )
 
     def against_opponents(self, bot: int, numbers: range) -> Iterator[list[GameResult]]:
-        scheduled = (
-            one for number in numbers for one in self.fixed_opponents.scheduled(bot, number)
-        )
-        return self.play(scheduled, self.fixed_opponents.games)
+        scheduled = (one for number in numbers for one in self.opponents.scheduled(bot, number))
+        return self.play(scheduled, self.opponents.games)
 
     def play(self, scheduled: Iterable[ScheduledGame], size: int) -> Iterator[list[GameResult]]:
         """The games of each seed, until a bot is withdrawn."""
         yield from paired_games.by_seed(self.runner, scheduled, size)
-        for index in self.runner.withdrawn.intersection(chain(*self.fixed_opponents.tables)):
+        for index in self.runner.withdrawn.intersection(chain(*self.opponents.tables)):
             name = self.run.entrants[index].name
             raise self.failure(f"The opponent {name} failed in every game")
 
     def write(self) -> None:
-        if not self.done:
+        if not self.done or self.run.folder is None:
             return
         columns = ["trial", "state", "games", "points_rate", "forfeits"]
         columns += ["play_off_games", "play_off_points_rate"]
         columns += [*(f"param_{name}" for name in self.done[0].params), "bot"]
         try:
-            write_csv(self.folder / "trials.csv", columns, map(self._row, self.done))
+            write_csv(self.run.folder / "trials.csv", columns, map(self._row, self.done))
         except OSError as error:  # on Windows, a spreadsheet that shows the file locks it
-            self.run.progress.warn(
+            self.progress.warn(
                 f"Cannot write {error.filename}: {error.strerror}. The search goes on, and a "
                 "second run will write the file from the stored games."
             )

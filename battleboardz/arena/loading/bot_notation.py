@@ -2,28 +2,17 @@
 
 import os
 import re
-import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from battleboardz.core.errors import InputError, shorten, unknown
-from battleboardz.core.files import tidy_keys
+from battleboardz.core.errors import InputError
 from battleboardz.core.ruler import Ruler
+from battleboardz.model.bot import as_bot
+from battleboardz.model.toml_values import pairs
 
 PARAMS = re.compile(r"(?<!:):(?=\s*[A-Za-z_]\w*\s*=)")
 PAIR_START = re.compile(r",(?=\s*[A-Za-z_]\w*\s*=)")
-
-
-@dataclass(frozen=True)
-class Bot:
-    """A bot with its parameters and, if it has one of its own, its name."""
-
-    bot: str | os.PathLike[str] | type[Ruler]
-    name: str | None = None
-    params: dict[str, Any] = field(default_factory=dict)
-    _base: Path = field(default=Path(), repr=False)
-    """Where a relative path is looked for before the working directory."""
 
 
 @dataclass(frozen=True)
@@ -40,29 +29,6 @@ class BotSpec:
     word: str = ""
     member: str = ""
     revision: str = ""
-
-
-def as_bot(given: Any) -> Bot:
-    if isinstance(given, Bot):
-        return given
-    if isinstance(given, dict):
-        table = tidy_keys(given, "A bot's table")
-        for key in table.keys() - {"bot", "name", "params"}:
-            raise unknown("key in a bot's table", key, ["bot", "name", "params"])
-        if "bot" not in table or not isinstance(table.get("params", {}), dict):
-            raise InputError(f"A bot's table needs `bot`, and `params` as a table: {given}.")
-        return replace(as_bot(table["bot"]), name=table.get("name"), params=table.get("params", {}))
-    if isinstance(given, Ruler):
-        name = type(given).__name__
-        raise InputError(
-            f"Pass the class {name}, not an instance: every game gets a new one. "
-            f"For parameters, write bbz.bot({name}, key=value)."
-        )
-    if isinstance(given, str | os.PathLike) or (
-        isinstance(given, type) and issubclass(given, Ruler)
-    ):
-        return Bot(given)
-    raise InputError(f"A bot is a Ruler class, a name or a path, not {shorten(repr(given), 80)}.")
 
 
 def parse(given: Any) -> BotSpec:
@@ -126,38 +92,6 @@ def _with_tail(head: str, tail: str, base: Path) -> BotSpec:
         member=found[1] or found[3] or "",
         revision=found[2] or "",
     )
-
-
-def pairs(parts: list[str]) -> dict[str, Any]:
-    """From `key=value` texts. A part that ends inside quotes or brackets is joined to the next."""
-    found: dict[str, Any] = {}
-    while parts:
-        key, _, text = parts[0].partition("=")
-        taken = 1
-        if text.strip().startswith(("'", '"', "[", "{")):
-            joined = (",".join([text, *parts[1:n]]) for n in range(1, len(parts) + 1))
-            whole = [(n, one) for n, one in enumerate(joined, 1) if value(one) != one.strip()]
-            if not whole:
-                raise InputError(f"The value of {key.strip()} is not valid TOML: {shorten(text)}")
-            taken, text = whole[0]
-        if key.strip() in found:
-            raise InputError(f"{key.strip()} is given twice.")
-        found[key.strip()] = value(text)
-        parts = parts[taken:]
-    return found
-
-
-def value(text: str) -> Any:
-    """A TOML value; a bare word is a string. `True` and `.5` are read as they were meant."""
-    text = text.strip()
-    mended = (
-        text.lower() if text in ("True", "False") else re.sub(r"^(-?)\.(?=\d)", r"\g<1>0.", text)
-    )
-    try:
-        parsed = tomllib.loads(f"value = {mended}")["value"]
-    except (ValueError, RecursionError):
-        return text
-    return parsed if isinstance(parsed, bool | int | float | str | list | dict) else text
 
 
 def _exists(base: Path, text: str) -> bool:

@@ -1,160 +1,166 @@
-"""An arena: the game, bots, store and workers of one run, opened and closed together."""
+"""A run: one command's bots, store and workers, which are opened and closed together."""
 
 import contextlib
 import logging
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from battleboardz.arena.errors import Interrupted
-from battleboardz.arena.loading.games import find_game, origin_of
-from battleboardz.arena.loading.roster import Roster
 from battleboardz.arena.processes.channel import LogLine
-from battleboardz.arena.run.progress import Progress
-from battleboardz.arena.run.run_log import RunLog
+from battleboardz.arena.processes.machine import usable_cores
 from battleboardz.arena.run.runner import Runner
-from battleboardz.arena.run.settings import Settings
+from battleboardz.arena.run.setup import Setup
 from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Fingerprints
 from battleboardz.arena.storage.output_folder import claimed
 from battleboardz.arena.storage.release import release
 from battleboardz.arena.storage.store import STORE_ERRORS, Store, explained
-from battleboardz.arena.workers.pool import Pool, usable_cores
+from battleboardz.arena.workers.pool import Pool
 from battleboardz.arena.workers.supervisor import Supervisor
+from battleboardz.core.errors import InputError, shorten
 from battleboardz.model.entrants import Entrant
-from battleboardz.model.manifest import STORE, Manifest, entry, portable
-from battleboardz.model.match_config import Limits, MatchConfig
+from battleboardz.model.manifest import STORE, Manifest, manifest_bot, portable
+from battleboardz.model.settings import RunSettings
 
 if TYPE_CHECKING:
     from battleboardz.arena.cluster.client import Cluster
 
 
+@dataclass(frozen=True)
 class Run:
-    """First `find` the bots and put them in `entrants`; then, while `open`, use `running`.
+    """A run that is open and has its place in the store. `open_run` makes one."""
 
-    More entrants may be appended between two calls of `Runner.play`.
-    """
-
+    settings: RunSettings
+    setup: Setup
+    entrants: list[Entrant]
+    """A search appends to these between two calls of `Runner.play`."""
+    folder: Path | None
     store: Store
     id: int
-
-    def __init__(self, settings: Settings, command: str) -> None:
-        self.settings = settings
-        self.progress = Progress(settings.quiet)
-        self.game = game = find_game(settings.game, settings.game_options())
-        self.folder = None if settings.out is None else Path(settings.out).expanduser()
-        self.entrants: list[Entrant] = []
-        limits = Limits(settings.move_time, settings.setup_time, settings.memory)
-        self.config = MatchConfig(
-            origin_of(game), game.id, game.options, limits, settings.strict, settings.isolate
-        )
-        self.verdict = ""
-        self._command = command
-        self._log = RunLog(self.progress)
-        self._cluster: Cluster | None = None
-
-    def find(self, bots: Sequence[Any]) -> list[Entrant]:
-        with self.roster() as roster:
-            return roster.entrants(bots)
+    manifest: Manifest
+    cluster: "Cluster | None"
 
     @contextlib.contextmanager
-    def roster(self) -> Iterator[Roster]:
-        """Bots' files are imported in another process, where they can do no harm to this one."""
-        with contextlib.closing(Supervisor(self.config, [], self._log.write)) as importer:
-            yield Roster(self.game, importer.import_file, self.progress.warn, self.settings.name_by)
-
-    def names(self) -> dict[int, str]:
-        """The entrants that can play, by index."""
-        return {index: one.name for index, one in enumerate(self.entrants) if not one.error}
-
-    @contextlib.contextmanager
-    def open(self) -> Iterator[None]:
-        """Hold the output folder and its store. With no folder the store is a temporary one."""
-        path = self.folder and self.folder / STORE
-        with contextlib.ExitStack() as stack, explained(path):
-            if self.settings.cluster is not None:
-                from battleboardz.arena.cluster import connected
-
-                self._cluster = stack.enter_context(connected(self.settings.cluster))
-            if self.folder is not None:
-                stack.enter_context(claimed(self.folder))
-            self.store = Store(path, writing=True)
-            if self.folder is not None:
-                stack.callback(self.store.close)
-                self._log.open(self.folder / "run.log")
-                stack.callback(self._log.close)
-                self._log.write(LogLine(logging.INFO, "", "run", self._command))
-            try:
-                yield
-            except KeyboardInterrupt as error:
-                if self.folder is not None and not isinstance(error, Interrupted):
-                    self.progress.warn(
-                        f"The games played are stored, but the reports in {self.folder} are not "
-                        "up to date. Run the same command again, without --fresh, to go on."
-                    )
-                raise
-
-    @contextlib.contextmanager
-    def running(self, games: int | None) -> Iterator[Runner]:
-        """Start a run of about that many games. However it ends, its finished games are stored."""
-        settings, store = self.settings, self.store
-        self.id = store.add_run(self._manifest(set(), complete=False))
-        fingerprints = Fingerprints(store, self.config, self.game.rules_version, settings.fresh)
-        pool, complete, sound = Pool(), False, True
-        own_game = not self.config.game.is_builtin
+    def playing(self, games: int | None) -> Iterator[Runner]:
+        """Start the workers, for about that many games. However it ends, played games are kept."""
+        setup, pool, store_is_sound = self.setup, Pool(), True
         runner = Runner(
-            settings, self.entrants, store, self.id, fingerprints, pool, self.progress, own_game
+            settings=self.settings,
+            entrants=self.entrants,
+            store=self.store,
+            run=self.id,
+            fingerprints=Fingerprints(
+                self.store, setup.config, setup.game.rules_version, self.settings.fresh
+            ),
+            pool=pool,
+            progress=setup.progress,
+            own_game=not setup.config.game.is_builtin,
         )
         with _stopped_by_signals(runner):
             try:
-                with self._staffed(pool), contextlib.closing(pool):
-                    self.progress.begin(games)
+                with self._workers(pool), contextlib.closing(pool):
+                    setup.progress.begin(games)
                     yield runner
-                complete = True
+                self.manifest.complete = True
             except STORE_ERRORS:
-                sound = False  # SQLite may have undone some games, which the run must not list
+                store_is_sound = False  # SQLite may have undone games, which the run must not list
                 raise
             finally:
-                self.progress.end()
-                if sound:
-                    store.set_manifest(self.id, self._manifest(runner.withdrawn, complete))
-                    runner.save()
+                setup.progress.end()
+                if store_is_sound:
+                    self.save(runner)
         if self.folder is not None:
-            self.progress.note(_account(runner))
+            setup.progress.note(_reuse_summary(runner))
 
-    def _staffed(self, pool: Pool) -> contextlib.AbstractContextManager[None]:
-        most, crew = self.settings.workers, (self.config, self.entrants, self._log.write)
-        if self._cluster is not None:
-            return self._cluster.staffing(pool, most, self.progress.warn, *crew)
+    def save(self, runner: Runner) -> None:
+        """Store the manifest as it now stands, and commit the games so far."""
+        self.manifest.bots = [
+            manifest_bot(one, index in runner.withdrawn, self.folder or Path())
+            for index, one in enumerate(self.entrants)
+        ]
+        self.store.set_manifest(self.id, self.manifest)
+        runner.save()
+
+    def _workers(self, pool: Pool) -> contextlib.AbstractContextManager[None]:
+        setup, most = self.setup, self.settings.workers
+        supervision = (setup.config, self.entrants, setup.log.write)
+        if self.cluster is not None:
+            return self.cluster.staffing(pool, most, setup.progress.warn, *supervision)
         for _ in range(most or usable_cores()):
-            pool.add(Supervisor(*crew))
+            pool.add(Supervisor(*supervision))
         return contextlib.nullcontext()
 
-    def _manifest(self, withdrawn: set[int], complete: bool) -> Manifest:
-        config, folder = self.config, self.folder or Path()
-        return Manifest(
-            release(),
-            self._command,
-            self.game.title,
-            config.game_id,
-            portable(config.game, folder),
-            config.options,
-            config.limits,
-            config.strict,
-            config.isolate,
-            self.settings.anchor,
-            [entry(one, index in withdrawn, folder) for index, one in enumerate(self.entrants)],
-            complete,
-            self.verdict,
-        )
+
+@contextlib.contextmanager
+def open_run(
+    settings: RunSettings,
+    setup: Setup,
+    entrants: list[Entrant],
+    *,
+    command: str,
+    folder: Path | None,
+    anchor: tuple[str, float] | None = None,
+) -> Iterator[Run]:
+    """Lock the output folder and add a run to its store. With no folder the store is temporary."""
+    path, config, cluster = folder and folder / STORE, setup.config, None
+    manifest = Manifest(
+        release=release(),
+        command=command,
+        kind=settings.kind,
+        title=setup.game.title,
+        game_id=config.game_id,
+        game=portable(config.game, folder or Path()),
+        options=config.options,
+        limits=config.limits,
+        strict=config.strict,
+        isolate=config.isolate,
+        anchor=anchor,
+        bots=[manifest_bot(one, False, folder or Path()) for one in entrants],
+    )
+    with contextlib.ExitStack() as stack, explained(path):
+        if settings.cluster is not None:
+            from battleboardz.arena.cluster import connected
+
+            cluster = stack.enter_context(connected(settings.cluster))
+        if folder is not None:
+            stack.enter_context(claimed(folder))
+        store = Store(path, writing=True, warn=setup.progress.warn)
+        if folder is not None:
+            stack.callback(store.close)
+            _refuse_other_kind(store, folder, settings.kind)
+            setup.log.open(folder / "run.log")
+            stack.callback(setup.log.close)
+            setup.log.write(LogLine(logging.INFO, "", "run", command))
+        try:
+            run_id = store.add_run(manifest)
+            yield Run(settings, setup, entrants, folder, store, run_id, manifest, cluster)
+        except KeyboardInterrupt as error:
+            if folder is not None and not isinstance(error, Interrupted):
+                setup.progress.warn(
+                    f"The games played are stored, but the reports in {folder} are not "
+                    "up to date. Run the same command again, without --fresh, to go on."
+                )
+            raise
+
+
+def _refuse_other_kind(store: Store, folder: Path, kind: str) -> None:
+    """One command never replaces the reports of another."""
+    for latest in map(store.manifest, store.runs()[:1]):
+        if latest.kind != kind:
+            raise InputError(
+                f"{folder} holds the results of `{shorten(latest.command, 80)}`, which this would "
+                "replace. Give --out another folder."
+            )
 
 
 @contextlib.contextmanager
 def _stopped_by_signals(runner: Runner) -> Iterator[None]:
-    numbers = (signal.SIGINT, signal.SIGTERM)
-    if threading.current_thread() is not threading.main_thread():
-        numbers = ()  # type: ignore[assignment]
+    """Have Ctrl-C and SIGTERM ask the runner to stop, instead of raising wherever it is."""
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    numbers = [signal.SIGINT, signal.SIGTERM] if on_main_thread else []
     before = {n: signal.signal(n, lambda *_: setattr(runner, "stopping", True)) for n in numbers}
     try:
         yield
@@ -163,13 +169,14 @@ def _stopped_by_signals(runner: Runner) -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
 
 
-def _account(runner: Runner) -> str:
+def _reuse_summary(runner: Runner) -> str:
+    """The sentence that says how many games were reused, and why the others were played."""
     reasons = runner.reasons.copy()
     reused = reasons.pop("", 0)
     if not reused and reasons.keys() <= {NOT_PLAYED}:
         return f"Played {reasons.total():,} games."
-    account = f"Reused {reused:,} games and played {reasons.total():,}"
+    counts = f"Reused {reused:,} games and played {reasons.total():,}"
     if len(reasons) < 2:
-        return account + "".join(f", because {reason}" for reason in reasons) + "."
+        return counts + "".join(f", because {reason}" for reason in reasons) + "."
     why = "; ".join(f"{count:,} because {reason}" for reason, count in reasons.most_common(8))
-    return f"{account}: {why}."
+    return f"{counts}: {why}."

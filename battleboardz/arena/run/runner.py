@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.schedules import ScheduledGame, game_seed
-from battleboardz.arena.run.settings import Settings
 from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Fingerprints, is_unsettled
 from battleboardz.arena.storage.spot_check import SpotCheck, changed_bots
 from battleboardz.arena.storage.store import Store
@@ -18,6 +17,7 @@ from battleboardz.arena.workers.pool import Pool
 from battleboardz.core.summary import GameResult, Summary
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import GAME
+from battleboardz.model.settings import RunSettings
 
 PROBATION = 6
 AHEAD = 3000  # games for each worker that may be planned past the oldest unfinished one
@@ -39,7 +39,7 @@ class PendingGame:
 class Runner:
     def __init__(
         self,
-        settings: Settings,
+        settings: RunSettings,
         entrants: list[Entrant],
         store: Store,
         run: int,

@@ -28,6 +28,8 @@ FATAL = ("time", "memory", "crash")
 
 
 class CheckGame(NamedTuple):
+    """One game of a check, with the notes that the worker took on the bot."""
+
     number: int
     """From 1. With the check's seed it settles the game's seed, the seat and the opponent."""
     seed: int
@@ -61,11 +63,13 @@ class CheckGame(NamedTuple):
         record = Record._read(game, self.seed, names, self.actions, self.summary.faults)
         return (state for _, state in record._frames())
 
-    def state_after(self, played: int, game: Game) -> State:
-        return next(itertools.islice(self.states(game), played, None))
+    def state_after(self, actions: int, game: Game) -> State:
+        return next(itertools.islice(self.states(game), actions, None))
 
 
 class CheckSeries(NamedTuple):
+    """The numbered games of a check, which can be played in as many new workers as needed."""
+
     subject: Subject
     seed: int
     hurried: bool
@@ -76,51 +80,54 @@ class CheckSeries(NamedTuple):
         return CheckWorker(self, strict, profile)
 
     def alone(self, number: int) -> CheckGame:
+        """That game as the first of a new process."""
         with self.worker() as worker:
             return worker.play(number)
 
 
 class CheckWorker:
-    def __init__(self, trials: CheckSeries, strict: bool, profile: bool) -> None:
-        self._trials = trials
+    """A new worker process that plays games of a check, one at a time."""
+
+    def __init__(self, series: CheckSeries, strict: bool, profile: bool) -> None:
+        self._series = series
         self._profile = profile
         self._output = ""
         self._fresh = True
-        config = trials.subject.config
+        config = series.subject.config
         limits = config.limits
         if profile and limits.move_time is not None:
             limits = structs.replace(limits, move_time=limits.move_time * PROFILE_SLACK)
         config = structs.replace(config, limits=limits, strict=strict)
-        self._worker = Supervisor(config, trials.subject.entrants, self._hear)
+        self._worker = Supervisor(config, series.subject.entrants, self._hear)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self._worker.close()
-        self._trials.progress.end()
+        self._series.progress.end()
 
-    def series(self, numbers: Iterable[int], doing: str) -> Iterator[CheckGame]:
-        numbers, progress = list(numbers), self._trials.progress
+    def play_all(self, numbers: Iterable[int], doing: str) -> Iterator[CheckGame]:
+        numbers, progress = list(numbers), self._series.progress
         began, stopped = time.monotonic(), 0
         progress.begin(len(numbers))
         progress.status(doing)
         for number in numbers:
-            trial = self.play(number)
+            played = self.play(number)
             progress.advance(1)
-            yield trial
-            stopped += trial.fault is not None and trial.fault.kind in FATAL
-            late = self._trials.hurried and time.monotonic() - began > BUDGET
+            yield played
+            stopped += played.fault is not None and played.fault.kind in FATAL
+            late = self._series.hurried and time.monotonic() - began > BUDGET
             if late or stopped == MOST_STOPPED:
                 return
 
     def play(self, number: int) -> CheckGame:
-        """The bot goes round the seats, and then meets the next opponent."""
-        subject = self._trials.subject
+        """Play one game. The bot goes round the seats, and then meets the next opponent."""
+        subject = self._series.subject
         lap, seat = divmod(number - 1, subject.game.players)
         opponent = 1 + lap % (len(subject.entrants) - 1)
         seats = tuple(0 if one == seat else opponent for one in range(subject.game.players))
-        seed = game_seed(self._trials.seed, number)
+        seed = game_seed(self._series.seed, number)
         self._output = ""
         game = self._worker.play_one(Job(number, seed, seats, True, probe=(seat, self._profile)))
         assert game.detail is not None
@@ -130,6 +137,6 @@ class CheckWorker:
         return CheckGame(number, seed, seats, game.summary, game.detail, notes, self._output, fresh)
 
     def _hear(self, line: LogLine) -> None:
-        """A stack comes in pieces, cut anywhere."""
+        """Keep the end of the worker's output, in which a stack comes in pieces."""
         gap = "" if line.level == logging.INFO else "\n"
         self._output = f"{self._output}{gap}{line.text}"[-20_000:]

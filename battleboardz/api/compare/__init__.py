@@ -1,0 +1,140 @@
+"""Whether one bot is stronger than another: seeds are played until the sequential test knows."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from battleboardz.api import paired_games
+from battleboardz.api.compare.evidence import NEW, OLD, Evidence
+from battleboardz.api.stored_run import StoredRun
+from battleboardz.arena.errors import Interrupted
+from battleboardz.arena.loading.naming import told_apart
+from battleboardz.arena.run.progress import Progress
+from battleboardz.arena.run.run import open_run
+from battleboardz.arena.run.schedules import FixedOpponents, ScheduledGame, mirrored
+from battleboardz.arena.run.setup import Setup
+from battleboardz.core.errors import InputError
+from battleboardz.core.summary import GameResult
+from battleboardz.model.settings import CompareSettings
+from battleboardz.reports import terminal
+
+SHOW_EVERY = 0.5  # seconds
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The answer of a comparison. Its attributes are the keys of `bbz compare --json`."""
+
+    verdict: str
+    games: int
+    elo: float
+    elo_low: float
+    elo_high: float
+    new: str
+    old: str
+    llr: float
+    forfeits: dict[str, int]
+    withdrawn: list[str]
+    complete: bool
+    out: str | None
+    _stored: StoredRun = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        stored, order = self._stored, self._stored.names.index
+        rows = [
+            row
+            for row in stored.scoreboard.matchups
+            if row.bot in (self.new, self.old) and row.opponent != self.new
+        ]
+        rows.sort(key=lambda row: (order(row.opponent), order(row.bot)))
+        legend = "\nA game counts once for each pair of the two bots' seats."
+        parts = [
+            terminal.matchups(rows) + (legend if stored.players > 2 and rows else ""),
+            terminal.forfeits(stored.scoreboard, stored.folder),
+            self.out and f"Reports: {self.out}",
+            stored.manifest.verdict,
+        ]
+        return "\n\n".join(filter(None, parts))
+
+
+def as_data(comparison: Comparison) -> dict[str, Any]:
+    """What `bbz compare --json` prints."""
+    return {one.name: getattr(comparison, one.name) for one in fields(comparison) if one.repr}
+
+
+def run_comparison(
+    settings: CompareSettings, command: str, default_out: str | None = None
+) -> tuple[Comparison, StoredRun, bool]:
+    """Play the comparison, and give its answer, its run, and whether the new bot passed.
+
+    After Ctrl-C it is undecided, and not `complete`.
+    """
+    settings.hypotheses()  # a wrong pair is refused before any bot is imported
+    setup = Setup(settings)
+    with setup.roster() as roster:
+        pair = [roster.only(bot) for bot in settings.bots]
+        entrants = told_apart([*pair, *paired_games.opponents(roster, settings.against)])
+    evidence = Evidence(settings, [one.name for one in entrants])
+    opponents = FixedOpponents(range(OLD + 1, len(entrants)), setup.game.players, settings.seed)
+    seed_games = 2 * opponents.games if settings.against else 2
+    if settings.max_games < seed_games:
+        raise InputError(f"max-games must be at least {seed_games}: one seed's games.")
+
+    def schedule() -> Iterator[ScheduledGame]:
+        for number in range(settings.max_games // seed_games):
+            if settings.against:
+                yield from opponents.scheduled(NEW, number)
+                yield from opponents.scheduled(OLD, number)
+            else:
+                yield from mirrored(NEW, OLD, setup.game.players, settings.seed, number)
+
+    folder = setup.output_folder(settings.out, default_out)
+    with open_run(settings, setup, entrants, command=command, folder=folder) as run:
+        with contextlib.suppress(Interrupted), run.playing(None) as runner:
+            try:
+                seeds = paired_games.by_seed(runner, schedule(), seed_games)
+                _gather(evidence, seeds, setup.progress, settings.max_games)
+            finally:
+                evidence.close(runner.withdrawn, interrupted=runner.stopping)
+                run.manifest.verdict = evidence.sentence()
+        stored = StoredRun.finish(run)
+    if evidence.needs_more_games:
+        setup.progress.note("To go on from here, run it again with a larger --max-games.")
+    return _answer(evidence, stored), stored, evidence.passed
+
+
+def _gather(
+    evidence: Evidence, seeds: Iterator[list[GameResult]], progress: Progress, most_games: int
+) -> None:
+    """Add seeds to the evidence until it is enough, and show it as it grows."""
+    shown_at = 0.0
+    for games in seeds:
+        evidence.add(games)
+        if evidence.is_enough or time.monotonic() - shown_at > SHOW_EVERY:
+            shown_at = time.monotonic()
+            seeds_left = 0 if evidence.is_enough else round(evidence.test.seeds_left())
+            progress.expect(min(evidence.games + seeds_left * len(games), most_games))
+            progress.status(evidence.status())
+        if evidence.is_enough:
+            return
+
+
+def _answer(evidence: Evidence, stored: StoredRun) -> Comparison:
+    elo, low, high = (round(elo, 1) + 0.0 for elo in evidence.lead())
+    return Comparison(
+        verdict=evidence.verdict,
+        games=stored.scoreboard.games,
+        elo=elo,
+        elo_low=low,
+        elo_high=high,
+        new=stored.names[NEW],
+        old=stored.names[OLD],
+        llr=round(evidence.test.llr, 2),
+        forfeits={row.bot: row.forfeits for row in stored.scoreboard.standings if row.forfeits},
+        withdrawn=evidence.withdrawn,
+        complete=stored.manifest.complete,
+        out=None if stored.folder is None else str(stored.folder),
+        _stored=stored,
+    )

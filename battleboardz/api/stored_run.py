@@ -1,0 +1,210 @@
+"""One run in a store: its games, its standings and its reports, each read when it is needed."""
+
+import contextlib
+import itertools
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from battleboardz.api.record import Record
+from battleboardz.api.replay import Replayer
+from battleboardz.arena.errors import RunError
+from battleboardz.arena.storage.store import Store, explained
+from battleboardz.core.errors import InputError
+from battleboardz.core.summary import GameResult, game_id
+from battleboardz.model.manifest import STORE
+from battleboardz.reports.files import as_text, write_csv
+from battleboardz.reports.html import framed
+from battleboardz.reports.html.game_counts import GameCounts
+from battleboardz.reports.html.report import EntrantInfo, Report, RunInfo
+from battleboardz.reports.rows import Matchup, Metric, Standing, game_row_type, game_values
+from battleboardz.reports.scoreboard import Scoreboard, ScoreboardBuilder
+
+if TYPE_CHECKING:
+    from battleboardz.arena.run.run import Run
+
+SHORTEST_ID = 5
+
+
+class StoredRun:
+    """What the commands know of a run. Users get the smaller `Result`, which wraps it.
+
+    A run with no folder lives in a `temporary` store.
+    """
+
+    def __init__(self, folder: Path | None, run_id: int, temporary: Store | None = None) -> None:
+        self.folder = folder
+        self._path = folder and folder.resolve() / STORE
+        self._id = run_id
+        self._temporary = temporary
+        with self._store() as store:
+            self.manifest = store.manifest(run_id)
+        self.names = [bot.name for bot in self.manifest.bots]
+        self.players: int = self.manifest.options["players"]
+        self.replayer = Replayer(self.manifest, (folder or Path()).resolve())
+
+    @classmethod
+    def finish(cls, run: "Run") -> Self:
+        """The run that has just been played, with its reports written if it has a folder."""
+        stored = cls(run.folder, run.id, None if run.folder else run.store)
+        stored.replayer.live(run.setup.game, run.setup.config, run.entrants)
+        if run.folder is not None:
+            stored.write(run.folder)
+        return stored
+
+    def games(self) -> Iterator[GameResult]:
+        with self._store() as store:
+            yield from store.played(self._id)
+
+    def game_id(self, played: GameResult) -> str:
+        return game_id(played.seed, [self.names[index] for index in played.seats])
+
+    def find(self, wanted: str) -> GameResult:
+        """The game with that id, or the only one whose id begins so."""
+        start = str(wanted).strip().lower()
+        games = self.games() if len(start) >= SHORTEST_ID else ()
+        found = (played for played in games if self.game_id(played).startswith(start))
+        first = next(found, None)
+        if first is None:
+            where = f" in {self.folder / 'games.csv'}" if self.folder else ""
+            raise InputError(
+                f"There is no game {wanted!r}. Take an id from the column game_id{where}."
+            )
+        whole_id = self.game_id(first)
+        if whole_id != start and any(self.game_id(one) != whole_id for one in found):
+            raise InputError(f"Several games have ids that begin with {start}: give more of it.")
+        return first
+
+    def record(self, played: GameResult) -> Record:
+        """A game with all its actions: the stored ones, or else those of playing it again."""
+        with self._store() as store:
+            action_log = store.detail(played.row)
+        return self.replayer.record(played, action_log)
+
+    def metrics(self) -> Iterator[Metric]:
+        with self._store() as store:
+            for seed, seats, values in store.metrics(self._id):
+                names = [self.names[index] for index in seats]
+                game = game_id(seed, names)
+                for seat, turn, key, value in values:
+                    number = int(value) if value.is_integer() and abs(value) < 2**53 else value
+                    yield Metric(game, seat, names[seat], turn, key, number)
+
+    @cached_property
+    def scoreboard(self) -> Scoreboard:
+        builder = ScoreboardBuilder(self.names, self.players)
+        deque(builder.counting(self.games()), maxlen=0)
+        return self._finished(builder)
+
+    def forfeits_in_words(self) -> str:
+        """What `--fail-on-forfeit` fails on. It is empty if there is nothing."""
+        failed = [row for row in self.scoreboard.standings if row.forfeits or row.status != "ok"]
+        words = (f"{row.bot} ({row.forfeits or 'it did not load'})" for row in failed)
+        return f"There were forfeits: {', '.join(words)}." if failed else ""
+
+    def how_to_go_on(self) -> str:
+        """What to tell someone who has interrupted the run."""
+        if self.folder is None:
+            return "Interrupted. With out=DIR, a run goes on from where it stopped."
+        return (
+            f"Interrupted after {self.scoreboard.games:,} games, whose reports are in "
+            f"{self.folder}. Run the same command again, without --fresh, to go on."
+        )
+
+    def as_data(self) -> dict[str, Any]:
+        """What `bbz tournament --json` prints."""
+        return {
+            "game": self.manifest.game_id,
+            "games": self.scoreboard.games,
+            "complete": self.manifest.complete,
+            "out": self.folder and str(self.folder),
+            **self.scoreboard.as_data(),
+        }
+
+    def notebook_page(self) -> str:
+        """The report for a notebook, which asks unbidden, so no stored game's file is imported."""
+        counts = GameCounts()
+        deque(counts.counting(self.games()), maxlen=0)
+        trusted = self.replayer.config.game.is_builtin or self.replayer._game is not None
+        return framed(self.report(counts, with_games=trusted).page())
+
+    def report(self, counts: GameCounts, with_games: bool = True) -> Report:
+        manifest = self.manifest
+        run = RunInfo(
+            title=manifest.title,
+            options=manifest.options,
+            command=manifest.command,
+            release=manifest.release,
+            complete=manifest.complete,
+            verdict=manifest.verdict,
+            entrants=[EntrantInfo(bot.source, bot.error) for bot in manifest.bots],
+            folder=None if self.folder is None else str(self.folder),
+        )
+        return Report(run, self.scoreboard, counts, self.record if with_games else None)
+
+    def write(self, folder: Path) -> None:
+        """Write the CSV files and the HTML report, with one pass over the games."""
+        try:
+            counts = GameCounts()
+            self._write_csv(folder, counts)
+            self.report(counts).write(folder)
+        except OSError as error:
+            raise RunError(
+                f"Cannot write {error.filename}: {error.strerror}. The games are stored. "
+                "Make room, or close the program that has the file open, and run again."
+            ) from None
+
+    def _write_csv(self, folder: Path, counts: GameCounts) -> None:
+        builder, cells = ScoreboardBuilder(self.names, self.players), [*map(as_text, self.names)]
+        games = counts.counting(builder.counting(self.games()))
+        rows = (game_values(played, self.names, cells) for played in games)
+        write_csv(folder / "games.csv", game_row_type(self.players)._fields, rows, safe=True)
+        self.scoreboard = self._finished(builder)
+        write_csv(folder / "standings.csv", Standing._fields, self.scoreboard.standings)
+        write_csv(folder / "matchups.csv", Matchup._fields, self.scoreboard.matchups)
+        metrics = self.metrics()
+        if (first := next(metrics, None)) is None:
+            (folder / "metrics.csv").unlink(missing_ok=True)
+        else:
+            write_csv(folder / "metrics.csv", Metric._fields, itertools.chain([first], metrics))
+
+    def _finished(self, builder: ScoreboardBuilder) -> Scoreboard:
+        return builder.finish([bot.status for bot in self.manifest.bots], self.manifest.anchor)
+
+    @contextlib.contextmanager
+    def _store(self) -> Iterator[Store]:
+        if self._temporary is not None:
+            yield self._temporary
+            return
+        if self._path is None or not self._path.is_file():
+            raise InputError(f"There is no {STORE} in {self.folder}.")
+        with explained(self._path), contextlib.closing(Store(self._path)) as store:
+            if self._id not in store.runs():
+                raise InputError(f"Many later runs in {self.folder} have replaced this one.")
+            yield store
+
+
+def runs_in(folder: str | Path) -> Iterator[StoredRun]:
+    """Each run that an output folder's store still lists, the latest first."""
+    folder = Path(folder).expanduser()
+    folder = folder.parent if folder.name == STORE else folder
+    if not (folder / STORE).is_file():
+        raise InputError(f"There is no {STORE} in {folder}: give the output folder of a run.")
+    with explained(folder / STORE), contextlib.closing(Store(folder / STORE)) as store:
+        run_ids = store.runs()
+    if not run_ids:
+        raise InputError(f"No run has been stored in {folder} yet.")
+    return (StoredRun(folder, run_id) for run_id in run_ids)
+
+
+def find_game_in(folder: str, game_id: str) -> tuple[StoredRun, GameResult]:
+    """A game of the latest run that has it, so that a command which an older run printed works."""
+    errors = []
+    for stored in runs_in(folder):
+        try:
+            return stored, stored.find(game_id)
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]

@@ -1,0 +1,34 @@
+"""What a command has before it knows its bots: the game, the limits, and a way to find the bots."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from battleboardz.arena.loading.games import find_game, origin_of
+from battleboardz.arena.loading.roster import Roster
+from battleboardz.arena.run.progress import Progress
+from battleboardz.arena.run.run_log import RunLog
+from battleboardz.arena.workers.supervisor import Supervisor
+from battleboardz.model.settings import WorkerSettings
+
+
+class Setup:
+    """A command's game and configuration, and where its warnings and log lines go."""
+
+    def __init__(self, settings: WorkerSettings) -> None:
+        self.game = find_game(settings.game, settings.game_options())
+        self.config = settings.match_config(self.game, origin_of(self.game))
+        self.progress = Progress(settings.quiet)
+        self.log = RunLog(self.progress)
+
+    @contextlib.contextmanager
+    def roster(self, name_by: str = "class") -> Iterator[Roster]:
+        """A roster that imports bots' files in a worker, where they cannot harm this process."""
+        with contextlib.closing(Supervisor(self.config, [], self.log.write)) as worker:
+            yield Roster(self.game, worker.import_file, self.progress.warn, name_by)
+
+    def output_folder(self, out: str | None, default: str | None) -> Path | None:
+        """The folder that was given, or else the default, in which `{game}` is the game's id."""
+        if out is not None:
+            return Path(out).expanduser()
+        return None if default is None else Path(default.replace("{game}", self.game.id))

@@ -1,0 +1,44 @@
+"""A bot as the user gave it, before anything is looked up."""
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from battleboardz.core.errors import InputError, shorten, unknown
+from battleboardz.core.files import tidy_keys
+from battleboardz.core.ruler import Ruler
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A bot with its parameters and, if it has one of its own, its name."""
+
+    bot: str | os.PathLike[str] | type[Ruler]
+    name: str | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    _base: Path = field(default=Path(), repr=False)
+    """Where a relative path is looked for before the working directory."""
+
+
+def as_bot(given: Any) -> Bot:
+    if isinstance(given, Bot):
+        return given
+    if isinstance(given, dict):
+        table = tidy_keys(given, "A bot's table")
+        for key in table.keys() - {"bot", "name", "params"}:
+            raise unknown("key in a bot's table", key, ["bot", "name", "params"])
+        if "bot" not in table or not isinstance(table.get("params", {}), dict):
+            raise InputError(f"A bot's table needs `bot`, and `params` as a table: {given}.")
+        return replace(as_bot(table["bot"]), name=table.get("name"), params=table.get("params", {}))
+    if isinstance(given, Ruler):
+        name = type(given).__name__
+        raise InputError(
+            f"Pass the class {name}, not an instance: every game gets a new one. "
+            f"For parameters, write bbz.bot({name}, key=value)."
+        )
+    if isinstance(given, str | os.PathLike) or (
+        isinstance(given, type) and issubclass(given, Ruler)
+    ):
+        return Bot(given)
+    raise InputError(f"A bot is a Ruler class, a name or a path, not {shorten(repr(given), 80)}.")

@@ -1,0 +1,276 @@
+"""The settings of each command that plays games. Every flag is declared here, and only here."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from msgspec import structs
+
+from battleboardz.core.checks import wrong_value
+from battleboardz.core.errors import InputError
+from battleboardz.core.files import tidy_keys
+from battleboardz.core.game import Game
+from battleboardz.games import DEFAULT
+from battleboardz.model.bot import Bot, as_bot
+from battleboardz.model.entrants import Origin
+from battleboardz.model.flags import (
+    Settings,
+    anything,
+    as_anchor,
+    between,
+    flag,
+    one_of,
+    switch,
+    text,
+    whole,
+)
+from battleboardz.model.match_config import Limits, MatchConfig
+from battleboardz.model.toml_values import pairs, value
+
+MOST_SEED = 10**15 - 1
+MOST_WORKERS = 1024
+SETUP_TIME = 30.0
+ELO0, ELO1 = 0.0, 20.0
+CHECK_GAMES = 20
+TRIALS = {"tpe": 50, "spsa": 500}
+
+_count = whole(1, 10**12)
+
+
+def _seconds(name: str, given: Any) -> float:
+    try:
+        return float(between(0, 10**9)(name, given))
+    except InputError:
+        raise wrong_value(name, "a number of seconds above 0, or none", given) from None
+
+
+def _bots(name: str, given: Any) -> list[Bot]:
+    many = isinstance(given, Iterable) and not isinstance(given, str | dict)
+    return [as_bot(bot) for bot in (given if many else [given])]
+
+
+def _game_options(name: str, given: Any) -> dict[str, Any]:
+    """A game's options, from a table or from `KEY=VALUE` texts."""
+    if isinstance(given, Mapping):
+        return tidy_keys(dict(given), name)
+    options: dict[str, Any] = {}
+    for pair in given if isinstance(given, list | tuple) else [given]:
+        if not isinstance(pair, str) or "=" not in pair:
+            raise wrong_value(name, "KEY=VALUE", pair)
+        options |= tidy_keys(pairs([pair]), name)
+    return options
+
+
+def _strict() -> Any:
+    return switch("An illegal entry in a list forfeits, instead of being skipped.")
+
+
+def _fail_on_forfeit() -> Any:
+    return switch("Exit with 1 if a bot forfeits or does not load.")
+
+
+@dataclass
+class GameChoice(Settings):
+    """The setting of a command that only needs to know which game is meant."""
+
+    game: Any = flag(
+        DEFAULT, anything, "GAME", "An id from `bbz list`, or your own game's .py file."
+    )
+
+
+@dataclass
+class GameSettings(GameChoice):
+    """The settings that every command needs to play a game."""
+
+    bots: list[Bot] = flag((), _bots)
+    set: dict[str, Any] = flag(
+        {}, _game_options, "KEY=VALUE", "An option of the game; may be repeated.", repeats=True
+    )
+    players: int | None = flag(None, whole(1, 1000), "N", "The number of seats.", unset="2")
+    seed: int = flag(0, whole(0, MOST_SEED), "N", "The seed that all else follows from.")
+    move_time: float | None = flag(
+        1.0, _seconds, "SECONDS", "CPU time for a bot's turn, or none.", liftable=True
+    )
+
+    def game_options(self) -> dict[str, Any]:
+        return self.set | ({} if self.players is None else {"players": self.players})
+
+
+@dataclass
+class PlaySettings(GameSettings):
+    """The settings of one game in this process. `bots` has a bot for each seat."""
+
+    strict: bool = _strict()
+
+    def match_config(self, game: Game, origin: Origin) -> MatchConfig:
+        limits = Limits(self.move_time, SETUP_TIME, None)
+        return MatchConfig(origin, game.id, game.options, limits, self.strict)
+
+
+@dataclass
+class WorkerSettings(GameSettings):
+    """The settings of a command that plays in worker processes, under limits."""
+
+    setup_time: float | None = flag(
+        SETUP_TIME, _seconds, "SECONDS", "For import, __init__ and start, or none.", liftable=True
+    )
+    memory: int | None = flag(
+        2048, whole(64, 2**24), "MB", "For each worker or isolated bot.", liftable=True
+    )
+    quiet: bool = switch("Show no progress.")
+
+    def match_config(self, game: Game, origin: Origin) -> MatchConfig:
+        limits = Limits(self.move_time, self.setup_time, self.memory)
+        return MatchConfig(origin, game.id, game.options, limits)
+
+
+@dataclass
+class CheckSettings(WorkerSettings):
+    """The settings of `bbz check`. `bots` is the one bot to check."""
+
+    game: Any = flag(
+        None, anything, "GAME", "An id or a .py file.", unset="the game that the bot names"
+    )
+    against: list[Bot] = flag(
+        (), _bots, "BOT", "An opponent; may be repeated.", unset="Greedy, Random", repeats=True
+    )
+    games: int | None = flag(
+        None, whole(1, 10_000), "N", "Games to play.", unset=f"{CHECK_GAMES}, fewer for a slow bot"
+    )
+    only: int | None = flag(None, whole(1, 10_000), "N", "Play only game N of the check.")
+    profile: bool = switch("Show where the bot's time goes.")
+
+
+@dataclass
+class RunSettings(WorkerSettings):
+    """The settings of a command whose games are stored and reused."""
+
+    kind: ClassVar[str]
+    """The command's name, which the store keeps with the run."""
+
+    workers: int | None = flag(
+        None, whole(1, MOST_WORKERS), "N", "Worker processes.", unset="the usable cores"
+    )
+    out: str | None = flag(None, text, "DIR", "The output folder, whose stored games are reused.")
+    fresh: bool = switch("Play every game again.")
+    record: str = flag("some", one_of("some", "all"), "some|all", "Which games' actions are kept.")
+    isolate: bool = switch("Give each bot a process of its own.")
+    cluster: str | None = flag(None, text, "ADDRESS", "Play on the workers of this Dask scheduler.")
+    strict: bool = _strict()
+    json: bool = switch("Print the result as JSON.")
+
+    def match_config(self, game: Game, origin: Origin) -> MatchConfig:
+        config = super().match_config(game, origin)
+        return structs.replace(config, strict=self.strict, isolate=self.isolate)
+
+
+@dataclass
+class TournamentSettings(RunSettings):
+    """The settings of `bbz tournament`, which are also the keys of its TOML file."""
+
+    kind = "tournament"
+
+    games: int | None = flag(
+        None, _count, "N", "Games for each pairing or table.", unset="200, fewer for long games"
+    )
+    format: str = flag(
+        "round-robin",
+        one_of("round-robin", "gauntlet", "ladder"),
+        "FORMAT",
+        "round-robin, gauntlet (the first bot against the rest) or ladder.",
+    )
+    budget: int | None = flag(
+        None,
+        _count,
+        "N",
+        "A ladder's games, spent where the order is in doubt.",
+        unset="half a round robin",
+    )
+    anchor: tuple[str, float] | None = flag(
+        None, as_anchor, "BOT=ELO", "Fix one bot's rating.", unset="the mean is 1500"
+    )
+    name_by: str = flag(
+        "class",
+        one_of("class", "file", "folder"),
+        "class|file|folder",
+        "What bots are named after.",
+    )
+    fail_on_forfeit: bool = _fail_on_forfeit()
+
+
+@dataclass
+class CompareSettings(RunSettings):
+    """The settings of `bbz compare`. `bots` is the new bot and the old one."""
+
+    kind = "compare"
+
+    against: list[Bot] = flag(
+        (),
+        _bots,
+        "BOT...",
+        "Let both meet these opponents, instead of each other.",
+        takes_rest=True,
+    )
+    not_worse: float | None = flag(
+        None, between(0, 1000), "ELO", "Pass unless NEW is weaker: test -ELO against 0, for CI."
+    )
+    elo0: float | None = flag(
+        None, between(-1000, 1000), "ELO", "The lead that should fail.", unset=f"{ELO0:g}"
+    )
+    elo1: float | None = flag(
+        None, between(-1000, 1000), "ELO", "The lead that should pass.", unset=f"{ELO1:g}"
+    )
+    alpha: float = flag(0.05, between(0, 0.5), "RATE", "How often a lead of elo0 may pass.")
+    beta: float = flag(0.05, between(0, 0.5), "RATE", "How often a lead of elo1 may fail.")
+    max_games: int = flag(20_000, _count, "N", "Where to stop undecided.")
+    fail_on_forfeit: bool = _fail_on_forfeit()
+
+    def hypotheses(self) -> tuple[float, float]:
+        """The two leads, in Elo, that the test decides between."""
+        if self.not_worse is not None:
+            if (self.elo0, self.elo1) != (None, None):
+                raise InputError("Give --not-worse, or --elo0 and --elo1, but not both.")
+            return -self.not_worse, 0.0
+        elo0, elo1 = self.elo0 or ELO0, ELO1 if self.elo1 is None else self.elo1
+        if elo0 >= elo1:
+            raise InputError(f"elo0 ({elo0:g}) must be below elo1 ({elo1:g}).")
+        return elo0, elo1
+
+
+@dataclass
+class TuneSettings(RunSettings):
+    """The settings of `bbz tune`. `bots` is the one bot to tune."""
+
+    kind = "tune"
+
+    param: Any = flag(
+        (),
+        anything,
+        "NAME=VALUES",
+        "Such as 0.0..2.0, 1..4 (whole), 0.01..10.0:log or rush,turtle; may be repeated.",
+        repeats=True,
+    )
+    against: list[Bot] = flag(
+        (), _bots, "BOT...", "The opponents.", unset="BOT, untuned", takes_rest=True
+    )
+    method: str = flag("tpe", one_of(*TRIALS), "METHOD", "tpe, or spsa for many numbers at once.")
+    trials: int | None = flag(
+        None,
+        whole(1, 1500),
+        "N",
+        "How many sets of parameters to try.",
+        unset="{tpe}; spsa: {spsa}".format(**TRIALS),
+    )
+    games: int | None = flag(
+        None, _count, "N", "The most for one trial.", unset="200, fewer for long games; spsa: 40"
+    )
+    final_games: int | None = flag(
+        None, _count, "N", "To measure the winner.", unset="5 times --games; spsa: 25 times"
+    )
+
+    def most_trials(self) -> int:
+        return self.trials or TRIALS[self.method]
+
+
+def as_prior(given: Any) -> float:
+    return 0.0 if value(str(given)) == 0 else float(between(0, 10**6)("prior", given))
