@@ -44,7 +44,7 @@ class Command(click.Command):
                 [name],
                 help=flag.help_with_default(),
                 metavar=flag.metavar or None,
-                is_flag=not flag.metavar,
+                is_flag=None if flag.metavar else True,  # False would make the value optional
                 multiple=flag.repeats or flag.takes_rest,
             )
             for name, flag in self._flags.items()
