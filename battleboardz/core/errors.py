@@ -1,7 +1,11 @@
 """The exceptions that users meet, and the wording that their messages share."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+"""Controls but for tab and newline, overrides of the writing direction, and lone surrogates."""
 
 
 class IllegalAction(ValueError):
@@ -27,3 +31,8 @@ def shorten(text: str, most: int = 200) -> str:
     """One line of bounded length, for text that a bot or a file supplied."""
     line = " ".join(text[: 4 * most].split())
     return line if len(line) <= most else line[: most - 3] + "..."
+
+
+def escaped(text: str) -> str:
+    """The text with Python escapes for what a terminal would obey, or UTF-8 cannot hold."""
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from battleboardz.arena.loading.bot_files import source_to_search
 from battleboardz.arena.loading.games import find_game
 from battleboardz.arena.loading.importer import ImportResult, shown
 from battleboardz.arena.loading.roster import Roster
@@ -94,7 +95,7 @@ def _games_to_try(importer: CachingImporter) -> Iterator[str]:
     folders = dict.fromkeys([Path.cwd(), *(Path(file).parent for file, _ in importer.imports)])
     for id in _declared(importer):
         for path in (path for folder in folders for path in sorted(folder.glob("*.py"))):
-            text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
+            text = source_to_search(path) if path.is_file() else ""
             games = GAME_CLASS.findall(text)
             for name, body in games:
                 if name.lower() == id or re.search(rf"""\sid = ["']{re.escape(id)}["']""", body):

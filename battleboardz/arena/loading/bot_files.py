@@ -1,16 +1,36 @@
 """Which files may hold bots, and where each looks for its helper modules."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from battleboardz.core.files import MEGABYTE
 from battleboardz.model.entrants import Origin
 
+LARGEST_SOURCE = 64 * MEGABYTE
 NOT_BOTS = re.compile(r"\..*|test_.*\.py|.*_test\.py|conftest\.py|setup\.py|__(init|main)__\.py")
 
 
+def read_source(path: str | Path) -> bytes:
+    """A Python file's contents. Raises `OSError` if it cannot be read, or is over the limit."""
+    with Path(path).open("rb") as file:
+        if os.fstat(file.fileno()).st_size > LARGEST_SOURCE:
+            limit = f"the limit of {LARGEST_SOURCE // MEGABYTE} MB for a source file"
+            raise OSError(f"{Path(path).name} is over {limit}: keep its data in another file")
+        return file.read(LARGEST_SOURCE)
+
+
+def source_to_search(path: Path) -> str:
+    """A Python file's text, to look for a name in. It is empty if the file cannot be read."""
+    try:
+        return read_source(path).decode(errors="replace")
+    except OSError:
+        return ""
+
+
 def tournament_files() -> list[str]:
-    """Those that a mistyped name may have meant."""
+    """The tournament files that a mistyped name may have meant."""
     return [str(file) for file in sorted(Path("tournaments").glob("*.toml"))]
 
 

@@ -13,6 +13,7 @@ from battleboardz.arena.loading.bot_files import (
     bot_files,
     file_origin,
     may_hold_bots,
+    source_to_search,
     tournament_files,
 )
 from battleboardz.arena.loading.bot_notation import BotSpec, parse
@@ -124,7 +125,7 @@ class Roster:
             folder = spec.base / BOTS_FOLDER
         found: list[tuple[str, BotSpec]] = []
         for path in bot_files(folder):
-            text = path.read_text(errors="replace")
+            text = source_to_search(path)
             classes = re.findall(r"^class (\w+)\s*\(", text, re.MULTILINE)
             near += classes
             if word not in text.lower():
