@@ -189,11 +189,17 @@ def against_weapon(table: Table, piece: Piece) -> str:
 
 
 def against_attacking(piece: Piece, target: Piece) -> str:
-    if target._owner == piece._owner or target._id == piece._inside:
-        return "the target is on its own side"
+    if target._id == piece._id or target._id == piece._inside:
+        return "the target is itself, or what it is inside"
     if target._inside != OUTSIDE:
         return "the target is inside something"
     return "a rock cannot be harmed" if target._is_rock() else ""
+
+
+def against_capture(piece: Piece, named: Piece, target: Piece) -> str:
+    """A thing of one's own may be attacked, but not by an order meant for it as an enemy."""
+    captured = target._owner == piece._owner and named._owner != piece._owner
+    return "the target is now on its own side" if captured else ""
 
 
 def against_aim(table: Table, piece: Piece, target: Piece, any_facing: bool = False) -> str:
@@ -218,7 +224,11 @@ def against_volley(table: Table, piece: Piece, targets: tuple[Piece, ...]) -> st
             return TARGET_GONE
         if target is first:
             continue
-        reason = against_attacking(piece, target) or against_aim(table, piece, target)
+        reason = (
+            against_capture(piece, named, target)
+            or against_attacking(piece, target)
+            or against_aim(table, piece, target)
+        )
         if reason:
             return reason
         if first is None:
@@ -235,7 +245,7 @@ def against_volley(table: Table, piece: Piece, targets: tuple[Piece, ...]) -> st
 def against_deed(state: State, deed: Deed, piece: Piece, target: Piece) -> str:
     table = state._table
     if isinstance(deed, Ram):
-        return against_ram(table, piece, target)
+        return against_capture(piece, deed.target, target) or against_ram(table, piece, target)
     if piece._inside != OUTSIDE:
         return INSIDE
     if target._inside != OUTSIDE:

@@ -69,7 +69,7 @@ def advance(plan: Plan, piece: Piece, prey: Piece) -> None:
     if stats.skills and _use_skill(plan, piece, prey, gap):
         return
     if not piece.shots:
-        if piece.cargo or not plan.give(Ram(piece, prey)):
+        if piece.cargo or prey.owner == piece.owner or not plan.give(Ram(piece, prey)):
             plan.walk(piece, prey, CONTACT)
     elif gap > stats.range:
         if not (stats.infantry and gap > RIDE_BEYOND and _board(plan, piece)):

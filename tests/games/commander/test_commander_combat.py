@@ -21,6 +21,7 @@ from battleboardz.games.commander import (
     Infiltrate,
     Move,
     Queue,
+    Ram,
     Repair,
     Sabotage,
     Shoot,
@@ -108,13 +109,16 @@ def test_a_gun_covers_45_degrees_to_each_side_and_a_turret_all_round():
     assert set(state.targets(tank)) == set(all_round)
 
 
-def test_a_neutral_can_be_shot_but_no_friend_rock_or_passenger():
+def test_a_neutral_or_a_friend_can_be_shot_but_no_rock_or_passenger():
     state, tank, car, friend, rock, _, rider = table(
         "0 tank 10,10; - car 15,10; 0 apc 10,15; - rock 5,10; 1 apc 10,5; 1 rifleman inside"
     )
     assert Shoot(tank, car) in state.legal_actions(Shoot)
     assert car not in state.targets(tank)
-    refused(state, Shoot(tank, friend), "own side")
+    assert state.is_legal(Shoot(tank, friend))
+    assert Shoot(tank, friend) not in state.legal_actions(Shoot)
+    assert friend not in state.targets(tank)
+    refused(state, Shoot(tank, tank), "itself")
     refused(state, Shoot(tank, rock), "cannot be harmed")
     refused(state, Shoot(tank, rider), "inside something")
 
@@ -261,3 +265,16 @@ def test_those_inside_what_is_demolished_take_a_hit_of_dam_4():
     )
     state = until(state, Shoot(gun, apc), lambda after: fate(after, apc) == "damaged")
     assert hits(state, Demolish(engineer, apc)) == [(apc.id, 4), (rider.id, 4)]
+
+
+def test_a_garrison_cannot_shoot_the_building_that_it_is_in():
+    state, factory, bazooka = table("0 factory 10,10; 0 bazooka inside")
+    refused(state, Shoot(bazooka, factory), "what it is inside")
+
+
+def test_an_order_meant_for_an_enemy_does_not_hit_it_once_it_is_captured():
+    state, engineer, prize, tank = table("0 engineer 14,11.3; 1 apc 14,10 damaged; 0 tank 10,10")
+    state.apply(Infiltrate(engineer, prize))
+    for attack in (Shoot, Ram):
+        refused(state, attack(tank, prize), "now on its own side")
+        assert state.is_legal(attack(tank, state.piece(prize.id)))

@@ -3,7 +3,16 @@
 import math
 
 import pytest
-from commander_table import assert_chances, fate, gap, next_round, of_kind, refused, table, until
+from commander_table import (
+    assert_chances,
+    fate,
+    gap,
+    next_round,
+    of_kind,
+    refused,
+    table,
+    until,
+)
 
 from battleboardz.games.commander import (
     Assist,
@@ -212,9 +221,22 @@ def test_behind_a_blocked_door_a_unit_stays_and_the_queue_waits():
     (unit,) = hangar(state)
     assert state.piece(factory.id).modules == ()
     refused(state, Move(unit, (13, 11.5)), "door is blocked")
-    refused(state, Ram(unit, blocker), "own side")
     state.apply(Move(blocker, (16.8, 10)))
     assert state.is_legal(Move(unit, (13, 11.5)))
+
+
+@pytest.mark.parametrize("attack", [Ram, Shoot])
+def test_a_side_can_destroy_its_own_wall_to_open_a_door(attack):
+    state, _, wall, tank = table(
+        "0 factory 10,20 queue=construction_bot; 0 wall 12.5,20; 0 tank 20,20", stashes=(9, 0)
+    )
+    next_round(state, 2)
+    (unit,) = hangar(state)
+    order = attack(unit if attack is Ram else tank, wall)
+    assert order not in state.legal_actions()
+    state = until(state, order, lambda after: not after.piece(wall.id) and after.piece(unit.id))
+    next_round(state)
+    assert state.piece(unit.id).inside is None
 
 
 def test_a_new_unit_may_ram_what_blocks_the_door():

@@ -90,11 +90,12 @@ def test_one_move_can_ram_several_in_a_row():
     assert fate(after, one) == "destroyed"
 
 
-def test_a_ram_needs_a_foe_in_reach_and_a_clear_way():
+def test_a_ram_needs_a_target_in_reach_and_a_clear_way():
     state, tank, friend, hidden, far, rock = table(
         "0 tank 10,10; 0 wall 12,10; 1 rifleman 14,10; 1 rifleman 10,16; - rock 10,6"
     )
-    refused(state, Ram(tank, friend), "own side")
+    assert state.is_legal(Ram(tank, friend))
+    assert Ram(tank, friend) not in state.legal_actions(Ram)
     refused(state, Ram(tank, hidden), "in the way")
     refused(state, Ram(tank, far), "4.85 inches away, and it moves 4")
     refused(state, Ram(tank, rock), "cannot be harmed")
