@@ -24,12 +24,17 @@ else:
     Small = i64
 
 
+FROZEN: set[type] = set()
+"""The classes that have been passed to `freeze`."""
+
+
 def is_compiled(cls: type) -> bool:
     return "__mypyc_attrs__" in vars(cls)
 
 
 def freeze(*classes: type) -> None:
     """Make instances immutable: `Final` attributes are read-only by themselves only if compiled."""
+    FROZEN.update(classes)
     for cls in classes:
         if not is_compiled(cls):
             _guard(cls)

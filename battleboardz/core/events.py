@@ -4,6 +4,9 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 from battleboardz.core.actions import BaseAction
+from battleboardz.core.build import FROZEN
+from battleboardz.core.plain import plain
+from battleboardz.core.unshared import ATOMS
 
 
 class Note(NamedTuple):
@@ -42,8 +45,13 @@ def account(event: Event) -> str:
 
 
 def _own(value: Any) -> Any:
-    """A game may tell of a list that it still uses, and an observer may change what it gets."""
-    return deepcopy(value) if isinstance(value, list | dict | set) else value
+    """Copy a detail: the game may still use the original, and an observer may change its own."""
+    if type(value) in ATOMS or type(value) in FROZEN:
+        return value
+    try:
+        return deepcopy(value)
+    except TypeError:  # such as a dict's keys(), which go on changing with the dict
+        return plain(value)
 
 
 class FullEvent(NamedTuple):

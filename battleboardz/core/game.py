@@ -1,5 +1,6 @@
 """The base of every game: its name, its options, and how to start one."""
 
+import contextlib
 import functools
 import json
 import math
@@ -10,7 +11,9 @@ from battleboardz.core import checks
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.plain import plain
-from battleboardz.core.state import PUBLIC_FIELDS, State
+from battleboardz.core.reserved import method_names, refuse_hiding
+from battleboardz.core.state import METHODS, PUBLIC_FIELDS, State
+from battleboardz.core.unshared import unshared
 
 if TYPE_CHECKING:
     from battleboardz.core.picture import Picture
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MOST_PLAYERS = 16
+RENAME = "The engine uses that name, so give yours another."
 
 
 class Option(Generic[T]):
@@ -53,7 +57,14 @@ class Option(Generic[T]):
     @overload
     def __get__(self, game: "Game", owner: type) -> T: ...
     def __get__(self, game: "Game | None", owner: type) -> Self | T:
-        return self if game is None else self.default
+        if game is None:
+            return self
+        if "_bbz_original" not in vars(game):
+            return self.default
+        # A seat's game copies an option only when it is first read, since few bots read any.
+        value: T = unshared(getattr(game._bbz_original, self._name), game)
+        vars(game)[self._name] = value
+        return value
 
     def _checked(self, value: Any) -> Any:
         """Return the value to keep, or raise an `InputError` that says what is wrong with it."""
@@ -97,18 +108,13 @@ class Game:
 
     players = Option(2, "The number of seats", low=2, high=2)
     _bbz_identity: str
+    _bbz_original: "Game"
+    """In a seat's copy of a game, the game that it was copied from."""
 
     def __init_subclass__(cls) -> None:
+        _refuse_reserved_names(cls)
         cls.id = vars(cls).get("id", cls.__name__.lower())
         cls.title = vars(cls).get("title", cls.__name__)
-        for name in PUBLIC_FIELDS:
-            # Compiled code reads these straight from the instance, past any override.
-            for base in getattr(cls, "state_class", State).__mro__:
-                if base is not State and name in vars(base):
-                    raise TypeError(
-                        f"{base.__name__} must not define {name} on the class: "
-                        f"assign self.{name} in _setup and _play"
-                    )
         if type(seats := vars(cls).get("players")) is int:
             cls.players = Option(seats, Game.players.help, low=seats, high=seats)
             cls.players.__set_name__(cls, "players")
@@ -122,6 +128,9 @@ class Game:
         if not 2 <= self.players <= MOST_PLAYERS:
             raise InputError(f"A game has from 2 to {MOST_PLAYERS} players, not {self.players}.")
         self._prepare()
+        refuse_hiding(type(self), vars(self), GAME_METHODS)
+        if not isinstance(self._menu, int):
+            raise TypeError(f"{type(self).__name__}._menu must be True or False. {RENAME}")
         self._bbz_identity = json.dumps(self.options)
 
     @property
@@ -154,7 +163,7 @@ class Game:
 
     @classmethod
     def _bbz_declared(cls) -> dict[str, Option[Any]]:
-        found = {name: value for base in cls.__mro__[::-1] for name, value in vars(base).items()}
+        found = _class_attributes(cls)
         return {name: value for name, value in found.items() if isinstance(value, Option)}
 
     def _bbz_chosen(self) -> dict[str, Any]:
@@ -163,6 +172,46 @@ class Game:
             name: plain(one._checked(one.default)) for name, one in self._bbz_declared().items()
         }
         return {name: value for name, value in self.options.items() if value != usual[name]}
+
+    def _bbz_for_seats(self) -> list[Self]:
+        """Return a game for each seat's views, so that no bot can edit the referee's tables."""
+        if self._bbz_template is None:
+            return [self] * self.players
+        return [self._bbz_own_copy() for _ in range(self.players)]
+
+    def _bbz_own_copy(self) -> Self:
+        """Return an equal game that shares no public attribute that can be changed."""
+        if self._bbz_template is None:
+            return self
+        shared, tables = self._bbz_template
+        twin = object.__new__(type(self))
+        vars(twin).update(shared)
+        for name, table in tables.items():
+            vars(twin)[name] = unshared(table, self)
+        return twin
+
+    @functools.cached_property
+    def _bbz_template(self) -> tuple[dict[str, Any], dict[str, Any]] | None:
+        """The attributes that copies share and the tables that they copy; None if none can change.
+
+        The tables are kept as they are now, so that one which the rules fill as a cache does not
+        make each copy slower than the last.
+        """
+        inherited = _class_attributes(type(self))
+        for name, value in inherited.items():
+            if isinstance(value, functools.cached_property) and name != "_bbz_template":
+                with contextlib.suppress(Exception):  # it is raised again for whoever reads it
+                    getattr(self, name)
+        constants = {name: one for name, one in inherited.items() if not hasattr(one, "__get__")}
+        public = {name: one for name, one in (constants | vars(self)).items() if name[0] != "_"}
+        copies = {name: unshared(value, self) for name, value in public.items()}
+        changeable = {name for name in public if copies[name] is not public[name]}
+        if not changeable and "_bbz_original" not in vars(self):
+            return None
+        options = self._bbz_declared()
+        shared = {name: value for name, value in vars(self).items() if name not in changeable}
+        tables = {name: copies[name] for name in changeable if name not in options}
+        return shared | {"_bbz_original": self}, tables
 
     def __setattr__(self, name: str, value: object) -> None:
         if "_bbz_identity" in vars(self):
@@ -191,6 +240,36 @@ class Game:
         return f"{type(self).__name__}({', '.join(chosen)})"
 
 
+GAME_METHODS = method_names(Game)
+RESERVED_FOR_GAMES = {*vars(Game), "id", "title", "state_class"}
+
+
+def _class_attributes(cls: type) -> dict[str, Any]:
+    return {name: value for base in cls.__mro__[::-1] for name, value in vars(base).items()}
+
+
+def _refuse_reserved_names(cls: type[Game]) -> None:
+    """Raise `TypeError` if the game's class or its state's hides one of the engine's names."""
+    for name, value in vars(cls).items():
+        if isinstance(value, Option) and name != "players" and name in RESERVED_FOR_GAMES:
+            raise TypeError(f"{cls.__name__} cannot have an option named {name}. {RENAME}")
+    refuse_hiding(cls, vars(cls), GAME_METHODS)
+    for base in getattr(cls, "state_class", State).__mro__:
+        if base is not State:
+            refuse_hiding(base, vars(base), METHODS)
+            # Compiled code reads these straight from the instance, past any override.
+            for name in sorted(vars(base).keys() & PUBLIC_FIELDS):
+                raise TypeError(
+                    f"{base.__name__} must not define {name} on the class: "
+                    f"assign self.{name} in _setup and _play"
+                )
+
+
+def _remade(cls: Any, options: str) -> Game:
+    """Return the game that a pickle holds. Pickles name this function, so it must stay here."""
+    return _made(cls, options)._bbz_own_copy()
+
+
 @functools.lru_cache(maxsize=16)
-def _remade(cls: type[Game], options: str) -> Game:
+def _made(cls: type[Game], options: str) -> Game:
     return cls(**json.loads(options))

@@ -1,9 +1,12 @@
 """The forms of a state that its game has not written itself: data, text and numbers."""
 
+import ast
 import dataclasses
 import enum
 from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
+
+LONGEST_LITERAL = 1000
 
 
 def plain(value: Any) -> Any:
@@ -37,6 +40,16 @@ def numbers(data: Any) -> Iterator[float]:
         yield from map(ord, data)
     else:
         yield -1 if data is None else data
+
+
+def read_like(text: str, examples: Iterable[object]) -> Any:
+    """Return the number, tuple or text whose `str` this is, if an example is of its type."""
+    try:
+        value = ast.literal_eval(text) if len(text) <= LONGEST_LITERAL else text
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        value = text
+    kinds = set(map(type, examples))
+    return next((one for one in (value, text) if type(one) in kinds and str(one) == text), None)
 
 
 def same(one: Any, other: Any) -> bool:

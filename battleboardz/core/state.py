@@ -15,7 +15,8 @@ from battleboardz.core.dice import Dice, copy_key, fork, stream_key
 from battleboardz.core.errors import IllegalAction, shorten
 from battleboardz.core.events import FullEvent, Note
 from battleboardz.core.outcome import Outcome, ranked
-from battleboardz.core.plain import numbers, plain, same
+from battleboardz.core.plain import numbers, plain, read_like, same
+from battleboardz.core.reserved import method_names, refuse_hiding
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,18 +31,6 @@ PICKING_DICE: Final = 1
 FIRST_COPY: Final = 2
 
 PUBLIC_FIELDS: Final = ("game", "seat", "to_move", "turn", "outcome")
-BASE_FIELDS: Final = frozenset(
-    [
-        *PUBLIC_FIELDS,
-        "_bbz_masked",
-        "_bbz_key",
-        "_bbz_copies",
-        "_bbz_seat_dice",
-        "_bbz_dice",
-        "_bbz_picker",
-        "_bbz_notes",
-    ]
-)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -58,6 +47,7 @@ class State:
         self._bbz_key: i64 = 0
         self._bbz_copies: i64 = FIRST_COPY
         self._bbz_seat_dice: list[Dice] | None = None  # the real dice: only the true state has them
+        self._bbz_seat_games: list[Any] | None = None  # for each seat, the game in its views
         self._bbz_dice: Dice | None = None  # made when first needed, since most copies never roll
         self._bbz_picker: Dice | None = None
         self._bbz_notes: list[Note] | None = None  # a list only while somebody watches
@@ -141,7 +131,11 @@ class State:
         for action in self.legal_actions():
             if str(action) == text:
                 return action
-        raise IllegalAction(self._bbz_refusal(text, NOT_LISTED))
+        unlisted = read_like(text, self.legal_actions()) if self.game._menu else None
+        objection = NOT_LISTED if unlisted is None else self._objection(unlisted)
+        if objection:
+            raise IllegalAction(self._bbz_refusal(text, objection))
+        return unlisted
 
     def to_dict(self) -> dict[str, Any]:
         """The state as plain JSON data."""
@@ -225,7 +219,6 @@ class State:
 
     def _hide(self, seat: int) -> None:
         """Blank out, in this copy, all that the seat cannot see."""
-        self._bbz_masked = False
 
     def _deal(self, dice: Dice) -> None:
         """Fill in at random all that `_hide` blanked out."""
@@ -281,7 +274,9 @@ class State:
 
     def _bbz_fields(self) -> Any:
         """All that the game stores in a state: what `==` compares and pickle keeps."""
-        return {name: value for name, value in vars(self).items() if name not in BASE_FIELDS}
+        fields = {name: value for name, value in vars(self).items() if name not in BASE_FIELDS}
+        refuse_hiding(type(self), fields, METHODS)
+        return fields
 
     def _bbz_restore(self, fields: Any) -> None:
         """The inverse of `_bbz_fields`, on a new instance."""
@@ -333,6 +328,7 @@ class State:
             Dice(stream_key(seed, f"dice {seat}")) for seat in range(self.players)
         ]
         self._setup(Dice(stream_key(seed, "setup")))
+        refuse_hiding(type(self), getattr(self, "__dict__", {}), METHODS)
 
     def _bbz_public(self) -> tuple[object, ...]:
         return self.game, self.seat, self.to_move, self.turn, self.outcome
@@ -352,12 +348,17 @@ class State:
         return twin
 
     def _bbz_mask(self, seat: int) -> None:
-        self._bbz_masked = True
+        """Hide what the seat cannot see. A game that does not override `_hide` has no secrets."""
+        self._bbz_masked = type(self)._hide is not State._hide
         self._hide(seat)
 
     def _bbz_view(self, seat: int, key: i64) -> Self:
         twin = self._bbz_twin(key)
         twin.seat = seat
+        if self.seat is None:
+            if self._bbz_seat_games is None:
+                self._bbz_seat_games = self.game._bbz_for_seats()
+            twin.game = self._bbz_seat_games[seat]
         twin._bbz_mask(seat)
         return twin
 
@@ -385,3 +386,17 @@ class State:
         self._play(action, self._bbz_rules_dice())
         self._bbz_notes = None
         return full_event
+
+
+METHODS: Final = method_names(State)
+ENGINE_FIELDS: Final = (
+    "masked",
+    "key",
+    "copies",
+    "seat_dice",
+    "seat_games",
+    "dice",
+    "picker",
+    "notes",
+)
+BASE_FIELDS: Final = frozenset([*PUBLIC_FIELDS, *[f"_bbz_{name}" for name in ENGINE_FIELDS]])

@@ -1,6 +1,7 @@
 """The contract suite: plays seeded random games, and inspects positions all along them."""
 
 import random
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +9,8 @@ from battleboardz.core.game import Game
 from battleboardz.core.state import State
 from battleboardz.games import builtin_game
 from battleboardz.testing import invariants, secrecy
-from battleboardz.testing.inspection import Broken, Inspection, require, spread
+from battleboardz.testing.inspection import Broken, Inspection, require, require_comparable, spread
+from battleboardz.testing.sharing import shared_parts
 
 # A seat that gets the move this often in a game that stays in turn 1 is not playing one turn.
 MOST_HANDOVERS = 10
@@ -36,17 +38,23 @@ def check_game(
     if not isinstance(game, Game):
         raise TypeError(f"check_game takes a Game, its class or a built-in game's id, not {game!r}")
     for number in range(seed, seed + games):
-        trial = Trial(game, number)
+        checked = CheckedGame(game, number)
         try:
-            trial.run(positions, max_actions)
+            checked.run(positions, max_actions)
         except Broken as error:
-            raise AssertionError(trial.account(str(error))) from error.__cause__
+            raise AssertionError(checked.describe(str(error))) from error.__cause__
         except Exception as error:
             cause = f"the game raised {type(error).__name__}: {error}"
-            raise AssertionError(trial.account(cause)) from error
+            raise AssertionError(checked.describe(cause)) from error
+    if shared := shared_parts(checked.state.view(0), "state", checked.state):
+        warnings.warn(
+            f"A bot could change the real game of {game.title} through {', '.join(shared[:5])}. "
+            "Make that immutable, or begin its name with _ if it is not for bots.",
+            stacklevel=2,
+        )
 
 
-class Trial:
+class CheckedGame:
     """One seed's game, played twice: first quickly, then with stops for inspection."""
 
     def __init__(self, game: Game, seed: int) -> None:
@@ -59,6 +67,7 @@ class Trial:
     def run(self, positions: int, max_actions: int) -> None:
         actions, labels = self.play(max_actions)
         ending = self.state
+        require_comparable(ending)
         stops = self.stops(labels, positions)
         self.state, self.played = self.game.new(self.seed), 0
         inspection = Inspection(self.state, self.rng, spread(actions, labels, 200, self.rng))
@@ -108,7 +117,7 @@ class Trial:
         """The first and the last decision, and some of each kind between them."""
         return {0, len(labels) - 1, *spread(range(len(labels)), labels, positions - 2, self.rng)}
 
-    def account(self, cause: str) -> str:
+    def describe(self, cause: str) -> str:
         try:
             board = "" if self.state is None else f"\n{self.state}"
         except Exception:

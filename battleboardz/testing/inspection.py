@@ -5,10 +5,13 @@ import io
 import itertools
 import pickle
 import random
+from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
+from battleboardz.core.plain import same
 from battleboardz.core.state import State
+from battleboardz.core.unshared import compares_by_identity
 
 T = TypeVar("T")
 
@@ -64,6 +67,34 @@ def require_alike(one: State, other: State, otherwise: str) -> None:
     require(not form, f"{otherwise} (they differ in {form})")
 
 
+def require_comparable(state: State) -> None:
+    """Name any attribute that differs from its own copy, since no states could then be equal."""
+    fields = state._bbz_fields()
+    for name, value in fields.items() if isinstance(fields, dict) else ():
+        _require_same(value, copy.deepcopy(value), f"self.{name}")
+
+
+def _require_same(value: Any, twin: Any, path: str) -> None:
+    if same([value], [twin]):
+        return
+    if isinstance(value, list | tuple | deque):
+        for index, (part, other) in enumerate(zip(value, twin, strict=False)):
+            _require_same(part, other, f"{path}[{index}]")
+    elif isinstance(value, dict | set | frozenset):
+        for key in value:
+            _require_same(key, copy.deepcopy(key), f"a member of {path}")
+            if isinstance(value, dict):
+                _require_same(value[key], twin[key], f"{path}[{key!r}]")
+    elif not compares_by_identity(value):
+        for name, part in getattr(value, "__dict__", {}).items():
+            _require_same(part, vars(twin).get(name), f"{path}.{name}")
+    kind = type(value).__name__
+    raise Broken(
+        f"{path} is not equal to a copy of itself, so states cannot be compared. "
+        f"Give the class {kind} an __eq__ that compares contents, or keep plain data in its place"
+    )
+
+
 class Inspection:
     """The true state of one game at each of its stops. No check may change it."""
 
@@ -83,6 +114,7 @@ class Inspection:
     def move_to(self, state: State) -> None:
         self.state = state
         self._before = copy.deepcopy(state)
+        require_comparable(state)
         require_alike(state, self._before, "copy.deepcopy or pickle does not give an equal state")
         self.actions = state.legal_actions()
         labels = map(state._label, self.actions)

@@ -2,7 +2,9 @@
 
 import contextlib
 import copy
+import dataclasses
 import enum
+import itertools
 import json
 import math
 import pickle
@@ -22,6 +24,7 @@ from battleboardz.testing.inspection import (
     require,
     require_alike,
 )
+from battleboardz.testing.sharing import settable_attribute
 
 ADVICE = "Take all chance from `dice`, and keep nothing that play changes on a class or the game"
 UNREPEATABLE = f"the same seed and actions gave another game. {ADVICE}"
@@ -37,6 +40,7 @@ def a_random_action(state: State) -> Any:
         require(state.legal_actions(), "there is no legal action, but the game is not over")
         raise
     if not state.is_legal(action):
+        _require_equal_copies(action, "action")
         raise Broken(f"random_action() gave {action}, which is not legal")
     return action
 
@@ -55,8 +59,8 @@ def advance(state: State, action: Any) -> None:
 # Of any state
 
 
-def copying(look: Inspection) -> None:
-    state = look.state
+def copying(inspection: Inspection) -> None:
+    state = inspection.state
     twins = {
         "copy()": state.copy(),
         "copy.copy": copy.copy(state),
@@ -66,18 +70,23 @@ def copying(look: Inspection) -> None:
     for way, twin in twins.items():
         require_alike(state, twin, f"{way} does not give an equal state")
         require(str(twin) == text, f"{way} gives a state with another str()")
-        require(twin.legal_actions() == look.actions, f"{way} changes the legal actions")
-        if look.tried:
-            twin.apply(look.rng.choice(look.tried))
-            look.require_unchanged(f"playing on a state made by {way}, which shares a part of it")
+        require(twin.legal_actions() == inspection.actions, f"{way} changes the legal actions")
+        if inspection.tried:
+            twin.apply(inspection.rng.choice(inspection.tried))
+            inspection.require_unchanged(
+                f"playing on a state made by {way}, which shares a part of it"
+            )
     # The text can show a shared part that `_bbz_fields`, and so `==`, leaves out.
     require(str(state) == text, "playing on a copy changed the state, which shares a part of it")
 
 
-def its_forms(look: Inspection) -> None:
+def its_forms(inspection: Inspection) -> None:
     import numpy as np
 
-    for state in (look.state, look.state.view(look.rng.randrange(look.state.players))):
+    for state in (
+        inspection.state,
+        inspection.state.view(inspection.rng.randrange(inspection.state.players)),
+    ):
         require(str(state) and repr(state), "str() or repr() of the state is empty")
         data = state.to_dict()
         try:
@@ -88,30 +97,30 @@ def its_forms(look: Inspection) -> None:
         array = state.to_array()
         require(isinstance(array, np.ndarray), "to_array() does not give a NumPy array")
         require(np.isfinite(array).all(), "to_array() holds a number that is not finite")
-        look.shape = look.shape or array.shape
+        inspection.shape = inspection.shape or array.shape
         # The base's own array is as long as the game's fields happen to be.
-        fixed = array.shape == look.shape or type(state).to_array is State.to_array
-        require(fixed, f"to_array() changed its shape from {look.shape} to {array.shape}")
+        fixed = array.shape == inspection.shape or type(state).to_array is State.to_array
+        require(fixed, f"to_array() changed its shape from {inspection.shape} to {array.shape}")
 
 
-def its_pieces(look: Inspection) -> None:
+def its_pieces(inspection: Inspection) -> None:
     """Copies that do not deep-copy share their pieces, so a bot must be unable to change one."""
-    if type(look.state)._copy is not State._copy:
-        pieces = list(getattr(look.state, "pieces", ()))
-        for piece in look.rng.sample(pieces, min(3, len(pieces))):
+    if type(inspection.state)._copy is not State._copy:
+        pieces = list(getattr(inspection.state, "pieces", ()))
+        for piece in inspection.rng.sample(pieces, min(3, len(pieces))):
             _require_value(piece, "piece")
 
 
-def refusing_junk(look: Inspection) -> None:
+def refusing_junk(inspection: Inspection) -> None:
     for junk in JUNK:
-        _require_refused(look, junk)
+        _require_refused(inspection, junk)
     for text in ("", "no such action \N{SNOWMAN}"):
         with contextlib.suppress(IllegalAction):
-            _require_refused(look, look.state.parse_action(text))
+            _require_refused(inspection, inspection.state.parse_action(text))
 
 
-def playouts(look: Inspection) -> None:
-    state = look.state
+def playouts(inspection: Inspection) -> None:
+    state = inspection.state
     reached = state.playout(turns=1)
     require(reached.over or reached.turn > state.turn, "playout(turns=1) stopped within the turn")
     require_alike(
@@ -124,8 +133,8 @@ def playouts(look: Inspection) -> None:
 # Of a state that is not over
 
 
-def listing(look: Inspection) -> None:
-    state, actions = look.state, look.actions
+def listing(inspection: Inspection) -> None:
+    state, actions = inspection.state, inspection.actions
     require(actions, "there is no legal action, but the game is not over")
     require(all(action is not None for action in actions), "None is listed as an action")
     try:
@@ -136,42 +145,52 @@ def listing(look: Inspection) -> None:
     require(len(set(map(str, actions))) == len(actions), "two legal actions have the same str()")
     state.legal_actions().clear()
     require(state.legal_actions() == actions, "legal_actions() gave another list the second time")
-    for kind in {type(action) for action in look.tried}:
+    for kind in {type(action) for action in inspection.tried}:
         require(
             state.legal_actions(kind) == [action for action in actions if isinstance(action, kind)],
             f"legal_actions({kind.__name__}) is not that part of legal_actions()",
         )
-    for action in look.rng.sample(actions, min(len(actions), 10 * MOST_TRIED)):
+    for action in inspection.rng.sample(actions, min(len(actions), 10 * MOST_TRIED)):
         require(state.is_legal(action), f"{action} is listed, but is_legal refuses it")
 
 
-def listed_actions(look: Inspection) -> None:
-    state = look.state
-    for action in look.tried:
+def listed_actions(inspection: Inspection) -> None:
+    state = inspection.state
+    for action in inspection.tried:
         require(state.is_legal(action), f"{action} is listed, but is_legal refuses it")
         _require_value(action, "action")
-        _require_playable(look, action)
+        _require_playable(inspection, action)
 
 
-def unlisted_actions(look: Inspection) -> None:
+def unlisted_actions(inspection: Inspection) -> None:
     """Actions from other moments, and near misses of this one's, are listed or else refused."""
-    state, listed = look.state, set(look.actions)
-    others = look.rng.sample(look.elsewhere, min(len(look.elsewhere), 2 * MOST_TRIED))
-    for action in (*others, *_near_misses(look), *(a_random_action(state.copy()) for _ in others)):
+    state, listed = inspection.state, set(inspection.actions)
+    others = inspection.rng.sample(
+        inspection.elsewhere, min(len(inspection.elsewhere), 2 * MOST_TRIED)
+    )
+    if state.game._menu:
+        others += [altered for action in inspection.tried for altered in _altered(action)]
+    for action in (
+        *others,
+        *_near_misses(inspection),
+        *(a_random_action(state.copy()) for _ in others),
+    ):
         if action in listed:
             require(state.is_legal(action), f"{action} is listed, but is_legal refuses it")
         elif state.is_legal(action):
             require(state.game._menu, f"{action} is legal, but legal_actions() leaves it out")
-            _require_playable(look, action)
+            _require_playable(inspection, action)
         else:
-            _require_refused(look, action)
+            _require_refused(inspection, action)
 
 
-def a_forfeit(look: Inspection) -> None:
+def a_forfeit(inspection: Inspection) -> None:
     """With more than two seats the game goes on, and a stand-in answers for the one that left."""
-    if look.state.players > 2:
-        state = look.state.copy()
-        state._retire(look.rng.choice([state.to_move, look.rng.randrange(state.players)]))
+    if inspection.state.players > 2:
+        state = inspection.state.copy()
+        state._retire(
+            inspection.rng.choice([state.to_move, inspection.rng.randrange(state.players)])
+        )
         for _ in range(ACTIONS_AFTER_A_FORFEIT):
             if not state.over:
                 state.apply(a_random_action(state))
@@ -179,8 +198,8 @@ def a_forfeit(look: Inspection) -> None:
             state.view(seat).sample()
 
 
-def the_ending(look: Inspection) -> None:
-    state, outcome = look.state, look.state.outcome
+def the_ending(inspection: Inspection) -> None:
+    state, outcome = inspection.state, inspection.state.outcome
     if not isinstance(outcome, Outcome):
         raise Broken(f"the outcome is {outcome!r}, not an Outcome: end a game with _end")
     ranks, scores, reason = outcome
@@ -189,23 +208,30 @@ def the_ending(look: Inspection) -> None:
     require(ranked([-rank for rank in ranks]) == ranks, f"{ranks} are not ranks such as (1, 1, 3)")
     require(all(map(math.isfinite, scores)), f"the scores {scores} are not all finite")
     require(isinstance(reason, str) and reason, "the outcome gives no reason")
-    require(not look.actions, "the game is over, but legal_actions() is not empty")
-    for action in look.elsewhere[:MOST_TRIED]:
-        _require_refused(look, action)
+    require(not inspection.actions, "the game is over, but legal_actions() is not empty")
+    for action in inspection.elsewhere[:MOST_TRIED]:
+        _require_refused(inspection, action)
 
 
 OF_ANY_STATE = (copying, its_forms, its_pieces, refusing_junk, playouts)
 OF_A_DECISION = (listing, listed_actions, unlisted_actions, a_forfeit)
 
 
-def _require_playable(look: Inspection, action: Any) -> None:
-    state = look.state
-    parsed = state.parse_action(str(action))
+def _require_playable(inspection: Inspection, action: Any) -> None:
+    state = inspection.state
+    try:
+        parsed = state.parse_action(str(action))
+    except IllegalAction:
+        raise Broken(
+            f"{action} is legal, but parse_action cannot read its text, so neither a program nor "
+            "a person could play it. A game with `_menu` must write parse_action(text), unless "
+            "its actions are numbers, texts or tuples of those"
+        ) from None
     require(parsed == action, f"parse_action({str(action)!r}) gives {parsed!r}, not {action!r}")
     one, other = state.copy(seed=1), state.copy(seed=1)
     one.apply(action)
     other.apply(parsed)
-    look.require_unchanged(f"playing {action} on a copy, which shares a part of it")
+    inspection.require_unchanged(f"playing {action} on a copy, which shares a part of it")
     require_alike(one, other, f"{action} went two ways on copies with one seed. {ADVICE}")
     overlooked = one == state and one.to_dict() != state.to_dict()
     require(
@@ -213,8 +239,8 @@ def _require_playable(look: Inspection, action: Any) -> None:
     )
 
 
-def _require_refused(look: Inspection, action: Any) -> None:
-    state = look.state
+def _require_refused(inspection: Inspection, action: Any) -> None:
+    state = inspection.state
     require(not state.is_legal(action), f"is_legal accepts {action!r}")
     twin = state.copy()
     try:
@@ -227,28 +253,42 @@ def _require_refused(look: Inspection, action: Any) -> None:
 
 
 def _require_value(value: Any, what: str) -> None:
+    _require_equal_copies(value, what)
+    name = "" if isinstance(value, enum.Enum) else settable_attribute(value)
+    require(not name, f"the {what} {value!r} is not immutable: its {name} can be set")
+
+
+def _require_equal_copies(value: Any, what: str) -> None:
     for twin in (pickle.loads(pickle.dumps(value)), copy.deepcopy(value)):
-        equal = twin == value and hash(twin) == hash(value)
-        require(equal, f"a copy of the {what} {value!r} has another == or hash")
-    if isinstance(value, enum.Enum):
-        return
-    for name in dir(value):
-        if not name.startswith("_") and not callable(part := getattr(value, name, len)):
-            with contextlib.suppress(AttributeError, TypeError):
-                setattr(value, name, part)
-                raise Broken(f"the {what} {value!r} is not immutable: its {name} can be set")
+        require(
+            twin == value and hash(twin) == hash(value),
+            f"a copy of the {what} {value!r} has another == or hash: make it a frozen dataclass",
+        )
 
 
-def _near_misses(look: Inspection) -> Iterator[Any]:
+def _altered(action: Any) -> Iterator[Any]:
+    """Yield the dataclass or named tuple with each of its numbers changed by one."""
+    if dataclasses.is_dataclass(action):
+        names = [field.name for field in dataclasses.fields(action)]
+        replace: Any = dataclasses.replace
+    else:
+        names, replace = getattr(action, "_fields", []), getattr(type(action), "_replace", None)
+    for name, step in itertools.product(names, (1, -1)):
+        if type(old := getattr(action, name)) in (int, float):
+            with contextlib.suppress(ValueError, TypeError, AssertionError):  # its class refuses it
+                yield replace(action, **{name: old + step})
+
+
+def _near_misses(inspection: Inspection) -> Iterator[Any]:
     """What the game reads in the texts of legal actions, each with one word or number changed."""
-    texts = [str(action) for action in look.tried]
+    texts = [str(action) for action in inspection.tried]
     words = WORD.findall(" ".join(texts))
     for text in texts * 2:
         if found := list(WORD.finditer(text)):
-            old = look.rng.choice(found)
-            new = _instead_of(old[0], words, look.rng)
+            old = inspection.rng.choice(found)
+            new = _instead_of(old[0], words, inspection.rng)
             with contextlib.suppress(IllegalAction):
-                yield look.state.parse_action(text[: old.start()] + new + text[old.end() :])
+                yield inspection.state.parse_action(text[: old.start()] + new + text[old.end() :])
 
 
 def _instead_of(word: str, words: list[str], rng: random.Random) -> str:

@@ -18,13 +18,13 @@ DEALS = 20
 MOST_VIEWS = 3
 
 
-def views(look: Inspection) -> None:
+def views(inspection: Inspection) -> None:
     """A sample is a game that differs only in what the seat cannot see, so it must look alike."""
-    state = look.state
-    for seat in look.rng.sample(range(state.players), min(state.players, MOST_VIEWS)):
+    state = inspection.state
+    for seat in inspection.rng.sample(range(state.players), min(state.players, MOST_VIEWS)):
         view = state.view(seat)
-        look.require_unchanged(f"view({seat}), which hides things in a part that it shares")
-        world = view.sample(seed=look.rng.getrandbits(30))
+        inspection.require_unchanged(f"view({seat}), which hides things in a part that it shares")
+        world = view.sample(seed=inspection.rng.getrandbits(30))
         for twin in (view, view.copy(), world, pickle.loads(pickle.dumps(view))):
             require(twin.seat == seat, f"a copy of view({seat}) has the seat {twin.seat}")
         require_alike(view, state.view(seat), f"sample() changed seat {seat}'s view")
@@ -34,23 +34,25 @@ def views(look: Inspection) -> None:
             f"seat {seat} can tell the game from a sample of its view, by {form}: "
             "the view shows something hidden, or sample() changes something seen",
         )
-        if not look.dealt_anew and contents(view._bbz_fields()) != contents(state._bbz_fields()):
-            look.hid = True
-            look.dealt_anew = any(view.sample(seed) != world for seed in range(DEALS))
+        if not inspection.dealt_anew and contents(view._bbz_fields()) != contents(
+            state._bbz_fields()
+        ):
+            inspection.hid = True
+            inspection.dealt_anew = any(view.sample(seed) != world for seed in range(DEALS))
 
 
-def deciding_from_a_view(look: Inspection) -> None:
-    state = look.state
+def deciding_from_a_view(inspection: Inspection) -> None:
+    state = inspection.state
     view = state.view(state.to_move)
     world = view.sample()
     for name, seen in (("view", view), ("sample", world)):
         require(
-            seen.legal_actions() == look.actions,
+            seen.legal_actions() == inspection.actions,
             f"the mover's {name} has other legal actions than the true state",
         )
         action = seen.random_action()
         require(state.is_legal(action), f"random_action() on the mover's {name} gave {action}")
-    for action in look.tried:
+    for action in inspection.tried:
         require(view.is_legal(action), f"the mover's view refuses {action}")
         require(view.parse_action(str(action)) == action, f"the mover's view misreads {action}")
         require(world.after(action).seat == view.seat, "after() forgets whose view it is")
@@ -76,11 +78,11 @@ def _require_honest(state: State, view: State, action: Any) -> None:
         )
 
 
-def secret_choices(look: Inspection) -> None:
+def secret_choices(inspection: Inspection) -> None:
     """A seat that is told the same of two secret choices must see the same after them."""
-    state = look.state
+    state = inspection.state
     played = []
-    for action in filter(state._secret, look.tried):
+    for action in filter(state._secret, inspection.tried):
         after = state.copy(seed=1)
         played.append((after._bbz_play_watched(action), after))
     for (one, after_one), (other, after_other) in itertools.pairwise(played):
@@ -94,8 +96,10 @@ def secret_choices(look: Inspection) -> None:
                 )
 
 
-def require_variety(look: Inspection) -> None:
-    require(look.dealt_anew or not look.hid, "sample() deals the same whatever its seed")
+def require_variety(inspection: Inspection) -> None:
+    require(
+        inspection.dealt_anew or not inspection.hid, "sample() deals the same whatever its seed"
+    )
 
 
 CHECKS = (views, deciding_from_a_view, secret_choices)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from tiny_games import Orchard, OrchardState, Pick, Race, RaceState, Tricks, TricksState
 
-from battleboardz import IllegalAction, Outcome
+from battleboardz import Game, IllegalAction, Outcome, State
 from battleboardz.testing import check_game
 
 BROKEN = {}
@@ -314,6 +314,31 @@ class PeeksForItsActions(TricksState):
         return hand[:1] if None in self.hands[1 - self.to_move] else hand
 
 
+class Token:
+    place = 0
+
+
+@breaks(r"self.tokens\[0\] is not equal to a copy of itself.*class Token an __eq__")
+class HasNoEquality(RaceState):
+    def _setup(self, dice):
+        super()._setup(dice)
+        self.tokens = [Token()]
+
+
+@breaks("has another == or hash")
+class HasActionsWithNoEquality(RaceState):
+    def _actions(self):
+        return [Token()]
+
+
+@breaks("has an attribute _secret, which hides the method")
+class HidesAHookInMidGame(RaceState):
+    def _play(self, action, dice):
+        super()._play(action, dice)
+        self._secret = 7
+
+
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("game", [Race, Race(players=4), Orchard, Tricks], ids=repr)
 def test_a_sound_game_passes(game):
     check_game(game, games=2)
@@ -332,6 +357,65 @@ class Menu(BROKEN["ListsTooLittle"][0].__class__):
 
 def test_a_game_that_declares_a_menu_need_not_list_everything():
     check_game(Menu, games=1)
+
+
+class BidState(State):
+    """Any whole number up to 100 may be bid, but only three are listed."""
+
+    kind = int
+
+    def _setup(self, dice):
+        self.bids = []
+
+    def _actions(self):
+        return [self.kind(amount) for amount in (0, 50, 100)]
+
+    def _objection(self, action):
+        return "" if action in map(self.kind, range(101)) else "a bid is from 0 to 100"
+
+    def _play(self, action, dice):
+        self.bids.append(action)
+        self._end("sold")
+
+
+class Bid(Game):
+    state_class = BidState
+    _menu = True
+
+
+class PickState(BidState):
+    kind = Pick
+
+
+class BidByClass(Bid):
+    state_class = PickState
+
+
+@pytest.mark.parametrize("kind", [int, str, "bid {}".format, lambda amount: ("bid", amount)])
+def test_unlisted_numbers_texts_and_tuples_of_a_menu_game_are_read_from_text(kind, monkeypatch):
+    monkeypatch.setattr(BidState, "kind", staticmethod(kind))
+    state = Bid().new()
+    assert state.parse_action(str(kind(37))) == kind(37)
+    with pytest.raises(IllegalAction, match="from 0 to 100"):
+        state.parse_action(str(kind(101)))
+    with pytest.raises(IllegalAction):
+        state.parse_action("(" * 500)
+    check_game(Bid)
+
+
+def test_a_menu_game_whose_unlisted_actions_have_no_notation_is_told_so():
+    with pytest.raises(AssertionError, match=r"pick \d+ is legal, but parse_action cannot read"):
+        check_game(BidByClass)
+
+
+class Tokens(Race):
+    def _prepare(self):
+        self.tokens = [Token()]
+
+
+def test_it_warns_of_what_a_bot_could_change_in_the_real_game():
+    with pytest.warns(UserWarning, match=r"through state\.game\.tokens\[0\]\. "):
+        check_game(Tokens, games=1)
 
 
 def test_it_takes_only_games_and_will_not_check_nothing():

@@ -248,6 +248,9 @@ class State(core.State):
     def _random_action(self, dice: Dice) -> Any:
         return choices.draw(self, dice)
 
+    def _bbz_mask(self, seat: int) -> None:
+        """Nothing is hidden in this game, so its views skip the search for a `_hide`."""
+
     def _scores(self) -> list[int]:
         scores = [0, 0]
         for piece in self._pieces:

@@ -151,6 +151,10 @@ class State(core.State):
     def _random_action(self, dice: Dice) -> Any:
         return choices.draw(self, dice)
 
+    def _bbz_mask(self, seat: int) -> None:
+        self._bbz_masked = True  # quicker than the base, which looks for an override of `_hide`
+        self._hide(seat)
+
     def _hide(self, seat: int) -> None:
         dealing.hide(self, seat)
 
