@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from battleboardz.api.record import Record
 from battleboardz.arena.loading.games import find_game
@@ -19,10 +19,29 @@ from battleboardz.model.entrants import Origin
 from battleboardz.model.match_config import MatchConfig
 from battleboardz.model.settings import PlaySettings
 
+if TYPE_CHECKING:
+    from battleboardz.games.battlefield import Battlefield
+    from battleboardz.games.boardz import BattleBoardz
+    from battleboardz.games.commander import BattleCommander
+    from battleboardz.games.squares import BattleSquares
+
+G = TypeVar("G", bound=Game)
 AnyGame = str | os.PathLike[str] | Game | type[Game]
 AnyBot = str | os.PathLike[str] | type[Ruler] | Bot
 
 
+@overload
+def make(game: Literal["boardz"] = ..., /, **options: Any) -> "BattleBoardz": ...
+@overload
+def make(game: Literal["battlefield"], /, **options: Any) -> "Battlefield": ...
+@overload
+def make(game: Literal["squares"], /, **options: Any) -> "BattleSquares": ...
+@overload
+def make(game: Literal["commander"], /, **options: Any) -> "BattleCommander": ...
+@overload
+def make(game: G | type[G], /, **options: Any) -> G: ...
+@overload
+def make(game: AnyGame, /, **options: Any) -> Game: ...
 def make(game: AnyGame = DEFAULT, /, **options: Any) -> Game:
     """The game with that id, title or file, with `players` and its other options set."""
     return find_game(game, options)

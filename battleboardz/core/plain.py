@@ -26,7 +26,12 @@ def plain(value: Any) -> Any:
         return sorted((plain(item) for item in value), key=repr)
     if isinstance(value, Iterable):
         return [plain(item) for item in value]
-    return plain(vars(value)) if hasattr(value, "__dict__") else str(value)
+    if hasattr(value, "__dict__"):
+        return plain(vars(value))
+    if str(value) == object.__repr__(value):  # its address, which differs from copy to copy
+        stored = object.__getstate__(value)
+        return plain(stored[1]) if isinstance(stored, tuple) else type(value).__name__
+    return str(value)
 
 
 def numbers(data: Any) -> Iterator[float]:

@@ -359,6 +359,31 @@ def test_a_game_that_declares_a_menu_need_not_list_everything():
     check_game(Menu, games=1)
 
 
+class Slotted:
+    __slots__ = ("place",)
+
+    def __init__(self):
+        self.place = 0
+
+    def __eq__(self, other):
+        return self.place == other.place
+
+
+class SlottedState(RaceState):
+    def _setup(self, dice):
+        super()._setup(dice)
+        self.token = Slotted()
+
+
+class SlottedRace(Race):
+    state_class = SlottedState
+
+
+def test_an_attribute_with_slots_is_compared_by_its_contents():
+    assert SlottedRace().new().to_dict()["token"] == {"place": 0}
+    check_game(SlottedRace, games=1)
+
+
 class BidState(State):
     """Any whole number up to 100 may be bid, but only three are listed."""
 

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from battleboardz.games.battlefield.game import Battlefield
+
     Sources = Iterable[Piece | Sequence[int]] | NDArray[Any]
 
 ANY: Final = bytes([0] + [1] * 255)
@@ -65,6 +67,7 @@ def found(pos: Pos) -> Pos | None:
 class State(core.State):
     """`turn` is the round. Where a helper takes a place, that is a piece or an `(x, y)` pair."""
 
+    game: Unchecked[Battlefield]
     _numbers: Numbers
     _board: Board
     _retired: int  # a bit for each seat that has forfeited

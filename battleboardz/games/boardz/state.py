@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from battleboardz.games.boardz.game import BattleBoardz
+
 A = TypeVar("A", bound=Action)
 
 EVERYWHERE: Final = -1
@@ -35,6 +37,7 @@ def square_bit(x: Small, y: Small) -> Small:
 class State(core.State):
     """Timers give the turns that are left, this one included."""
 
+    game: Unchecked[BattleBoardz]
     width: Small
     height: Small
     moved: bool

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from battleboardz.core import state as core
 from battleboardz.core.build import Unchecked
@@ -18,10 +18,14 @@ from battleboardz.games.commander.pieces import Piece, Spot
 from battleboardz.games.commander.stats import Rules, Stats
 from battleboardz.games.commander.table import Table
 
+if TYPE_CHECKING:
+    from battleboardz.games.commander.game import BattleCommander
+
 Phase = Literal["setup", "orders", "auction", "placing"]
 
 
 class Facts(core.State):
+    game: Unchecked[BattleCommander]
     _rules: Rules
     _table: Table
     _hands: Hands

@@ -58,4 +58,4 @@ class BattleSquares(Game):
         self._track = Board(self.board)
         self._cards = decks.cards(self.deck)
         self._by_name = {card.name: card for card in self._cards}
-        self.cards = tuple(self._cards)
+        self.cards: tuple[Any, ...] = tuple(self._cards)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from battleboardz.games.squares.game import BattleSquares
+
 A = TypeVar("A", bound=Action)
 C = TypeVar("C", bound=Card)
 
@@ -28,6 +30,7 @@ PHASES: Final = ("turn", "challenge", "defence")
 class State(core.State):
     """`turn` counts rounds. It is the turn of seat `active`: `to_move`, but during a defence."""
 
+    game: Unchecked[BattleSquares]
     board: Board
     active: int
     phase: Literal["turn", "challenge", "defence"]
