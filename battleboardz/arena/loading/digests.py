@@ -4,8 +4,7 @@ import hashlib
 from pathlib import Path
 
 MISSING = "missing"
-
-UNSTEADY = "changed during the run"
+UNSTEADY = "changed during the run"  # no file has this digest, so its games are never reused
 
 
 def digest(data: bytes) -> str:
@@ -13,6 +12,7 @@ def digest(data: bytes) -> str:
 
 
 def file_digest(path: str | Path) -> str:
+    """The digest of the file's contents, or `MISSING` if it is not a file that can be read."""
     try:
         if not Path(path).is_file():
             return MISSING
