@@ -1,4 +1,4 @@
-"""Playing on a Dask cluster: each of its workers runs supervised workers of ours."""
+"""Playing on a Dask cluster: each of its workers, here called a node, runs workers of ours."""
 
 import contextlib
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 @contextlib.contextmanager
 def connected(address: str) -> Iterator["Cluster"]:
+    """Stay connected to a scheduler. Dask is optional, so it is imported only here."""
     if find_spec("distributed") is None:
         raise InputError('--cluster needs Dask: pip install "battleboardz[cluster]".')
     from battleboardz.arena.cluster.client import Cluster

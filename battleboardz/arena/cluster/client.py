@@ -1,4 +1,4 @@
-"""The connection to a Dask scheduler, and keeping a pool staffed as its workers come and go."""
+"""The connection to a Dask scheduler, and keeping a pool supplied as its nodes come and go."""
 
 import contextlib
 import logging
@@ -19,11 +19,13 @@ from battleboardz.core.errors import InputError
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import MatchConfig
 
-ROLL_CALL_EVERY = 0.5
+CHECK_EVERY = 0.5
 LONGEST_WAIT = 10
 
 
 class Cluster:
+    """A cluster is an open connection to a Dask scheduler."""
+
     def __init__(self, address: str) -> None:
         self._address = address
         connect: Any = distributed.Client
@@ -53,18 +55,20 @@ class Cluster:
         entrants: Sequence[Entrant],
         log: Callable[[LogLine], None],
     ) -> Iterator[None]:
-        """Keep a hand in the pool for each thread of each Dask worker, up to `most`."""
-        staff = NodeMonitor(
+        """Keep a batch runner in the pool for each thread of each node, up to `most`."""
+        monitor = NodeMonitor(
             self._client, self._address, pool, most, warn, RunFiles(config, entrants, log)
         )
-        threading.Thread(target=staff.keep, daemon=True).start()
+        threading.Thread(target=monitor.watch, daemon=True).start()
         try:
             yield
         finally:
-            staff.dismiss()
+            monitor.stop()
 
 
 class NodeMonitor:
+    """Asks the scheduler again and again which nodes it has, and opens or closes their clients."""
+
     def __init__(
         self,
         client: Any,
@@ -80,42 +84,44 @@ class NodeMonitor:
         self._most = most
         self._warn = warn
         self._run_files = run_files
-        self._sites: dict[str, tuple[NodeClient, int]] = {}
-        """Each with its number of hands."""
-        self._over = threading.Event()
+        self._nodes: dict[str, tuple[NodeClient, int]] = {}
+        """For each address, the node's client and its number of batch runners."""
+        self._stopped = threading.Event()
 
-    def keep(self) -> None:
+    def watch(self) -> None:
         try:
-            while not self._over.is_set():
-                self._roll_call()
-                self._over.wait(ROLL_CALL_EVERY)
+            while not self._stopped.is_set():
+                self._check_nodes()
+                self._stopped.wait(CHECK_EVERY)
         except BaseException as error:
             self._pool.fail(error)
 
-    def dismiss(self) -> None:
-        self._over.set()
-        for site, _ in list(self._sites.values()):
-            site.close()
+    def stop(self) -> None:
+        self._stopped.set()
+        for node, _ in list(self._nodes.values()):
+            node.close()
 
-    def _roll_call(self) -> None:
-        threads, sites = self._threads(), self._sites
-        for address, (site, _) in list(sites.items()):
-            if site.refusal:
-                self._warn(f"The worker {address} is refused: {site.refusal}.")
-            if address not in threads or (site.gone and not site.refusal):
-                if not site.refusal and not self._over.is_set():
-                    self._tell(f"The worker {address} is gone. Its games are played elsewhere.")
-                sites.pop(address)[0].close()
-        for address in sorted(threads.keys() - sites.keys()):
-            hands = sum(count for site, count in sites.values() if not site.refusal)
-            count = min(threads[address], self._most - hands) if self._most else threads[address]
+    def _check_nodes(self) -> None:
+        threads, nodes = self._threads(), self._nodes
+        for address, (node, _) in list(nodes.items()):
+            if node.refusal:
+                self._warn(f"The worker {address} is refused: {node.refusal}.")
+            if address not in threads or (node.gone and not node.refusal):
+                if not node.refusal and not self._stopped.is_set():
+                    self._warn_and_log(
+                        f"The worker {address} is gone. Its games are played elsewhere."
+                    )
+                nodes.pop(address)[0].close()
+        for address in sorted(threads.keys() - nodes.keys()):
+            in_use = sum(count for node, count in nodes.values() if not node.refusal)
+            count = min(threads[address], self._most - in_use) if self._most else threads[address]
             if count > 0:
-                sites[address] = NodeClient(self._client, address, self._run_files), count
-                threading.Thread(target=self._hire, args=sites[address], daemon=True).start()
+                nodes[address] = NodeClient(self._client, address, self._run_files), count
+                threading.Thread(target=self._add_runners, args=nodes[address], daemon=True).start()
         if not threads:
             self._warn(f"The scheduler {self._address} has no workers. Waiting for one.")
-        elif sites.keys() == threads.keys() and all(site.refusal for site, _ in sites.values()):
-            why = next(iter(sites.values()))[0].refusal
+        elif nodes.keys() == threads.keys() and all(node.refusal for node, _ in nodes.values()):
+            why = next(iter(nodes.values()))[0].refusal
             raise RunError(f"Every worker of {self._address} was refused. Of the first: {why}.")
 
     def _threads(self) -> dict[str, int]:
@@ -128,16 +134,16 @@ class NodeMonitor:
             ) from None
         return threads
 
-    def _hire(self, site: NodeClient, count: int) -> None:
+    def _add_runners(self, node: NodeClient, count: int) -> None:
         try:
-            site.open()
+            node.open()
             for number in range(count):
-                self._pool.add(RemoteBatchRunner(site, number))
+                self._pool.add(RemoteBatchRunner(node, number))
         except RunnerLeft:
             pass
         except BaseException as error:
             self._pool.fail(error)
 
-    def _tell(self, text: str) -> None:
+    def _warn_and_log(self, text: str) -> None:
         self._warn(text)
         self._run_files.log(LogLine(logging.WARNING, "", "cluster", text))

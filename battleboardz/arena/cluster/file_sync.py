@@ -7,21 +7,21 @@ from pathlib import Path
 
 from msgspec import structs
 
-from battleboardz.arena.cluster.node_server import Piece
+from battleboardz.arena.cluster.node_server import FileChunk
 from battleboardz.arena.loading.programs import command_words
 from battleboardz.arena.loading.referenced_files import files_in, mentioned
 from battleboardz.core.files import MEGABYTE
 from battleboardz.model.entrants import Origin, relative
 
-PIECE = 4 * MEGABYTE  # Dask warns of larger tasks
+CHUNK_SIZE = 4 * MEGABYTE  # Dask warns of larger tasks
 LARGEST_FOLDER = 100 * MEGABYTE
 
-Parcel = dict[Path, bytes | None]
-"""Files, each with its contents if those on the disk will not do."""
+FileSet = dict[Path, bytes | None]
+"""These are files to send, each with its contents if those on the disk will not do."""
 
 
 def mirrored(path: str | Path) -> str:
-    """Its place in a mirror, where files lie to each other just as they do here."""
+    """Return a path's place in a node's mirror, whose layout is that of this machine."""
     anchor, *parts = Path(path).parts
     return "/".join(filter(None, ["".join(filter(str.isalnum, anchor)), *parts]))
 
@@ -38,7 +38,7 @@ def for_mirror(origin: Origin) -> Origin:
 
 
 def _portable(word: str, folder: str) -> str:
-    """A whole path into the project becomes a relative one."""
+    """Turn a command's absolute path into the project into a relative one."""
     path = Path(word)
     inside = path.is_absolute() and path.is_relative_to(folder) and not _in_environment(path)
     return relative(word, folder) if inside else word
@@ -48,8 +48,8 @@ def _in_environment(path: Path) -> bool:
     return (path.parent.parent / "pyvenv.cfg").is_file()
 
 
-def parcel_of(origin: Origin, known: Mapping[str, str]) -> Parcel:
-    """Its modules, the files that it is `known` to read or that it names, and its own folder."""
+def files_for(origin: Origin, known: Mapping[str, str]) -> FileSet:
+    """Choose what to send first: modules, files `known` to be read or named, and its own folder."""
     if not origin.folders:
         return {}
     top, cwd = origin.folders[0], Path.cwd()
@@ -70,35 +70,35 @@ def parcel_of(origin: Origin, known: Mapping[str, str]) -> Parcel:
 
 
 def wanted_for(path: Path) -> list[Path]:
-    """What is sent when a bot has missed a file. A missing module may be a package."""
+    """Choose what to send when a bot has missed a file. A missing module may be a package."""
     package = path.with_suffix("") if path.suffix == ".py" else None
     modules = files_in(package) if package and package.is_dir() else ()
     return [*[path] * path.is_file(), *(one for one in modules if one.suffix == ".py")]
 
 
-def loads(parcel: Parcel) -> Iterator[list[Piece]]:
-    """Lists of pieces, each small enough for one task."""
-    load, size = list[Piece](), 0
-    for path, text in parcel.items():
-        for piece in _pieces(path, text):
-            load.append(piece)
-            size += len(piece.data)
-            if size >= PIECE:
-                yield load
-                load, size = [], 0
-    if load:
-        yield load
+def chunk_lists(files: FileSet) -> Iterator[list[FileChunk]]:
+    """Cut the files into lists of chunks, each list small enough for one task."""
+    chunks, size = list[FileChunk](), 0
+    for path, text in files.items():
+        for chunk in _chunks(path, text):
+            chunks.append(chunk)
+            size += len(chunk.data)
+            if size >= CHUNK_SIZE:
+                yield chunks
+                chunks, size = [], 0
+    if chunks:
+        yield chunks
 
 
-def _pieces(path: Path, text: bytes | None) -> Iterator[Piece]:
+def _chunks(path: Path, text: bytes | None) -> Iterator[FileChunk]:
     name, executable = mirrored(path), os.access(path, os.X_OK)
     if text is not None:
-        yield Piece(name, 0, text, True, executable)
+        yield FileChunk(name, 0, text, True, executable)
     elif os.access(path, os.R_OK):
         with path.open("rb") as file:
             offset, last = 0, False
             while not last:
-                data = file.read(PIECE)
-                last = len(data) < PIECE
-                yield Piece(name, offset, data, last, executable)
+                data = file.read(CHUNK_SIZE)
+                last = len(data) < CHUNK_SIZE
+                yield FileChunk(name, offset, data, last, executable)
                 offset += len(data)

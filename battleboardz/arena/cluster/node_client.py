@@ -1,4 +1,4 @@
-"""This end of one Dask worker: what it has been sent, and the hands that play there."""
+"""This machine's side of one node: what it has been sent, and the runners that play there."""
 
 import contextlib
 import functools
@@ -14,8 +14,14 @@ from distributed import KilledWorker
 from msgspec import msgpack, structs
 
 from battleboardz.arena.cluster import file_sync
-from battleboardz.arena.cluster.file_sync import Parcel
-from battleboardz.arena.cluster.node_server import Answer, Meet, Open, Play, Write
+from battleboardz.arena.cluster.file_sync import FileSet
+from battleboardz.arena.cluster.node_server import (
+    NodeReply,
+    AddBots,
+    OpenRun,
+    PlayBatch,
+    WriteFiles,
+)
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.digests import MISSING, UNSTEADY, file_digest
 from battleboardz.arena.loading.importer import shown
@@ -29,7 +35,7 @@ from battleboardz.model.match_config import GAME, MatchConfig
 
 
 class RunFiles:
-    """What every site of a run is sent."""
+    """Works out once for all nodes which files the game and each entrant need."""
 
     def __init__(
         self, config: MatchConfig, entrants: Sequence[Entrant], log: Callable[[LogLine], None]
@@ -37,23 +43,23 @@ class RunFiles:
         self.config = config
         self.entrants = entrants
         self.log = log
-        self._parcels: dict[object, Parcel] = {}
+        self._file_sets: dict[object, FileSet] = {}
         self._lock = threading.Lock()
 
-    def parcel(self, index: int) -> Parcel:
+    def needed_by(self, index: int) -> FileSet:
         origin = self.config.game if index == GAME else self.entrants[index].origin
         key = origin.where, origin.payload, origin.folders
         with self._lock:
-            if key not in self._parcels:
+            if key not in self._file_sets:
                 known = self._game_files() if index == GAME else self.entrants[index].files
-                self._parcels[key] = file_sync.parcel_of(origin, known)
-            return self._parcels[key]
+                self._file_sets[key] = file_sync.files_for(origin, known)
+            return self._file_sets[key]
 
     def top(self, index: int) -> str:
         return (self.config.game if index == GAME else self.entrants[index].origin).folders[0]
 
     def _game_files(self) -> dict[str, str]:
-        """Those that it reads as it is loaded, which only a worker can hear."""
+        """Load the game in a local worker, to learn which files it reads as it loads."""
         found: dict[str, str] = {}
         if self.config.game.file:
             with contextlib.closing(Supervisor(self.config, [], self.log)) as importer:
@@ -73,6 +79,8 @@ def _task() -> Callable[..., Any]:
 
 
 class NodeClient:
+    """Sends requests to one node's `NodeServer`. Each raises `RunnerLeft` once the node is gone."""
+
     def __init__(self, client: Any, address: str, run_files: RunFiles) -> None:
         self.run_files = run_files
         self.address = address
@@ -83,15 +91,15 @@ class NodeClient:
         self._run = functools.partial(client.run, workers=[address])
         self._name = uuid.uuid4().hex
         self._lease: Any = None
-        self._met: set[int] = set()
+        self._added: set[int] = set()
         self._lock = threading.RLock()
 
     def open(self) -> None:
-        """Raises `RunnerLeft`, with `refusal` set if that is why."""
+        """Check the node and send it the game. If it is unfit, `refusal` says why."""
         try:
             python = self._run(platform.python_version_tuple)[self.address][:2]
         except (OSError, KeyError):
-            self._depart()
+            self._leave()
         if python != platform.python_version_tuple()[:2]:  # it could not even run `_task`
             self._refuse(f"it has Python {'.'.join(python)}, not {platform.python_version()}")
         try:
@@ -108,36 +116,36 @@ class NodeClient:
         config = structs.replace(
             self.run_files.config, game=file_sync.for_mirror(self.run_files.config.game)
         )
-        self._prepare(Open(config, file_sync.mirrored(Path.cwd())))
-        self.send(self.run_files.parcel(GAME))
+        self._prepare(OpenRun(config, file_sync.mirrored(Path.cwd())))
+        self.send(self.run_files.needed_by(GAME))
 
     def close(self) -> None:
         self.gone, self._lease = True, None
 
-    def introduce(self, indexes: set[int]) -> None:
+    def add_bots(self, indexes: set[int]) -> None:
         with self._lock:
-            new = {index: self.run_files.entrants[index] for index in indexes - self._met}
+            new = {index: self.run_files.entrants[index] for index in indexes - self._added}
             for index, entrant in new.items():
-                self.send(self.run_files.parcel(index))
+                self.send(self.run_files.needed_by(index))
                 new[index] = structs.replace(entrant, origin=file_sync.for_mirror(entrant.origin))
             if new:
-                self._prepare(Meet(new))
-                self._met |= indexes
+                self._prepare(AddBots(new))
+                self._added |= indexes
 
-    def send(self, parcel: Parcel) -> None:
+    def send(self, files: FileSet) -> None:
         with self._lock:
-            new = {path: text for path, text in parcel.items() if path not in self.sent}
-            for load in file_sync.loads(new):
-                self._prepare(Write(load))
+            new = {path: text for path, text in files.items() if path not in self.sent}
+            for load in file_sync.chunk_lists(new):
+                self._prepare(WriteFiles(load))
             self.sent = self.sent.union(new)
 
-    def ask(self, request: object) -> Answer:
+    def ask(self, request: object) -> NodeReply:
         future = self._finished(
             "arena.cluster.node_server", "serve", self._name, msgpack.encode(request)
         )
-        answer = msgpack.decode(self._fetched(future), type=Answer)
+        answer = msgpack.decode(self._fetched(future), type=NodeReply)
         if answer.lost:
-            self._depart()
+            self._leave()
         return answer
 
     def _prepare(self, request: object) -> None:
@@ -145,7 +153,7 @@ class NodeClient:
             self._refuse(error)
 
     def _finished(self, *call: Any) -> Any:
-        """A task that is tied to a dead worker would wait for ever."""
+        """Run a task, and give up if the node goes: Dask would wait for it for ever."""
         if self.gone:
             raise RunnerLeft
         future, done = self._submit(*call), threading.Event()
@@ -167,27 +175,29 @@ class NodeClient:
 
     def _refuse(self, why: str) -> NoReturn:
         self.refusal = self.refusal or why
-        self._depart()
+        self._leave()
 
-    def _depart(self) -> NoReturn:
+    def _leave(self) -> NoReturn:
         self.close()
         raise RunnerLeft
 
 
 class RemoteBatchRunner:
-    def __init__(self, site: NodeClient, number: int) -> None:
-        self._site = site
+    """Plays a pool's batches in one of a node's workers."""
+
+    def __init__(self, node: NodeClient, number: int) -> None:
+        self._node = node
         self._number = number
-        self._afresh = False
+        self._restart = False
 
     def play(self, jobs: list[Job], deliver: Callable[[BatchResults], None]) -> list[Job]:
         """If a bot missed a file, the batch does not count: the file is sent, for another try."""
-        site = self._site
-        site.introduce({index for job in jobs for index in job.seats})
-        sent = site.sent
-        answer = site.ask(Play(self._number, jobs, self._afresh))
+        node = self._node
+        node.add_bots({index for job in jobs for index in job.seats})
+        sent = node.sent
+        answer = node.ask(PlayBatch(self._number, jobs, self._restart))
         if answer.error:
-            raise RunError(f"On {site.address}: {answer.error}")
+            raise RunError(f"On {node.address}: {answer.error}")
         missed = [
             path
             for results in answer.results
@@ -195,22 +205,22 @@ class RemoteBatchRunner:
             for path in self._missed(index, files)
             if path not in sent
         ]
-        self._afresh = bool(missed)
+        self._restart = bool(missed)
         if missed:
-            site.send(dict.fromkeys(missed))
+            node.send(dict.fromkeys(missed))
             return jobs
         for line in answer.lines:
-            site.run_files.log(line)
+            node.run_files.log(line)
         for results in answer.results:
             deliver(results)
         return answer.left
 
     def close(self) -> None:
-        self._site.close()
+        self._node.close()
 
     def _missed(self, index: int, files: dict[str, str]) -> list[Path]:
         """Also takes out of `files` those that are the other machine's own."""
-        run_files, missed = self._site.run_files, []
+        run_files, missed = self._node.run_files, []
         for name, theirs in list(files.items()):
             path = file_sync.located(run_files.top(index), name)
             if not Path(name).anchor:
@@ -220,7 +230,7 @@ class RemoteBatchRunner:
             elif file_digest(path) != theirs:
                 who = "The game" if index == GAME else run_files.entrants[index].name
                 raise RunError(
-                    f"{who} opens {shown(path)} by its whole path, and {self._site.address} has no "
-                    "such file, or another. Open it by a path that starts from __file__."
+                    f"{who} opens {shown(path)} by its whole path, and {self._node.address} has no "
+                    "such file, or another. OpenRun it by a path that starts from __file__."
                 )
         return missed

@@ -1,4 +1,4 @@
-"""One run's place on one Dask worker: a mirror of the user's files, and supervised workers."""
+"""A node's side of one run: a mirror of the user's files, and supervised workers."""
 
 import os
 import shutil
@@ -20,14 +20,14 @@ from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import GAME, MatchConfig
 
 
-class Open(Struct, tag=True):
-    """Here and in all requests, paths start from the top of the mirror."""
+class OpenRun(Struct, tag=True):
+    """This is a run's first request. In all of them, paths start from the top of the mirror."""
 
     config: MatchConfig
     cwd: str
 
 
-class Piece(Struct):
+class FileChunk(Struct):
     path: str
     offset: int
     data: bytes
@@ -35,22 +35,22 @@ class Piece(Struct):
     executable: bool
 
 
-class Write(Struct, tag=True):
-    pieces: list[Piece]
+class WriteFiles(Struct, tag=True):
+    chunks: list[FileChunk]
 
 
-class Meet(Struct, tag=True):
+class AddBots(Struct, tag=True):
     entrants: dict[int, Entrant]
 
 
-class Play(Struct, tag=True):
-    hand: int
+class PlayBatch(Struct, tag=True):
+    worker: int
     jobs: list[Job]
-    afresh: bool
-    """In a new process, since the last one met a file that had not been sent."""
+    restart: bool
+    """Whether to start a new process, since the last one missed a file that had not been sent."""
 
 
-class Answer(Struct):
+class NodeReply(Struct):
     results: list[BatchResults] = []
     """A file outside the mirror is named by its whole path."""
     left: list[Job] = []
@@ -60,77 +60,81 @@ class Answer(Struct):
     """The Dask worker has started again, and has forgotten this run."""
 
 
-DECODER: msgpack.Decoder[Any] = msgpack.Decoder(Open | Write | Meet | Play)
+DECODER: msgpack.Decoder[Any] = msgpack.Decoder(OpenRun | WriteFiles | AddBots | PlayBatch)
 
 
 class NodeServer:
+    """Answers one run's requests inside a Dask worker."""
+
     def __init__(self, scratch: str) -> None:
         self._root = Path(tempfile.mkdtemp(prefix="bbz-", dir=scratch)).resolve()
         self._config: MatchConfig | None = None
         self._cwd = ""
         self._entrants: dict[int, Entrant] = {}
-        self._hands: dict[int, tuple[Supervisor, list[LogLine]]] = {}
+        self._supervisors: dict[int, tuple[Supervisor, list[LogLine]]] = {}
         self._loaded: set[object] = set()
         self._closed = False
 
-    def answer(self, request: Open | Write | Meet | Play) -> Answer:
-        if isinstance(request, Open):
-            self._cwd = self._folder(request.cwd)
-            self._config = structs.replace(request.config, game=self._here(request.config.game))
+    def answer(self, request: OpenRun | WriteFiles | AddBots | PlayBatch) -> NodeReply:
+        if isinstance(request, OpenRun):
+            self._cwd = self._make_folder(request.cwd)
+            self._config = structs.replace(
+                request.config, game=self._in_mirror(request.config.game)
+            )
         elif self._config is None or self._closed:
-            return Answer(lost=True)
-        elif isinstance(request, Write):
-            for piece in request.pieces:
-                self._write(piece)
-        elif isinstance(request, Meet):
-            self._meet(request.entrants)
+            return NodeReply(lost=True)
+        elif isinstance(request, WriteFiles):
+            for chunk in request.chunks:
+                self._write(chunk)
+        elif isinstance(request, AddBots):
+            self._add_bots(request.entrants)
         else:
             return self._play(request)
-        return Answer()
+        return NodeReply()
 
     def close(self) -> None:
         self._closed = True
-        for supervisor, _ in list(self._hands.values()):
+        for supervisor, _ in list(self._supervisors.values()):
             supervisor.close()
         shutil.rmtree(self._root, ignore_errors=True)
 
-    def _folder(self, path: str) -> str:
+    def _make_folder(self, path: str) -> str:
         (self._root / path).mkdir(parents=True, exist_ok=True)
         return str(self._root / path)
 
-    def _here(self, origin: Origin) -> Origin:
+    def _in_mirror(self, origin: Origin) -> Origin:
         for folder in origin.folders:
-            self._folder(folder)
+            self._make_folder(folder)
         return origin.with_paths(lambda path: str(self._root / path))
 
-    def _write(self, piece: Piece) -> None:
-        """No bot ever sees half a file."""
-        path = self._root / piece.path
+    def _write(self, chunk: FileChunk) -> None:
+        """Write under another name until the last chunk, so that no bot sees half a file."""
+        path = self._root / chunk.path
         draft = path.with_name(f".{path.name}.part")
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("r+b" if piece.offset else "wb") as file:
-            file.seek(piece.offset)
-            file.write(piece.data)
-        if piece.last:
-            draft.chmod(0o700 if piece.executable else 0o600)
+        with draft.open("r+b" if chunk.offset else "wb") as file:
+            file.seek(chunk.offset)
+            file.write(chunk.data)
+        if chunk.last:
+            draft.chmod(0o700 if chunk.executable else 0o600)
             draft.replace(path)
 
-    def _hand(self, number: int) -> tuple[Supervisor, list[LogLine]]:
-        if number not in self._hands:
+    def _supervisor(self, number: int) -> tuple[Supervisor, list[LogLine]]:
+        if number not in self._supervisors:
             assert self._config is not None
             lines: list[LogLine] = []
             supervisor = Supervisor(self._config, self._entrants, lines.append, self._cwd)
-            self._hands[number] = supervisor, lines
+            self._supervisors[number] = supervisor, lines
             if self._closed:
                 supervisor.close()
-        return self._hands[number]
+        return self._supervisors[number]
 
-    def _meet(self, entrants: dict[int, Entrant]) -> None:
-        """A bot must not forfeit because this machine lacks a package or a program."""
-        importer, _ = self._hand(-1)
+    def _add_bots(self, entrants: dict[int, Entrant]) -> None:
+        """Try loading the bots, since none must forfeit for a package that this machine lacks."""
+        importer, _ = self._supervisor(-1)
         try:
             for index, entrant in entrants.items():
-                origin, problem = self._here(entrant.origin), ""
+                origin, problem = self._in_mirror(entrant.origin), ""
                 if origin.is_program:
                     program = command_words(origin.where)[0]
                     if not program_path(program, origin.folders[0]):
@@ -144,9 +148,9 @@ class NodeServer:
         finally:
             importer.stop()
 
-    def _play(self, request: Play) -> Answer:
-        (supervisor, lines), answer = self._hand(request.hand), Answer()
-        if request.afresh:
+    def _play(self, request: PlayBatch) -> NodeReply:
+        (supervisor, lines), answer = self._supervisor(request.worker), NodeReply()
+        if request.restart:
             supervisor.stop()
         answer.left = supervisor.play(request.jobs, answer.results.append)
         answer.lines = [lines.pop(0) for _ in range(len(lines))]
@@ -163,27 +167,27 @@ class NodeServer:
 
 
 class Lease:
-    """Dask holds it for as long as the client wants it, so a station ends with a killed client."""
+    """Dask holds it for as long as the client wants it, so a server ends with a killed client."""
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a lease must stay in memory")
 
 
-_stations: dict[str, NodeServer] = {}
+_servers: dict[str, NodeServer] = {}
 
 
 def lease(name: str) -> Lease:
     if release() != release.__wrapped__():
         raise RunError("its battleboardz has been replaced since it started, so start it again")
-    _stations[name], held = NodeServer(get_worker().local_directory), Lease()
-    weakref.finalize(held, lambda: _stations.pop(name).close())
+    _servers[name], held = NodeServer(get_worker().local_directory), Lease()
+    weakref.finalize(held, lambda: _servers.pop(name).close())
     return held
 
 
 def serve(name: str, request: bytes) -> bytes:
-    station = _stations.get(name)
+    server = _servers.get(name)
     try:
-        answer = station.answer(DECODER.decode(request)) if station else Answer(lost=True)
+        answer = server.answer(DECODER.decode(request)) if server else NodeReply(lost=True)
     except (RunError, OSError) as error:
-        answer = Answer(error=str(error))
+        answer = NodeReply(error=str(error))
     return msgpack.encode(answer)
