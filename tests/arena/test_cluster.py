@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import platform
 import re
 import shutil
 import signal
@@ -9,13 +10,19 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
+import distributed
 import psutil
 import pytest
 from project import ENVIRONMENT
 from racing import is_alive, wait_until
 
 import battleboardz
+from battleboardz.arena.cluster.node_client import NodeClient
+from battleboardz.arena.storage.release import release
+
+pytestmark = pytest.mark.slow
 
 PATIENCE = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -171,6 +178,32 @@ def test_a_killed_worker_s_games_are_played_elsewhere_and_count_once(track, dask
     dask.workers.append(dask.worker())
 
 
+def test_a_worker_can_retire_during_a_run_even_if_it_is_the_only_one(track, tmp_path_factory):
+    with contextlib.closing(Dask(tmp_path_factory.mktemp("dask"))) as dask:
+        worker, began = dask.worker(), track / "began"
+        stuck = track.bot("Stuck", f"Path({str(began)!r}).touch(); time.sleep(1000)")
+        flags = "--move-time", "none", "--cluster", dask.address
+        with track.started(stuck, "Random", *flags) as run:
+            wait_until(began.exists)
+            family = worker.children(recursive=True)
+            with distributed.Client(dask.address, set_as_default=False) as client:
+                assert client.retire_workers(list(client.nthreads()), close_workers=True)
+            assert any("has no workers. Waiting" in line for line in run.stderr)
+            wait_until(lambda: not any(is_alive(one.pid) for one in family), 30)
+
+
+def test_a_task_holds_nothing_that_a_scheduler_on_another_python_cannot_unpickle():
+    client = Mock()
+    client.run.return_value = {"there": platform.python_version_tuple()}
+    client.submit.side_effect = StopIteration
+    with pytest.raises(StopIteration):
+        NodeClient(client, "there", None).open()
+    function, *arguments = client.submit.call_args.args
+    assert function.__module__ == "builtins"
+    assert json.dumps(arguments)
+    assert function(*arguments) == release()
+
+
 def test_a_worker_with_other_rules_is_refused_and_a_late_one_joins(track, tmp_path_factory):
     other = tmp_path_factory.mktemp("other")
     shutil.copytree(Path(battleboardz.__file__).parent, other / "battleboardz")
@@ -204,6 +237,8 @@ def test_an_unreachable_scheduler_or_a_missing_extra_is_a_clear_error(track):
         error = track.race("Random", "Random", "--cluster", address, status=2, env=patience).stderr
         assert f"Error: Cannot reach a Dask scheduler at {address}" in error
         error += track.race("Random", "Random", "--cluster", "127.0.0.1:xx", status=2).stderr
+        error += track.race("Random", "Random", "--cluster", f"tls://{address}", status=2).stderr
+        assert "(no certificates are set)" in error
         assert "Traceback" not in error
         script = f"""
             import sys, battleboardz

@@ -21,6 +21,11 @@ from battleboardz.model.match_config import MatchConfig
 
 CHECK_EVERY = 0.5
 LONGEST_WAIT = 10
+ADDRESS_ADVICE = "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
+TLS_ADVICE = (
+    "Check the address, and name the certificates in DASK_DISTRIBUTED__COMM__TLS__CA_FILE, "
+    "DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY."
+)
 
 
 class Cluster:
@@ -30,15 +35,23 @@ class Cluster:
         self._address = address
         connect: Any = distributed.Client
         wait = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
+        is_encrypted = address.startswith(("tls://", "wss://"))
         try:
-            resolve_address(address)  # a client would hang on a malformed one
+            # A client would hang on a malformed address, or on one that it has no means to use.
+            resolve_address(address)
+            settings: Any = distributed.Security
+            security = settings().get_connection_args("client")
+            if is_encrypted and security["ssl_context"] is None:
+                raise ValueError("no certificates are set")
+            if security["require_encryption"] and "://" in address and not is_encrypted:
+                raise ValueError("Dask's settings allow only tls://")
             self._client = connect(
                 address, timeout=min(wait, LONGEST_WAIT), set_as_default=False, name="battleboardz"
             )
         except (OSError, ValueError, AssertionError) as error:
+            advice = TLS_ADVICE if is_encrypted else ADDRESS_ADVICE
             raise InputError(
-                f"Cannot reach a Dask scheduler at {address} ({error}). "
-                "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
+                f"Cannot reach a Dask scheduler at {address} ({error}). {advice}"
             ) from None
 
     def close(self) -> None:
@@ -125,8 +138,9 @@ class NodeMonitor:
             raise RunError(f"Every worker of {self._address} was refused. Of the first: {why}.")
 
     def _threads(self) -> dict[str, int]:
+        """Ask for the threads of each node that takes tasks: not one that retires or is paused."""
         try:
-            threads: dict[str, int] = self._client.nthreads()
+            threads: dict[str, int] = self._client.sync(self._client.scheduler.ncores_running)
         except Exception:
             raise RunError(
                 f"The scheduler {self._address} no longer answers. The games played are stored: "

@@ -1,7 +1,6 @@
 """This machine's side of one node: what it has been sent, and the runners that play there."""
 
 import contextlib
-import functools
 import platform
 import threading
 import uuid
@@ -16,8 +15,8 @@ from msgspec import msgpack, structs
 from battleboardz.arena.cluster import file_sync
 from battleboardz.arena.cluster.file_sync import FileSet
 from battleboardz.arena.cluster.node_server import (
-    NodeReply,
     AddBots,
+    NodeReply,
     OpenRun,
     PlayBatch,
     WriteFiles,
@@ -32,6 +31,10 @@ from battleboardz.arena.workers.pool import RunnerLeft
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import GAME, MatchConfig
+
+# The scheduler unpickles every task, though it may have no battleboardz and another Python. So a
+# task names none of our functions and holds no bytecode: it is `eval` of this text.
+CALL_BY_NAME = "__import__('pkgutil').resolve_name(name)(*arguments)"
 
 
 class RunFiles:
@@ -67,17 +70,6 @@ class RunFiles:
         return found
 
 
-def _task() -> Callable[..., Any]:
-    """A local function travels whole, so the scheduler needs no battleboardz to pass it on."""
-
-    def battleboardz(module: str, function: str, *arguments: Any) -> Any:
-        import importlib
-
-        return getattr(importlib.import_module(f"battleboardz.{module}"), function)(*arguments)
-
-    return battleboardz
-
-
 class NodeClient:
     """Sends requests to one node's `NodeServer`. Each raises `RunnerLeft` once the node is gone."""
 
@@ -87,32 +79,30 @@ class NodeClient:
         self.refusal = ""
         self.gone = False
         self.sent: frozenset[Path] = frozenset()
-        self._submit = functools.partial(client.submit, _task(), workers=[address], pure=False)
-        self._run = functools.partial(client.run, workers=[address])
+        self._client = client
         self._name = uuid.uuid4().hex
-        self._lease: Any = None
+        self._keeper: Any = None
         self._added: set[int] = set()
         self._lock = threading.RLock()
 
     def open(self) -> None:
         """Check the node and send it the game. If it is unfit, `refusal` says why."""
         try:
-            python = self._run(platform.python_version_tuple)[self.address][:2]
+            versions = self._client.run(platform.python_version_tuple, workers=[self.address])
+            python = versions[self.address][:2]
         except (OSError, KeyError):
             self._leave()
-        if python != platform.python_version_tuple()[:2]:  # it could not even run `_task`
+        if python != platform.python_version_tuple()[:2]:
             self._refuse(f"it has Python {'.'.join(python)}, not {platform.python_version()}")
         try:
-            theirs = self._fetched(self._finished("arena.storage.release", "release"))
+            theirs = self._fetched(self._finished("arena.storage.release:release"))
         except ImportError:
             theirs = "no battleboardz"
         if theirs != release():
             self._refuse(
                 f"it has {theirs}, and this run needs the release and rules of {release()}"
             )
-        self._lease = lease = self._finished("arena.cluster.node_server", "lease", self._name)
-        if lease.status == "error":
-            self._refuse(str(lease.exception()))
+        self._keeper = self._submit("arena.cluster.node_server:keep_open", self._name)
         config = structs.replace(
             self.run_files.config, game=file_sync.for_mirror(self.run_files.config.game)
         )
@@ -120,7 +110,7 @@ class NodeClient:
         self.send(self.run_files.needed_by(GAME))
 
     def close(self) -> None:
-        self.gone, self._lease = True, None
+        self.gone, self._keeper = True, None
 
     def add_bots(self, indexes: set[int]) -> None:
         with self._lock:
@@ -141,7 +131,7 @@ class NodeClient:
 
     def ask(self, request: object) -> NodeReply:
         future = self._finished(
-            "arena.cluster.node_server", "serve", self._name, msgpack.encode(request)
+            "arena.cluster.node_server:serve", self._name, msgpack.encode(request)
         )
         answer = msgpack.decode(self._fetched(future), type=NodeReply)
         if answer.lost:
@@ -151,6 +141,11 @@ class NodeClient:
     def _prepare(self, request: object) -> None:
         if error := self.ask(request).error:
             self._refuse(error)
+
+    def _submit(self, function: str, *arguments: Any) -> Any:
+        names = {"name": f"battleboardz.{function}", "arguments": arguments}
+        key = f"battleboardz-{uuid.uuid4().hex}"
+        return self._client.submit(eval, CALL_BY_NAME, names, key=key, workers=[self.address])
 
     def _finished(self, *call: Any) -> Any:
         """Run a task, and give up if the node goes: Dask would wait for it for ever."""

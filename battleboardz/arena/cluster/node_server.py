@@ -3,11 +3,12 @@
 import os
 import shutil
 import tempfile
-import weakref
+import threading
+import time
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
-from distributed import get_worker
+from distributed import Status, get_worker, secede
 from msgspec import Struct, msgpack, structs
 
 from battleboardz.arena.errors import RunError
@@ -18,6 +19,8 @@ from battleboardz.arena.workers.messages import BatchResults, Job
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import GAME, MatchConfig
+
+CLOSED = (Status.closing, Status.closed)
 
 
 class OpenRun(Struct, tag=True):
@@ -77,6 +80,8 @@ class NodeServer:
 
     def answer(self, request: OpenRun | WriteFiles | AddBots | PlayBatch) -> NodeReply:
         if isinstance(request, OpenRun):
+            if release() != release.__wrapped__():
+                raise RunError("its battleboardz has been replaced, so start it again")
             self._cwd = self._make_folder(request.cwd)
             self._config = structs.replace(
                 request.config, game=self._in_mirror(request.config.game)
@@ -166,28 +171,39 @@ class NodeServer:
         return name if path.is_relative_to(self._root) else str(path)
 
 
-class Lease:
-    """Dask holds it for as long as the client wants it, so a server ends with a killed client."""
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a lease must stay in memory")
-
-
 _servers: dict[str, NodeServer] = {}
+_servers_lock = threading.Lock()
 
 
-def lease(name: str) -> Lease:
-    if release() != release.__wrapped__():
-        raise RunError("its battleboardz has been replaced since it started, so start it again")
-    _servers[name], held = NodeServer(get_worker().local_directory), Lease()
-    weakref.finalize(held, lambda: _servers.pop(name).close())
-    return held
+def _server(name: str) -> NodeServer:
+    with _servers_lock:
+        if name not in _servers:
+            _servers[name] = NodeServer(get_worker().local_directory)
+        return _servers[name]
 
 
-def serve(name: str, request: bytes) -> bytes:
-    server = _servers.get(name)
+def keep_open(name: str) -> None:
+    """Keep a run's server until this task is cancelled, as Dask does however its client ends.
+
+    The task gives up its thread and holds no result, so it does not stop the node from retiring.
+    """
+    worker: Any = get_worker()
+    task, server = worker.state.tasks[worker.get_current_task()], _server(name)
+    secede()
     try:
-        answer = server.answer(DECODER.decode(request)) if server else NodeReply(lost=True)
+        while task.state in ("executing", "long-running") and worker.status not in CLOSED:
+            time.sleep(0.1)
+    finally:
+        del _servers[name]
+        server.close()
+
+
+def serve(name: str, encoded: bytes) -> bytes:
+    """Answer one request of the run with that name."""
+    request = DECODER.decode(encoded)
+    try:
+        server = _server(name) if isinstance(request, OpenRun) else _servers.get(name)
+        reply = server.answer(request) if server else NodeReply(lost=True)
     except (RunError, OSError) as error:
-        answer = NodeReply(error=str(error))
-    return msgpack.encode(answer)
+        reply = NodeReply(error=str(error))
+    return msgpack.encode(reply)
