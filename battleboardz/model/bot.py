@@ -9,6 +9,8 @@ from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.files import tidy_keys
 from battleboardz.core.ruler import Ruler
 
+TABLE_KEYS = ["bot", "name", "params", "dir"]
+
 
 @dataclass(frozen=True)
 class Bot:
@@ -19,6 +21,8 @@ class Bot:
     params: dict[str, Any] = field(default_factory=dict)
     _base: Path = field(default=Path(), repr=False)
     """Where a relative path is looked for before the working directory."""
+    _dir: str = field(default="", repr=False)
+    """The folder in which a program starts, as its table's `dir` gives it."""
 
 
 def as_bot(given: Any) -> Bot:
@@ -26,11 +30,14 @@ def as_bot(given: Any) -> Bot:
         return given
     if isinstance(given, dict):
         table = tidy_keys(given, "A bot's table")
-        for key in table.keys() - {"bot", "name", "params"}:
-            raise unknown("key in a bot's table", key, ["bot", "name", "params"])
+        for key in table.keys() - TABLE_KEYS:
+            raise unknown("key in a bot's table", key, TABLE_KEYS)
         if "bot" not in table or not isinstance(table.get("params", {}), dict):
             raise InputError(f"A bot's table needs `bot`, and `params` as a table: {given}.")
-        return replace(as_bot(table["bot"]), name=table.get("name"), params=table.get("params", {}))
+        if not isinstance(folder := table.get("dir", ""), str | os.PathLike):
+            raise InputError(f"A bot's `dir` must be the path of a folder, not {folder!r}.")
+        bot = replace(as_bot(table["bot"]), _dir=os.fspath(folder))
+        return replace(bot, name=table.get("name"), params=table.get("params", {}))
     if isinstance(given, Ruler):
         name = type(given).__name__
         raise InputError(

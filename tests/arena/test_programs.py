@@ -1,12 +1,16 @@
-"""Bots that are programs, run by real Node."""
+"""Bots that are programs, run by real Node, Python and sh."""
 
 import json
 import re
 import shutil
 
 import pytest
-from project import REPOSITORY
-from racing import Track
+from project import BBZ, REPOSITORY
+from racing import RACE, Track
+
+from battleboardz.arena.loading.bot_notation import parse
+from battleboardz.arena.proxies.program import error_line
+from battleboardz.core.errors import InputError
 
 PROGRAM = """
 const say = (reply) => console.log(JSON.stringify(reply));
@@ -15,6 +19,13 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
   %s
   say(type === "decide" ? { id, action: "2" } : { id });
 });
+"""
+SCRIPT = r"""#!/bin/sh
+%s
+while read -r line; do
+  id=${line#*'"id":'}
+  echo "{\"id\":${id%%%%,*},\"action\":\"2\"%s}"
+done
 """
 BAD = {
     "Garbled": ('return console.log("thinking...")', "its reply to decide is malformed"),
@@ -40,6 +51,11 @@ def program(track, name, code=""):
     return f"cmd:node bots/{name}.js"
 
 
+def script(track, path, before="", fields=""):
+    track.write(path, SCRIPT % (before, fields.replace('"', r"\""))).chmod(0o755)
+    return f"cmd:./{path}"
+
+
 @pytest.fixture(scope="module")
 def failed(tmp_path_factory):
     track = Track(tmp_path_factory.mktemp("programs"))
@@ -51,6 +67,7 @@ def failed(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", BAD)
+@pytest.mark.slow
 def test_a_bad_reply_forfeits_with_its_reason_and_the_next_game_is_clean(failed, name):
     first, second = [game["fault"] for game in failed.games_of(name)]
     assert first.startswith(f"{name} forfeits in turn 4: ")
@@ -58,10 +75,12 @@ def test_a_bad_reply_forfeits_with_its_reason_and_the_next_game_is_clean(failed,
     assert second == ""
 
 
+@pytest.mark.slow
 def test_a_program_s_standard_error_goes_to_the_log(failed):
     assert re.search(r"\[Throws, game g\w+, turn 4\][^\[]*my own words", failed.log)
 
 
+@pytest.mark.slow
 def test_the_example_beats_random_and_is_repeatable(project):
     shutil.copytree(REPOSITORY / "bots", project / "bots")
     flags = 'Js=cmd:"node bots/striker.js"', "Random", "--games", 6, "--out", "out"
@@ -111,6 +130,7 @@ def test_the_messages_are_those_of_protocol_1(track):
     assert [row["key"] for row in track.rows("out/metrics.csv")] == ["ready", "ready"]
 
 
+@pytest.mark.slow
 def test_a_bot_can_be_debugged_against_a_program_s_stored_actions(track):
     track.race(program(track, "Js"), track.bot("Ann", "assert state.turn < 8"))
     command = "replay", "out", track.games[0]["game_id"], "--debug"
@@ -118,12 +138,7 @@ def test_a_bot_can_be_debugged_against_a_program_s_stored_actions(track):
     assert "(8, 8)" in shown
 
 
-def test_a_program_may_exit_after_each_game(track):
-    bot = program(track, "Once", 'if (type === "finish") { say({ id }); process.exit(); }')
-    track.race(bot, "Random", games=4)
-    assert [game["fault"] for game in track.games] == [""] * 4
-
-
+@pytest.mark.slow
 def test_editing_a_file_that_a_program_names_replays_that_program_alone(track):
     uses = program(track, "Uses", 'require("./lib/tools");')
     flags = "Random", uses, program(track, "Other"), "--format", "gauntlet"
@@ -132,3 +147,81 @@ def test_editing_a_file_that_a_program_names_replays_that_program_alone(track):
         track.write("bots/lib/weights.json", weights)
         said = track.race(*flags).stderr
     assert "Reused 2 games and played 2, because Uses changed (bots/lib/weights.json)" in said
+
+
+def test_sound_programs_of_many_habits_never_forfeit(track):
+    nulls = ',"actions":null,"record":null,"observe":null,"legal_actions":null'
+    script(track, "my bot/spaced")
+    for name in ("a", "b"):
+        script(track, f"{name}/main", f"read -r word < book.txt; [ $word = {name} ] || exit")
+        track.write(f"{name}/book.txt", f"{name}\n")
+    bots = [
+        "Random",
+        script(track, "nulls", fields=nulls),
+        script(track, "blanks", fields=',"actions":[],"record":{"unknown":null,"known":1}'),
+        "cmd:'./my bot/spaced'",
+        {"bot": "cmd:./main", "dir": "a"},
+        {"bot": "cmd:./main", "dir": "b", "name": "B"},
+        program(track, "Once", 'if (type === "finish") { say({ id }); process.exit(); }'),
+    ]
+    toml = re.sub(r'"(bot|dir|name)":', r"\1 =", json.dumps(bots))
+    track.write("run.toml", f"bots = {toml}")
+    track.race("run.toml", "--format", "gauntlet")
+    assert set(track.standings) == {"Random", "nulls", "blanks", "spaced", "main", "B", "Once"}
+    assert [game["fault"] for game in track.games] == [""] * 12
+    assert {row["key"] for row in track.rows("out/metrics.csv")} == {"known"}
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ({"bot": "cmd:./main", "dir": "nowhere"}, "its `dir`, nowhere, is not a folder"),
+        ({"bot": "cmd:./main", "dir": 3}, "must be the path of a folder, not 3"),
+        ({"bot": "Random", "dir": "."}, "only for programs"),
+    ],
+)
+def test_a_wrong_dir_is_explained(table, words):
+    with pytest.raises(InputError, match=words):
+        parse(table)
+
+
+@pytest.mark.slow
+def test_a_program_that_never_replies_is_told_the_likely_reason(track):
+    track.write("mute.py", "import sys\nfor line in sys.stdin: print('{\"id\": 1}')")
+    track.write("dies.py", "import a_missing_package")
+    bots = "Random", "cmd:python -E -S mute.py", "cmd:python -S dies.py"
+    track.race(*bots, "--format", "gauntlet", "--setup-time", 0.3)
+    assert all("flush its output" in game["fault"] for game in track.games_of("mute"))
+    error = "status 1 in start: ModuleNotFoundError: No module named 'a_missing_package'"
+    assert [error in game["fault"] for game in track.games_of("dies")] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("output", "line"),
+    [
+        ("a.js:3\n  throw error;\n\nError: no book\n    at onError (a.js)\n\nNode.js v20\n", 3),
+        ("./run: 2: java: not found\ngiving up\n", 0),
+        ("loading\nthe book is empty\n\n", 1),
+    ],
+)
+def test_the_line_that_says_why_a_program_died_is_picked(output, line):
+    assert error_line(output) == output.splitlines()[line]
+
+
+@pytest.mark.slow
+def test_a_tick_of_the_clock_costs_a_quick_program_no_game(track):
+    """The second one's time is in children that have ended, which even Linux counts in ticks."""
+    forks = track.write("forks", (SCRIPT % ("", "")).replace("  echo", "  env echo"))
+    bots = script(track, "quick"), f"cmd:sh {forks.name}"
+    track.race(*bots, "--move-time", 0.008, games=20)
+    assert [game["fault"] for game in track.games] == [""] * 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("isolate", [False, True])
+def test_idle_processes_give_way_when_open_files_are_few(track, isolate):
+    bots = ["Random"] * 9 if isolate else [f"{script(track, 'a')} {n}" for n in range(20)]
+    flags = *RACE, "--format", "gauntlet", "--games", 2, "--workers", 1
+    flags += ("--isolate",) if isolate else ()
+    track.run("sh", "-c", 'ulimit -n 32; exec "$@"', "sh", *BBZ, "tournament", *bots, *flags)
+    assert [game["fault"] for game in track.games] == [""] * 2 * (len(bots) - 1)

@@ -59,7 +59,7 @@ class Cluster:
             self._client.close(timeout=1)
 
     @contextlib.contextmanager
-    def staffing(
+    def supplying(
         self,
         pool: Pool,
         most: int | None,

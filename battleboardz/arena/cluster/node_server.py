@@ -189,7 +189,7 @@ def keep_open(name: str) -> None:
     """
     worker: Any = get_worker()
     task, server = worker.state.tasks[worker.get_current_task()], _server(name)
-    secede()
+    secede()  # type: ignore[no-untyped-call]
     try:
         while task.state in ("executing", "long-running") and worker.status not in CLOSED:
             time.sleep(0.1)

@@ -29,6 +29,8 @@ class BotSpec:
     word: str = ""
     member: str = ""
     revision: str = ""
+    owns_base: bool = False
+    """Whether `base` is a program's own folder."""
 
 
 def parse(given: Any) -> BotSpec:
@@ -40,14 +42,26 @@ def parse(given: Any) -> BotSpec:
         here = _parse_text(os.fspath(bot.bot), Path())
         if _is_found(here) and not _is_found(spec):
             spec = here
+    if bot._dir:
+        spec = _in_own_folder(spec, bot._dir, bot._base)
     if bot.name is not None and not (isinstance(bot.name, str) and bot.name.strip()):
         raise InputError(f"A bot's name must be some text, not {bot.name!r}.")
     return replace(spec, name=bot.name or spec.name, params=spec.params | bot.params)
 
 
+def _in_own_folder(spec: BotSpec, name: str, base: Path) -> BotSpec:
+    if not spec.command:
+        raise InputError(f"`dir` is only for programs (cmd:), not for {spec.text}: give its path.")
+    for folder in (base / name, Path(name).expanduser()):
+        if os.path.isdir(folder):  # noqa: PTH112 (never raises)
+            return replace(spec, text=f"{spec.text} in {name}", base=folder, owns_base=True)
+    raise InputError(f"Cannot run {spec.text}: its `dir`, {base / name}, is not a folder.")
+
+
 def _is_found(spec: BotSpec) -> bool:
     if spec.command:
-        return any(_exists(spec.base, word.strip("\"'")) for word in spec.command.split())
+        words = re.findall(r"""(?:"[^"]*"|'[^']*'|\S)+""", spec.command)
+        return any(_exists(spec.base, word.strip("\"'")) for word in (spec.command, *words))
     return spec.path is not None and _exists(spec.path, ".")
 
 

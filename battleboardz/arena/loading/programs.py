@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 from battleboardz.arena.loading.bot_notation import BotSpec
@@ -24,9 +25,11 @@ def program_entrant(spec: BotSpec) -> Entrant:
     paths = [os.path.join(folder, word) for word in words]  # noqa: PTH118
     files = [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (never raises)
     used = set(map(Path, files))
+    if spec.owns_base and not Path.cwd().is_relative_to(folder):
+        used.update(files_in(Path(folder), most=sys.maxsize))
     for word, path in zip(words, map(Path, paths), strict=True):
         if os.path.isdir(path) and not Path(folder).is_relative_to(path.resolve()):  # noqa: PTH112
-            used.update(files_in(path))
+            used.update(files_in(path, most=sys.maxsize))
         elif path in used and not (word is words[0] and Path(word).is_absolute()):
             used |= mentioned([path], path.parent)
     return Entrant(

@@ -15,12 +15,12 @@ MOST_READ = 8 * MEGABYTE
 IMPORTS = re.compile(rb"\b(?:require\w*|import|from|include|use|using|mod|source|load)\b(.{0,200})")
 
 
-def files_in(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path, most: int = MOST_SEEN) -> Iterator[Path]:
     """Yield the files below a folder, nearest first. Skip hidden ones, environments and results."""
     folders, seen = collections.deque([folder]), 0
-    while folders and seen < MOST_SEEN:
+    while folders and seen < most:
         try:
-            paths = sorted(folders.popleft().iterdir())[: MOST_SEEN - seen]
+            paths = sorted(folders.popleft().iterdir())[: most - seen]
         except OSError:
             continue
         seen += len(paths)

@@ -88,7 +88,7 @@ class Run:
         setup, most = self.setup, self.settings.workers
         supervision = (setup.config, self.entrants, setup.log.write)
         if self.cluster is not None:
-            return self.cluster.staffing(pool, most, setup.progress.warn, *supervision)
+            return self.cluster.supplying(pool, most, setup.progress.warn, *supervision)
         for _ in range(most or usable_cores()):
             pool.add(Supervisor(*supervision))
         return contextlib.nullcontext()
