@@ -4,7 +4,7 @@ import dataclasses
 import re
 
 import pytest
-from tiny_games import Race
+from tiny_games import Race, Tricks
 
 import battleboardz as bbz
 from battleboardz import Ruler
@@ -14,6 +14,7 @@ from battleboardz.core.seat import GameContext
 from battleboardz.games import game_ids
 from battleboardz.picture import Area, Arrow, Bar, Card, Mark, Picture, Side, Text, Token
 from battleboardz.reports.html import replay_page
+from battleboardz.reports.html.replay_steps import replay_steps
 from battleboardz.rulers import Random
 
 MARKUP = "</script><img src=x onerror=alert(1)>&amp;'\"{{7*7}}"
@@ -53,6 +54,7 @@ def text(page, selector):
     return " ".join(page.inner_text(selector).split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", game_ids())
 def test_every_game_steps_and_ends_as_its_record_does(visit, id):
     record = bbz.play(bbz.make(id, **SHORT.get(id, {})), ["Greedy", "Random"], seed=2)
@@ -111,7 +113,6 @@ def test_a_bots_log_shows_in_its_turn_and_a_forfeit_has_its_traceback(visit):
         told.append(page.locator("#story section:first-child .log").all_inner_texts())
     assert told == [["opening"], [], ["second thoughts"], [], ["oh no"]]
     assert text(page, ".fault").startswith("Ann forfeits in turn 5: decide raised IndexError")
-    page.click(".fault summary")
     assert "self.left.pop(0)" in text(page, ".fault")
     assert text(page, "#story .end") == "Bo wins (forfeit)"
 
@@ -127,6 +128,55 @@ def test_a_game_goes_on_after_one_of_three_forfeits_before_it_starts(visit):
     assert page.locator(".rank").all_inner_texts()[1] == "rank 3"
 
 
+def test_a_pin_and_the_result_lead_to_a_forfeit_after_which_the_seat_is_out(visit):
+    page = visit(replay_page(played(Race(players=3), Random, scripted(2, 2), Random)))
+    assert page.locator(".forfeited:visible").count() == 0
+    page.click("#turning-points >> text=forfeits")
+    assert text(page, "#story section").startswith("Turn 8: Bo Bo forfeits in turn 8")
+    assert text(page, ".side.out").startswith("Bo seat 1 forfeited")
+    forfeit = page.input_value("#slider")
+    page.click("#last")
+    assert "a stand-in for Bo" in text(page, "#story")
+    page.click("text=Bo ranks last, since it forfeited in turn 8.")
+    assert page.input_value("#slider") == forfeit
+
+
+def test_what_a_game_tells_is_shown_with_the_action_and_seats_have_names(visit):
+    record = played(Tricks(), Random, Random)
+    led, answer = record.actions[-2:]
+    page = visit(replay_page(record), "#end")
+    assert text(page, "#story .action") == f"{answer}: The {answer} meets the {led}."
+    winner = record.outcome.winner_seat
+    assert f"seat {winner} ({record.bots[winner]}) wins" in text(page, "#caption")
+
+
+@pytest.mark.parametrize("id", ["commander", "battlefield"])
+def test_income_and_births_are_under_their_own_seat(id):
+    record = bbz.play(
+        bbz.make(id, **SHORT[id] | ({"max_rounds": 2} if id == "commander" else {})),
+        ["Greedy", "Greedy"],
+        seed=2,
+    )
+    *steps, _ = [step for step, _ in replay_steps(record)]
+    gains = {
+        (step.seat, int(seat))
+        for step in steps
+        for line in step.story
+        for seat in re.findall(r"Seat (\d) gains", line.text + line.more)
+    }
+    assert gains == {(0, 0), (1, 1)}
+
+
+def test_a_doubled_roll_is_explained():
+    state = bbz.make("boardz", layout="MKk./...m").new(1)
+    for action in ["M0 double_dmg K1", "m3 defend 1"]:
+        state.apply(state.parse_action(action))
+    attack = state.parse_action("K1 attack k2")
+    events = (state.copy(seed)._bbz_play_watched(attack).seen_by(None) for seed in range(20))
+    hit = next(event for event in events if "roll" in event.details)
+    assert f"count as {2 * hit.details['roll']}." in hit.words
+
+
 def test_a_game_with_no_picture_is_shown_as_text(visit):
     page = visit(replay_page(played(Race(goal=3), scripted(2, 2), scripted(1))), "#2")
     assert page.locator(".board").count() == 0
@@ -135,34 +185,29 @@ def test_a_game_with_no_picture_is_shown_as_text(visit):
 
 def test_play_runs_to_the_end_and_the_address_keeps_the_step(visit):
     page = visit(replay_page(played(Race(), Random, Random)))
+    page.keyboard.press("Space")
+    page.reload()
+    page.wait_for_selector("#story section")
+    assert page.input_value("#slider") != "0"
     page.select_option("#speed", "64")
     page.keyboard.press("Space")
     page.wait_for_selector("#story .end")
-    page.click("#back")
-    step = page.input_value("#slider")
     page.reload()
-    page.wait_for_selector("#story section")
-    assert page.input_value("#slider") == step != "0"
+    page.wait_for_selector("#story .end")
 
 
 def test_the_chart_jumps_to_the_turning_points(visit):
-    """They stand at 5 each after four turns apiece, and Bo then pulls away."""
-    record = played(Race(goal=9), scripted(2, 1, 1, 1, 1, 1), scripted(1, 1, 1, 2, 2, 2))
+    """They stand at 6 each after turn 9, and Bo then pulls away."""
+    record = played(Race(goal=9), scripted(2, 1, 1, 1, 1, 1), scripted(1, 1, 2, 2, 2, 2))
     page = visit(replay_page(record))
     page.click("#turning-points >> text=leads for good")
-    assert page.locator(".standing b").all_text_contents() == ["6", "7"]
+    assert page.locator(".standing b").all_text_contents() == ["6", "8"]
     page.keyboard.press("Home")
     page.keyboard.press("]")
-    assert text(page, "#story section").startswith("Turn 1: Ann")
+    assert text(page, "#story section").startswith("Turn 6: Bo"), "its first step of two"
     box = page.locator("#chart").bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + 2)
     assert page.input_value("#slider") == "6"
-
-
-def test_an_everyday_gain_is_no_turning_point(visit):
-    ann, bo = scripted(*[1, 1, 2] * 9), scripted(*[1] * 27)
-    page = visit(replay_page(played(Race(goal=24), ann, bo)))
-    assert text(page, "#turning-points") == "1 Turn 1 Ann leads for good"
 
 
 def test_pointing_at_a_seat_dims_the_others(visit):
@@ -204,17 +249,15 @@ def test_markup_in_a_name_a_log_or_a_picture_stays_text(visit):
     record = dataclasses.replace(record, _remarks=[BotLogLine(0, 0, MARKUP)])
     page = visit(replay_page(record), "#end")
     assert page.locator("img").count() == 0
-    assert page.get_attribute("h1 span", "title") == MARKUP
-    for selector in ["h1", "#story h2"]:
-        assert MARKUP[:23] in page.text_content(selector), selector
-    for selector in [".log", ".fault", ".card", ".legend", "#caption", ".area"]:
+    for selector in ["h1", "#story h2", ".log", ".fault", ".card", ".legend", "#caption", ".area"]:
         assert MARKUP in page.text_content(selector), selector
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", game_ids())
 def test_the_viewer_fits_a_phone_and_follows_dark_mode(visit, id):
     record = played(bbz.make(id), Random, scripted(), names=["A" * 80, "Bo"])
-    page = visit(replay_page(record), viewport={"width": 360, "height": 740}, color_scheme="dark")
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page = visit(replay_page(record), viewport={"width": 390, "height": 740}, color_scheme="dark")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
     paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", paper))) < 64

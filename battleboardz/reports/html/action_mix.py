@@ -1,84 +1,157 @@
-"""How each bot plays: its share of each kind of action, in a sample of the recorded games."""
+"""The report tells how each bot plays by its share of each kind of action, in a fair sample."""
 
+import heapq
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from battleboardz.core.actions import EndTurn
 from battleboardz.core.record import Record
 from battleboardz.core.summary import GameResult
 
-ENOUGH_ACTIONS = 12_000
-MOST_ACTIONS = 250_000  # reached only in giving each bot its first game
+MOST_GAMES = 500  # in one bot's sample
+# The report reads a tenth of the run's actions, within these bounds, and more only to give each
+# bot its first game.
+FEWEST_ACTIONS, ENOUGH_ACTIONS, MOST_ACTIONS = 12_000, 60_000, 250_000
+FEWEST_SEEDS = 5  # fewer give no margin of error
 MOST_KINDS = 22
 MOST_COMPARED = 64
 FAR_MORE, SLIGHT = 1.25, 0.015
 OTHERS = "all others"
 
 
-class Style(NamedTuple):
-    bot: str
+class FairSample:
+    """This draws for each bot some recorded games that were not chosen by what happened in them.
+
+    A run records its first seeds, and after that only odd games, such as forfeits. So a bot's
+    sample is drawn from the games before its first unrecorded one.
+    """
+
+    def __init__(self) -> None:
+        self._closed: set[int] = set()
+        self._drawn: defaultdict[int, list[tuple[int, GameResult]]] = defaultdict(list)
+
+    def add(self, played: GameResult) -> None:
+        """Takes note of the run's next game."""
+        if not played.recorded:
+            self._closed.update(played.seats)
+            return
+        lot = hash((played.seed, played.seats))  # of whole numbers, so the same on every run
+        for bot in set(played.seats) - self._closed:
+            drawn = self._drawn[bot]
+            push = heapq.heappush if len(drawn) < MOST_GAMES else heapq.heappushpop
+            push(drawn, (lot, played))
+
+    def games(self, run_actions: int) -> Iterator[tuple[GameResult, list[int]]]:
+        """Yields games in a shuffled order, each with the bots that it counts for, until enough."""
+        games: dict[tuple[int, int], tuple[GameResult, list[int]]] = {}
+        for bot, drawn in self._drawn.items():
+            for lot, played in drawn:
+                games.setdefault((lot, played.row), (played, []))[1].append(bot)
+        enough = min(max(FEWEST_ACTIONS, run_actions // 10), ENOUGH_ACTIONS)
+        spent, seen = 0, set[int]()
+        for _, (played, bots) in sorted(games.items(), reverse=True):
+            if spent < enough or (spent < MOST_ACTIONS and not seen.issuperset(bots)):
+                spent += played.summary.decisions
+                seen.update(bots)
+                yield played, bots
+
+
+class BotMix(NamedTuple):
+    """This holds one bot's share of each kind of action, and the size of its sample."""
+
+    bot: int
     games: int
-    actions: int
+    seeds: int
     shares: list[float]
+    margin: float | None
+    """This is the widest of the shares' 95% margins of error. Few seeds give none."""
+    at_least: list[float]
+    """Each share is taken less its margin, or else on the seed where it is smallest."""
 
 
-class Mix(NamedTuple):
+class ActionMix(NamedTuple):
+    """The mix has a column for each kind of action, and a row for each bot."""
+
     kinds: list[str]
-    styles: list[Style]
+    rows: list[BotMix]
 
-    def marks(self, style: Style) -> list[bool]:
-        """For each kind, whether this bot plays it far more than the others do on average."""
-        others = [one.shares for one in self.styles[:MOST_COMPARED] if one is not style]
-        usual = [fmean(column) for column in zip(*others, strict=True)] or style.shares
-        pairs = zip(style.shares, usual, strict=True)
+    def marks(self, row: BotMix) -> list[bool]:
+        """Says for each kind whether the bot surely plays it far more than the others do."""
+        others = [one.shares for one in self.rows[:MOST_COMPARED] if one is not row]
+        usual = [fmean(column) for column in zip(*others, strict=True)] or row.shares
+        pairs = zip(row.at_least, usual, strict=True)
         return [share > FAR_MORE * typical + SLIGHT for share, typical in pairs]
 
 
 def action_mix(
-    recorded: Iterable[GameResult], order: dict[int, str], read: Callable[[GameResult], Record]
-) -> Mix:
-    """`order` names the bots, by their indexes, in the order in which they are shown."""
-    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    sample: Iterator[tuple[GameResult, list[int]]],
+    games_played: Mapping[int, int],
+    read: Callable[[GameResult], Record],
+) -> ActionMix:
+    """Counts the sample's actions. The bots of `games_played` are the rows, in its order."""
+    # Games on one seed share their dice, so the margins take them as a single observation.
+    by_seed: dict[int, dict[int, Counter[str]]] = {bot: {} for bot in games_played}
     games: Counter[int] = Counter()
-    for played in _sample(recorded, games):
-        for seat, view, action in read(played).steps():
-            if not isinstance(action, EndTurn):
-                counts[played.seats[seat]][view._label(action)] += 1
+    for played, bots in sample:
+        games.update(bots)
+        counts = {bot: by_seed[bot].setdefault(played.seed, Counter()) for bot in bots}
+        for state, action in read(played)._decisions():
+            bot = played.seats[state.to_move]
+            if bot in counts and not isinstance(action, EndTurn):
+                kind = state._label(action)
+                # A plain action's class says nothing, so unless the game says more it is its kind.
+                counts[bot][str(action) if kind in ("int", "str") else kind] += 1
+    columns = _columns([_summed(seeds.values()) for seeds in by_seed.values()])
+    rows = []
+    for bot, seeds in by_seed.items():
+        table = [[sum(own[kind] for kind in kinds) for kinds in columns] for own in seeds.values()]
+        if any(map(any, table)):
+            rows.append(_row(bot, np.array(table), games[bot], games_played[bot]))
+    return ActionMix([OTHERS if kinds[1:] else kinds[0] for kinds in columns], rows)
+
+
+def _summed(counters: Iterable[Counter[str]]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for counter in counters:
+        total.update(counter)
+    return total
+
+
+def _columns(totals: Sequence[Counter[str]]) -> list[list[str]]:
+    """Gives each kind a column, the commonest first. The rarest may have to share the last."""
     usage: defaultdict[str, float] = defaultdict(float)
-    for own in counts.values():
+    for own in totals:
+        actions = own.total()
         for kind, count in own.items():
-            usage[kind] += count / own.total()
+            usage[kind] += count / actions
     kinds = sorted(usage, key=lambda kind: (-usage[kind], kind))
-    groups = [[kind] for kind in kinds]
+    columns = [[kind] for kind in kinds]
     if len(kinds) > MOST_KINDS:
-        groups[MOST_KINDS - 1 :] = [kinds[MOST_KINDS - 1 :]]
-    styles = [
-        Style(name, games[bot], counts[bot].total(), _shares(counts[bot], groups))
-        for bot, name in order.items()
-        if counts[bot]
-    ]
-    return Mix([OTHERS if group[1:] else group[0] for group in groups], styles)
+        columns[MOST_KINDS - 1 :] = [kinds[MOST_KINDS - 1 :]]
+    return columns
 
 
-def _shares(counts: Counter[str], groups: Sequence[Sequence[str]]) -> list[float]:
-    return [sum(counts[kind] for kind in group) / counts.total() for group in groups]
+def _row(bot: int, counts: NDArray[np.int64], games: int, out_of: int) -> BotMix:
+    """Estimates a bot's shares from its `counts`, which have a row for each of n seeds.
 
-
-def _sample(recorded: Iterable[GameResult], games: Counter[int]) -> Iterator[GameResult]:
-    """Round by round, one more game for each bot that lags; `games` counts them as they go."""
-    # Whole games first. Ordered by checksum, they are shuffled, and alike on every run.
-    left = sorted(recorded, key=lambda one: (bool(one.summary.faults), one.summary.checksum))
-    spent = level = 0
-    while left and (level == 0 or spent < ENOUGH_ACTIONS):
-        later = []
-        for played in left:
-            cost = played.summary.decisions
-            if all(games[bot] > level for bot in played.seats):
-                later.append(played)
-            elif spent + cost <= (ENOUGH_ACTIONS if level else MOST_ACTIONS):
-                spent += cost
-                games.update(played.seats)
-                yield played
-        left, level = later, level + 1
+    The variance is a ratio estimator's in a cluster sample. With y of a seed's m actions of one
+    kind, it is (1 - games / out_of) · n / (n - 1) · Σ(y - share · m)² / (Σm)².
+    """
+    n, sizes = len(counts), counts.sum(axis=1, keepdims=True)
+    shares = counts.sum(axis=0) / sizes.sum()
+    if games >= out_of:
+        margin, at_least = 0.0, shares
+    elif n < FEWEST_SEEDS:
+        margin, at_least = None, (counts / np.maximum(sizes, 1)).min(axis=0)
+    else:
+        t = 1.96 + 2.37 / (n - 1) + 3.6 / (n - 1) ** 2  # Student's 97.5% point, to within 0.01
+        scale = t * math.sqrt((1 - games / out_of) * n / (n - 1)) / sizes.sum()
+        margins = scale * np.linalg.norm(counts - shares * sizes, axis=0)
+        margin, at_least = float(margins.max()), shares - margins
+    return BotMix(bot, games, n, shares.tolist(), margin, at_least.tolist())

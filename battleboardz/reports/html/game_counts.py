@@ -1,23 +1,26 @@
-"""What the report counts of a run's games, in one pass and little memory."""
+"""The report counts a run's games in one pass, with little memory."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from battleboardz.core.faults import Fault
 from battleboardz.core.summary import GameResult
+from battleboardz.reports.html.action_mix import FairSample
+from battleboardz.reports.rows import Standing
 
-MOST_CAUSES = 4  # for each bot; any others are counted together
+MOST_CAUSES = 8  # for each bot; any others are counted together
 MOST_EXAMPLES = 50_000
 ALIKE = 4  # games kept for each seating and result, if they are recorded or the run is small
 FEW_KINDS = 100
+WON, DRAWN, LOST = range(3)
 NUMBERS = re.compile(r"\d+")
 
 
 @dataclass(slots=True)
-class Cause:
-    """Forfeits of one bot whose messages differ only in their numbers, and the first of them."""
+class ForfeitCause:
+    """This counts a bot's forfeits whose messages differ only in numbers, and holds the first."""
 
     played: GameResult
     fault: Fault
@@ -25,22 +28,30 @@ class Cause:
 
 
 class GameCounts:
+    """This holds what the report needs beyond the standings: counts, and some games to show."""
+
     def __init__(self) -> None:
         self.lengths: Counter[tuple[str, int]] = Counter()
-        """By reason and turns."""
+        """Games are counted here by their reason and turns."""
         self.results: Counter[tuple[str, tuple[int, ...]]] = Counter()
-        """By reason and ranks."""
-        self.causes: dict[int, dict[str, Cause]] = {}
+        """Games are counted here by their reason and ranks."""
+        self._by_bot: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
+        self.causes: dict[int, dict[str, ForfeitCause]] = {}
+        self.sample = FairSample()
+        self.actions = 0
         self._examples: dict[object, list[GameResult]] = {}
         self._seen: set[int] = set()
 
     def counting(self, games: Iterable[GameResult]) -> Iterator[GameResult]:
-        """Count each game as it passes through."""
+        """Counts each game as it passes through."""
         lengths, results, examples = self.lengths, self.results, self._examples
         for played in games:
             summary = played.summary
             lengths[summary.reason, summary.turns] += 1
             results[summary.reason, summary.ranks] += 1
+            self.actions += summary.decisions
+            self.sample.add(played)
+            self._count_result(played)
             key = played.seats, summary.ranks, played.recorded, bool(summary.faults)
             alike = examples.get(key)
             if alike is None:
@@ -54,13 +65,24 @@ class GameCounts:
             yield played
 
     def examples(self) -> list[GameResult]:
-        """Some games of each seating and result, recorded or not."""
+        """Returns some games of each seating and result, recorded or not."""
         return [played for alike in self._examples.values() for played in alike]
+
+    def by_games(self, bot: int, row: Standing) -> Standing:
+        """Returns the bot's row with each game counted once, however many seats it held."""
+        wins, draws, losses = self._by_bot[bot]
+        return row._replace(games=wins + draws + losses, wins=wins, draws=draws, losses=losses)
+
+    def _count_result(self, played: GameResult) -> None:
+        seats = played.seats
+        first = {seats[seat] for seat, rank in enumerate(played.summary.ranks) if rank == 1}
+        for bot in set(seats):
+            self._by_bot[bot][LOST if bot not in first else WON if len(first) == 1 else DRAWN] += 1
 
     def _count_forfeit(self, played: GameResult, fault: Fault) -> None:
         causes = self.causes.setdefault(played.seats[fault.seat], {})
         key = NUMBERS.sub("", fault.cause)
         if key not in causes:
             key = key if len(causes) < MOST_CAUSES else ""
-            causes.setdefault(key, Cause(played, fault))
+            causes.setdefault(key, ForfeitCause(played, fault))
         causes[key].count += 1

@@ -1,4 +1,4 @@
-"""Which of a run's games are worth watching."""
+"""These functions choose which of a run's games are worth watching."""
 
 import math
 from collections import defaultdict
@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from battleboardz.core.summary import GameResult
 
-UPSET, FORFEIT, DRAW, LOSS = range(4)
+UPSET, DRAW, LOSS = range(3)
 LEAST_UPSET = 25  # Elo; a smaller gap leaves a game to the toss of a coin
 
 
 class Highlight(NamedTuple):
-    """A game from the side of a bot that did not win it. They sort most telling first."""
+    """A highlight is a game seen by a bot that did not win it. The most telling sort first."""
 
     kind: int
     shortfall: int
-    """The rating of the bot that got the better of it, less its own."""
+    """This is the rating of the bot that got the better of it, less its own."""
     decisions: int
     row: int
     bot: int
@@ -33,27 +33,27 @@ class Highlight(NamedTuple):
 
 
 def highlights(games: Iterable[GameResult], elo: Sequence[float]) -> list[Highlight]:
-    """The most telling first, but with new losers, winners and pairings before old ones."""
-    best = sorted(min(_sides(played, elo)) for played in games)
-    varied = _in_turn(best, lambda one: [(one.bot, one.rival, one.kind == FORFEIT)])
-    return _in_turn(varied, lambda one: [(one.bot, one.kind == FORFEIT), one.rival])
+    """Lists the most telling first, but with new losers, winners and pairings before old ones."""
+    best = sorted(min(found) for played in games if (found := list(_highlights_of(played, elo))))
+    varied = _in_rounds(best, lambda one: [(one.bot, one.rival)])
+    return _in_rounds(varied, lambda one: [("loser", one.bot), ("winner", one.rival)])
 
 
 def losses(
     games: Iterable[GameResult], elo: Sequence[float], linked: Container[int], most: int
 ) -> dict[int, list[Highlight]]:
-    """For each bot, a loss to each bot that beat it before a second to any; linked ones first."""
+    """Lists for each bot a loss to each rival before a second to any, with linked ones first."""
     found: dict[int, list[Highlight]] = {}
-    sides = (one for played in games for one in _sides(played, elo) if one.kind in (UPSET, LOSS))
-    for one in sorted(sides, key=lambda one: (one.row not in linked, one)):
+    lost = (one for played in games for one in _highlights_of(played, elo) if not one.is_draw)
+    for one in sorted(lost, key=lambda one: (one.row not in linked, one)):
         found.setdefault(one.bot, []).append(one)
-    return {bot: _in_turn(own, lambda one: [one.rival])[:most] for bot, own in found.items()}
+    return {bot: _in_rounds(own, lambda one: [one.rival])[:most] for bot, own in found.items()}
 
 
-def _in_turn(
+def _in_rounds(
     games: list[Highlight], keys: Callable[[Highlight], list[Hashable]]
 ) -> list[Highlight]:
-    """In rounds: each game goes into the first in which none of its keys has come up."""
+    """Sorts games into rounds: each goes into the first in which none of its keys has come up."""
     taken: defaultdict[Hashable, int] = defaultdict(int)  # a bit for each round
     rounds = []
     for place, one in enumerate(games):
@@ -67,17 +67,17 @@ def _in_turn(
     return [games[place] for _, place in sorted(rounds)]
 
 
-def _sides(played: GameResult, elo: Sequence[float]) -> Iterator[Highlight]:
-    summary, seats, ranks = played.summary, played.seats, played.summary.ranks
-    if summary.faults:
-        bot = seats[summary.faults[0].seat]
-        yield Highlight(FORFEIT, 0, summary.decisions, played.row, bot, bot, played)
-        return
-    first = [seat for seat, rank in enumerate(ranks) if rank == 1]
-    for seat, bot in enumerate(seats):
-        # In a comparison, one bot may hold several seats.
-        for rival in [seats[other] for other in first if seats[other] != bot][:1]:
+def _highlights_of(played: GameResult, elo: Sequence[float]) -> Iterator[Highlight]:
+    """Yields the game once for each bot that played it out and did not win it alone.
+
+    In a comparison, one bot may hold several seats. Its best seat counts.
+    """
+    summary, seats = played.summary, played.seats
+    first = [bot for bot, rank in zip(seats, summary.ranks, strict=True) if rank == 1]
+    forfeited = [fault.seat for fault in summary.faults]
+    for bot in dict.fromkeys(bot for seat, bot in enumerate(seats) if seat not in forfeited):
+        for rival in [other for other in first if other != bot][:1]:
             rated = math.isfinite(elo[rival] + elo[bot])
             gap = round(elo[rival]) - round(elo[bot]) if rated else 0
-            kind = DRAW if seat in first else UPSET if gap <= -LEAST_UPSET else LOSS
+            kind = DRAW if bot in first else UPSET if gap <= -LEAST_UPSET else LOSS
             yield Highlight(kind, gap, summary.decisions, played.row, bot, rival, played)

@@ -1,4 +1,4 @@
-"""The replay viewer: one page that holds a whole game as pictures and words, and no rules."""
+"""The replay viewer is one page that holds a whole game as pictures and words, and no rules."""
 
 import base64
 import json
@@ -12,21 +12,25 @@ from battleboardz.core import drawing
 from battleboardz.core.picture import Picture
 from battleboardz.core.record import Record
 from battleboardz.reports.html.frame_deltas import FrameDeltas
-from battleboardz.reports.html.names import short_names
-from battleboardz.reports.html.replay_steps import steps
+from battleboardz.reports.html.replay_steps import replay_steps
 from battleboardz.reports.html.templates import render
-from battleboardz.reports.html.turning_points import turning_points
+from battleboardz.reports.html.turning_points import GameCourse, turning_points
 
 SCRIPTS = ("board.js", "chart.js", "replay.js")
 
 
 def replay_page(record: Record, stamp: str = "") -> str:
-    """The page as text. One with a `stamp` belongs to a report, and links back to it."""
+    """Returns the page as text. One with a `stamp` belongs to a report, and links back to it."""
     game, frames, first = record.game, FrameDeltas(), None
     rows: list[tuple[Any, ...]] = []
     ahead: list[list[float]] = []
     sides: dict[str, int] = {}
-    for step, state in steps(record):
+    movers: list[int | None] = []
+    forfeits: dict[int, int] = {}
+    for step, state in replay_steps(record):
+        if step.seat is not None and step.is_forfeit:
+            forfeits[step.seat] = len(rows)
+        movers.append(step.seat)
         picture = game._picture(state, step.played)
         if picture is None:
             picture = Picture(0, 0, caption=str(state))
@@ -34,17 +38,24 @@ def replay_page(record: Record, stamp: str = "") -> str:
             frames.add(picture)
         first = first or picture
         beside = [sides.setdefault(drawing.side(side), len(sides)) for side in picture.sides]
-        rows.append((int(step.turn), step.seat, step.entries, picture.caption, beside))
+        rows.append((int(step.turn), step.seat, step.story, picture.caption, beside))
         ahead.append([_finite(value) for value in picture.ahead or state._scores()])
     assert first is not None
-    short = short_names(record.bots)
+    course = GameCourse(ahead, movers, forfeits, record.outcome, first.measure)
+    # In a comparison, one bot may hold several seats.
+    names = [
+        f"{bot} (seat {seat})" if record.bots.count(bot) > 1 else bot
+        for seat, bot in enumerate(record.bots)
+    ]
     data = {
-        "bots": [short[bot] for bot in record.bots],
+        "bots": record.bots,
+        "names": names,
+        "forfeits": forfeits,
         "tones": [drawing.tone_class(seat) for seat in range(game.players)],
         "steps": rows,
         "ahead": ahead,
         "sides": list(sides),
-        "turningPoints": turning_points(ahead, first.measure),
+        "turningPoints": turning_points(course),
         "frames": frames.data(),
         "lineWidth": drawing.arrow_width(first),
     }
@@ -53,7 +64,7 @@ def replay_page(record: Record, stamp: str = "") -> str:
         "replay",
         SCRIPTS,
         record=record,
-        short=short,
+        result=_result(record, names),
         stamp=stamp,
         options={name: value for name, value in game._bbz_chosen().items() if name != "players"},
         board=Markup(drawing.board(first)) if first.width else None,
@@ -65,6 +76,16 @@ def replay_page(record: Record, stamp: str = "") -> str:
     )
 
 
+def _result(record: Record, names: list[str]) -> str:
+    """Returns who won and why, or who drew."""
+    ranks, _, reason = record.outcome
+    first = [name for name, rank in zip(names, ranks, strict=True) if rank == 1]
+    words = f"{first[0]} wins"
+    if len(first) > 1:
+        words = "A draw" if len(first) == len(names) else f"{' and '.join(first)} share first place"
+    return f"{words} ({reason.replace('_', ' ')})"
+
+
 def _finite(value: float) -> float:
-    """JSON has no infinity."""
+    """Rounds the value for JSON, which has no infinity."""
     return round(float(value), 3) if math.isfinite(value) else 0

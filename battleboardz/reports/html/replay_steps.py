@@ -1,8 +1,8 @@
-"""A record cut into the viewer's steps, each with its account in words."""
+"""A record is cut into the viewer's steps, each with its story in words."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from battleboardz.core.events import FullEvent
 from battleboardz.core.record import Record
@@ -11,85 +11,90 @@ from battleboardz.core.state import State
 FOLD_ABOVE = 5  # more actions of one kind than this, in one step, are folded under one line
 
 
-class Entry(NamedTuple):
-    kind: str
-    """`action`, `log` or `fault`."""
+class StoryLine(NamedTuple):
+    """A line of the story beside the board. An `event` befell the seat between its turns."""
+
+    kind: Literal["action", "event", "log", "fault"]
     seat: int
     text: str
     more: str = ""
-    """What unfolds beneath the text."""
+    """This unfolds beneath the text."""
 
 
-class Step(NamedTuple):
-    """All that one seat did in a row within a turn; or the start; or a forfeit."""
+class ReplayStep(NamedTuple):
+    """A step is all that one seat did in a row within a turn, or the start, or a forfeit."""
 
     turn: int
     seat: int | None
     played: list[FullEvent]
-    entries: list[Entry]
+    story: list[StoryLine]
+
+    @property
+    def is_forfeit(self) -> bool:
+        return any(line.kind == "fault" for line in self.story)
 
 
-def steps(record: Record) -> Iterator[tuple[Step, State]]:
-    """Each step with the state after it, which then changes in place."""
-    remarks = deque(sorted(record._remarks, key=lambda remark: remark.played))
+def replay_steps(record: Record) -> Iterator[tuple[ReplayStep, State]]:
+    """Yields each step with the state after it, which then changes in place."""
+    log_lines = deque(sorted(record._remarks, key=lambda line: line.played))
     faults = deque(record._faults)
+    events: defaultdict[int, list[StoryLine]] = defaultdict(list)  # for each seat's next step
     total = len(record.actions)
 
-    def logged(until: int) -> Iterator[Entry]:
-        while remarks and remarks[0].played <= until:
-            remark = remarks.popleft()
-            yield Entry("log", remark.seat, remark.text)
+    def logged(until: int) -> Iterator[StoryLine]:
+        while log_lines and log_lines[0].played <= until:
+            line = log_lines.popleft()
+            yield StoryLine("log", line.seat, line.text)
 
-    step, labels, label = Step(0, None, [], []), list[str](), ""
+    step, labels, label = ReplayStep(0, None, [], []), list[str](), ""
     for done, (full_event, state) in enumerate(record._frames()):
         if full_event is not None:
+            seat = full_event.seat
             if not step.played:
-                step, labels = Step(full_event.turn, full_event.seat, [], []), []
-            if remarks:
-                step.entries.extend(logged(done - 1))
+                step, labels = ReplayStep(full_event.turn, seat, [], events.pop(seat, [])), []
+            if log_lines:
+                step.story.extend(logged(done - 1))
+            (_, own_words), *others = full_event.accounts()
             step.played.append(full_event)
-            step.entries.append(Entry("action", full_event.seat, _words(full_event)))
+            step.story.append(StoryLine("action", seat, own_words))
             labels.append(label)
+            for other, words in others:
+                events[other].append(StoryLine("event", other, words))
         forfeit = bool(faults) and faults[0].played == done
         if done == total and not forfeit:
-            break  # the last step waits for the outcome, which the record settles below
+            break  # the last step waits for the outcome, which is set below
         if forfeit or state.to_move != step.seat or state.turn != step.turn:
             yield _folded(step, labels), state
-            step, labels = Step(0, None, [], []), []
+            step, labels = ReplayStep(0, None, [], []), []
         while faults and faults[0].played == done:
             fault = faults.popleft()
-            words = Entry("fault", fault.seat, fault.words(record.bots[fault.seat]), fault.trace)
-            last = Step(fault.turn, fault.seat, [], [*logged(done), words])
+            why = StoryLine("fault", fault.seat, fault.words(record.bots[fault.seat]), fault.trace)
+            story = [*events.pop(fault.seat, []), *logged(done), why]
             if done == total and not faults:
-                step = last
+                step = ReplayStep(fault.turn, fault.seat, [], story)
             else:
-                yield last, state
+                yield ReplayStep(fault.turn, fault.seat, [], story), state
         if done < total:
             label = state._label(record.actions[done])
     state.outcome = record.outcome
-    step.entries.extend(logged(total))
+    step.story.extend([*(line for own in events.values() for line in own), *logged(total)])
     yield _folded(step, labels), state
 
 
-def _words(full_event: FullEvent) -> str:
-    return " ".join([note.words for note in full_event.notes if note.words]) or str(
-        full_event.action
-    )
-
-
-def _folded(step: Step, labels: list[str]) -> Step:
+def _folded(step: ReplayStep, labels: list[str]) -> ReplayStep:
+    """Folds the actions of each common kind under one line. `labels` has each action's kind."""
     if len(labels) <= FOLD_ABOVE:
         return step
     counts, remaining = Counter(labels), iter(labels)
     folds: dict[str, list[str]] = {label: [] for label, n in counts.items() if n > FOLD_ABOVE}
-    entries = []
-    for entry in step.entries:
-        label = next(remaining) if entry.kind == "action" else None
+    story = []
+    for line in step.story:
+        label = next(remaining) if line.kind == "action" else None
         if label not in folds:
-            entries.append(entry)
+            story.append(line)
             continue
-        folds[label].append(entry.text)
+        folds[label].append(line.text)
         if len(folds[label]) == counts[label]:
             text = f"{label.replace('_', ' ').capitalize()} × {counts[label]}"
-            entries.append(Entry("action", entry.seat, text, "\n".join(folds[label])))
-    return step._replace(entries=entries)
+            story.append(StoryLine("action", line.seat, text, "\n".join(folds[label])))
+    return step._replace(story=story)

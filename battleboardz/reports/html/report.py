@@ -1,4 +1,4 @@
-"""report.html: a run's standings and what lies behind them, with links to its replays."""
+"""The report shows a run's standings and what lies behind them, with links to its replays."""
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
@@ -12,10 +12,10 @@ from battleboardz.core.summary import GameResult, game_id
 from battleboardz.reports import terminal
 from battleboardz.reports.files import replacing
 from battleboardz.reports.html import charts
-from battleboardz.reports.html.action_mix import Mix, action_mix
+from battleboardz.reports.html.action_mix import ActionMix, action_mix
 from battleboardz.reports.html.game_counts import GameCounts
+from battleboardz.reports.html.headline import headline
 from battleboardz.reports.html.highlights import highlights, losses
-from battleboardz.reports.html.names import short_names
 from battleboardz.reports.html.replay import replay_page
 from battleboardz.reports.html.replay_folder import ReplayFolder
 from battleboardz.reports.html.templates import render
@@ -32,12 +32,14 @@ ENOUGH_WORK, MOST_WORK = 10_000, 100_000
 
 
 class EntrantInfo(NamedTuple):
+    """This says where a bot came from, and why it did not load if it did not."""
+
     source: str
     error: str
 
 
 class RunInfo(NamedTuple):
-    """What the report says of a run, beyond its games."""
+    """This holds what the report says of a run, beyond its games."""
 
     title: str
     options: Mapping[str, Any]
@@ -45,13 +47,16 @@ class RunInfo(NamedTuple):
     release: str
     complete: bool
     verdict: str
-    """That of a comparison, which stopped as soon as its games gave one."""
+    """Only a comparison has a verdict. It stopped as soon as its games gave one."""
     entrants: Sequence[EntrantInfo]
     folder: str | None
 
 
 class Report:
-    """`read` gives the record of a game whose actions were kept. Without it, none is shown."""
+    """A report makes report.html, and the replays that it links to.
+
+    `read` gives the record of a game whose actions were kept. Without it, no game is shown.
+    """
 
     def __init__(
         self,
@@ -65,34 +70,45 @@ class Report:
         self._records: dict[int, Record] = {}
         self._links: dict[int, str] = {}
         self._troubles: set[str] = set()
-        examples, elo = counts.examples(), scoreboard.ratings.elo.tolist()
-        self._recorded = [played for played in examples if played.recorded and read]
-        self._causes = [(key, one) for own in counts.causes.values() for key, one in own.items()]
-        games = [played for played in examples if not played.summary.faults]
-        games += {cause.played.row: cause.played for _, cause in self._causes}.values()
-        self._games, self._elo = games, elo
-        self._best = highlights([one for one in games if one.recorded and read], elo)
+        self._games, self._elo = counts.examples(), scoreboard.ratings.elo.tolist()
+        self._best = highlights([one for one in self._games if one.recorded and read], self._elo)
+        # Each bot's first cause comes before any bot's second, in case some must be left out.
+        causes = [
+            (place, key, cause)
+            for own in counts.causes.values()
+            for place, (key, cause) in enumerate(own.items())
+        ]
+        causes.sort(key=lambda one: (one[0], -one[2].count))
+        self._causes = [(key, cause) for _, key, cause in causes[:MOST_FORFEITS]]
 
     def write(self, folder: Path) -> None:
-        shelf = ReplayFolder(folder)
-        self._shelve(shelf)
+        """Writes the report and its replays, and deletes the replays of earlier reports."""
+        replays = ReplayFolder(folder)
+        best = [one.played for one in self._best]
+        forfeited = [cause.played for _, cause in self._causes if self._read]
+        self._write_replays(replays, best, most=MOST_REPLAYS, enough_work=ENOUGH_WORK)
+        self._write_replays(replays, forfeited, most=MOST_FORFEITS, enough_work=MOST_WORK)
         page = self.page()
         with replacing(folder / NAME) as file:
             file.write(page)
-        shelf.clear_stale()
+        replays.clear_stale()
 
     def page(self) -> str:
+        """Returns the page as text. It links to replays only once `write` has made them."""
         scoreboard, counts, links = self._scoreboard, self._counts, self._links
         index = {name: number for number, name in enumerate(scoreboard.names)}
         grid = [row.bot for row in scoreboard.standings if row.games]
         most = max(1, min(MOST_LOSSES, MOST_LOSSES_IN_ALL // len(index)))
-        mix = self._mix({index[row.bot]: row.bot for row in scoreboard.standings})
+        standings = [counts.by_games(index[row.bot], row) for row in scoreboard.standings]
+        games_played = {index[row.bot]: row.games for row in standings}
+        mix = self._mix(games_played)
         return render(
             "report",
             (),
             stamp="report",
             run=self._run,
             scoreboard=scoreboard,
+            standings=standings,
             counts=counts,
             charts=charts,
             entrants=dict(zip(scoreboard.names, self._run.entrants, strict=True)),
@@ -102,14 +118,14 @@ class Report:
             left_off=len(grid[LARGEST_GRID:]),
             matchups={(row.bot, row.opponent): row for row in scoreboard.matchups},
             mix=mix,
-            forfeits=sorted(self._causes, key=lambda pair: -pair[1].count)[:MOST_FORFEITS],
-            linked=sorted(one for one in self._best if one.row in links),
+            games_played=games_played,
+            forfeits=sorted(self._causes, key=lambda pair: -pair[1].count),
+            linked=sorted(one for one in self._best if one.row in links)[:MOST_REPLAYS],
             losses=losses(self._games, self._elo, links, most),
             index=index,
-            short=short_names(scoreboard.names),
+            headline=headline(scoreboard),
             links=links,
             troubles=sorted(self._troubles),
-            id_of=self._id,
             how_to_replay=self._how_to_replay,
         )
 
@@ -123,26 +139,30 @@ class Report:
         flags = ["--debug"] if debug else ["--html", "game.html"]
         return terminal.command("bbz", "replay", self._run.folder, id, *flags)
 
-    def _shelve(self, shelf: ReplayFolder) -> None:
+    def _write_replays(
+        self, replays: ReplayFolder, games: Sequence[GameResult], most: int, enough_work: int
+    ) -> None:
         """The limit is on work and not on the clock, so that the same run gives the same files."""
-        spent = 0
-        for one in self._best:
-            played, made = one.played, len(self._links)
-            work = one.decisions + 4 * played.summary.turns
-            if made == MOST_REPLAYS or self._troubles:
+        spent = made = 0
+        for played in games:
+            work = played.summary.decisions + 4 * played.summary.turns
+            if made == most or self._troubles:
                 return
-            if spent + work > (MOST_WORK if made < FEWEST_REPLAYS else ENOUGH_WORK):
+            limit = MOST_WORK if made < FEWEST_REPLAYS else enough_work
+            if played.row in self._links or spent + work > limit:
                 continue
             facts = repr((self._run.release, self._run.options, played)).encode()
             digest = blake2b(facts, digest_size=8).hexdigest()
             try:
-                link = shelf.put(self._id(played), digest, functools.partial(self._replay, played))
+                link = replays.put(
+                    self._id(played), digest, functools.partial(self._replay, played)
+                )
             except OSError:
                 raise
             except Exception as error:  # a user's game that cannot be drawn still gets its report
                 self._troubles.add(f"A replay could not be made: {describe(error)}")
             else:
-                spent += work
+                spent, made = spent + work, made + 1
                 if link is not None:
                     self._links[played.row] = link
 
@@ -154,9 +174,12 @@ class Report:
         assert self._read is not None
         return self._records.get(played.row) or self._read(played)
 
-    def _mix(self, order: dict[int, str]) -> Mix:
+    def _mix(self, games_played: dict[int, int]) -> ActionMix:
+        if self._read is None:
+            return ActionMix([], [])
+        sample = self._counts.sample.games(self._counts.actions)
         try:
-            return action_mix(self._recorded, order, self._record)
+            return action_mix(sample, games_played, self._record)
         except Exception as error:
             self._troubles.add(f"The recorded games could not be read: {describe(error)}")
-            return Mix([], [])
+            return ActionMix([], [])

@@ -1,9 +1,10 @@
-"""The turning points of a game, found from how each seat stood after each step."""
+"""The turning points of a game are found from how each seat stood after each step."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 from typing import NamedTuple
+
+from battleboardz.core.outcome import Outcome
 
 MOST_SWINGS = 4
 PARTS = 12  # swings are at least this fraction of the game apart
@@ -12,37 +13,76 @@ UNUSUAL = 1.6  # nor is anything under this many times the median swing
 COMMON = 10  # nor is a size that one swing in this many reaches, such as a die's six
 
 
-class Swing(NamedTuple):
+class TurningPoint(NamedTuple):
+    """A turning point is pinned on the chart, with words that follow the name of its seat."""
+
     step: int
     seat: int
     words: str
 
 
-def turning_points(ahead: Sequence[Sequence[float]], measure: str) -> list[Swing]:
-    """Where the last leader took the lead for good, and the largest gains and losses."""
-    seats = range(len(ahead[0]))
-    leader = max(seats, key=lambda seat: ahead[-1][seat])
-    rivals = [seat for seat in seats if seat != leader]
-    margins = [row[leader] - max([row[seat] for seat in rivals]) for row in ahead]
-    found = []
-    if margins[-1] > 0 and (min(margins) < 0 or margins[0] == 0):
-        behind = max([step for step, margin in enumerate(margins) if margin < 0], default=0)
-        step = next(step for step in range(behind, len(ahead)) if margins[step] > 0)
-        found.append(Swing(step, leader, "leads for good"))
-    moves = [
-        (abs(now[seat] - was[seat]), step, seat)
-        for step, (was, now) in enumerate(pairwise(ahead), 1)
-        for seat in seats
-        if now[seat] != was[seat]
+class GameCourse(NamedTuple):
+    """This holds what the turning points are found from."""
+
+    ahead: Sequence[Sequence[float]]
+    """For each step, this says how each seat stood after it."""
+    movers: Sequence[int | None]
+    """For each step, this is the seat that played it."""
+    forfeits: Mapping[int, int]
+    """For each seat that forfeited, this is the step in which it did."""
+    outcome: Outcome
+    measure: str
+
+
+def turning_points(game: GameCourse) -> list[TurningPoint]:
+    """Returns the forfeits, the winner's taking the lead for good, and the largest swings."""
+    found = [TurningPoint(step, seat, "forfeits") for seat, step in game.forfeits.items()]
+    # Until every seat has had a step, as in a set-up, a lead shows only who went first.
+    firsts = [game.movers.index(seat) for seat in set(game.movers)]
+    steps = range(max(firsts) + 1, len(game.ahead))
+    found += _lasting_lead(game, steps)
+    most = len(found) + MOST_SWINGS
+    for swing in _swings(game, steps):
+        apart = all(abs(swing.step - other.step) > len(game.ahead) / PARTS for other in found)
+        if apart and len(found) < most:
+            found.append(swing)
+    return sorted(found)
+
+
+def _lasting_lead(game: GameCourse, steps: range) -> Iterator[TurningPoint]:
+    """Yields the step from which the winner stayed alone in front, if it got there by play."""
+    winner = game.outcome.winner_seat
+    if winner is None or game.outcome.reason == "forfeit":
+        return
+
+    def leads(step: int) -> bool:
+        row = game.ahead[step]
+        playing = (seat for seat in range(len(row)) if step < game.forfeits.get(seat, step + 1))
+        return all(row[seat] < row[winner] for seat in playing if seat != winner)
+
+    first = len(game.ahead)
+    while first and leads(first - 1):
+        first -= 1
+    if first in steps and first not in game.forfeits.values():
+        yield TurningPoint(first, winner, "leads for good")
+
+
+def _swings(game: GameCourse, steps: range) -> Iterator[TurningPoint]:
+    """Yields the unusually large gains and losses of the seats in play, the largest first."""
+    ahead = game.ahead
+    changes = [
+        (change, step, seat)
+        for step in steps
+        for seat in range(len(ahead[0]))
+        if (change := ahead[step][seat] - ahead[step - 1][seat])
+        and step < game.forfeits.get(seat, step + 1)
     ]
-    moves.sort(key=lambda move: -move[0])
-    sizes = [size for size, _, _ in moves] or [0]
+    changes.sort(key=lambda one: -abs(one[0]))
+    sizes = [abs(change) for change, _, _ in changes] or [0]
     least = max(SLIGHT * sizes[0], UNUSUAL * median(sizes))
     common = max(sizes[max(MOST_SWINGS, len(sizes) // COMMON) :], default=0)
-    for size, step, seat in moves:
-        if len(found) > MOST_SWINGS or size < least or size <= common:
-            break
-        if all(abs(step - other.step) > len(ahead) / PARTS for other in found):
-            sign = "+" if ahead[step][seat] > ahead[step - 1][seat] else "−"
-            found.append(Swing(step, seat, f"{measure} {sign}{round(size, 2):g}"))
-    return sorted(found)
+    for change, step, seat in changes:
+        if abs(change) < least or abs(change) <= common:
+            return
+        sign = "+" if change > 0 else "−"
+        yield TurningPoint(step, seat, f"{game.measure} {sign}{round(abs(change), 2):g}")

@@ -1,4 +1,4 @@
-// The board: applies each step's changes, forwards and backwards. Its markup comes ready escaped.
+// The board applies each step's changes, forwards and backwards. Its markup comes ready escaped.
 const $ = (selector) => document.querySelector(selector);
 
 function svg(tag, attributes = {}, parent = null) {
@@ -69,7 +69,7 @@ class Board {
     node.style.transform = `translate(${this.x[slot] / unit}px, ${this.y[slot] / unit}px)`;
   }
 
-  // What this step did to a token: where it came from, that it has gone, what it lost or gained.
+  // Draws what this step did to a token: where it came from, that it has gone, what it lost or gained.
   trace(slot, lookChange, dx, dy) {
     const { lineWidth, frames: { unit } } = this;
     const was = this.looks[this.look[slot] - lookChange], now = this.looks[this.look[slot]];
@@ -98,7 +98,7 @@ class Board {
   }
 }
 
-// Zooming by buttons, double click, or Ctrl with the wheel (which is also a touchpad's pinch).
+// The board zooms by buttons, double click, or Ctrl with the wheel (which is also a touchpad's pinch).
 function addZoom(root) {
   const box = root.viewBox.baseVal;
   const whole = { x: box.x, y: box.y, width: box.width, height: box.height };

@@ -1,6 +1,6 @@
 
-// Who is ahead: for two seats the margin between them, for more a line each, from their median.
-function drawChart({ ahead, tones, turningPoints, steps, bots }, goTo) {
+// The chart shows who is ahead: the margin between two seats, or else each seat against the median.
+function drawChart({ ahead, tones, turningPoints, steps, names }, goTo) {
   const chart = $("#chart"), root = $("#chart svg"), last = Math.max(1, ahead.length - 1);
   const duel = tones.length === 2;
   const medians = ahead.map((row) => {
@@ -28,12 +28,13 @@ function drawChart({ ahead, tones, turningPoints, steps, bots }, goTo) {
   turningPoints.forEach(([step, seat, words], index) => {
     const button = html("button", tones[seat], "", $("#turning-points"));
     html("i", "pin", index + 1, button);
-    html("span", "soft", `Turn ${steps[step][0]} `, button);
-    html("b", "", `${bots[seat]} `, button);
-    button.append(words);
+    const label = html("span", "", "", button);
+    html("span", "soft", `Turn ${steps[step][0]} `, label);
+    html("b", "", `${names[seat]} `, label);
+    label.append(words);
     button.onclick = () => goTo(step);
     const pin = html("i", `pin ${tones[seat]}`, index + 1, chart);
-    pin.title = `${bots[seat]} ${words}`;
+    pin.title = `${names[seat]} ${words}`;
     pin.step = step;
     pin.style.left = `${(100 * step) / last}%`;
     pin.style.top = `${height(series[duel ? 0 : seat][step])}%`;

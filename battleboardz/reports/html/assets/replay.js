@@ -1,7 +1,8 @@
 
-// The controls, and the words beside the board. Whatever a bot wrote is only ever set as text.
+// This runs the controls and the story beside the board. Whatever a bot wrote is only ever set as text.
 const STEP_MS = 900;
 const STEPS_IN_STORY = 8;
+const ADDRESS_MS = 400; // browsers limit how often the address may change
 const PLAY = "M8 5v14l11-7z", PAUSE = "M7 5h4v14H7zM13 5h4v14h-4z";
 
 async function unpack(text) {
@@ -10,31 +11,43 @@ async function unpack(text) {
 }
 
 const data = await unpack($("#data").textContent);
-const { steps, bots, tones } = data;
+const { steps, bots, names, tones, forfeits } = data;
 const last = steps.length - 1;
 const board = $(".board") && new Board($(".board"), data.frames, data.lineWidth);
-let current = 0, timer = null;
+let current = 0, timer = null, addressKeptAt = 0;
+
+// A game's words know its seats only by number. A square's two numbers stay on one line.
+const withNames = (text) => text
+  .replace(/\b[Ss]eat (\d)\b/g, (words, seat) => (seat in bots ? `${words} (${bots[seat]})` : words))
+  .replace(/(\(-?\d+,) (?=-?\d)/g, "$1\u00a0");
 
 function addToStory(step) {
-  const [turn, seat, entries] = steps[step];
+  const [turn, seat, lines] = steps[step];
   const section = html("section", tones[seat] ?? "grey", "", $("#story"));
   const heading = html("h2", "", "", section);
   html("i", "dot", "", heading);
-  heading.append(seat === null ? "The start" : `Turn ${turn}: ${bots[seat]}`);
+  heading.append(seat === null ? "The start" : `Turn ${turn}: ${forfeits[seat] < step ? "a stand-in for " : ""}${names[seat]}`);
   heading.onclick = () => goTo(step);
   if (!step && !current) html("p", "soft", "Press space to play, or step with ← and →.", section);
-  for (const [kind, by, text, more] of entries) {
+  for (const [kind, by, text, more] of lines) {
     if (more) {
       const fold = html("details", kind, "", section);
       html("summary", "", text, fold);
-      html("pre", "", more, fold);
+      html("pre", "", kind === "fault" ? more : withNames(more), fold);
+      fold.open = kind === "fault" && step === current;
     } else if (kind === "log") {
-      html("pre", `log ${tones[by]}`, by === seat ? text : `${bots[by]}: ${text}`, section);
+      html("pre", `log ${tones[by]}`, by === seat ? text : `${names[by]}: ${text}`, section);
     } else {
-      html("p", kind, text.replace(/(\(-?\d+,) (?=-?\d)/g, "$1\u00a0"), section); // a square stays on one line
+      html("p", kind, kind === "fault" ? text : withNames(text), section);
     }
   }
-  if (step === last) html("p", "end", $("#result").textContent, section);
+  if (step < last) return;
+  html("p", "end", $("#result").textContent, section);
+  for (const [out, when] of Object.entries(forfeits)) {
+    if (when === last) continue;
+    const words = `${names[out]} ranks last, since it forfeited in turn ${steps[when][0]}.`;
+    html("button", "to-forfeit", words, section).onclick = () => goTo(when);
+  }
 }
 
 function show(step) {
@@ -43,9 +56,13 @@ function show(step) {
   document.body.classList.toggle("gliding", Math.abs(step - current) === 1);
   current = step;
   board?.show(step);
-  $("#caption").textContent = caption;
+  // A board made of text keeps its columns, so only the engine's own headline gets a name.
+  $("#caption").textContent = board ? withNames(caption) : caption.replace(/^Turn \d+: seat .*/m, withNames);
   document.querySelectorAll("#sides .side").forEach((side, index) => {
     side.classList.toggle("acting", index === seat);
+    const isOut = forfeits[index] <= step;
+    side.classList.toggle("out", isOut);
+    side.querySelector(".forfeited").hidden = !isOut;
     side.querySelector(".rank").hidden = step < last;
     side.querySelector(".standing b").textContent = data.ahead[step][index];
     side.querySelector(".holdings").innerHTML = data.sides[sides[index]] ?? "";
@@ -54,7 +71,9 @@ function show(step) {
   if (acting) panel.scrollTop = acting.offsetTop - (panel.clientHeight - acting.offsetHeight) / 2;
   $("#story").replaceChildren();
   for (let told = step; told >= 0 && told > step - STEPS_IN_STORY; told--) addToStory(told);
-  $("#story").scrollTop = 0;
+  // A long log must not push the forfeit or the result out of sight.
+  const news = $("#story section").querySelector(".fault, .end");
+  $("#story").scrollTop = news ? news.offsetTop - $("#story").clientHeight / 2 : 0;
   $("#slider").value = step;
   $("#cursor").style.left = `${(100 * step) / Math.max(1, last)}%`;
   $("#where").textContent = step ? `Turn ${turn} of ${steps[last][0]}` : "The start";
@@ -72,8 +91,9 @@ function advance() {
   const wait = (STEP_MS * stride) / speed;
   document.body.style.setProperty("--glide", `${Math.min(350, wait)}ms`);
   show(current + stride);
-  if (current < last) timer = setTimeout(advance, wait);
-  else pause();
+  if (current === last) return goTo(last);
+  if (Date.now() - addressKeptAt > ADDRESS_MS) keepInAddress();
+  timer = setTimeout(advance, wait);
 }
 
 function playOrPause() {
@@ -83,10 +103,15 @@ function playOrPause() {
   advance();
 }
 
-// The address keeps the step, so that a reload or a link comes back to it.
 function goTo(step) {
   pause();
   show(step);
+  keepInAddress();
+}
+
+// The address keeps the step, so that a reload or a link comes back to it.
+function keepInAddress() {
+  addressKeptAt = Date.now();
   try {
     history.replaceState(null, "", `#${current}`);
   } catch {
@@ -138,7 +163,8 @@ if (board) addZoom(board.root);
 drawChart(data, goTo);
 const followAddress = () => {
   pause();
-  show(location.hash === "#end" ? last : parseInt(location.hash.slice(1)) || 0);
+  const place = location.hash.slice(1);
+  show(place === "end" ? last : forfeits[place.split("forfeit-")[1]] ?? (parseInt(place) || 0));
 };
 window.onhashchange = followAddress;
 followAddress();
