@@ -1,6 +1,5 @@
 """Ratings from a CSV file of results."""
 
-import math
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,8 +11,8 @@ from battleboardz.model.manifest import STORE
 from battleboardz.reports.files import write_csv
 from battleboardz.reports.games_reader import read_games
 from battleboardz.reports.rows import Matchup, Standing
-from battleboardz.reports.scoreboard import BotTotals, Scoreboard, make_scoreboard
-from battleboardz.stats.ratings import Games, rate
+from battleboardz.reports.scoreboard import Scoreboard, make_scoreboard
+from battleboardz.stats.ratings import Games
 
 SUSPICIOUS = 8  # games
 REPORTS = {"standings.csv": Standing._fields, "matchups.csv": Matchup._fields}
@@ -28,10 +27,8 @@ def rate_file(
         raise unknown("bot to anchor", anchor[0], names)
     for warning in _doubts(games, seat_term):
         print(f"Warning: {warning}", file=sys.stderr)
-    fixed = anchor and (names.index(anchor[0]), anchor[1])
-    ratings = rate(games, prior=prior, seat_term=seat_term, anchor=fixed)
-    totals = [BotTotals(score=math.nan) for _ in names]
-    return make_scoreboard(names, games, ratings, ["ok"] * len(names), totals, anchor)
+    anchors = dict([anchor] if anchor else [])
+    return make_scoreboard(names, games, anchors=anchors, prior=prior, seat_term=seat_term)
 
 
 def _doubts(games: Games, seat_term: bool) -> Iterator[str]:

@@ -9,7 +9,9 @@ from typing import Any
 from battleboardz.core.errors import InputError
 
 MEGABYTE = 1 << 20
-MARKS = [
+FORMULA_SIGNS = tuple("=+-@＝＋－＠\t\r\n")
+"""A spreadsheet may run a cell that begins with one of these, unless an apostrophe is in front."""
+BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -18,7 +20,7 @@ MARKS = [
 
 
 def read_text(path: str | os.PathLike[str], most_mb: int = 1) -> str:
-    """The file's text, with plain newlines."""
+    """Returns the file's text with plain newlines, or raises `InputError`."""
     try:
         with Path(path).open("rb") as file:
             data = file.read(most_mb * MEGABYTE + 1)
@@ -38,7 +40,8 @@ def read_text(path: str | os.PathLike[str], most_mb: int = 1) -> str:
 
 
 def _decode(data: bytes) -> str:
-    for mark, encoding in MARKS:
+    """Decodes UTF-8, UTF-16 or UTF-32, and failing those Windows-1252."""
+    for mark, encoding in BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return data.decode(encoding)
     if b"\0" in data[:2]:
@@ -50,6 +53,7 @@ def _decode(data: bytes) -> str:
 
 
 def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """Returns the file's TOML table. The error for a bad one names the likely cause."""
     text = read_text(path)
     try:
         table = tomllib.loads(text)
@@ -70,7 +74,7 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def tidy_keys(table: dict[str, Any], where: str) -> dict[str, Any]:
-    """The table with its keys in lower case, and `_` for each space or hyphen."""
+    """Returns the TOML table with its keys in lower case, and `_` for each space or hyphen."""
     tidy: dict[str, Any] = {}
     for key, value in table.items():
         name = str(key).strip().lower().replace("-", "_").replace(" ", "_")

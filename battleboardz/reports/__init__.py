@@ -1,1 +1,1 @@
-"""What a tournament shows and writes: terminal tables, CSV files and HTML pages."""
+"""What a tournament shows and writes: text for the terminal, CSV files and HTML pages."""

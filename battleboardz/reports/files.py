@@ -2,19 +2,21 @@
 
 import contextlib
 import csv
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
-FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+from battleboardz.core.files import FORMULA_SIGNS
 
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[IO[str]]:
-    """The old file stays until the new one is complete."""
+    """Opens a text file for writing. The old file stays until the new one is complete."""
     draft = path.with_name(f".{path.name}.part")
     try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
+        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             yield file
         draft.replace(path)
     except OSError as error:
@@ -24,15 +26,18 @@ def replacing(path: Path) -> Iterator[IO[str]]:
 
 
 def as_text(cell: Any) -> Any:
-    """An apostrophe in front keeps a spreadsheet from running a name as a formula."""
+    """Returns the cell with an apostrophe in front, if a spreadsheet could run it."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_SIGNS) else cell
 
 
 def write_csv(
     path: Path, columns: Sequence[str], rows: Iterable[Iterable[Any]], safe: bool = False
 ) -> None:
-    """`safe` says that the rows' text has been through `as_text` already."""
+    """Writes a CSV file in which no text can split its row, or run as a spreadsheet's formula."""
     with replacing(path) as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows(rows if safe else (map(as_text, row) for row in rows))
+        # Before Python 3.13, csv quotes only the line breaks that are in its own terminator. So
+        # it is given both, and each line's "\r\n" is then cut to "\n".
+        lines = SimpleNamespace(write=lambda line: file.write(line[:-2] + "\n"))
+        csv.writer(lines, lineterminator="\r\n").writerows(
+            map(as_text, row) for row in itertools.chain([columns], rows)
+        )

@@ -9,6 +9,8 @@ from battleboardz.core.summary import GameResult, game_id
 
 
 class Standing(NamedTuple):
+    """One bot's row of standings.csv."""
+
     rank: int | None
     bot: str
     elo: float | None
@@ -26,9 +28,13 @@ class Standing(NamedTuple):
     skipped_actions: int
     ms_per_decision: float | None
     status: str
+    pool: int | None = None
+    """Pools are numbered from 1. Ratings in different pools cannot be compared."""
 
 
 class Matchup(NamedTuple):
+    """One bot's results against one opponent: a row of matchups.csv."""
+
     bot: str
     opponent: str
     games: int
@@ -44,7 +50,18 @@ class Matchup(NamedTuple):
     los: float
 
 
+class SeatRow(NamedTuple):
+    """One seat's lead over the mean of the others. Seats are numbered from 0."""
+
+    seat: int
+    elo: float
+    elo_low: float
+    elo_high: float
+
+
 class Metric(NamedTuple):
+    """One number that a bot recorded: a row of metrics.csv."""
+
     game_id: str
     seat: int
     bot: str
@@ -54,6 +71,8 @@ class Metric(NamedTuple):
 
 
 class BotRow(NamedTuple):
+    """Where one entrant came from, and its parameters."""
+
     name: str
     source: str
     parameters: dict[str, Any]
@@ -61,7 +80,7 @@ class BotRow(NamedTuple):
 
 @functools.cache
 def game_row_type(players: int) -> Any:
-    """Its columns depend on the number of seats."""
+    """Returns the named tuple for a row of games.csv, whose columns depend on the seats."""
     by_seat = [f"{name}_{seat + 1}" for name in ("bot", "rank", "score") for seat in range(players)]
     columns = ["game_id", "seed", *by_seat, "winner", "reason", "turns", "decisions", "fault"]
     base = collections.namedtuple("GameRow", columns)  # type: ignore[misc]
@@ -70,15 +89,18 @@ def game_row_type(players: int) -> Any:
 
 
 def _game_row(players: int, values: tuple[Any, ...]) -> Any:
+    """Makes a row again from its pickle, which names this function."""
     return game_row_type(players)(*values)
 
 
-def game_values(played: GameResult, names: Sequence[str], shown: Sequence[str]) -> tuple[Any, ...]:
-    """A row of games.csv, in which the bots' `names` are written as `shown`."""
+def game_values(
+    played: GameResult, names: Sequence[str], shown: Sequence[str] = ()
+) -> tuple[Any, ...]:
+    """Returns a row of games.csv."""
     summary, ranks = played.summary, played.summary.ranks
-    bots = [shown[index] for index in played.seats]
+    bots = [names[index] for index in played.seats]
     return (
-        game_id(played.seed, [names[index] for index in played.seats]),
+        game_id(played.seed, bots),
         played.seed,
         *bots,
         *ranks,

@@ -2,22 +2,24 @@
 
 import math
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from battleboardz.core.summary import GameResult
-from battleboardz.reports.rows import Matchup, Standing
+from battleboardz.reports.rows import Matchup, SeatRow, Standing
+from battleboardz.stats.game_arrays import Games
 from battleboardz.stats.matchups import HeadToHead, circles, head_to_head
-from battleboardz.stats.ratings import Games, Ratings, rate
+from battleboardz.stats.ratings import Ratings, rate
+from battleboardz.stats.repeats import RepeatedGames, Seating, without_repeats
 
 
 @dataclass(slots=True)
 class BotTotals:
-    """One bot's."""
+    """What one bot scored, spent and forfeited in all its games."""
 
     score: float = 0.0
     played: int = 0
@@ -28,7 +30,7 @@ class BotTotals:
 
 
 class SeatAdvantage(NamedTuple):
-    """One seat's, over the others."""
+    """One seat's lead over the mean of the others, with its 95% interval."""
 
     elo: float
     elo_low: float
@@ -37,7 +39,7 @@ class SeatAdvantage(NamedTuple):
 
 @dataclass(frozen=True)
 class Scoreboard:
-    """Arrays and `totals` are by index among `names`."""
+    """All that is concluded from a set of games. Bots are numbered by their place in `names`."""
 
     names: Sequence[str]
     games: int
@@ -46,70 +48,92 @@ class Scoreboard:
     head_to_head: HeadToHead
     circles: list[tuple[int, ...]]
     totals: Sequence[BotTotals]
-    anchor: str | None
+    anchors: Collection[str]
+    repeated: Sequence[Seating] = ()
+    """In each of these seatings every seed gave the same game, which is counted once."""
 
     @cached_property
     def order(self) -> list[int]:
-        """The bots of the standings' rows."""
+        """The bots' numbers, in the order of the standings' rows."""
         index = {name: number for number, name in enumerate(self.names)}
         return [index[row.bot] for row in self.standings]
 
     @cached_property
     def matchups(self) -> list[Matchup]:
-        names, duels, order = self.names, self.head_to_head, self.order
-        return [_matchup(names, duels, i, j) for i in order for j in order if duels.games[i, j]]
+        """A row for each bot against each that it met, in the order of the standings."""
+        order = np.array(self.order, np.intp)
+        met = order[np.argwhere(self.head_to_head.games[np.ix_(order, order)])]
+        values = (matrix[met[:, 0], met[:, 1]].tolist() for matrix in self.head_to_head)
+        return [
+            _matchup(self.names[bot], self.names[other], *rest)
+            for (bot, other), *rest in zip(met.tolist(), *values, strict=True)
+        ]
 
     @cached_property
     def seats(self) -> list[SeatAdvantage]:
         ratings = self.ratings
-        edges = np.column_stack([ratings.seat_advantage, ratings.seat_low, ratings.seat_high])
-        return [SeatAdvantage(*edge) for edge in edges.tolist()]
+        leads = np.column_stack([ratings.seat_advantage, ratings.seat_low, ratings.seat_high])
+        return [SeatAdvantage(*lead) for lead in leads.tolist()]
+
+    @property
+    def seat_rows(self) -> list[SeatRow]:
+        """The seats' advantages as users get them: numbered, and rounded."""
+        return [SeatRow(seat, *map(_tenths, lead)) for seat, lead in enumerate(self.seats)]
+
+    @property
+    def pools(self) -> list[list[str]]:
+        """The names in each set of bots that games connect, the largest first."""
+        pool, bots = self.ratings.pool.tolist(), sorted(self.order)
+        numbers = range(max(pool, default=-1) + 1)
+        return [[self.names[bot] for bot in bots if pool[bot] == number] for number in numbers]
 
     def los(self, one: int, other: int) -> float | None:
-        """The likelihood that a bot is the stronger: by the ratings, or else their own games."""
-        pool, z_scores = self.ratings.pool, self.ratings.z_scores[one, other]
+        """Returns how likely `one` is the stronger: by the ratings, or else by their own games."""
+        pool, z = self.ratings.pool, self.ratings.z_scores[one, other]
         if pool[one] != pool[other] or pool[one] < 0:
             return None
-        if z_scores:
-            return 0.5 + 0.5 * math.erf(z_scores / math.sqrt(2))
-        return (
-            float(self.head_to_head.los[one, other])
-            if self.head_to_head.games[one, other]
-            else None
-        )
+        if z:
+            return 0.5 + 0.5 * math.erf(z / math.sqrt(2))
+        have_met = self.head_to_head.games[one, other]
+        return float(self.head_to_head.los[one, other]) if have_met else None
+
+    def with_min_games(self, fewest: int) -> Self:
+        """Leaves out the rows of bots with fewer games. Their games still count for the others."""
+        rows = [row for row in self.standings if row.games >= fewest]
+        shown = {row.bot for row in rows}
+        kept = [one for one in self.circles if all(self.names[bot] in shown for bot in one)]
+        return replace(self, standings=_ranked(rows), circles=kept)
 
     def as_data(self) -> dict[str, Any]:
-        """For `--json`."""
-        ratings, names = self.ratings, self.names
+        """Returns what `--json` prints."""
         return {
             "standings": [row._asdict() for row in self.standings],
             "matchups": [row._asdict() for row in self.matchups],
-            "seats": [
-                {"seat": seat} | {key: round(elo, 1) + 0.0 for key, elo in edge._asdict().items()}
-                for seat, edge in enumerate(self.seats)
-            ],
-            "pools": [
-                [names[bot] for bot in np.flatnonzero(ratings.pool == pool).tolist()]
-                for pool in range(ratings.pool.max(initial=-1) + 1)
-            ],
-            "circles": [[names[bot] for bot in circle] for circle in self.circles],
+            "seats": [row._asdict() for row in self.seat_rows],
+            "pools": self.pools,
+            "circles": [[self.names[bot] for bot in circle] for circle in self.circles],
+            "repeated": [[self.names[bot] for bot in seating] for seating in self.repeated],
         }
 
 
 class ScoreboardBuilder:
+    """A counter of a run's games as they stream past, which keeps a few bytes of each."""
+
     def __init__(self, names: Sequence[str], players: int) -> None:
         self._names = names
         self._players = players
         self._totals = [BotTotals() for _ in names]
-        self._seats, self._ranks, self._seeds = array("i"), array("b"), array("q")
+        self._repeats = RepeatedGames()
+        self._seats, self._ranks, self._seeds = array("i"), array("h"), array("q")
 
     def counting(self, games: Iterable[GameResult]) -> Iterator[GameResult]:
-        """Count each game as it passes through."""
+        """Counts each game as it passes through."""
         for played in games:
             summary = played.summary
             self._seats.extend(played.seats)
             self._ranks.extend(summary.ranks)
             self._seeds.append(played.seed)
+            self._repeats.add(played)
             for seat, index in enumerate(played.seats):
                 totals = self._totals[index]
                 totals.score += summary.scores[seat]
@@ -123,52 +147,62 @@ class ScoreboardBuilder:
             yield played
 
     def finish(self, statuses: Sequence[str], anchor: tuple[str, float] | None) -> Scoreboard:
-        """A withdrawn bot's games are counted everywhere but in the ratings."""
+        """Rates the bots. A withdrawn bot's games are counted everywhere but in the ratings."""
         seats = np.asarray(self._seats).reshape(-1, self._players)
         ranks = np.asarray(self._ranks).reshape(-1, self._players)
-        games = Games(seats, ranks, np.asarray(self._seeds), len(self._names))
-        rated = games
-        if "withdrawn" in statuses:
-            keep = np.array([status == "ok" for status in statuses])[seats].all(axis=1)
-            rated = Games(seats[keep], ranks[keep], games.seeds[keep], games.bots)
-        fixed = anchor and (self._names.index(anchor[0]), anchor[1])
-        ratings = rate(rated, anchor=fixed)
-        return make_scoreboard(self._names, games, ratings, statuses, self._totals, anchor)
+        return make_scoreboard(
+            self._names,
+            Games(seats, ranks, np.asarray(self._seeds), len(self._names)),
+            anchors=dict([anchor] if anchor else []),
+            statuses=statuses,
+            totals=self._totals,
+            repeated=self._repeats.seatings(),
+        )
 
 
 def make_scoreboard(
     names: Sequence[str],
     games: Games,
-    ratings: Ratings,
-    statuses: Sequence[str],
-    totals: Sequence[BotTotals],
-    anchor: tuple[str, float] | None,
+    *,
+    anchors: Mapping[str, float],
+    statuses: Sequence[str] = (),
+    totals: Sequence[BotTotals] = (),
+    repeated: Sequence[Seating] = (),
+    **model: Any,
 ) -> Scoreboard:
-    duels = head_to_head(games)
-    is_rated = ratings.pool >= 0
-    order = sorted(
-        range(len(names)),
-        key=lambda i: (
-            not is_rated[i],
-            ratings.pool[i],
-            -round(float(ratings.elo[i]), 1),
-            names[i],
-        ),
+    """Rates the games and scores each pair. The `model` keywords are those of `rate`."""
+    statuses = statuses or ["ok"] * len(names)
+    totals = totals or [BotTotals(score=math.nan) for _ in names]
+    rated, scores = without_repeats(games, repeated) if repeated else (games, head_to_head(games))
+    if "withdrawn" in statuses:
+        is_ok = np.array([status == "ok" for status in statuses])
+        rated = rated.where(reduce(np.logical_and, is_ok[rated.seats].T))
+    fixed = {names.index(name): elo for name, elo in anchors.items()}
+    ratings = rate(rated, anchors=fixed, **model)
+    rows = _standings(names, games, ratings, scores, statuses=statuses, totals=totals)
+    return Scoreboard(
+        names=names,
+        games=len(games.seeds),
+        standings=_ranked(rows),
+        ratings=ratings,
+        head_to_head=scores,
+        circles=circles(scores),
+        totals=totals,
+        anchors=anchors,
+        repeated=repeated,
     )
-    rows = _standings(names, games, ratings, duels, statuses, totals)
-    standings = [rows[index] for index in order]
-    count, fixed = len(games.seeds), anchor[0] if anchor else None
-    return Scoreboard(names, count, standings, ratings, duels, circles(duels), totals, fixed)
 
 
 def _standings(
     names: Sequence[str],
     games: Games,
     ratings: Ratings,
-    duels: HeadToHead,
+    scores: HeadToHead,
+    *,
     statuses: Sequence[str],
     totals: Sequence[BotTotals],
-) -> list[Standing]:
+) -> Iterator[Standing]:
+    """Yields each bot's row, without its rank."""
     seated = games.seats >= 0
     # Seat by seat, since NumPy is slow along short rows.
     first = seated & (games.ranks == reduce(np.minimum, games.ranks.T)[:, None])
@@ -177,42 +211,57 @@ def _standings(
         np.bincount(games.seats[mask], minlength=len(names)).tolist()
         for mask in (seated, first, alone)
     ]
-    elos = [round(float(elo), 1) + 0.0 for elo in ratings.elo]
-    rounded, rows = np.array(elos), []
-    for index, (played, firsts, wins) in enumerate(zip(*counts, strict=True)):
-        own, pool = totals[index], ratings.pool[index]
-        above = int(((rounded > elos[index]) & (ratings.pool == pool)).sum())
-        bounds = [round(float(side[index]), 1) for side in (ratings.low, ratings.high)]
-        points = float(duels.wins[index].sum() + duels.draws[index].sum() / 2)
-        rows.append(
-            Standing(
-                above + 1 if pool >= 0 else None,
-                names[index],
-                elos[index] if pool >= 0 else None,
-                bounds[0] if pool >= 0 else None,
-                bounds[1] if pool >= 0 else None,
-                played,
-                wins,
-                firsts - wins,
-                played - firsts,
-                _share(wins, played),
-                _share(firsts - wins, played),
-                _share(points, int(duels.games[index].sum())),
-                _share(own.score, played),
-                own.forfeits,
-                own.skipped,
-                _share(own.thinking_ns / 1e6, own.played, digits=5),
-                statuses[index],
-            )
+    for bot, (played, firsts, wins) in enumerate(zip(*counts, strict=True)):
+        own, is_rated = totals[bot], ratings.pool[bot] >= 0
+        elo, low, high = (
+            _tenths(side[bot]) if is_rated else None
+            for side in (ratings.elo, ratings.low, ratings.high)
         )
-    return rows
+        points = float(scores.wins[bot].sum() + scores.draws[bot].sum() / 2)
+        yield Standing(
+            rank=None,
+            bot=names[bot],
+            elo=elo,
+            elo_low=low,
+            elo_high=high,
+            games=played,
+            wins=wins,
+            draws=firsts - wins,
+            losses=played - firsts,
+            win_rate=_share(wins, played),
+            draw_rate=_share(firsts - wins, played),
+            points_rate=_share(points, int(scores.games[bot].sum())),
+            mean_score=_share(own.score, played),
+            forfeits=own.forfeits,
+            skipped_actions=own.skipped,
+            ms_per_decision=_share(own.thinking_ns / 1e6, own.played, digits=5),
+            status=statuses[bot],
+            pool=int(ratings.pool[bot]) + 1 if is_rated else None,
+        )
 
 
-def _matchup(names: Sequence[str], duels: HeadToHead, one: int, other: int) -> Matchup:
-    games, wins, draws, losses, points, low, high, elo, los = (a[one, other].item() for a in duels)
+def _ranked(rows: Iterable[Standing]) -> list[Standing]:
+    """Sorts the rows and ranks each within its pool. Equal ratings share a rank."""
+    ordered = sorted(rows, key=lambda row: (row.pool or math.inf, -(row.elo or 0), row.bot))
+    first_place: dict[object, int] = {}
+    for place, row in enumerate(ordered):
+        if row.pool is not None:
+            top = first_place.setdefault(row.pool, place)
+            equal = first_place.setdefault((row.pool, row.elo), place)
+            ordered[place] = row._replace(rank=equal - top + 1)
+    return ordered
+
+
+def _matchup(bot: str, opponent: str, *values: Any) -> Matchup:
+    """Makes a row from one cell of each matrix of a `HeadToHead`."""
+    games, wins, draws, losses, points, low, high, elo, los = values
     rates = [round(rate, 4) for rate in (wins / games, draws / games, points, low, high)]
-    values = [games, wins, draws, losses, *rates, round(elo, 1) + 0.0, round(los, 4)]
-    return Matchup(names[one], names[other], *values)
+    cells: list[Any] = [games, wins, draws, losses, *rates, _tenths(elo), round(los, 4)]
+    return Matchup(bot, opponent, *cells)
+
+
+def _tenths(elo: float) -> float:
+    return round(float(elo), 1) + 0.0  # never -0.0
 
 
 def _share(part: float, whole: int, digits: int = 4) -> float | None:

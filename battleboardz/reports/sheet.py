@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from battleboardz.core.errors import InputError, shorten
-from battleboardz.reports.files import FORMULA_SIGNS
+from battleboardz.core.files import FORMULA_SIGNS
 
 HEADER_WITHIN = 100
 SECOND_SIDES = ("bot2", "away", "black")

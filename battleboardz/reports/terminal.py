@@ -1,9 +1,10 @@
 """The standings, the head-to-head grid and what else is worth knowing, as text."""
 
 import os
+import re
 import shlex
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 from pathlib import Path
 
@@ -18,14 +19,22 @@ from battleboardz.stats.ratings import MEAN
 LARGEST_GRID = 16
 MOST_LISTED = 10
 REPEATS_ADVICE = "For more evidence, give the game a random set-up, or let the bots use self.rng."
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+"""These are controls, line breaks, overrides of the writing direction, and lone surrogates."""
+
+
+def printable(text: str) -> str:
+    """Returns one line that cannot steer a terminal: control characters become Python escapes."""
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def command(*words: object) -> str:
-    """A command that can be pasted into this system's shell."""
+    """Returns a command that can be pasted into this system's shell."""
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*map(str, words)])
 
 
 def lead(elo: float, low: float, high: float, label: str = "") -> str:
+    """Returns a difference in Elo with its interval, such as `+12 Elo (-3 to +27)`."""
     return f"{round(elo):+} Elo ({label}{round(low):+} to {round(high):+})"
 
 
@@ -34,8 +43,10 @@ def milliseconds(time: float | None) -> str | None:
 
 
 def summary(scoreboard: Scoreboard, folder: Path | None = None) -> str:
+    """Returns all that a run prints at its end. `folder` is where the run is stored."""
     parts = [
         standings(scoreboard),
+        repeats_warning(scoreboard),
         grid(scoreboard),
         notes(scoreboard),
         forfeits(scoreboard, folder),
@@ -44,11 +55,17 @@ def summary(scoreboard: Scoreboard, folder: Path | None = None) -> str:
 
 
 def standings(scoreboard: Scoreboard) -> str:
-    """Columns with nothing to say are left out."""
-    rows, ratings, order = scoreboard.standings, scoreboard.ratings, scoreboard.order
-    pools = (ratings.pool[order] + 1).tolist() if ratings.pool.max(initial=0) else []
+    """Returns the standings in aligned columns."""
+    headers, rows = standings_cells(scoreboard)
+    legend = "\nLOS: how likely it is that the bot is stronger than the next."
+    return aligned(headers, rows, left=("Bot", "Status")) + (legend if "LOS" in headers else "")
+
+
+def standings_cells(scoreboard: Scoreboard) -> tuple[list[str], list[tuple[object, ...]]]:
+    """Returns the standings' headers and rows, without the columns that have nothing to say."""
+    rows, order = scoreboard.standings, scoreboard.order
     columns: dict[str, Sequence[object]] = {
-        "Pool": [pool or None for pool in pools],
+        "Pool": [row.pool for row in rows] if scoreboard.ratings.pool.max(initial=0) else [],
         "#": [row.rank for row in rows],
         "Bot": [row.bot for row in rows],
         "Elo": [None if row.elo is None else f"{row.elo:.0f}" for row in rows],
@@ -64,21 +81,21 @@ def standings(scoreboard: Scoreboard) -> str:
         "Status": [None if row.status == "ok" else row.status for row in rows],
     }
     shown = {name: cells for name, cells in columns.items() if any(c is not None for c in cells)}
-    table = _table(list(shown), list(zip_longest(*shown.values())), left=("Bot", "Status"))
-    legend = "\nLOS: how likely it is that the bot is stronger than the next."
-    return table + legend * ("LOS" in shown)
+    return list(shown), list(zip_longest(*shown.values()))
 
 
-def _table(headers: Sequence[str], rows: Sequence[Sequence[object]], left: Sequence[str]) -> str:
-    """The headers go in as a row, since tabulate would pad them past a terminal's width."""
-    columns = zip(headers, *rows, strict=True)
-    widths = [max(len(str(cell or "")) for cell in cells) for cells in columns]
-    return tabulate(
-        [headers, ["-" * width for width in widths], *rows],
-        tablefmt="plain",
-        colalign=["left" if name in left else "right" for name in headers],
-        disable_numparse=True,
-    )
+def aligned(headers: Sequence[str], rows: Sequence[Sequence[object]], left: Sequence[str]) -> str:
+    """Returns rows in columns, which are aligned to the right unless their header is in `left`.
+
+    tabulate measures wide and combining characters with wcwidth. The headers go in as a row,
+    since it would pad them past a terminal's width.
+    """
+    cells = [
+        ["" if cell is None else printable(str(cell)) for cell in row] for row in (headers, *rows)
+    ]
+    alignment = ["left" if name in left else "right" for name in headers]
+    rule, head, *body, _ = tabulate(cells, colalign=alignment, disable_numparse=True).split("\n")
+    return "\n".join([head, rule, *body])
 
 
 def _likelihood(chance: float | None) -> str | None:
@@ -88,7 +105,7 @@ def _likelihood(chance: float | None) -> str | None:
 def _interval(scoreboard: Scoreboard, row: Standing, bot: int) -> str | None:
     if row.elo is None or row.elo_low is None or row.elo_high is None:
         return None
-    if row.bot == scoreboard.anchor:
+    if row.bot in scoreboard.anchors:
         return "anchor"
     below, above = scoreboard.ratings.open_below[bot], scoreboard.ratings.open_above[bot]
     low, high = round(row.elo_low), round(row.elo_high)
@@ -98,15 +115,17 @@ def _interval(scoreboard: Scoreboard, row: Standing, bot: int) -> str | None:
 
 
 def matchups(rows: Sequence[Matchup]) -> str:
+    """Returns each pair's wins, draws and losses in aligned columns."""
     cells = [
         [row.bot, row.opponent, row.wins, row.draws, row.losses, _percent(row.points_rate)]
         for row in rows
     ]
     headers = ["Bot", "Opponent", "Wins", "Draws", "Losses", "Points"]
-    return _table(headers, cells, left=headers[:2]) if rows else ""
+    return aligned(headers, cells, left=headers[:2]) if rows else ""
 
 
 def grid(scoreboard: Scoreboard) -> str:
+    """Returns each bot's share of the points against each other, if there are few enough."""
     names = [row.bot for row in scoreboard.standings if row.games]
     if not 2 <= len(names) <= LARGEST_GRID:
         return ""
@@ -118,45 +137,62 @@ def grid(scoreboard: Scoreboard) -> str:
         for label, name in zip(labels, names, strict=True)
     ]
     headers = ["Points against", *(map(str, range(1, len(names) + 1)) if numbered else names)]
-    return _table(headers, rows, left=headers[:1])
+    return aligned(headers, rows, left=headers[:1])
 
 
-def notes(scoreboard: Scoreboard, seats: bool = True) -> str:
-    return "\n".join(
-        [*_scale(scoreboard), *_circles(scoreboard), *(_seats(scoreboard) if seats else ())]
+def repeats_warning(scoreboard: Scoreboard) -> str:
+    """Returns the warning that some seeds changed nothing, or no text if all of them counted."""
+    seatings = [" v ".join(scoreboard.names[bot] for bot in one) for one in scoreboard.repeated]
+    if not seatings:
+        return ""
+    return _lines(
+        [
+            f"Warning: every seed gave the same game in {some_of(seatings)}.",
+            "So the seeds count as one there, in the ratings, the intervals and LOS.",
+            REPEATS_ADVICE,
+        ]
     )
 
 
+def notes(scoreboard: Scoreboard, seats: bool = True) -> str:
+    """Returns what the ratings alone do not show: pools, sweeps, circles and the seats' worth."""
+    lines = [*_scale(scoreboard), *_circles(scoreboard)]
+    return _lines([*lines, *_seats(scoreboard)] if seats else lines)
+
+
 def _scale(scoreboard: Scoreboard) -> Iterator[str]:
-    ratings, anchor = scoreboard.ratings, scoreboard.anchor
+    ratings, names, shown = scoreboard.ratings, scoreboard.names, sorted(scoreboard.order)
 
     def named(mask: Bools) -> str:
-        return _some([name for name, one in zip(scoreboard.names, mask, strict=True) if one])
+        return some_of([names[bot] for bot in shown if mask[bot]])
 
-    rated, pools = ratings.pool >= 0, ratings.pool.max(initial=-1) + 1
-    if pools > 1:
+    if hidden := len(names) - len(shown):
+        yield f"Not shown, with too few games: {hidden:,} of {len(names):,} bots."
+    pools = [(number, pool) for number, pool in enumerate(scoreboard.pools, 1) if pool]
+    if len(pools) > 1:
         yield "No games connect these pools, so their ratings cannot be compared:"
-        for pool in range(min(pools, MOST_LISTED)):
-            yield f"  {pool + 1}: {named(ratings.pool == pool)}"
-    anchored = anchor is not None and rated[scoreboard.names.index(anchor)]
-    if anchor is not None and not anchored:
+        yield from (f"  {number}: {some_of(pool)}" for number, pool in pools[:MOST_LISTED])
+    rated = ratings.pool >= 0
+    unrated = [anchor for anchor in scoreboard.anchors if not rated[names.index(anchor)]]
+    for anchor in unrated:
         yield f"The anchor {anchor} has no rating, so the mean is {MEAN:.0f}."
     if swept := named(rated & ratings.open_ended):
         yield f"Clean sweeps leave these ratings open-ended: {swept}."
-    if not anchored and (far := named(rated & ~ratings.in_mean)):
+    if len(unrated) == len(scoreboard.anchors) and (far := named(rated & ~ratings.in_mean)):
         yield f"Too far from the rest to count in the mean of {MEAN:.0f}: {far}."
 
 
 def _seats(scoreboard: Scoreboard) -> Iterator[str]:
-    ratings, edges = scoreboard.ratings, scoreboard.seats
-    if not any(map(any, edges)) or (ratings.open_ended | (ratings.pool < 0)).all():
+    ratings, leads = scoreboard.ratings, scoreboard.seats
+    if not any(map(any, leads)) or (ratings.open_ended | (ratings.pool < 0)).all():
         return  # the fit had no seat term, or no game to measure it on
-    doubt = ", which chance could explain" * all(low <= 0 <= high for _, low, high in edges)
-    if len(edges) == 2:
-        yield f"The first seat is worth {lead(*edges[0])}{doubt}."
+    could_be_none = all(low <= 0 <= high for _, low, high in leads)
+    caveat = ", which chance could explain" if could_be_none else ""
+    if len(leads) == 2:
+        yield f"The first seat is worth {lead(*leads[0])}{caveat}."
     else:
-        yield f"Each seat's edge over the others{doubt}:"
-        yield from (f"  {seat}: {lead(*edge)}" for seat, edge in enumerate(edges))
+        yield f"Each seat's edge over the others{caveat}:"
+        yield from (f"  {seat}: {lead(*one)}" for seat, one in enumerate(leads))
 
 
 def _circles(scoreboard: Scoreboard) -> Iterator[str]:
@@ -168,27 +204,32 @@ def _circles(scoreboard: Scoreboard) -> Iterator[str]:
 
 
 def forfeits(scoreboard: Scoreboard, folder: Path | None) -> str:
-    """The first of each bot's, with the command that plays it again."""
+    """Returns each bot's first forfeit, with the command that plays it again."""
     lines = []
     for index, totals in enumerate(scoreboard.totals):
         if (played := totals.first_forfeit) is not None:
             fault = next(one for one in played.summary.faults if played.seats[one.seat] == index)
             game = game_id(played.seed, [scoreboard.names[bot] for bot in played.seats])
-            more = f" (and {totals.forfeits - 1:,} more)" * (totals.forfeits > 1)
+            more = f" (and {totals.forfeits - 1:,} more)" if totals.forfeits > 1 else ""
             name = scoreboard.names[index]
             lines.append(f"{name} forfeits game {game}{more} in turn {fault.turn}: {fault.cause}")
             if folder is not None:
-                debug = ["--debug"] * (fault.kind in ("error", "illegal"))
+                debug = ["--debug"] if fault.kind in ("error", "illegal") else []
                 lines.append(f"  Play it again: {command('bbz', 'replay', folder, game, *debug)}")
     if lines and folder is not None:
         lines.append(f"Tracebacks, and what the bots printed, are in {folder / 'run.log'}.")
-    return "\n".join(lines)
+    return _lines(lines)
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "\n".join(map(printable, lines))
 
 
 def _percent(rate: float | None, digits: int = 1) -> str | None:
     return None if rate is None else f"{rate:.{digits}%}"
 
 
-def _some(names: Sequence[str]) -> str:
-    rest = f" and {len(names) - MOST_LISTED} more" * (len(names) > MOST_LISTED)
+def some_of(names: Sequence[str]) -> str:
+    """Returns the first few names, and how many more there are."""
+    rest = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
     return ", ".join(names[:MOST_LISTED]) + rest

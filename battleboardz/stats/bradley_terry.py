@@ -5,6 +5,7 @@ p = logistic(θ[i] − θ[j] + θ[s] − θ[t]). That sum is the pair's margin, 
 pair's row of the design matrix X.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -63,23 +64,25 @@ class Fit(NamedTuple):
 
 def pair_totals(games: Games) -> PairTotals:
     """Adds up the games. The bots are the parameters from 0, and the seats follow them."""
-    bots = games.bots
-    totals: dict[tuple[int, int], Floats] = {}
+    bots, players = games.bots, games.seats.shape[1]
+    shape = (players, players, bots, bots)
+    keys: list[Ints] = [np.zeros(0, np.intp)]
+    sums: list[Floats] = [np.zeros((2, 0))]
     for at in range(0, len(games.seats), CHUNK):
         for duel in duels(games.seats[at : at + CHUNK], games.ranks[at : at + CHUNK]):
-            total = totals.setdefault((duel.seat, duel.other_seat), np.zeros((2, bots * bots)))
             pair = duel.bot * bots + duel.other
-            total[0] += np.bincount(pair, minlength=bots * bots)
-            total[1] += np.bincount(pair, duel.points, bots * bots)
-    terms: list[Ints] = [np.zeros((4, 0), np.intp)]
-    sums: list[Floats] = [np.zeros((2, 0))]
-    for (seat, other_seat), total in totals.items():
-        pair = np.flatnonzero(total[0])
-        seats = np.full((2, len(pair)), [[bots + seat], [bots + other_seat]])
-        terms.append(np.vstack([pair // bots, pair % bots, seats]))
-        sums.append(total[:, pair])
-    played, points = np.hstack(sums)
-    return PairTotals(np.hstack(terms), played, points)
+            found, total = _sum_by_key(pair, np.ones(len(pair)), duel.points)
+            keys.append(found + (duel.seat * players + duel.other_seat) * bots * bots)
+            sums.append(total)
+    found, (played, points) = _sum_by_key(np.concatenate(keys), *np.hstack(sums))
+    seat, other_seat, bot, other = np.unravel_index(found, shape)
+    return PairTotals(np.array([bot, other, bots + seat, bots + other_seat]), played, points)
+
+
+def _sum_by_key(keys: Ints, *amounts: Floats) -> tuple[Ints, Floats]:
+    """Returns the distinct keys, and a row of their sums for each of the `amounts`."""
+    found, which = np.unique(keys, return_inverse=True)
+    return found, np.array([np.bincount(which, amount, len(found)) for amount in amounts], float)
 
 
 def logistic(margin: Floats) -> Floats:
@@ -119,6 +122,34 @@ def fit(pairs: PairTotals, penalty: Floats, prior: float, offset: Floats | float
         expected = logistic(pairs.margins(values) + offset)
         weights = padded.games * expected * (1 - expected)
     return Fit(values, np.linalg.inv(pairs.information(weights, size) + penalty), prior_draws)
+
+
+def fit_anchored(
+    pairs: PairTotals,
+    labels: Ints,
+    anchors: Mapping[int, float],
+    *,
+    prior: float,
+    penalty: Floats | float = 0.0,
+    offset: Floats | float = 0.0,
+) -> Fit:
+    """Fits parameters that are only known relative to the others with the same label.
+
+    Anchors that share a label keep the gaps between their given values: they are fitted as one
+    parameter, that of the first, and their gaps become part of the offset.
+    """
+    shared, gaps = np.arange(len(labels)), np.zeros(len(labels))
+    firsts: dict[int, int] = {}
+    for anchor, value in anchors.items():
+        shared[anchor] = first = firsts.setdefault(labels[anchor], anchor)
+        gaps[anchor] = value - anchors[first]
+    # A parameter that is now unused gets a label of its own, which holds it at 0.
+    numbers = np.arange(len(labels))
+    labels = np.where(shared == numbers, labels, labels.max(initial=0) + 1 + numbers)
+    merged = pairs._replace(terms=shared[pairs.terms])
+    found = fit(merged, centring(labels) + penalty, prior, offset + pairs.margins(gaps))
+    covariance = found.covariance[np.ix_(shared, shared)]
+    return Fit(found.values[shared] + gaps, covariance, found.prior_draws)
 
 
 def _maximise(pairs: PairTotals, penalty: Floats, offset: Floats | float, start: Floats) -> Floats:

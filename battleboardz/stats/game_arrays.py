@@ -25,6 +25,10 @@ class Games(NamedTuple):
     """Games with the same seed may share their luck, so they are one piece of evidence."""
     bots: int
 
+    def where(self, keep: Bools) -> "Games":
+        """Returns the games that the mask keeps."""
+        return Games(self.seats[keep], self.ranks[keep], self.seeds[keep], self.bots)
+
 
 class Duels(NamedTuple):
     """The results between two seats, in the games (`rows`) that filled both."""

@@ -1,14 +1,14 @@
 """Elo ratings and their intervals, from one joint fit. docs/statistics.md gives the method."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from battleboardz.stats.bradley_terry import (
     PairTotals,
-    centring,
     difference_variances,
-    fit,
+    fit_anchored,
     logistic,
     pair_totals,
 )
@@ -73,14 +73,16 @@ def rate(
     *,
     prior: float = PRIOR,
     seat_term: bool = True,
-    anchor: tuple[int, float] | None = None,
+    anchors: Mapping[int, float] | None = None,
 ) -> Ratings:
-    """Rates the bots. `anchor` is a bot and the Elo to give it; it moves only that bot's pool."""
+    """Rates the bots. `anchors` fixes the Elo of some, and the rest of their pools fit around."""
     if not 0 <= prior <= 1e6:
         raise ValueError(
             f"The prior must be contrast_covariance 0 and 1000000 drawn games, not {prior}."
         )
     bots, players = games.bots, games.seats.shape[1]
+    anchors = anchors or {}
+    fixed = {bot: elo / ELO for bot, elo in anchors.items()}
     pairs = pair_totals(games)
     points = _points_matrix(pairs, bots)
     met = points + points.T
@@ -91,13 +93,13 @@ def rate(
     inside = group[pairs.terms[0]] == group[pairs.terms[1]]
 
     values, covariance, played, seeds, games_per_seed = _fit_groups(
-        games, pairs.where(inside), group, met, prior, seat_term
+        games, pairs.where(inside), group, met, prior=prior, seat_term=seat_term, anchors=fixed
     )
     strength = values[:bots]
     if not inside.all():
         # With no prior at all, these gaps would be infinite.
         strength = strength + place_groups(
-            pairs.where(~inside), values, group, pool, prior or PRIOR
+            pairs.where(~inside), values, group, pool, prior=prior or PRIOR, anchors=fixed
         )
     core = _cores(group, pool, met, strength)
     alone = np.bincount(group, minlength=bots)[group] == 1
@@ -109,11 +111,14 @@ def rate(
     elo = MEAN + ELO * (strength - weights @ strength)
     together = group[:, None] == group
     contrasts = np.eye(bots) - weights * together * ~open_ended
-    if anchor is not None:
-        elo += (pool == pool[anchor[0]]) * (anchor[1] - elo[anchor[0]])
-        elo[anchor[0]] = anchor[1]
-        if not open_ended[anchor[0]]:
-            contrasts[together[anchor[0]]] -= contrasts[anchor[0]].copy()
+    for anchor, rating in anchors.items():
+        elo += (pool == pool[anchor]) * (rating - elo[anchor])
+        if not open_ended[anchor]:
+            contrasts[together[anchor]] -= contrasts[anchor].copy()
+    elo[list(anchors)] = list(anchors.values())
+    # The gap between two anchors was given, so it is no evidence.
+    is_anchor = np.isin(np.arange(bots), list(anchors))
+    comparable = together & ~np.outer(is_anchor, is_anchor)
     contrast_covariance = contrasts @ (covariance[:bots, :bots] * together) @ contrasts.T
 
     error = _half_widths(contrast_covariance, seeds)
@@ -137,18 +142,18 @@ def rate(
     seat_covariance = seat_contrasts @ covariance[bots:, bots:] @ seat_contrasts
     seat_error = ELO * _half_widths(seat_covariance, np.full(players, seeds.max(initial=0)))
     return Ratings(
-        elo,
-        elo - down,
-        elo + up,
-        _number_pools(pool, played),
-        advantage,
-        advantage - seat_error,
-        advantage + seat_error,
-        _z_scores(strength, contrast_covariance, seeds) * together,
-        in_mean,
-        open_ended,
-        no_floor,
-        no_ceiling,
+        elo=elo,
+        low=elo - down,
+        high=elo + up,
+        pool=_number_pools(pool, played),
+        seat_advantage=advantage,
+        seat_low=advantage - seat_error,
+        seat_high=advantage + seat_error,
+        z_scores=_z_scores(strength, contrast_covariance, seeds) * comparable,
+        in_mean=in_mean,
+        open_ended=open_ended,
+        open_below=no_floor,
+        open_above=no_ceiling,
     )
 
 
@@ -167,7 +172,14 @@ def _first(related: Bools) -> Ints:
 
 
 def _fit_groups(
-    games: Games, pairs: PairTotals, group: Ints, met: Floats, prior: float, seat_term: bool
+    games: Games,
+    pairs: PairTotals,
+    group: Ints,
+    met: Floats,
+    *,
+    prior: float,
+    seat_term: bool,
+    anchors: Mapping[int, float],
 ) -> _GroupFit:
     """Fits the games inside groups, where the maximum is finite, with sandwich errors."""
     bots, players = games.bots, games.seats.shape[1]
@@ -179,7 +191,9 @@ def _fit_groups(
     else:
         pairs.terms[3] = pairs.terms[2]
     labels = np.concatenate([group, np.full(players, -1) if seat_term else ~np.arange(players)])
-    values, bread, prior_draws = fit(pairs, centring(labels) + seat_prior, prior)
+    values, bread, prior_draws = fit_anchored(
+        pairs, labels, anchors, prior=prior, penalty=seat_prior
+    )
 
     meat, seeds = clustered_meat(games, values, group)
     games_per_seed = np.maximum(met / np.maximum(np.minimum.outer(seeds, seeds), 1), 1)

@@ -1,8 +1,13 @@
 """Finding the seatings in which every seed gave the very same game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from battleboardz.core.summary import GameResult
+from battleboardz.stats.game_arrays import Games
+from battleboardz.stats.matchups import HeadToHead, head_to_head
 
 Seating = tuple[int, ...]
 """The bot in each seat, as an index into the run's entrants."""
@@ -52,3 +57,22 @@ class RepeatedGames:
     def is_every_seating(self) -> bool:
         """Returns whether there are games, and all the seeds together are worth only one."""
         return 0 < len(self.seatings()) == len(self._seatings)
+
+
+def without_repeats(games: Games, seatings: Sequence[Seating]) -> tuple[Games, HeadToHead]:
+    """Counts the seeds of each of these seatings as one.
+
+    Returns the games to rate, which keep only the lowest seed of such a seating, and the
+    head-to-head scores. Those still count every game played, but all on that one seed.
+    """
+    _, labels = np.unique(np.vstack([seatings, games.seats]), axis=0, return_inverse=True)
+    repeated, seating = np.split(labels.ravel(), [len(seatings)])
+    lowest = np.full(labels.max() + 1, games.seeds.max())
+    np.minimum.at(lowest, seating, games.seeds)
+    seeds = np.where(np.isin(seating, repeated), lowest[seating], games.seeds)
+    distinct = games.where(seeds == games.seeds)
+    scores = head_to_head(games._replace(seeds=seeds))
+    # A clean sweep's Elo grows with its length, to which repeats add nothing.
+    is_sweep = np.maximum(scores.wins, scores.losses) == scores.games
+    elo_diff = np.where(is_sweep, head_to_head(distinct).elo_diff, scores.elo_diff)
+    return distinct, scores._replace(elo_diff=elo_diff)

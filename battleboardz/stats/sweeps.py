@@ -5,10 +5,11 @@ Everything here is in log-odds.
 """
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
-from battleboardz.stats.bradley_terry import PairTotals, centring, fit
+from battleboardz.stats.bradley_terry import PairTotals, fit_anchored
 from battleboardz.stats.game_arrays import Bools, Floats, Ints
 
 PROFILE_DROP = math.log(20)
@@ -16,14 +17,22 @@ PROFILE_DROP = math.log(20)
 
 
 def place_groups(
-    across: PairTotals, values: Floats, group: Ints, pool: Ints, prior: float
+    across: PairTotals,
+    values: Floats,
+    group: Ints,
+    pool: Ints,
+    *,
+    prior: float,
+    anchors: Mapping[int, float],
 ) -> Floats:
     """Returns how far to move each bot, with its whole group, to fit the games between groups."""
     _, firsts, number = np.unique(group, return_index=True, return_inverse=True)
     terms = np.zeros_like(across.terms)
     terms[:2] = number[across.terms[:2]]
     pairs = PairTotals(terms, across.games, across.points)
-    return fit(pairs, centring(pool[firsts]), prior, across.margins(values)).values[number]
+    moves = {int(number[bot]): value - values[bot] for bot, value in anchors.items()}
+    found = fit_anchored(pairs, pool[firsts], moves, prior=prior, offset=across.margins(values))
+    return found.values[number]
 
 
 def distance_to_floor(

@@ -147,9 +147,9 @@ def test_bots_that_no_games_connect_are_separate_pools():
     assert ratings.elo[1:4].mean() == pytest.approx(1500)
 
 
-def test_an_anchor_moves_its_pool_and_hands_its_doubt_to_the_others():
+def test_an_anchor_moves_its_pool_and_hands_its_error_to_the_others():
     games = scores(4, (0, 1, 30, 0, 10), (2, 3, 9, 0, 5))
-    free, fixed = rate(games), rate(games, anchor=(1, 1000))
+    free, fixed = rate(games), rate(games, anchors={1: 1000})
     assert (fixed.low[1], fixed.elo[1], fixed.high[1]) == pytest.approx((1000, 1000, 1000))
     assert fixed.elo[0] == pytest.approx(1000 + free.elo[0] - free.elo[1])
     assert fixed.high[0] - fixed.low[0] == pytest.approx(2 * (free.high[0] - free.low[0]))
@@ -158,7 +158,7 @@ def test_an_anchor_moves_its_pool_and_hands_its_doubt_to_the_others():
 
 def test_an_anchor_that_never_wins_blurs_nobody():
     games = scores(4, *FIELD, (0, 3, 50, 0, 0))
-    free, fixed = rate(games), rate(games, anchor=(3, 0))
+    free, fixed = rate(games), rate(games, anchors={3: 0})
     assert fixed.elo[3] == 0
     assert fixed.high - fixed.low == pytest.approx(free.high - free.low)
 
@@ -206,7 +206,7 @@ def test_scraps_of_results_give_finite_numbers():
         seats = rng.integers(-1, bots, (count, players), dtype=np.int16)
         ranks = rng.integers(1, 4, seats.shape) if case % 3 else seats
         games = Games(seats, ranks, rng.integers(0, count, count), int(bots))
-        check_sane(games, prior=case % 2, seat_term=case % 5 > 0, anchor=(0, 0.0))
+        check_sane(games, prior=case % 2, seat_term=case % 5 > 0, anchors={0: 0.0, bots - 1: 300.0})
 
 
 @pytest.mark.parametrize("seeds", [25, 1_000_000])
