@@ -57,8 +57,7 @@ def run_tournament(
     with open_run(settings, setup, entrants, command=command, folder=folder, anchor=anchor) as run:
         with contextlib.suppress(Interrupted), run.playing(schedule.games) as runner:
             if isinstance(schedule, LadderSchedule):
-                while scheduled := schedule.next_round(runner.withdrawn):
-                    schedule.record(runner.play(scheduled))
+                schedule.play(run, runner)
             else:
                 deque(runner.play(schedule), maxlen=0)
         return StoredRun.finish(run)

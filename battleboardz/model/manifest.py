@@ -25,6 +25,22 @@ class ManifestBot(Struct):
     files: dict[str, str] = {}
 
 
+class LadderStart(Struct):
+    """What a ladder began with, which decides the games that it plays."""
+
+    versions: list[int]
+    """The ids of its bots' versions."""
+    seed: int
+    budget: int
+    last_inherited: int
+    """The row of the newest stored game that it may take over."""
+
+    def goes_on_from(self, earlier: "LadderStart") -> bool:
+        """Whether this is the earlier ladder again, with the same budget or a larger one."""
+        same = (self.versions, self.seed) == (earlier.versions, earlier.seed)
+        return same and self.budget >= earlier.budget
+
+
 class Manifest(Struct):
     """A stored run's settings and entrants.
 
@@ -47,6 +63,7 @@ class Manifest(Struct):
     """What a comparison found, in a sentence."""
     kind: str = ""
     """The command that made the run: `tournament`, `compare` or `tune`."""
+    ladder: LadderStart | None = None
 
     def __post_init__(self) -> None:
         """Fill in what the first release did not store, from what it did."""

@@ -22,6 +22,8 @@ BLIND_ROUNDS, BLIND_EVERY = 4, 5
 A gap that looks wide by luck is not played again, and one that looks narrow is. On their own,
 chosen tables would therefore stretch the scale by a quarter, far beyond its intervals.
 """
+INTRODUCTIONS = 2 * BLIND_ROUNDS
+"""The blind tables of a bot that joins later: as many as each bot has in the blind rounds."""
 
 
 class Ladder:
@@ -33,8 +35,27 @@ class Ladder:
         self._spent = self._rounds = 0
         self._dice = Dice(0)
         self._chain: list[tuple[int, ...]] = []
+        self._introductions: list[tuple[int, ...]] = []
         self._games = np.zeros((bots, bots))
         self._points = np.zeros((bots, bots))
+
+    def inherit(self, tables: Sequence[tuple[int, ...]], among: Sequence[int]) -> int:
+        """Count tables that were played before toward the budget, and give the tables in all.
+
+        A bot that sat at none of them first meets random opponents, as all do in the blind rounds.
+        It gets those games, or its share of the budget if that is less, even if nothing is left.
+        """
+        budget, veterans = self._left, sorted({bot for table in tables for bot in table})
+        if not tables:
+            return budget
+        newcomers = sorted(set(among).difference(veterans))
+        for newcomer in newcomers * INTRODUCTIONS:
+            self._dice.shuffle(veterans)
+            self._introductions.append(tuple(sorted([newcomer, *veterans[: self._players - 1]])))
+        share = max(1, min(INTRODUCTIONS, budget * self._players // len(among)))
+        self._left = max(budget - len(tables), share * len(newcomers))
+        self._spent, self._rounds = len(tables), BLIND_ROUNDS
+        return self._spent + self._left
 
     def record(self, seats: Ints, ranks: Ints) -> None:
         for duel in duels(seats, ranks):
@@ -48,6 +69,14 @@ class Ladder:
         """
         if len(among) < max(2, self._players) or not self._left:
             return []
+        introductions = [table for table in self._introductions if set(table).issubset(among)]
+        self._introductions = []
+        tables = introductions[: self._left] or self._round(among)
+        self._left -= len(tables)
+        self._spent += len(tables)
+        return tables
+
+    def _round(self, among: Sequence[int]) -> list[tuple[int, ...]]:
         size = max(len(among), round(self._spent * GROWTH))
         self._rounds += 1
         self._chain = [table for table in self._chain if set(table).issubset(among)]
@@ -56,10 +85,7 @@ class Ladder:
         wanted = size - sum(blind)
         repeats = max(1, wanted // (CHOICES * len(among)))
         chosen = cycle(self._choose(wanted // repeats, repeats * self._players, among))
-        tables = [self._blind(among) if one else next(chosen) for one in blind[: self._left]]
-        self._left -= len(tables)
-        self._spent += len(tables)
-        return tables
+        return [self._blind(among) if one else next(chosen) for one in blind[: self._left]]
 
     def _blind(self, among: Sequence[int]) -> tuple[int, ...]:
         """The next link of a chain of tables that runs through all the bots in a random order."""

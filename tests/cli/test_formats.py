@@ -138,3 +138,38 @@ def test_a_file_s_budget_goes_with_its_format(project, tournament):
     assert (
         json.loads(tournament("t.toml", "--format", "gauntlet", "--games", 2).stdout)["games"] == 2
     )
+
+
+LADDER = ["--format", "ladder", "--out", "t", "--budget"]
+
+
+def ladder_games(project):
+    return {game["game_id"]: game for game in project.rows("t/games.csv")}
+
+
+def test_a_bot_that_joins_a_ladder_costs_only_the_added_budget(project, tournament):
+    tournament(*BOTS, *LADDER, 300)
+    before = ladder_games(project)
+    done = tournament(*BOTS, "New=Bid:elo=400", *LADDER, 340)
+    assert "Reused 300 games and played 40" in done.stderr
+    after = ladder_games(project)
+    assert len(after) == 340
+    assert before.items() <= after.items()
+    assert next(r for r in json.loads(done.stdout)["standings"] if r["bot"] == "New")["games"] >= 16
+    assert "played 0" in tournament(*BOTS, "New=Bid:elo=400", *LADDER, 340).stderr
+    assert list(ladder_games(project)) == list(after)
+
+
+@pytest.mark.slow
+def test_a_ladder_rates_every_stored_game_that_still_holds(project, tournament):
+    tournament(*BOTS[:4], "--games", 10, "--out", "t")
+    tournament(*BOTS[:4], "--games", 10, "--out", "t", "--seed", 1)
+    assert "Reused 60 games and played 40" in tournament(*BOTS[:4], *LADDER, 100).stderr
+    done = tournament(*BOTS[:4], *LADDER, 20)
+    assert "The 100 stored games all count" in done.stderr
+    assert json.loads(done.stdout)["games"] == 100
+
+    kept = {id for id, game in ladder_games(project).items() if "A" not in game.values()}
+    done = tournament("A=Bid:elo=5", *BOTS[1:4], *LADDER, 20)
+    assert kept < ladder_games(project).keys()
+    assert all(row["elo"] for row in json.loads(done.stdout)["standings"])

@@ -98,6 +98,19 @@ class Runner:
             self._flying.clear()
             self._drop_unwanted()
 
+    def versions(self) -> list[int]:
+        """The ids under which the store knows the entrants as they are now."""
+        self._enrol()
+        return list(self._fingerprints.ids.values())
+
+    def stored_seatings(self) -> Iterator[tuple[tuple[int, ...], int]]:
+        """The seats and the id of each stored seating of different bots that still holds."""
+        self._enrol()
+        entrant_of = {version: index for index, version in self._fingerprints.ids.items()}
+        for versions, seating in self._fingerprints.stored.items():
+            if len(entrant_of.keys() & versions) == len(versions):
+                yield tuple(entrant_of[version] for version in versions), seating
+
     def save(self) -> None:
         if self._unlisted:
             self._store.extend_run(self._run, self._unlisted)

@@ -183,6 +183,15 @@ class Store:
         query = "SELECT DISTINCT number, seed FROM games WHERE seating = ? LIMIT 4"
         return self._db.read(query, seating).fetchall()
 
+    def last_game(self) -> int:
+        """Return the row of the newest game, or 0."""
+        return self._one("SELECT max(id) FROM games") or 0
+
+    def seeds_of(self, seating: int, last_game: int) -> list[tuple[int, int]]:
+        """Return the number and the seed of each of a seating's games, up to that row."""
+        query = "SELECT DISTINCT number, seed FROM games WHERE seating = ? AND id <= ?"
+        return self._db.read(query, seating, last_game).fetchall()
+
     def add_game(self, seating: int, number: int, seed: int, game: StorableGame) -> int:
         values = seating, number, seed, msgpack.encode(game.summary), game.metrics, game.detail
         return self._db.write("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)", *values)
