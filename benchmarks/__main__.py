@@ -34,7 +34,7 @@ def main(named: list[str]) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in bbz
     sys.path = [entry for entry in sys.path if Path(entry).resolve() != FOLDER.resolve()]
     sys.path.append(str(FOLDER.absolute().parent))
-    from battleboardz.cli import is_compiled
+    from battleboardz.cli.options import is_compiled
 
     found = [one.name for one in pkgutil.iter_modules([str(FOLDER)]) if one.name != "__main__"]
     modules = {name: importlib.import_module(f"benchmarks.{name}") for name in found}

@@ -81,9 +81,13 @@ def command_line() -> str:
     return command("bbz", *sys.argv[1:])
 
 
-def notice_if_interpreted() -> None:
-    from battleboardz.cli import is_compiled
+def is_compiled() -> bool:
+    from battleboardz.core import build, dice
 
+    return build.is_compiled(dice.Dice)
+
+
+def notice_if_interpreted() -> None:
     if not is_compiled():
         click.echo(
             "Note: the engine is interpreted, and 10 to 35 times slower than compiled. "

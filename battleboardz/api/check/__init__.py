@@ -12,6 +12,7 @@ from battleboardz.api.check.subject import subject_of
 from battleboardz.arena.run.progress import Progress
 from battleboardz.core.game import Game
 from battleboardz.games import DEFAULT
+from battleboardz.lossy_stream import LossyStream
 from battleboardz.model.settings import CHECK_GAMES, CheckSettings
 
 
@@ -21,7 +22,7 @@ def run_check(bot: Any, flags: Mapping[str, Any]) -> Checked:
     subject = subject_of(settings)
     guessed = {} if subject.game_given == DEFAULT else {"game": subject.game_given}
     commands = ReproCommands(subject, guessed | dict(flags))
-    progress = Progress(settings.quiet or not sys.stderr.isatty())
+    progress = Progress(settings.quiet or not LossyStream(sys.stderr).isatty())
     series, only = (
         CheckSeries(subject, settings.seed, settings.games is None, progress),
         settings.only,

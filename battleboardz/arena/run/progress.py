@@ -4,31 +4,44 @@ import sys
 from typing import Any
 
 from tqdm import tqdm
+from tqdm.std import TqdmDefaultWriteLock
+
+from battleboardz.core.errors import escaped
+from battleboardz.lossy_stream import LossyStream
+
+
+class Bar(tqdm):  # type: ignore[type-arg]
+    """A bar that locks among threads only. The usual lock fixes multiprocessing's start method."""
+
+    _lock = TqdmDefaultWriteLock.th_lock
 
 
 class Progress:
-    """`quiet` leaves only the warnings."""
+    """A command's progress bar and messages. `quiet` leaves only the warnings."""
 
     def __init__(self, quiet: bool) -> None:
         self._quiet = quiet
+        self._stream: Any = LossyStream(sys.stderr)
         self._said: set[object] = set()
-        self._bar: tqdm[Any] | None = None
+        self._bar: Bar | None = None
 
     def warn(self, text: str, once_for: object = None) -> None:
+        """Print a warning, unless it, or one with the same `once_for`, has been printed."""
         if (once_for or text) not in self._said:
             self._said.add(once_for or text)
-            tqdm.write(f"Warning: {text}", file=sys.stderr)
+            self._say(f"Warning: {text}")
 
     def note(self, text: str) -> None:
         if not self._quiet:
-            tqdm.write(text, file=sys.stderr)
+            self._say(text)
 
     def begin(self, games: int | None) -> None:
         """Show progress toward that many games."""
-        live = sys.stderr.isatty() or "ipykernel" in sys.modules
-        self._bar = tqdm(
+        live = self._stream.isatty() or "ipykernel" in sys.modules
+        self._bar = Bar(
             total=games,
             unit=" games",
+            file=self._stream,
             disable=self._quiet,
             leave=not live,
             mininterval=0.1 if live else 10,  # a log file gets a line now and then
@@ -37,7 +50,7 @@ class Progress:
         )
 
     def expect(self, games: int) -> None:
-        """A new guess at the number of games in all."""
+        """Take a new guess at the number of games in all."""
         if self._bar is not None:
             self._bar.total = games
 
@@ -46,7 +59,7 @@ class Progress:
             self._bar.update(games)
 
     def status(self, text: str) -> None:
-        """Words beside the bar, which makes room for them."""
+        """Show some words beside the bar, which makes room for them."""
         if self._bar is not None:
             self._bar.bar_format = "{n_fmt}/{total_fmt} games, {remaining} left |{bar}| {desc}"
             self._bar.set_description_str(text, refresh=False)
@@ -55,3 +68,6 @@ class Progress:
         if self._bar is not None:
             self._bar.close()
             self._bar = None
+
+    def _say(self, text: str) -> None:
+        Bar.write(escaped(text), file=self._stream)

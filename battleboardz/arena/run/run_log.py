@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import multiprocessing
 import threading
 from pathlib import Path
 
@@ -10,12 +11,15 @@ from multiprocessing_logging import MultiProcessingHandler
 from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.processes.output_capture import MOST_LOGGED, Quota
 from battleboardz.arena.run.progress import Progress
+from battleboardz.core.errors import escaped
 from battleboardz.core.files import MEGABYTE
 
 LAST = "the last record"
 
 
 class LogFile(logging.FileHandler):
+    """The file itself, which knows when it has been handed the last record."""
+
     def __init__(self, path: Path, progress: Progress) -> None:
         super().__init__(path, encoding="utf-8", errors="replace")
         self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s [%(name)s] %(message)s"))
@@ -33,7 +37,7 @@ class LogFile(logging.FileHandler):
 
 
 class RunLog:
-    """Lines wait in memory until `open`, and a thread writes them from then on."""
+    """A run's log. Lines wait in memory until `open`, and a thread writes them from then on."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
@@ -44,14 +48,17 @@ class RunLog:
 
     def open(self, path: Path) -> None:
         file = LogFile(path, self._progress)
+        start_method = multiprocessing.get_start_method(allow_none=True)
         self._handler = MultiProcessingHandler("run.log", file)
+        # Making its queue has fixed the start method, which is the caller's to choose.
+        multiprocessing.set_start_method(start_method, force=True)
         # The handler asks for the queue's size as it closes, which macOS cannot give.
         self._handler.queue.qsize = lambda: 0 if file.finished else 1
         for record in self._early:
             self._handler.handle(record)
 
     def write(self, line: LogLine) -> None:
-        """ERROR is a forfeit, which has a quota of its own; CRITICAL also warns the user."""
+        """Log a line. An ERROR is a forfeit, with a quota of its own; a CRITICAL also warns."""
         level, text = line.level, line.text
         if level == logging.CRITICAL:
             first_line = text.partition("\n")[0]
@@ -66,7 +73,8 @@ class RunLog:
                 text += (
                     f"\n(No more is kept: the cap is {MOST_LOGGED // MEGABYTE} MB for each bot.)"
                 )
-            tag = ", ".join(filter(None, (line.bot, line.place)))
+            tag = escaped(", ".join(filter(None, (line.bot, line.place))))
+            text = escaped(text).replace("\n", "\n    ")  # so that none passes for another entry
             record = logging.LogRecord(tag, level, "", 0, text, None, None)
             if self._handler is None:
                 self._early.append(record)
