@@ -26,7 +26,7 @@ def main() -> None:
         _prepare_process()
         from battleboardz.cli.commands import run_command
 
-        status = run_command()
+        status = run_command(lambda: bool(signals))
     except BaseException as error:
         # An import that is interrupted may raise something else, as NumPy's does.
         if not signals and not isinstance(error, KeyboardInterrupt):

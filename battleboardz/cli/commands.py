@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from collections.abc import Callable
 
 import click
 
@@ -49,7 +50,7 @@ def bbz() -> None:
     """Tournaments between game-playing bots: write a Ruler, learn whether it got better."""
 
 
-def run_command() -> int:
+def run_command(was_interrupted: Callable[[], bool]) -> int:
     """Run the command, and give its exit status. A mistake of the user's gets no traceback."""
     try:
         words = [*sys.argv[2:3], "--help"] if sys.argv[1:2] == ["help"] else None
@@ -62,6 +63,8 @@ def run_command() -> int:
     except click.Abort:
         raise KeyboardInterrupt from None
     except Exception as error:
+        if was_interrupted():
+            raise
         from battleboardz.arena.errors import RunError
         from battleboardz.core.errors import InputError
 

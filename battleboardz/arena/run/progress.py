@@ -1,10 +1,10 @@
 """What a run says on standard error: warnings, notes and the progress bar."""
 
 import sys
+import threading
 from typing import Any
 
 from tqdm import tqdm
-from tqdm.std import TqdmDefaultWriteLock
 
 from battleboardz.core.errors import escaped
 from battleboardz.lossy_stream import LossyStream
@@ -13,7 +13,7 @@ from battleboardz.lossy_stream import LossyStream
 class Bar(tqdm):  # type: ignore[type-arg]
     """A bar that locks among threads only. The usual lock fixes multiprocessing's start method."""
 
-    _lock = TqdmDefaultWriteLock.th_lock
+    _lock = threading.RLock()
 
 
 class Progress:
