@@ -1,5 +1,5 @@
 # compiled
-"""The base of the built-in games' actions, and the one action that games share, and checksums."""
+"""The base of the built-in games' actions, `EndTurn`, and the checksum of a game's actions."""
 
 from typing import Final
 from zlib import crc32
@@ -12,18 +12,24 @@ from battleboardz.core.dice import scramble
 
 @mypyc_attr(acyclic=True)
 class BaseAction:
-    """An immutable action. A subclass writes `_arguments`, `__str__` and, with pieces, `_key`."""
+    """This is the base of the built-in games' immutable actions.
+
+    A subclass writes `_arguments`, `__str__` and, if it holds pieces, `_key`.
+    """
 
     def _arguments(self) -> tuple[object, ...]:
-        """What the constructor needs to make this action again."""
+        """Return what the constructor needs to make this action again."""
         return ()
 
     def _key(self) -> tuple[object, ...]:
-        """What makes two actions the same: whole numbers only, whose hashes never vary."""
+        """Return what makes two actions the same: whole numbers, whose hashes never vary."""
         return self._arguments()
 
     def _code(self) -> i64:
-        """Stands for its text in a checksum. Writing text is slow, so common actions use `pack`."""
+        """Return a number for the action's text in a checksum.
+
+        Writing text is slow, so common actions use `pack`.
+        """
         return text_code(self)
 
     def __eq__(self, other: object) -> bool:
@@ -43,7 +49,10 @@ class BaseAction:
 
 @mypyc_attr(acyclic=True)
 class EndTurn(BaseAction):
-    """Ends a turn of many orders. Where it is legal, the referee plays it after a ruler's list."""
+    """This action ends a turn of many orders.
+
+    Where it is legal, the referee plays it after a ruler's list.
+    """
 
     def _code(self) -> i64:
         return 0
@@ -57,7 +66,7 @@ END_TURN: Final = EndTurn()
 
 
 def pack(kind: i64, first: i64 = 0, second: i64 = 0, third: i64 = 0) -> i64:
-    """An action's code, from its kind (1 to 7, within its game) and what its text holds."""
+    """Return an action's code, from its kind (1 to 7, within its game) and what its text holds."""
     return scramble(scramble(first * 8 + kind, second), third)
 
 
@@ -66,7 +75,7 @@ def text_code(action: object) -> i64:
 
 
 def checksum(actions: list[object]) -> int:
-    """Tells apart two games that ended alike. Stores hold it, so it must never change."""
+    """Return a number that tells apart games that ended alike. Stores hold it: never change it."""
     total: i64 = 0
     for action in actions:
         code = action._code() if isinstance(action, BaseAction) else text_code(action)

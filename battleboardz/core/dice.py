@@ -26,18 +26,18 @@ def scramble(key: i64, count: i64) -> i64:
 
 
 def fork(key: i64, number: i64) -> i64:
-    """The key of a stream's child of that number."""
+    """Return the key of a stream's child of that number."""
     return ((scramble(key, 2 * number) >> 2) << 32) | scramble(key, 2 * number + 1)
 
 
 def stream_key(seed: int, stream: str) -> i64:
-    """The key of one of a game's streams. No stream's key tells anything of another's."""
+    """Return the key of one of a game's streams. No stream's key tells anything of another's."""
     digest = blake2b(f"{seed} {stream}".encode(), digest_size=8).digest()
     return int.from_bytes(digest, "little") >> 2
 
 
 def copy_key(seed: int) -> i64:
-    """The key of `copy(seed)`: quicker than `stream_key`, since searches call it at every node."""
+    """Return the key of `copy(seed)`. It is quicker than `stream_key`, for use in searches."""
     key: i64 = 0x243F6A8885A308D3
     rest = 2 * seed if seed >= 0 else -2 * seed - 1
     while True:
@@ -49,25 +49,25 @@ def copy_key(seed: int) -> i64:
 
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Dice:
-    """One stream of chance. The rules of a game take all their chances from the one given them."""
+    """Dice are one stream of chance. A game's rules take all their chance from those given them."""
 
     def __init__(self, key: i64, count: i64 = 0) -> None:
         self._key = key
         self._count = count
 
     def below(self, sides: i64) -> i64:
-        """A whole number from 0 to `sides - 1`."""
+        """Return a whole number from 0 to `sides - 1`."""
         if sides < 1 or sides > MOST_SIDES:
             raise ValueError(f"a die needs from 1 to {MOST_SIDES} sides, not {sides}")
         self._count += 1
         return (scramble(self._key, self._count) * sides) >> 32
 
     def roll(self, low: int, high: int) -> int:
-        """A whole number from `low` to `high`, both included."""
+        """Return a whole number from `low` to `high`, both included."""
         return low + int(self.below(high - low + 1))
 
     def chance(self, percent: int) -> bool:
-        """True that many times in a hundred."""
+        """Return True that many times in a hundred."""
         return self.below(100) < percent
 
     def choice(self, items: Sequence[T]) -> T:

@@ -10,7 +10,7 @@ from battleboardz.core.unshared import ATOMS
 
 
 class Note(NamedTuple):
-    """One thing that happened during an action, for all seats or `only` one."""
+    """A note is one thing that happened during an action, for all seats or `only` one."""
 
     words: str
     details: dict[str, Any]
@@ -20,7 +20,7 @@ class Note(NamedTuple):
 
 
 class Event(NamedTuple):
-    """An action and all that came of it, as one seat saw it."""
+    """An event is an action and all that came of it, as one seat saw it."""
 
     turn: int
     seat: int
@@ -55,7 +55,7 @@ def _own(value: Any) -> Any:
 
 
 class FullEvent(NamedTuple):
-    """An action and all that came of it, secrets included."""
+    """A full event is an action and all that came of it, secrets included."""
 
     turn: int
     seat: int
@@ -66,7 +66,7 @@ class FullEvent(NamedTuple):
     """The true state, which goes on changing."""
 
     def seen_by(self, viewer: int | None) -> Event:
-        """None is a spectator, who sees everything."""
+        """Return the event as that seat sees it. None is a spectator, who sees everything."""
         notes = [note for note in self.notes if viewer is None or note.only in (None, viewer)]
         hidden = self.secret and viewer not in (None, self.seat)
         words = " ".join(note.words for note in notes if note.words)

@@ -25,7 +25,7 @@ RENAME = "The engine uses that name, so give yours another."
 
 
 class Option(Generic[T]):
-    """A setting of a game, declared on its class and set by `--set` or `bbz.make`.
+    """An option is a setting of a game, declared on its class and set by `--set` or `bbz.make`.
 
     A value has the default's type, and is among `choices` or from `low` to `high`. With `read`,
     that function checks it instead and gives the JSON data to keep: a file's contents, say. It
@@ -94,7 +94,7 @@ class Option(Generic[T]):
 
 
 class Game:
-    """A game with its options chosen. It is immutable, since all its states share it."""
+    """A game is a set of rules with its options chosen. It is immutable, as its states share it."""
 
     id: ClassVar[str]
     """What a ruler's `game` names. Defaults to the class's name in lower case."""
@@ -139,7 +139,7 @@ class Game:
         return {name: plain(getattr(self, name)) for name in self._bbz_declared()}
 
     def new(self, seed: int = 0) -> Any:
-        """The true state at the start of the game with that seed."""
+        """Return the true state at the start of the game with that seed."""
         state = self.state_class(self)
         state._bbz_start(as_int(seed, "seed"))
         return state
@@ -149,7 +149,7 @@ class Game:
 
     @staticmethod
     def _picture(state: Any, played: Sequence[Any]) -> "Picture | None":
-        """How the state looks just after the actions `played`. Without it, it is shown as text."""
+        """Draw the state just after the actions `played`. Without this, it is shown as text."""
         return None
 
     def _repr_html_(self) -> str | None:
@@ -158,7 +158,7 @@ class Game:
 
     @classmethod
     def _bbz_position(cls, diagram: str, **details: Any) -> Any:
-        """The state that `battleboardz.testing.position` gives."""
+        """Return the state that `battleboardz.testing.position` gives."""
         raise InputError(f"{cls.title} has no text diagrams: start from game.new(seed).")
 
     @classmethod
@@ -167,7 +167,7 @@ class Game:
         return {name: value for name, value in found.items() if isinstance(value, Option)}
 
     def _bbz_chosen(self) -> dict[str, Any]:
-        """The options that differ from their defaults."""
+        """Return the options that differ from their defaults."""
         usual = {
             name: plain(one._checked(one.default)) for name, one in self._bbz_declared().items()
         }

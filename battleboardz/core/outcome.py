@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 
 class Outcome(NamedTuple):
-    """For each seat its rank (1 is best, ties share) and the game's own score; and the reason."""
+    """An outcome has each seat's rank (1 is best, ties share) and score, and why the game ended."""
 
     ranks: tuple[int, ...]
     scores: tuple[float, ...]
@@ -18,6 +18,6 @@ class Outcome(NamedTuple):
 
 
 def ranked(merits: Sequence[Any]) -> tuple[int, ...]:
-    """Ranks from merits, highest first: two seats that share rank 1 are followed by rank 3."""
+    """Rank the merits, highest first. Two seats that share rank 1 are followed by rank 3."""
     order = sorted(merits, reverse=True)
     return tuple([order.index(merit) + 1 for merit in merits])

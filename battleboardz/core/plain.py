@@ -10,7 +10,7 @@ LONGEST_LITERAL = 1000
 
 
 def plain(value: Any) -> Any:
-    """The value as JSON data."""
+    """Return the value as JSON data."""
     if isinstance(value, enum.Enum):
         return plain(value.value)
     if hasattr(value, "tolist"):
@@ -35,7 +35,7 @@ def plain(value: Any) -> Any:
 
 
 def numbers(data: Any) -> Iterator[float]:
-    """JSON data as a flat run of numbers: None is -1, and text is its code points."""
+    """Yield JSON data as a flat run of numbers: None is -1, and text is its code points."""
     if isinstance(data, dict):
         data = list(data.values())
     if isinstance(data, list):
@@ -58,7 +58,7 @@ def read_like(text: str, examples: Iterable[object]) -> Any:
 
 
 def same(one: Any, other: Any) -> bool:
-    """Equality that also holds up with NumPy arrays inside, where `==` has no single answer."""
+    """Whether two values are equal, even with NumPy arrays inside, where `==` has no one answer."""
     try:
         return bool(one == other)
     except ValueError:

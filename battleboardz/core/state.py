@@ -35,7 +35,12 @@ PUBLIC_FIELDS: Final = ("game", "seat", "to_move", "turn", "outcome")
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class State:
-    """A position in a game. The one that a ruler gets is its own, to change, search in or keep."""
+    """A state is one position in a game.
+
+    The one that a ruler gets is its own, to change, search in or keep. Names that begin with
+    `_bbz_` are the engine's, so that a game's author is free to use any other that is not defined
+    here.
+    """
 
     def __init__(self, game: Any) -> None:
         self.game: Any = game
@@ -64,7 +69,7 @@ class State:
         return self.outcome is not None
 
     def legal_actions(self, kind: Any = None) -> list[Any]:
-        """Every legal action in a fixed order, or those of one class."""
+        """Return every legal action in a fixed order, or those of one class."""
         if self.outcome is not None:
             return []
         return [action for action in self._actions() if kind is None or isinstance(action, kind)]
@@ -73,7 +78,7 @@ class State:
         return self.outcome is None and not self._objection(action)
 
     def random_action(self) -> Any:
-        """Some legal action, quickly. It need not be uniform, and uses none of the game's dice."""
+        """Return some legal action quickly, but not uniformly. It uses none of the game's dice."""
         if self.outcome is not None:
             raise IllegalAction(f"there is no legal action: {GAME_OVER}")
         return self._random_action(self._bbz_picking_dice())
@@ -92,26 +97,26 @@ class State:
         self._play(action, self._bbz_rules_dice())
 
     def after(self, action: object) -> Self:
-        """The state that the action leads to; this one stays as it is."""
+        """Return the state that the action leads to. This one stays as it is."""
         twin = self._bbz_twin(self._bbz_next_key())
         twin.apply(action)
         return twin
 
     def copy(self, seed: Unchecked[int | None] = None) -> Self:
-        """A copy with dice of its own. Copies with one `seed` roll the same."""
+        """Return a copy with dice of its own. Copies with one `seed` roll the same."""
         return self._bbz_twin(
             self._bbz_next_key() if seed is None else copy_key(as_int(seed, "seed"))
         )
 
     def view(self, seat: Unchecked[int]) -> Self:
-        """A copy as that seat sees it."""
+        """Return a copy as that seat sees it."""
         number = as_int(seat, "seat")
         if not 0 <= number < self.players:
             raise ValueError(f"there is no seat {number}: seats run from 0 to {self.players - 1}")
         return self._bbz_view(number, self._bbz_next_key())
 
     def sample(self, seed: Unchecked[int | None] = None) -> Self:
-        """A copy with all that its seat cannot see dealt at random."""
+        """Return a copy with all that its seat cannot see dealt at random."""
         twin = self.copy(seed)
         if twin.seat is not None:
             twin._bbz_mask(twin.seat)
@@ -127,7 +132,7 @@ class State:
         return twin
 
     def parse_action(self, text: str) -> Any:
-        """The inverse of `str(action)`."""
+        """Return the action whose `str` is that text, or raise `IllegalAction`."""
         for action in self.legal_actions():
             if str(action) == text:
                 return action
@@ -138,7 +143,7 @@ class State:
         return unlisted
 
     def to_dict(self) -> dict[str, Any]:
-        """The state as plain JSON data."""
+        """Return the state as plain JSON data."""
         outcome = self.outcome
         return {
             "game": self.game.id,
@@ -151,7 +156,7 @@ class State:
         }
 
     def to_array(self) -> NDArray[np.float32]:
-        """The state as numbers, from the viewing seat."""
+        """Return the state as numbers, from the viewing seat."""
         import numpy
 
         data = [self._bbz_viewer(), self.to_move, self.turn, self._bbz_data()]
@@ -208,7 +213,7 @@ class State:
         raise NotImplementedError(f"{type(self).__name__} must define _setup(self, dice)")
 
     def _actions(self) -> Any:
-        """The legal actions of `to_move`, in a fixed order: hashable values with distinct `str`."""
+        """Return the actions of `to_move` in a fixed order: hashable, each with its own `str`."""
         raise NotImplementedError(f"{type(self).__name__} must define _actions(self)")
 
     def _play(self, action: Any, dice: Dice) -> None:
@@ -235,7 +240,7 @@ class State:
     # What a game may write, for better messages, more speed or special needs
 
     def _objection(self, action: object) -> str:
-        """Why this thing, which may be of any type, cannot be played now; or "" if it can."""
+        """Say why this value, which may be of any type, cannot be played now; or return ""."""
         if hasattr(action, "__index__") and hasattr(action, "item"):
             action = action.item()
         for legal in self._actions():
@@ -244,7 +249,7 @@ class State:
         return NOT_LISTED
 
     def _bbz_refusal(self, action: object, objection: str) -> str:
-        """The whole message for an action that met that objection."""
+        """Return the whole message for an action that met that objection."""
         return f"{shorten(str(action), 80)} cannot be played: {objection}"
 
     def _bbz_spoiled(self, action: object, before: Any) -> bool:
@@ -258,32 +263,32 @@ class State:
         return dice.choice(actions)
 
     def _scores(self) -> Sequence[float]:
-        """Each seat's score as things stand."""
+        """Return each seat's score as things stand."""
         return [0] * self.players
 
     def _retire(self, seat: int) -> None:
         """Take a seat that forfeited off the table. If it is asked again, a stand-in answers."""
 
     def _label(self, action: Any) -> str:
-        """The kind of action, for the report's account of how each bot plays."""
+        """Return the kind of action, for the report's account of how each bot plays."""
         return type(action).__name__
 
     def _bbz_data(self) -> dict[str, Any]:
-        """The game's own part of `to_dict`."""
+        """Return the game's own part of `to_dict`."""
         return {name: plain(value) for name, value in self._bbz_fields().items()}
 
     def _bbz_fields(self) -> Any:
-        """All that the game stores in a state: what `==` compares and pickle keeps."""
+        """Return all that the game stores in a state: what `==` compares and pickle keeps."""
         fields = {name: value for name, value in vars(self).items() if name not in BASE_FIELDS}
         refuse_hiding(type(self), fields, METHODS)
         return fields
 
     def _bbz_restore(self, fields: Any) -> None:
-        """The inverse of `_bbz_fields`, on a new instance."""
+        """Put what `_bbz_fields` gave into a new instance."""
         vars(self).update(fields)
 
     def _copy(self) -> Any:
-        """A new instance with copies of the game's own fields."""
+        """Return a new instance with copies of the game's own fields."""
         twin = type(self)(self.game)
         twin._bbz_restore(copy.deepcopy(self._bbz_fields()))
         return twin

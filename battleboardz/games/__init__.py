@@ -17,7 +17,7 @@ def game_ids() -> list[str]:
 
 
 def builtin_game(name: str) -> type[Game]:
-    """By its id or its title, in any letter case."""
+    """Return the class of the built-in game with that id or title, in any letter case."""
     ids, wanted = game_ids(), _squeezed(name)
     if wanted in ids:
         return _exported(wanted)

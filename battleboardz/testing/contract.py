@@ -9,7 +9,13 @@ from battleboardz.core.game import Game
 from battleboardz.core.state import State
 from battleboardz.games import builtin_game
 from battleboardz.testing import invariants, secrecy
-from battleboardz.testing.inspection import Broken, Inspection, require, require_comparable, spread
+from battleboardz.testing.inspection import (
+    BrokenContract,
+    Inspection,
+    require,
+    require_comparable,
+    spread,
+)
 from battleboardz.testing.sharing import shared_parts
 
 # A seat that gets the move this often in a game that stays in turn 1 is not playing one turn.
@@ -41,7 +47,7 @@ def check_game(
         checked = CheckedGame(game, number)
         try:
             checked.run(positions, max_actions)
-        except Broken as error:
+        except BrokenContract as error:
             raise AssertionError(checked.describe(str(error))) from error.__cause__
         except Exception as error:
             cause = f"the game raised {type(error).__name__}: {error}"
@@ -55,7 +61,7 @@ def check_game(
 
 
 class CheckedGame:
-    """One seed's game, played twice: first quickly, then with stops for inspection."""
+    """This is one seed's game, played twice: first quickly, then with stops for inspection."""
 
     def __init__(self, game: Game, seed: int) -> None:
         self.game = game
@@ -84,7 +90,7 @@ class CheckedGame:
             self.played += 1
         require(self.state == ending, invariants.UNREPEATABLE)
         inspection.move_to(self.state)
-        for check in (*invariants.OF_ANY_STATE, invariants.the_ending, secrecy.views):
+        for check in (*invariants.OF_ANY_STATE, invariants.ending, secrecy.views):
             check(inspection)
         secrecy.require_variety(inspection)
 
@@ -99,8 +105,8 @@ class CheckedGame:
             require(self.played < max_actions, f"the game has not ended by {max_actions:,} actions")
             seat, turn = state.to_move, state.turn
             if type(seat) is not int or not 0 <= seat < players:
-                raise Broken(f"to_move is {seat!r}, but seats run from 0 to {players - 1}")
-            action = invariants.a_random_action(state)
+                raise BrokenContract(f"to_move is {seat!r}, but seats run from 0 to {players - 1}")
+            action = invariants.legal_random_action(state)
             actions.append(action)
             labels.append(state._label(action))
             state.apply(action)
@@ -114,7 +120,7 @@ class CheckedGame:
         return actions, labels
 
     def stops(self, labels: Sequence[str], positions: int) -> set[int]:
-        """The first and the last decision, and some of each kind between them."""
+        """Choose where to inspect: the first and last decisions, and some of each kind."""
         return {0, len(labels) - 1, *spread(range(len(labels)), labels, positions - 2, self.rng)}
 
     def describe(self, cause: str) -> str:

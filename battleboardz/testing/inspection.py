@@ -19,17 +19,17 @@ T = TypeVar("T")
 MOST_TRIED = 8
 
 
-class Broken(Exception):
+class BrokenContract(Exception):
     """The game breaks the promise that the message names."""
 
 
 def require(holds: object, otherwise: str) -> None:
     if not holds:
-        raise Broken(otherwise)
+        raise BrokenContract(otherwise)
 
 
 def spread(items: Iterable[T], kinds: Iterable[str], most: int, rng: random.Random) -> list[T]:
-    """Some of the items at random, taken from each kind in turn so that rare kinds are met."""
+    """Choose some of the items at random, from each kind in turn so that rare kinds are met."""
     groups: dict[str, list[T]] = {}
     for item, kind in zip(items, kinds, strict=True):
         groups.setdefault(kind, []).append(item)
@@ -40,7 +40,7 @@ def spread(items: Iterable[T], kinds: Iterable[str], most: int, rng: random.Rand
 
 
 class _ValuePickler(pickle.Pickler):
-    """Gives equal bytes for equal contents, whatever objects they share and however sets hash."""
+    """This gives equal bytes for equal contents, whatever they share and however sets hash."""
 
     def persistent_id(self, value: Any) -> Any:
         return sorted(map(contents, value)) if type(value) in (set, frozenset) else None
@@ -54,7 +54,7 @@ def contents(value: object) -> bytes:
 
 
 def difference(one: State, other: State) -> str:
-    """Where two states differ, or "" if they do not."""
+    """Say where two states differ, or return "" if they do not."""
     ours, theirs = one.to_dict(), other.to_dict()
     for key in itertools.chain(ours, theirs):
         if ours.get(key) != theirs.get(key):
@@ -89,14 +89,14 @@ def _require_same(value: Any, twin: Any, path: str) -> None:
         for name, part in getattr(value, "__dict__", {}).items():
             _require_same(part, vars(twin).get(name), f"{path}.{name}")
     kind = type(value).__name__
-    raise Broken(
+    raise BrokenContract(
         f"{path} is not equal to a copy of itself, so states cannot be compared. "
         f"Give the class {kind} an __eq__ that compares contents, or keep plain data in its place"
     )
 
 
 class Inspection:
-    """The true state of one game at each of its stops. No check may change it."""
+    """An inspection holds a game's true state at each of its stops. No check may change it."""
 
     actions: list[Any]
     tried: list[Any]

@@ -19,7 +19,7 @@ from battleboardz.core.plain import plain
 from battleboardz.core.state import State
 from battleboardz.testing.inspection import (
     MOST_TRIED,
-    Broken,
+    BrokenContract,
     Inspection,
     require,
     require_alike,
@@ -33,7 +33,7 @@ WORD = re.compile(r"-?\d+(?:\.\d+)?|[A-Za-z_]+")
 ACTIONS_AFTER_A_FORFEIT = 20
 
 
-def a_random_action(state: State) -> Any:
+def legal_random_action(state: State) -> Any:
     try:
         action = state.random_action()
     except Exception:
@@ -41,7 +41,7 @@ def a_random_action(state: State) -> Any:
         raise
     if not state.is_legal(action):
         _require_equal_copies(action, "action")
-        raise Broken(f"random_action() gave {action}, which is not legal")
+        raise BrokenContract(f"random_action() gave {action}, which is not legal")
     return action
 
 
@@ -80,7 +80,7 @@ def copying(inspection: Inspection) -> None:
     require(str(state) == text, "playing on a copy changed the state, which shares a part of it")
 
 
-def its_forms(inspection: Inspection) -> None:
+def data_forms(inspection: Inspection) -> None:
     import numpy as np
 
     for state in (
@@ -92,7 +92,7 @@ def its_forms(inspection: Inspection) -> None:
         try:
             is_plain = json.loads(json.dumps(data, allow_nan=False)) == data
         except (TypeError, ValueError) as error:
-            raise Broken(f"to_dict() is not plain JSON data: {error}") from None
+            raise BrokenContract(f"to_dict() is not plain JSON data: {error}") from None
         require(is_plain, "to_dict() is not plain JSON data: it holds a tuple or a key not text")
         array = state.to_array()
         require(isinstance(array, np.ndarray), "to_array() does not give a NumPy array")
@@ -103,7 +103,7 @@ def its_forms(inspection: Inspection) -> None:
         require(fixed, f"to_array() changed its shape from {inspection.shape} to {array.shape}")
 
 
-def its_pieces(inspection: Inspection) -> None:
+def shared_pieces(inspection: Inspection) -> None:
     """Copies that do not deep-copy share their pieces, so a bot must be unable to change one."""
     if type(inspection.state)._copy is not State._copy:
         pieces = list(getattr(inspection.state, "pieces", ()))
@@ -140,7 +140,7 @@ def listing(inspection: Inspection) -> None:
     try:
         distinct = set(actions)
     except TypeError as error:
-        raise Broken(f"an action is not hashable: {error}") from None
+        raise BrokenContract(f"an action is not hashable: {error}") from None
     require(len(distinct) == len(actions), "legal_actions() lists an action twice")
     require(len(set(map(str, actions))) == len(actions), "two legal actions have the same str()")
     state.legal_actions().clear()
@@ -173,7 +173,7 @@ def unlisted_actions(inspection: Inspection) -> None:
     for action in (
         *others,
         *_near_misses(inspection),
-        *(a_random_action(state.copy()) for _ in others),
+        *(legal_random_action(state.copy()) for _ in others),
     ):
         if action in listed:
             require(state.is_legal(action), f"{action} is listed, but is_legal refuses it")
@@ -184,7 +184,7 @@ def unlisted_actions(inspection: Inspection) -> None:
             _require_refused(inspection, action)
 
 
-def a_forfeit(inspection: Inspection) -> None:
+def playing_on_after_a_forfeit(inspection: Inspection) -> None:
     """With more than two seats the game goes on, and a stand-in answers for the one that left."""
     if inspection.state.players > 2:
         state = inspection.state.copy()
@@ -193,15 +193,15 @@ def a_forfeit(inspection: Inspection) -> None:
         )
         for _ in range(ACTIONS_AFTER_A_FORFEIT):
             if not state.over:
-                state.apply(a_random_action(state))
+                state.apply(legal_random_action(state))
         for seat in range(state.players):
             state.view(seat).sample()
 
 
-def the_ending(inspection: Inspection) -> None:
+def ending(inspection: Inspection) -> None:
     state, outcome = inspection.state, inspection.state.outcome
     if not isinstance(outcome, Outcome):
-        raise Broken(f"the outcome is {outcome!r}, not an Outcome: end a game with _end")
+        raise BrokenContract(f"the outcome is {outcome!r}, not an Outcome: end a game with _end")
     ranks, scores, reason = outcome
     seats = len(ranks) == len(scores) == state.players
     require(seats, f"{outcome} does not have one rank and one score for each seat")
@@ -213,8 +213,8 @@ def the_ending(inspection: Inspection) -> None:
         _require_refused(inspection, action)
 
 
-OF_ANY_STATE = (copying, its_forms, its_pieces, refusing_junk, playouts)
-OF_A_DECISION = (listing, listed_actions, unlisted_actions, a_forfeit)
+OF_ANY_STATE = (copying, data_forms, shared_pieces, refusing_junk, playouts)
+OF_A_DECISION = (listing, listed_actions, unlisted_actions, playing_on_after_a_forfeit)
 
 
 def _require_playable(inspection: Inspection, action: Any) -> None:
@@ -222,7 +222,7 @@ def _require_playable(inspection: Inspection, action: Any) -> None:
     try:
         parsed = state.parse_action(str(action))
     except IllegalAction:
-        raise Broken(
+        raise BrokenContract(
             f"{action} is legal, but parse_action cannot read its text, so neither a program nor "
             "a person could play it. A game with `_menu` must write parse_action(text), unless "
             "its actions are numbers, texts or tuples of those"
@@ -248,7 +248,7 @@ def _require_refused(inspection: Inspection, action: Any) -> None:
     except IllegalAction as error:
         require(str(error).strip(), f"{action!r} is refused without a reason")
     else:
-        raise Broken(f"apply accepts {action!r}, which is not legal")
+        raise BrokenContract(f"apply accepts {action!r}, which is not legal")
     require(twin == state, f"refusing {action!r} changed the state")
 
 
@@ -280,7 +280,7 @@ def _altered(action: Any) -> Iterator[Any]:
 
 
 def _near_misses(inspection: Inspection) -> Iterator[Any]:
-    """What the game reads in the texts of legal actions, each with one word or number changed."""
+    """Yield what the game reads in legal actions' texts, with one word or number changed."""
     texts = [str(action) for action in inspection.tried]
     words = WORD.findall(" ".join(texts))
     for text in texts * 2:

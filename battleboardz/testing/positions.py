@@ -10,7 +10,7 @@ from battleboardz.games import DEFAULT, builtin_game
 
 
 def position(diagram: str, game: str | type[Game] = DEFAULT, **details: Any) -> Any:
-    """The true state that the diagram shows.
+    """Return the true state that the diagram shows.
 
     `details` are the game's options, `seed`, `to_move`, and what its page lists: in BattleBoardz
     `hp`, `mp`, `statuses` and `defending`, each a dict by square.
@@ -22,7 +22,7 @@ def position(diagram: str, game: str | type[Game] = DEFAULT, **details: Any) -> 
 
 
 def decision(ruler: type[Ruler], state: State, /, seed: int = 0, **params: Any) -> Any:
-    """What a new ruler with those parameters returns, in the seat that is to move.
+    """Return what a new ruler with those parameters decides, in the seat that is to move.
 
     It sees only that seat's view, `seed` seeds its `rng`, and it has no time limit.
     """

@@ -28,7 +28,7 @@ def views(inspection: Inspection) -> None:
         for twin in (view, view.copy(), world, pickle.loads(pickle.dumps(view))):
             require(twin.seat == seat, f"a copy of view({seat}) has the seat {twin.seat}")
         require_alike(view, state.view(seat), f"sample() changed seat {seat}'s view")
-        form = _telltale(view, world.view(seat))
+        form = _visible_difference(view, world.view(seat))
         require(
             not form,
             f"seat {seat} can tell the game from a sample of its view, by {form}: "
@@ -88,7 +88,7 @@ def secret_choices(inspection: Inspection) -> None:
     for (one, after_one), (other, after_other) in itertools.pairwise(played):
         for seat in range(state.players):
             if seat != state.to_move and one.seen_by(seat) == other.seen_by(seat):
-                form = _telltale(after_one.view(seat), after_other.view(seat))
+                form = _visible_difference(after_one.view(seat), after_other.view(seat))
                 require(
                     not form,
                     f"seat {seat} can tell the secret {one.action} from {other.action}, by {form}: "
@@ -105,8 +105,8 @@ def require_variety(inspection: Inspection) -> None:
 CHECKS = (views, deciding_from_a_view, secret_choices)
 
 
-def _telltale(one: State, other: State) -> str:
-    """The first form in which two views differ."""
+def _visible_difference(one: State, other: State) -> str:
+    """Name the first form in which two views differ, or return ""."""
     if form := difference(one, other):
         return form
     if str(one) != str(other):

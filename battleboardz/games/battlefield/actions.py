@@ -74,7 +74,7 @@ class Produce(BaseAction):
 
     @property
     def piece(self) -> Piece:
-        """The castle, under the name that the other orders use."""
+        """The castle is also `piece`, as in the other orders."""
         return self.castle
 
     def _arguments(self) -> tuple[object, ...]:

@@ -28,7 +28,11 @@ EMPTY_ROW: Final[Row] = [None] * (ROW_MASK + 1)
 
 @mypyc_attr(acyclic=True)
 class Board:
-    """A square's number is `x * height + y`. A fork copies what it inherits to change it."""
+    """The board holds the pieces, the land and the points.
+
+    A square's number is `x * height + y`. A fork shares its parent's containers until it changes
+    them.
+    """
 
     def __init__(
         self,
@@ -104,7 +108,7 @@ class Board:
         return [self.get(id) for id in self.armies[seat]]
 
     def all_but(self, seat: int) -> list[Piece]:
-        """In the order of their ids."""
+        """Return the pieces of all other seats, in the order of their ids."""
         found = []
         for row in self.rows:
             for piece in row:
@@ -174,7 +178,7 @@ def pairs_of(width: int, height: int) -> list[Any]:
 
 
 def new_board(width: int, height: int, land: bytes, points: list[int]) -> Board:
-    """With that land and those points for each seat, and no pieces yet."""
+    """Return a board with that land and those points for each seat, and no pieces yet."""
     seats = range(len(points))
     armies: list[list[int]] = [[] for _ in seats]
     squares = [land.count(seat) for seat in seats]

@@ -42,7 +42,7 @@ def add_products(piece: Piece, found: list[object]) -> None:
 
 
 def draw(state: State, dice: Dice) -> object:
-    """A random order for a random piece. The turn ends only when no piece can take one."""
+    """Draw a random order for a random piece. The turn ends only when no piece can take one."""
     board = state._board
     army = board.armies[state.to_move]
     count = len(army)

@@ -23,7 +23,7 @@ def grid(state: State, cells: bytes, dtype: str) -> NDArray[Any]:
 
 
 def marked(state: State, sources: Any) -> list[int] | None:
-    """The numbers of the true squares in a grid of booleans; None for anything else."""
+    """Return the numbers of the true squares in a grid of booleans, or None for anything else."""
     if getattr(getattr(sources, "dtype", None), "kind", "") != "b":
         return None
     if sources.shape != (state.width, state.height):
@@ -34,7 +34,7 @@ def marked(state: State, sources: Any) -> list[int] | None:
 
 
 def distance_grid(state: State, marks: bytearray) -> NDArray[np.float32]:
-    """From what `paths.flood` found."""
+    """Turn what `paths.flood` found into a grid of distances."""
     import numpy as np
 
     distances = grid(state, bytes(marks), "<u2").astype(np.float32)
@@ -44,7 +44,7 @@ def distance_grid(state: State, marks: bytearray) -> NDArray[np.float32]:
 
 
 def land_rows(state: State) -> list[str]:
-    """A line of text for each row of the board: a seat's digit, or a dot for nobody's land."""
+    """Return a line for each row of the board: a seat's digit, or a dot for nobody's land."""
     marks = state._board.land.translate(b"0123456789".ljust(256, b".")).decode()
     return [marks[y :: state.height] for y in range(state.height)]
 
@@ -75,7 +75,7 @@ def data(state: State) -> dict[str, Any]:
 
 
 def array(state: State) -> NDArray[np.float32]:
-    """Shape (width, height, planes), with every value from 0 to 1."""
+    """Return an array of shape (width, height, planes), with every value from 0 to 1."""
     import numpy as np
 
     players, viewer, game = state.players, state._bbz_viewer(), state.game

@@ -114,8 +114,8 @@ class Battlefield(Game):
         self.worth = MappingProxyType({**POINTS[self.scoring], **self.points})
         self._numbers = Numbers(self)
 
-    def _muster(self, dice: Dice) -> Board:
-        """The board of a new game."""
+    def _starting_board(self, dice: Dice) -> Board:
+        """Return the board of a new game."""
         if self._layout is not None:
             land, starts = self._layout.land, self._layout.starts
         else:

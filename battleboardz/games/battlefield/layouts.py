@@ -18,6 +18,8 @@ CELL = re.compile(r"[PKCpkc][0-9]?|\S")
 
 
 class Start(NamedTuple):
+    """A start is one piece of a layout: the code of its kind, its seat and its square."""
+
     code: int
     owner: int
     x: int
@@ -25,6 +27,8 @@ class Start(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """A layout is a board that was read from a diagram: its size, its land and its pieces."""
+
     width: int
     height: int
     land: bytes
@@ -32,7 +36,7 @@ class Layout(NamedTuple):
 
     @property
     def seats(self) -> int:
-        """As many as it needs for the highest seat that it names."""
+        """The layout needs this many seats, to include the highest that it names."""
         owners = {start.owner for start in self.starts} | set(self.land) - {NOBODY}
         return max(owners) + 1
 
@@ -46,7 +50,7 @@ def place(board: Board, start: Start, strengths: list[int]) -> None:
 
 
 def ring(width: int, height: int, players: int, dice: Dice) -> list[Start]:
-    """A castle for each seat, evenly spaced."""
+    """Return a castle for each seat, evenly spaced round a ring."""
     radius = (min(width, height) - 1) / 2 * dice.roll(*RING_PERCENT) / 100
     # The half keeps every bearing off the angles whose sines are round numbers. There a last
     # digit, on which platforms differ, would decide the rounding.
@@ -68,7 +72,7 @@ def rows_of(diagram: str) -> list[list[str]]:
 
 
 def read(diagram: str) -> Layout:
-    """The pieces come in reading order."""
+    """Read a diagram. Its pieces come in reading order."""
     rows = rows_of(diagram)
     if not rows or max(len(rows), len(rows[0])) > MOST_SIDE:
         raise InputError(f"A layout has from 1 to {MOST_SIDE} rows and columns.")
@@ -76,10 +80,11 @@ def read(diagram: str) -> Layout:
     land, starts = bytearray([NOBODY]) * (width * height), []
     for y, row in enumerate(rows):
         if len(row) != width:
+            hint = " A letter and a digit are one piece, unless a space parts them."
             joined = any(len(cell) > 1 for cell in rows[0] + row)
             raise InputError(
                 f"The layout's row {y} has {len(row)} squares, but row 0 has {width}."
-                + " A letter and a digit are one piece, unless a space parts them." * joined
+                + (hint if joined else "")
             )
         for x, cell in enumerate(row):
             if re.fullmatch(rf"[0-{MOST_SEATS - 1}]", cell):

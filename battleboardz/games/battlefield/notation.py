@@ -43,7 +43,10 @@ def named_square(name: str) -> tuple[int, int]:
 
 
 def named_piece(state: State, name: str) -> Piece:
-    """A piece that has left the board gets a stand-in, so that the rules can refuse the order."""
+    """Return the piece of that name.
+
+    One that has left the board gets a stand-in, so that the rules can refuse the order.
+    """
     if "," in name:
         standing = state.at(named_square(name))
         if standing is None:

@@ -26,7 +26,7 @@ POINTS: Final = {
 
 
 class Numbers:
-    """The lists are indexed by a kind's code."""
+    """This holds a game's options for compiled code. Its lists are indexed by a kind's code."""
 
     def __init__(self, game: Any) -> None:
         self.players: Final[int] = game.players
@@ -43,7 +43,7 @@ class Numbers:
         self.for_holding: Final[list[int]] = [game.worth[f"{kind}_held"] for kind in KINDS]
 
     def birth_period(self, squares: int) -> int:
-        """The rounds between a castle's births for a ruler with that much land; 0 for none."""
+        """Return the rounds between a castle's births for that much land, or 0 for no births."""
         period = 0
         for least, rounds in self.births:
             if squares >= least:

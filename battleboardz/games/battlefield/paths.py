@@ -19,13 +19,13 @@ def steps(dx: int, dy: int) -> int:
 
 
 def remoteness(dx: int, dy: int) -> int:
-    """Orders offsets by their steps, and those of equal steps by the length of a straight line."""
+    """Return a key that orders offsets by their steps, and then by their straight length."""
     across, down = abs(dx), abs(dy)  # compiled, only a product of positive numbers is quick
     return (max(across, down) << 20) + across * across + down * down
 
 
 def nearest_empty(board: Board, x: int, y: int, reach: int, not_of: int = -1) -> Pos:
-    """The nearest other empty square within reach that is not that seat's land, or NOWHERE.
+    """Return the nearest other empty square within reach that is not that seat's land, or NOWHERE.
 
     Ties are settled by the bearing of the board's centre, so that no side of the board is favoured.
     """
@@ -57,7 +57,7 @@ def inward(board: Board, x: int, y: int, one: Pos, other: Pos) -> bool:
 
 
 def step_toward(board: Board, x: int, y: int, goal_x: int, goal_y: int) -> Pos:
-    """The first step of a shortest way to the goal, or to as near it as can be reached."""
+    """Return the first step of a shortest way to the goal, or to as near it as can be reached."""
     gap = steps(goal_x - x, goal_y - y)
     closest = 0
     while closest < gap and not has_room(board, goal_x, goal_y, closest):
@@ -84,7 +84,7 @@ def has_room(board: Board, x: int, y: int, ring: int) -> bool:
 
 
 def closer(board: Board, x: int, y: int, goal_x: int, goal_y: int) -> Pos:
-    """The most direct empty square beside this one that is a step nearer the goal, or NOWHERE."""
+    """Return the most direct empty neighbour that is a step nearer the goal, or NOWHERE."""
     straight_x = x + (1 if goal_x > x else -1 if goal_x < x else 0)
     straight_y = y + (1 if goal_y > y else -1 if goal_y < y else 0)
     if board.is_empty(straight_x, straight_y):
@@ -98,7 +98,10 @@ def closer(board: Board, x: int, y: int, goal_x: int, goal_y: int) -> Pos:
 
 
 def search(board: Board, x: int, y: int, goal_x: int, goal_y: int, closest: int) -> Pos:
-    """A*, with a stack for each length of detour. No square is nearer the goal than `closest`."""
+    """Find a first step by A*, with a stack for each length of detour.
+
+    No square is nearer the goal than `closest`.
+    """
     height, seen = board.height, bytearray(len(board.land))
     best, least = -1, steps(goal_x - x, goal_y - y)
     # An entry is a square's number times 16, plus the first step of the way there (8: none yet).
@@ -132,7 +135,7 @@ def search(board: Board, x: int, y: int, goal_x: int, goal_y: int, closest: int)
 
 
 def step_away(board: Board, x: int, y: int, threats: list[Pos]) -> Pos:
-    """The empty square beside this one that is farthest from the nearest threat, if any farther."""
+    """Return the empty neighbour that is farthest from the nearest threat, if any is farther."""
     best, most = NOWHERE, clearance(x, y, threats)
     for dx, dy in STEPS:
         if board.is_empty(x + dx, y + dy):
@@ -150,7 +153,7 @@ def clearance(x: int, y: int, threats: list[Pos]) -> int:
 
 
 def flood(board: Board, sources: list[int], through_pieces: bool) -> bytearray:
-    """For each square, one more than the steps from the nearest source, or 0; in two bytes."""
+    """Return two bytes for each square: one more than its steps from the nearest source, or 0."""
     width, height = board.width, board.height
     found, seen = bytearray(2 * width * height), bytearray(width * height)
     edge = sources

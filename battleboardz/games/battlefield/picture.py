@@ -34,9 +34,9 @@ def draw(state: State, played: Sequence[FullEvent]) -> Picture:
         counts[owner][code] += 1
         look = _look(piece.id, code, owner, piece.strength, full[code], piece._makes)
         shapes.append(Token._make(piece.pos + look))
-    for happening in played:
-        if isinstance(happening.action, Attack):
-            shapes.append(Arrow(happening.action.piece.id, happening.action.target.id, "red"))
+    for event in played:
+        if isinstance(event.action, Attack):
+            shapes.append(Arrow(event.action.piece.id, event.action.target.id, "red"))
     sides = [
         Side(
             {"Land": land, "Peasants": has[PEASANT], "Knights": has[KNIGHT], "Castles": has[CASTLE]}
@@ -50,7 +50,7 @@ def draw(state: State, played: Sequence[FullEvent]) -> Picture:
 
 @functools.lru_cache(maxsize=2048)
 def _look(id: int, code: int, owner: int, strength: int, full: int, makes: int) -> tuple[Any, ...]:
-    """All of a piece's token but its place, which is the only part that changes in most rounds."""
+    """Return all of a piece's token but its place, the only part that changes in most rounds."""
     title = f"{KINDS[code].title()} {LETTERS[code]}#{id}: strength {strength}"
     return BODIES[code]._replace(
         key=id,

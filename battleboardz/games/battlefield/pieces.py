@@ -23,7 +23,7 @@ CASTLE: Final = 2
 
 @mypyc_attr(acyclic=True)
 class Piece:
-    """A peasant, a knight or a castle."""
+    """A piece is an immutable snapshot of a peasant, a knight or a castle."""
 
     def __init__(
         self,
@@ -57,13 +57,13 @@ class Piece:
 
     @property
     def produces(self) -> Subject | None:
-        """A castle's standing order; None for a subject."""
+        """The kind that a castle is ordered to make, or None for a peasant or a knight."""
         return SUBJECTS[self._makes] if self._code == CASTLE else None
 
     def _changed(
         self, strength: int = 0, acted_in: int = -1, makes: int = -1, since: int = -1
     ) -> Piece:
-        """With that much strength added, and whatever else is given replaced."""
+        """Return the piece with that much strength added, and whatever else is given replaced."""
         return Piece(
             self.id,
             self._code,
@@ -95,7 +95,7 @@ class Piece:
         return Piece, (*self._basics(), self._acted_in, self._makes, self._since)
 
     def __str__(self) -> str:
-        """Its kind's letter and its id."""
+        """Return the letter of the piece's kind, and its id."""
         return f"{LETTERS[self._code]}#{self.id}"
 
     def __repr__(self) -> str:

@@ -60,12 +60,15 @@ def of_kind(pieces: list[Piece], code: int) -> list[Piece]:
     return [piece for piece in pieces if piece._code == code]
 
 
-def found(pos: Pos) -> Pos | None:
+def pos_or_none(pos: Pos) -> Pos | None:
     return None if pos[0] < 0 else pos
 
 
 class State(core.State):
-    """`turn` is the round. Where a helper takes a place, that is a piece or an `(x, y)` pair."""
+    """A state is one position in Battlefield, where `turn` is the round.
+
+    Where a helper takes a place, that is a piece or an `(x, y)` pair.
+    """
 
     game: Unchecked[Battlefield]
     _numbers: Numbers
@@ -100,17 +103,17 @@ class State(core.State):
 
     @property
     def ready(self) -> list[Piece]:
-        """Those of `mine` that have had no order in this round."""
+        """The pieces of `mine` that have had no order in this round."""
         return [piece for piece in self.mine if piece._acted_in != self.turn]
 
     def enemy(self, kind: Kind) -> list[Piece]:
-        """The `enemies` of one kind."""
+        """Return the `enemies` of one kind."""
         if kind not in KINDS:
             raise unknown("kind", kind, KINDS)
         return of_kind(self.enemies, KINDS.index(kind))
 
     def piece(self, id: Unchecked[int]) -> Piece | None:
-        """The piece as it is now, or None once it has fallen."""
+        """Return the piece as it is now, or None once it has fallen."""
         return self._board.find(as_int(id, "id"))
 
     def at(self, pos: Unchecked[Pos]) -> Piece | None:
@@ -123,7 +126,7 @@ class State(core.State):
         return now is not None and now._acted_in == self.turn
 
     def next_birth(self, castle: Unchecked[Piece]) -> int | None:
-        """The round of the castle's next birth if its ruler's land stays as it is, or None."""
+        """Return the round of the castle's next birth with its ruler's present land, or None."""
         now = self._board.find(as_piece(castle, "castle").id)
         due = turns.birth_round(self, now) if now is not None and now._code == CASTLE else 0
         soonest = max(due, self.turn + 1)
@@ -141,7 +144,7 @@ class State(core.State):
 
     @property
     def scores(self) -> tuple[int, ...]:
-        """By seat. Points for what a ruler holds are added only when the game is over."""
+        """The scores by seat. Points for what a ruler holds are added only at the end."""
         return tuple(self._board.points if self.outcome is None else self._scores())
 
     @property
@@ -165,7 +168,7 @@ class State(core.State):
         return encoding.grid(self, bytes(self._board.occupants[::2].translate(ANY)), "bool")
 
     def land_at(self, place: Unchecked[Place]) -> int:
-        """The same as `land[pos]`, and quicker for a few squares."""
+        """Return the square's owner, as `land[pos]` does. This is quicker for a few squares."""
         x, y = self._on_board(place, "place")
         owner = self._board.owner(x, y)
         return -1 if owner == NOBODY else owner
@@ -173,13 +176,13 @@ class State(core.State):
     # Finding the way
 
     def distance(self, one: Unchecked[Place], other: Unchecked[Place]) -> int:
-        """The steps between two places on an empty board."""
+        """Return the steps between two places on an empty board."""
         x, y = as_place(one, "one")
         other_x, other_y = as_place(other, "other")
         return paths.steps(other_x - x, other_y - y)
 
     def neighbours(self, place: Unchecked[Place], empty: Unchecked[bool] = False) -> list[Pos]:
-        """The squares beside a place: all that are on the board, or only the `empty` ones."""
+        """Return the squares of the board that are beside a place, or only the `empty` ones."""
         x, y = as_place(place, "place")
         board, only_empty = self._board, bool(empty)
         squares: list[Any] = []
@@ -189,7 +192,7 @@ class State(core.State):
         return squares
 
     def nearest(self, place: Unchecked[Place], among: Iterable[P]) -> P | None:
-        """The one of those pieces or squares that is the least `distance` away."""
+        """Return the one of those pieces or squares that is the least `distance` away."""
         x, y = as_place(place, "place")
         best: Any = None
         least = FAR
@@ -202,13 +205,13 @@ class State(core.State):
         return chosen
 
     def nearest_land(self, place: Unchecked[Place]) -> Pos | None:
-        """The nearest other empty square that the piece's ruler (or the viewer) does not own."""
+        """Return the nearest other empty square that is not its ruler's (or the viewer's)."""
         x, y = self._on_board(place, "place")
         seat = place.owner if isinstance(place, Piece) else self._bbz_viewer()
-        return found(paths.nearest_empty(self._board, x, y, FAR, seat))
+        return pos_or_none(paths.nearest_empty(self._board, x, y, FAR, seat))
 
     def step_toward(self, place: Unchecked[Place], goal: Unchecked[Place | None]) -> Pos | None:
-        """The first step of a shortest way round all pieces to the goal, or to as near as can be.
+        """Return the first step of a shortest way round all pieces to the goal, or near it.
 
         None if no step would bring it nearer, or if the goal is None.
         """
@@ -216,17 +219,19 @@ class State(core.State):
         if goal is None:
             return None
         goal_x, goal_y = self._on_board(goal, "goal")
-        return found(paths.step_toward(self._board, x, y, goal_x, goal_y))
+        return pos_or_none(paths.step_toward(self._board, x, y, goal_x, goal_y))
 
     def step_away(self, place: Unchecked[Place], threats: Iterable[Place]) -> Pos | None:
-        """The step that leads farthest from the nearest threat; None if none leads farther."""
+        """Return the step that leads farthest from the nearest threat, or None if none does."""
         x, y = self._on_board(place, "place")
-        return found(paths.step_away(self._board, x, y, self._all_on_board(threats, "threats")))
+        return pos_or_none(
+            paths.step_away(self._board, x, y, self._all_on_board(threats, "threats"))
+        )
 
     def distances(
         self, sources: Unchecked[Sources], through_pieces: Unchecked[bool] = False
     ) -> NDArray[np.float32]:
-        """The steps from the nearest source to every square; infinite where there is no way.
+        """Return the steps from the nearest source to every square; infinite where there is no way.
 
         The sources are places, or a grid of booleans. A way may end on a piece, but passes over
         one only if `through_pieces`.
@@ -252,7 +257,7 @@ class State(core.State):
     @overload
     def legal_actions(self, kind: type[A], *, piece: Piece | None = None) -> list[A]: ...
     def legal_actions(self, kind: Any = None, *, piece: Any = None) -> list[Any]:
-        """Every legal order, piece by piece and then `EndTurn`; or those of one class or piece."""
+        """Return the legal orders by piece and then `EndTurn`, or those of one class or piece."""
         every = kind is None or kind is Action
         if not (every or kind is Move or kind is Attack or kind is Produce or kind is EndTurn):
             raise wrong_type("kind", "Move, Attack, Produce or EndTurn", kind)
@@ -291,13 +296,17 @@ class State(core.State):
     # The hooks of the base
 
     def _edit(self) -> Board:
-        """The board, made this state's own so that it may be changed."""
+        """Return the board, made this state's own so that it may be changed."""
         if self._board.shared:
             self._board = self._board.fork()
         return self._board
 
     def _setup(self, dice: Dice) -> None:
-        self._numbers, self._board, self._retired = self.game._numbers, self.game._muster(dice), 0
+        self._numbers, self._board, self._retired = (
+            self.game._numbers,
+            self.game._starting_board(dice),
+            0,
+        )
         if not turns.takes_turns(self, 0):
             turns.pass_on(self)
 

@@ -32,7 +32,7 @@ def play(state: State, action: object, dice: Dice) -> None:
 
 
 def move(state: State, piece: Piece, x: int, y: int) -> None:
-    """A peasant captures the square that it steps on."""
+    """Move the piece. A peasant captures the square that it steps on."""
     board = state._edit()
     board.lift(piece)
     board.put(Piece(piece.id, piece._code, piece.owner, x, y, piece.strength, state.turn))
@@ -43,7 +43,7 @@ def move(state: State, piece: Piece, x: int, y: int) -> None:
 
 
 def attack(state: State, knight: Piece, target: Piece, dice: Dice) -> None:
-    """The target falls when its strength is below zero, and the knight grows stronger by it."""
+    """Roll the damage. A target below zero strength falls, and the knight grows stronger."""
     board, numbers = state._edit(), state._numbers
     damage = dice.roll(numbers.min_damage, numbers.max_damage)
     falls = target.strength - damage < 0
@@ -66,7 +66,7 @@ def reward(state: State, points: int) -> None:
 
 
 def end_if_conquered(state: State, seat: int) -> None:
-    """The game is over once a ruler is alone with pieces, and ahead. Asked whenever it gains."""
+    """End the game if the seat, which has just gained, is alone with pieces and ahead."""
     board = state._board
     for other in range(state._numbers.players):
         if other != seat and board.armies[other]:
@@ -77,7 +77,7 @@ def end_if_conquered(state: State, seat: int) -> None:
 
 
 def final_scores(state: State) -> list[int]:
-    """The points for captures, and for what each ruler now holds."""
+    """Return the points for captures, and for what each ruler now holds."""
     board, numbers = state._board, state._numbers
     scores = board.points.copy()
     for seat in range(numbers.players):
@@ -92,7 +92,7 @@ def takes_turns(state: State, seat: int) -> bool:
 
 
 def pass_on(state: State) -> None:
-    """To the next ruler that can give orders, in this round or a later one."""
+    """Pass the move to the next ruler that can give orders, in this round or a later one."""
     seat = state.to_move + 1
     while True:
         if seat == state._numbers.players:
@@ -111,7 +111,7 @@ def pass_on(state: State) -> None:
 
 
 def birth_round(state: State, castle: Piece) -> int:
-    """The first round in which the castle may give birth, with its ruler's land; 0 for never."""
+    """Return the first round in which the castle may give birth, or 0 for never."""
     period = state._numbers.birth_period(state._board.squares[castle.owner])
     return castle._since + period if period and takes_turns(state, castle.owner) else 0
 

@@ -19,8 +19,8 @@ def title(state: State, snapshot: Piece) -> str:
     return piece._title() if piece else f"the {snapshot.kind} {snapshot}"
 
 
-def deed(state: State, order: Move | Attack | Produce) -> tuple[str, str]:
-    """The verb of an order, and the words that follow it."""
+def verb_and_rest(state: State, order: Move | Attack | Produce) -> tuple[str, str]:
+    """Return the verb of an order, and the words that follow it."""
     if isinstance(order, Move):
         return "move", f"to {order.to}"
     if isinstance(order, Attack):
@@ -29,14 +29,14 @@ def deed(state: State, order: Move | Attack | Produce) -> tuple[str, str]:
 
 
 def refusal(state: State, order: Move | Attack | Produce, objection: str) -> str:
-    verb, rest = deed(state, order)
+    verb, rest = verb_and_rest(state, order)
     return f"{title(state, order.piece)} cannot {verb} {rest}: {objection}"
 
 
 def narrate(state: State, action: object) -> str:
     if not isinstance(action, Move | Attack | Produce):
         return "The turn ends."
-    verb, rest = deed(state, action)
+    verb, rest = verb_and_rest(state, action)
     return f"T{title(state, action.piece)[1:]} {verb}s {rest}."
 
 
@@ -59,7 +59,7 @@ def label(action: object) -> str:
 
 
 def board(state: State) -> str:
-    """The grid, as a diagram draws it, and under it what each ruler has."""
+    """Return the grid, as a diagram draws it, and under it what each ruler has."""
     cells = [list(row) for row in land_rows(state)]
     for piece in state.pieces:
         cells[piece._y][piece._x] = f"{LETTERS[piece._code]}{piece.owner}"
@@ -75,19 +75,19 @@ def summary(state: State, seat: int) -> list[str]:
     army = state._board.army(seat)
     counts = [(state.scores[seat], "point"), (state.squares[seat], "square")]
     counts += [(sum(piece.kind == kind for piece in army), kind) for kind in KINDS]
-    totals = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts)
+    totals = ", ".join(f"{count} {noun}{'' if count == 1 else 's'}" for count, noun in counts)
     # An underscore keeps one piece's words on one line.
     entries = "  ".join(entry(state, piece).replace(" ", "_") for piece in army)
     lines = textwrap.wrap(entries, 100, initial_indent="  ", subsequent_indent="  ")
-    heading = f"Seat {seat}{' (forfeited)' * (seat in state.forfeited)}: {totals}"
+    heading = f"Seat {seat}{' (forfeited)' if seat in state.forfeited else ''}: {totals}"
     return [heading, *(line.replace("_", " ") for line in lines)]
 
 
 def entry(state: State, piece: Piece) -> str:
-    """A star marks a piece that has had its order."""
+    """Describe a piece for the list under the board. A star means that it has had its order."""
     notes = [str(piece.strength)] if piece.strength else []
     if piece.produces:
         birth = state.next_birth(piece)
         notes.append(f"a {piece.produces} in round {birth}" if birth else f"{piece.produces}s")
-    name = f"{piece}{'*' * state.has_acted(piece)} {piece._x},{piece._y}"
+    name = f"{piece}{'*' if state.has_acted(piece) else ''} {piece._x},{piece._y}"
     return f"{name} ({', '.join(notes)})" if notes else name

@@ -10,7 +10,7 @@ from mypy_extensions import i64, mypyc_attr
 from battleboardz.core.actions import BaseAction, pack
 from battleboardz.core.build import Unchecked, freeze
 from battleboardz.core.convert import as_int, as_pos, wrong_type
-from battleboardz.games.boardz.numbers import SPELLS, Ready, Spell, SpellStats
+from battleboardz.games.boardz.numbers import SPELLS, Prechecked, Spell, SpellStats
 from battleboardz.games.boardz.pieces import Piece
 
 
@@ -20,7 +20,7 @@ def not_a_piece(name: str, value: object) -> TypeError:
 
 @mypyc_attr(acyclic=True)
 class Action(BaseAction):
-    """Something that one piece does."""
+    """An action is something that one piece does."""
 
     def __init__(self, piece: Unchecked[Piece]) -> None:
         if not isinstance(piece, Piece):
@@ -30,12 +30,12 @@ class Action(BaseAction):
 
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Move(Action):
-    """Go to an empty square. The turn goes on, with the same piece."""
+    """The piece goes to an empty square. The turn goes on, with the same piece."""
 
     def __init__(self, piece: Unchecked[Piece], to: Unchecked[tuple[int, int]]) -> None:
         super().__init__(piece)
         self.to: Final[Unchecked[tuple[int, int]]] = (
-            to.value if isinstance(to, Ready) else as_pos(to, "to")
+            to.value if isinstance(to, Prechecked) else as_pos(to, "to")
         )
 
     def _arguments(self) -> tuple[object, ...]:
@@ -54,7 +54,7 @@ class Move(Action):
 
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Attack(Action):
-    """Use the piece's weapon. It ends the turn, but for a Warrior's first."""
+    """The piece uses its weapon. That ends the turn, unless it is a Warrior's first attack."""
 
     def __init__(self, piece: Unchecked[Piece], target: Unchecked[Piece]) -> None:
         super().__init__(piece)
@@ -77,7 +77,7 @@ class Attack(Action):
 
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Defend(Action):
-    """Take the defend bonus for 1, 3, 5, 7 or 9 turns. It ends the turn."""
+    """The piece takes the defend bonus for 1, 3, 5, 7 or 9 turns. That ends the turn."""
 
     def __init__(self, piece: Unchecked[Piece], turns: Unchecked[int] = 1) -> None:
         super().__init__(piece)
@@ -98,7 +98,10 @@ class Defend(Action):
 
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Cast(Action):
-    """Cast a spell, with the `target`, square (`to`) and `amount` that it needs. Ends the turn."""
+    """The piece casts a spell, which ends the turn.
+
+    Give the `target`, square (`to`) and `amount` that the spell needs.
+    """
 
     def __init__(
         self,
@@ -114,9 +117,9 @@ class Cast(Action):
         if target is not None and not isinstance(target, Piece):
             raise not_a_piece("target", target)
         if to is not None:
-            to = to.value if isinstance(to, Ready) else as_pos(to, "to")
+            to = to.value if isinstance(to, Prechecked) else as_pos(to, "to")
         if amount is not None:
-            amount = amount.value if isinstance(amount, Ready) else as_int(amount, "amount")
+            amount = amount.value if isinstance(amount, Prechecked) else as_int(amount, "amount")
         self.spell: Final[Unchecked[Spell]] = spell
         self.target: Final[Piece | None] = target
         self.to: Final[Unchecked[tuple[int, int] | None]] = to

@@ -134,14 +134,17 @@ def draw_attack(state: State, piece: Piece, dice: Dice) -> Attack | None:
 
 
 def draw_defence(state: State, piece: Piece, dice: Dice) -> Defend:
-    """Mostly for one turn: else half of each side would sit healing, and playouts tell little."""
+    """Draw a Defend, mostly for one turn.
+
+    Otherwise half of each side would sit healing, and playouts would tell little.
+    """
     if dice.below(4) or legality.against_long_defence(state, piece):
         return Defend(piece, 1)
     return Defend(piece, DEFEND_TURNS[dice.below(len(DEFEND_TURNS))])
 
 
 def draw_cast(state: State, caster: Piece, dice: Dice) -> Cast | None:
-    book = caster.stats._book
+    book = caster.stats._spellbook
     if not book:
         return None
     spell = book[dice.below(len(book))]

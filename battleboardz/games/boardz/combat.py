@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Blow:
-    """The chances and the damage of an attack (`spell` is None), an arrow, a Fireball or Lightning.
+    """A blow holds the odds of an attack (`spell` is None), an arrow, a Fireball or Lightning.
 
     Both the rules and the exact odds read it.
     """
@@ -57,7 +57,7 @@ def strike(state: State, piece: Piece, target: Piece, spell: SpellStats | None, 
     damage = blow.damage(roll)
     if state._bbz_watched:
         critical = blow.is_critical(roll)
-        words = f"It rolls {roll}{', a critical strike,' * critical} for {damage} damage."
+        words = f"It rolls {roll}{', a critical strike,' if critical else ''} for {damage} damage."
         state._tell(words, result="critical" if critical else "hit", roll=roll, damage=damage)
         if blow.factor > 1:
             state._tell(f"Double damage made the roll count as {roll * blow.factor}.")

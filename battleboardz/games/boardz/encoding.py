@@ -52,7 +52,7 @@ def data(state: State) -> dict[str, Any]:
 
 
 def array(state: State) -> NDArray[np.float32]:
-    """Shape (width, height, planes), with every value from 0 to 1."""
+    """Return an array of shape (width, height, planes), with every value from 0 to 1."""
     import numpy as np
 
     planes = np.zeros((state.width, state.height, len(PLANES)), dtype=np.float32)

@@ -39,8 +39,8 @@ class BattleBoardz(Game):
         self._width, self._height, self._starts = layouts.read(board, kings)
         self._army = _pieces(self._starts)
 
-    def _muster(self, dice: Dice) -> list[Piece]:
-        """The pieces of a new game. Their ids follow reading order."""
+    def _starting_pieces(self, dice: Dice) -> list[Piece]:
+        """Return the pieces of a new game. Their ids follow reading order."""
         if not self.shuffle:
             return self._army.copy()
         starts = self._starts.copy()

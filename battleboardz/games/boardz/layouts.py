@@ -16,6 +16,8 @@ TEMPLATES = {
 
 
 class Start(NamedTuple):
+    """A start is one piece of a layout: its class, its seat and its square."""
+
     stats: Stats
     owner: int
     x: int
@@ -30,12 +32,12 @@ def template(size: str, with_kings: bool) -> str:
 
 
 def rows_of(layout: str) -> list[str]:
-    """The layout's rows, without spaces or blank rows."""
+    """Return the layout's rows, without spaces or blank rows."""
     return [row for line in re.split(r"[/\n]", layout) if (row := "".join(line.split()))]
 
 
 def read(layout: str, king_mode: bool) -> tuple[int, int, list[Start]]:
-    """The width, the height, and the pieces in reading order."""
+    """Return the width, the height, and the pieces in reading order."""
     rows = rows_of(layout)
     if not rows or max(len(rows), len(rows[0])) > MOST_SIDE:
         raise InputError(f"A layout has from 1 to {MOST_SIDE} rows and columns.")

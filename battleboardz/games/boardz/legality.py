@@ -53,7 +53,7 @@ def objection(state: State, action: object) -> str:
 
 
 def square(pos: tuple[int, int]) -> tuple[Small, Small]:
-    """A bot's square, brought to within a machine integer if it lies far off the board."""
+    """Return a bot's square, clamped to fit a machine integer if it lies far off the board."""
     x, y = pos
     return (x, y) if -FAR < x < FAR and -FAR < y < FAR else (FAR, FAR)
 
@@ -80,7 +80,7 @@ def against_stride(piece: Piece, x: Small, y: Small) -> str:
 
 
 def against_going(state: State, piece: Piece, x: Small, y: Small) -> str:
-    """What stops the piece from getting there, by a move or by Telekinesis."""
+    """Return what stops the piece from getting there, by a move or by Telekinesis."""
     if x < 0 or y < 0 or x >= state.width or y >= state.height:
         return "that square is off the board"
     if state._is_taken(x, y):
@@ -175,7 +175,7 @@ def against_cast(state: State, caster: Piece, cast: Cast) -> str:
 
 
 def knows(caster: Piece, spell: SpellStats) -> bool:
-    book = caster.stats._book
+    book = caster.stats._spellbook
     return bool(book) and book[0]._index <= spell._index <= book[-1]._index
 
 

@@ -43,7 +43,10 @@ def parse(state: State, text: str) -> Action:
 
 
 def named_piece(state: State, name: str) -> Piece:
-    """A piece that has left the board gets a stand-in, so that the rules can refuse the action."""
+    """Return the piece of that name.
+
+    One that has left the board gets a stand-in, so that the rules can refuse the action.
+    """
     number, stats = int(name[1:]), BY_LETTER[name[0].upper()]
     piece = state._find(number)
     if number >= len(state.game._starts):

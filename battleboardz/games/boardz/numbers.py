@@ -40,6 +40,8 @@ BOW_FARTHEST: Final = 5
 
 
 class Step:
+    """A step is the offset from a piece's square to one that it may move to."""
+
     def __init__(self, dx: Small, dy: Small) -> None:
         self.dx: Final = dx
         self.dy: Final = dy
@@ -53,8 +55,8 @@ STEPS: Final = {
 }
 
 
-class Ready:
-    """An action's argument, made once and known to be sound.
+class Prechecked:
+    """This wraps an action's argument that was made once and is known to be sound.
 
     In a list of thousands, making and checking each would cost as much as the action itself.
     """
@@ -64,9 +66,9 @@ class Ready:
 
 
 SQUARES: Final[list[list[Any]]] = [
-    [Ready((x, y)) for x in range(MOST_SIDE)] for y in range(MOST_SIDE)
+    [Prechecked((x, y)) for x in range(MOST_SIDE)] for y in range(MOST_SIDE)
 ]
-AMOUNTS: Final[list[Any]] = [Ready(amount) for amount in range(1, 101)]
+AMOUNTS: Final[list[Any]] = [Prechecked(amount) for amount in range(1, 101)]
 
 # Whom a spell may be aimed at.
 NOBODY: Final = 0
@@ -77,7 +79,7 @@ ANYONE: Final = 4
 
 
 class SpellStats:
-    """A spell's `cost` in MP (for each unit, if it has an amount), and its strength if it has one.
+    """This holds a spell's `cost` in MP (for each unit, if it has an amount) and its strength.
 
     `low` to `high` is the damage that it rolls, the HP that it heals, or the turns that it lasts.
     """
@@ -120,7 +122,7 @@ CONFUSE: Final = SpellStats("confuse", 30, ENEMY)
 TELEKINESIS: Final = SpellStats("telekinesis", 50, ANYONE)
 MIND_DRAIN: Final = SpellStats("mind_drain", 1, ENEMY)
 
-BOOKS: Final = {
+SPELLBOOKS: Final = {
     "archer": [MAGIC_ARROW, POISON_ARROW],
     "mage": [HEAL_TARGET, HEAL, FIREBALL, CLEANSE, PROTECT, DOUBLE_DMG, LIGHTNING, EARTHQUAKE],
     "dark_mage": [
@@ -129,12 +131,15 @@ BOOKS: Final = {
     ],
 }  # fmt: skip
 SPELLS: Final[dict[str, SpellStats]] = {
-    spell.name: spell for book in BOOKS.values() for spell in book
+    spell.name: spell for book in SPELLBOOKS.values() for spell in book
 }
 
 
 class Stats:
-    """A class's numbers. Those named `defend_` apply while the piece defends; Def doubles too."""
+    """This holds the numbers of a class of piece.
+
+    Those named `defend_` apply while the piece defends, when its Def doubles too.
+    """
 
     def __init__(
         self,
@@ -163,8 +168,8 @@ class Stats:
         self.defend_hp: Final = bonus[0]
         self.defend_mp: Final = bonus[1]
         self.defend_block: Final = bonus[2]
-        self._book: Final = BOOKS.get(kind, [])
-        self.spells: Final[tuple[Spell, ...]] = tuple([spell.name for spell in self._book])
+        self._spellbook: Final = SPELLBOOKS.get(kind, [])
+        self.spells: Final[tuple[Spell, ...]] = tuple([spell.name for spell in self._spellbook])
         self._letter: Final = "N" if kind == "knight" else kind[0].upper()
         self._title: Final = kind.replace("_", " ").title()
         self._steps: Final = STEPS[move]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class EveryRoll(Dice):
-    """Dice that, over repeated plays of one action, take each path that real dice could."""
+    """These dice take each path that real dice could, over repeated plays of one action."""
 
     def __init__(self) -> None:
         super().__init__(0)
@@ -76,8 +76,8 @@ def outcomes(state: State, action: Action) -> list[tuple[float, State]]:
 
 
 @mypyc_attr(acyclic=True, free_list_len=1)
-class Loaded(Dice):
-    """Dice by which a blow hits, passes the block and rolls a given number, even out of range."""
+class LoadedDice(Dice):
+    """These dice make a blow hit, pass the block and roll a given number, even out of range."""
 
     def __init__(self, number: int) -> None:
         super().__init__(0)
@@ -109,12 +109,12 @@ def forecast(state: State, action: Action) -> list[tuple[float, State]]:
 
 def rolled(state: State, action: Action, roll: int) -> State:
     after = state.copy()
-    after._play(action, Loaded(roll))
+    after._play(action, LoadedDice(roll))
     return after
 
 
 def target_of(state: State, action: Action) -> Piece | None:
-    """The action's target as it is now."""
+    """Return the action's target as it is now."""
     if isinstance(action, Attack):
         return state._find(action.target.id)
     if isinstance(action, Cast) and action.target is not None:
@@ -123,7 +123,7 @@ def target_of(state: State, action: Action) -> Piece | None:
 
 
 def blow_of(state: State, action: Action) -> Blow | None:
-    """What the action rolls for, if it rolls."""
+    """Return what the action rolls for, if it rolls."""
     piece, target = state._find(action.piece.id), target_of(state, action)
     if piece is None or target is None:
         return None
@@ -134,7 +134,7 @@ def blow_of(state: State, action: Action) -> Blow | None:
 
 
 def harm(state: State, action: object) -> tuple[float, float]:
-    """The HP that the action is expected to take from its target, and the chance that it kills."""
+    """Return the HP that the action takes from its target on average, and its chance to kill."""
     if not isinstance(action, Action):
         raise wrong_type("action", "a Move, Attack, Defend or Cast", action)
     blow, target = blow_of(state, action), target_of(state, action)

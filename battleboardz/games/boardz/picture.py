@@ -62,7 +62,7 @@ def draw(state: State, played: Sequence[FullEvent]) -> Picture:
 
 @functools.lru_cache(maxsize=256)
 def _token(piece: Piece) -> Token:
-    stats, statuses = piece.stats, ["defending"] * bool(piece.defending) + [*piece.statuses]
+    stats, statuses = piece.stats, (["defending"] if piece.defending else []) + [*piece.statuses]
     bars = [Bar(piece.hp, stats.max_hp)]
     facts = [f"{piece.hp} of {stats.max_hp} HP"]
     if stats.max_mp:
@@ -82,13 +82,13 @@ def _token(piece: Piece) -> Token:
 
 
 def _arrows(played: Sequence[FullEvent]) -> Iterator[Arrow]:
-    """One for each target, since a Warrior may strike the same one twice."""
+    """Return one arrow for each target, since a Warrior may strike the same one twice."""
     blows: dict[tuple[int, int], list[str]] = {}
-    for happening in played:
-        action = happening.action
+    for event in played:
+        action = event.action
         if isinstance(action, Attack | Cast):
             ends = action.piece.id, (action.target or action.piece).id
-            result = RESULTS.get(happening.seen_by(None).details.get("result", ""), "")
+            result = RESULTS.get(event.seen_by(None).details.get("result", ""), "")
             if isinstance(action, Cast):
                 yield Arrow(
                     *ends, "violet", ": ".join(filter(None, [spelled(action.spell), result]))

@@ -20,7 +20,10 @@ from battleboardz.games.boardz.numbers import (
 
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Piece:
-    """`defending` is how many more turns, this one included, the piece defends for."""
+    """A piece is an immutable snapshot of one archer, mage or fighter.
+
+    `defending` is how many more turns, this one included, it defends for.
+    """
 
     def __init__(
         self,
@@ -54,7 +57,7 @@ class Piece:
 
     @property
     def statuses(self) -> tuple[Status, ...]:
-        """A tuple, since a set of strings has no repeatable order."""
+        """The piece's statuses come as a tuple, since a set of strings has no repeatable order."""
         if not self._flags:
             return ()
         return tuple([name for bit, name in enumerate(STATUSES) if self._flags >> bit & 1])
@@ -76,7 +79,7 @@ class Piece:
     def _changed(
         self, hp: int = 0, mp: int = 0, gain: Small = 0, lose: Small = 0, defending: Small = 0
     ) -> Piece:
-        """With that much added to its numbers, up to their maximum, and statuses changed."""
+        """Return the piece with that much added, up to each maximum, and its statuses changed."""
         stats = self.stats
         return Piece(
             self.id,
@@ -91,7 +94,7 @@ class Piece:
         )
 
     def _rested(self) -> Piece:
-        """After one turn of defending, with its bonus."""
+        """Return the piece after one turn of defending, with its bonus."""
         stats = self.stats
         hp = min(self.hp + stats.defend_hp, stats.max_hp)
         mp = min(self.mp + stats.defend_mp, stats.max_mp)
@@ -117,7 +120,7 @@ class Piece:
         return Piece, (self.id, self.stats, *self._numbers())
 
     def __str__(self) -> str:
-        """Its class's letter, in lower case for seat 1, and its id."""
+        """Return the letter of the piece's class, in lower case for seat 1, and its id."""
         letter = self.stats._letter
         return f"{letter.lower() if self.owner else letter}{self.id}"
 

@@ -45,7 +45,7 @@ def from_diagram(
         state._put(_at(state, pos)._changed(defending=wanted))
     for pos, names in (statuses or {}).items():
         for name in [names] if isinstance(names, str) else names:
-            _afflict(state, _at(state, pos), name)
+            _add_status(state, _at(state, pos), name)
     turns.skip_lost_turns(state)
     return state
 
@@ -57,7 +57,7 @@ def _at(state: State, pos: Pos) -> Piece:
     return piece
 
 
-def _afflict(state: State, piece: Piece, status: str) -> None:
+def _add_status(state: State, piece: Piece, status: str) -> None:
     if status not in numbers.STATUSES:
         raise unknown("status", status, numbers.STATUSES)
     if status != "anti_magic":

@@ -67,7 +67,7 @@ def resolve(state: State, cast: Cast, dice: Dice) -> None:
 
 
 def price(caster: Piece, spell: SpellStats, target: Piece, amount: int) -> int:
-    """The MP that the caster pays. Three spells take as much as they can."""
+    """Return the MP that the caster pays. Three spells take as much as they can."""
     if spell is n.HEAL_TARGET:
         return min(caster.mp, target.stats.max_hp - target.hp)
     if spell is n.X_FER_ENERGY:
@@ -83,7 +83,7 @@ def rolls_damage(spell: SpellStats) -> bool:
 
 
 def cleanse(state: State, target: Piece) -> None:
-    """Every status goes, and each harmful one that goes heals a little."""
+    """Remove every status from the target. Each harmful one that goes heals it a little."""
     harmful = int(target._flags & n.HARMFUL).bit_count()
     state._put(target._changed(hp=harmful * n.CLEANSE.low, lose=target._flags))
 
@@ -101,12 +101,12 @@ def quake_damage(piece: Piece) -> int:
 
 
 def earthquake(state: State) -> None:
-    """Every piece, the caster too, loses a quarter of its current HP: so none falls."""
+    """Take from every piece, the caster too, a quarter of its current HP. So none falls."""
     state._pieces = [piece._changed(hp=-quake_damage(piece)) for piece in state._pieces]
 
 
 def focus_energy(state: State, caster: Piece) -> None:
-    """MP fills up at the price of as much HP, short of the last."""
+    """Fill up the caster's MP at the price of as much HP, short of its last."""
     gained = caster.stats.max_mp - caster.mp
     hidden = n.FOCUSED if state._count(caster.owner) >= n.PIECES_TO_VANISH else 0
     state._put(caster._changed(hp=-min(gained, caster.hp - 1), mp=gained, gain=hidden))

@@ -29,13 +29,16 @@ EVERYWHERE: Final = -1
 
 
 def square_bit(x: Small, y: Small) -> Small:
-    """Squares share these 64 bits on a board larger than 8 by 8."""
+    """Return the square's bit, from 0 to 63. Squares share bits on a board larger than 8 by 8."""
     return (x & 7) + 8 * (y & 7)
 
 
 @mypyc_attr(free_list_len=1)
 class State(core.State):
-    """Timers give the turns that are left, this one included."""
+    """A state is one position in BattleBoardz.
+
+    Its timers give the turns that are left, this one included.
+    """
 
     game: Unchecked[BattleBoardz]
     width: Small
@@ -78,7 +81,7 @@ class State(core.State):
         return (self._box_x, self._box_y) if self.black_box_turns else None
 
     def piece(self, id: Unchecked[int]) -> Piece | None:
-        """The piece as it is now, or None once it has fallen."""
+        """Return the piece as it is now, or None once it has fallen."""
         number = as_int(id, "id")
         return self._find(number) if 0 <= number < MOST_PIECES else None
 
@@ -99,7 +102,7 @@ class State(core.State):
         self, kind: type[A], *, piece: Piece | None = None, spell: Spell | None = None
     ) -> list[A]: ...
     def legal_actions(self, kind: Any = None, *, piece: Any = None, spell: Any = None) -> list[Any]:
-        """Every legal action in a fixed order, or those of one class, piece or spell."""
+        """Return every legal action in a fixed order, or those of one class, piece or spell."""
         if piece is not None and not isinstance(piece, Piece):
             raise not_a_piece("piece", piece)
         only: Small = -1 if piece is None else piece.id
@@ -111,7 +114,7 @@ class State(core.State):
         found: list[Action] = []
         if self.outcome is not None:
             return found
-        self._survey()
+        self._mark_taken_squares()
         for actor in self._pieces:
             if (only >= 0 and actor.id != only) or legality.against_acting(self, actor):
                 continue
@@ -122,7 +125,7 @@ class State(core.State):
             if spell is None and (every or kind is Defend):
                 choices.add_defences(self, actor, found)
             if every or kind is Cast:
-                for known in actor.stats._book:
+                for known in actor.stats._spellbook:
                     if spell is None or known.name == spell:
                         choices.add_casts(self, actor, known, found)
         return found
@@ -135,13 +138,13 @@ class State(core.State):
         return notation.parse(self, text)
 
     def outcomes(self, action: Unchecked[Action]) -> list[tuple[float, State]]:
-        """Every state that the legal action can lead to, each with its probability."""
+        """Return every state that the legal action can lead to, each with its probability."""
         if not self.is_legal(action):
             self.apply(action)  # raises, with the reason
         return odds.outcomes(self, action)
 
     def forecast(self, action: Unchecked[Action]) -> list[tuple[float, State]]:
-        """`outcomes` cut down to one or two, for a search.
+        """Return `outcomes` cut down to one or two, for a search.
 
         The target falls, or it lives and has lost what it then loses on average.
         """
@@ -150,14 +153,14 @@ class State(core.State):
         return odds.forecast(self, action)
 
     def expected_damage(self, action: Unchecked[Action]) -> float:
-        """The HP that the action takes from its target on average, whoever's turn it is.
+        """Return the HP that the action takes from its target on average, whoever's turn it is.
 
         Reach, cost and protection are ignored too. For Earthquake it is the sum over all enemies.
         """
         return odds.harm(self, action)[0]
 
     def kill_chance(self, action: Unchecked[Action]) -> float:
-        """The chance that the action fells its target, ignoring what `expected_damage` does."""
+        """Return the chance that the action fells its target, whoever's turn it is."""
         return odds.harm(self, action)[1]
 
     def to_array(self) -> NDArray[np.float32]:
@@ -169,7 +172,10 @@ class State(core.State):
     # The board, for the rules
 
     def _index(self, id: Small) -> Small:
-        """Its place in `_pieces`, or -1. That was its id until pieces before it fell."""
+        """Return the piece's place in `_pieces`, or -1.
+
+        That was its id until earlier pieces fell.
+        """
         pieces = self._pieces
         index = min(id, len(pieces) - 1)
         while index >= 0 and pieces[index].id != id:
@@ -198,7 +204,7 @@ class State(core.State):
             return self._maybe_taken >> square_bit(x, y) & 1 != 0
         return self._at(x, y) is not None
 
-    def _survey(self) -> None:
+    def _mark_taken_squares(self) -> None:
         """Let `_at` pass over most empty squares at once, until the next piece moves."""
         taken: Small = 0
         for piece in self._pieces:
@@ -228,7 +234,7 @@ class State(core.State):
     # The hooks of the base
 
     def _setup(self, dice: Dice) -> None:
-        self._bbz_restore((self.game._muster(dice), -1, False, 0, 0, 0, 0, 0, None))
+        self._bbz_restore((self.game._starting_pieces(dice), -1, False, 0, 0, 0, 0, 0, None))
 
     def _play(self, action: Any, dice: Dice) -> None:
         turns.play(self, action, dice)
@@ -242,7 +248,7 @@ class State(core.State):
         return super()._bbz_refusal(action, objection)
 
     def _bbz_spoiled(self, action: object, before: Any) -> bool:
-        """The target was there when the list began, and the list has felled it."""
+        """Whether the target was there when the list began, and the list has felled it."""
         target = action.target if isinstance(action, Attack | Cast) else None
         if target is None or self._objection(action) != legality.TARGET_GONE:
             return False

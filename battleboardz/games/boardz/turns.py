@@ -63,18 +63,18 @@ def end_turn(state: State) -> None:
     for piece in reversed(state._pieces):  # one that falls then shifts none that is still to come
         index -= 1
         if piece._flags or piece.defending:
-            state._put_at(index, ticked(state, piece))
+            state._put_at(index, after_turn_end(state, piece))
     state._actor = -1
     state.moved = False
     state.attacks_made = 0
-    judge(state)
+    end_if_decided(state)
     if state.outcome is None:
         state.turn += 1
         state.to_move = 1 - state.to_move
 
 
-def ticked(state: State, piece: Piece) -> Piece:
-    """The piece after the turn's end: its defend bonus, then poison, and statuses that run out."""
+def after_turn_end(state: State, piece: Piece) -> Piece:
+    """Return the piece after the turn's end: the defend bonus, then poison, then expiries."""
     if piece.defending and piece.id != state._actor:
         rested = piece._rested()
         if state._bbz_watched:
@@ -109,7 +109,7 @@ def is_beaten(state: State, seat: Small) -> bool:
     return True
 
 
-def judge(state: State) -> None:
+def end_if_decided(state: State) -> None:
     first, second = is_beaten(state, 0), is_beaten(state, 1)
     if first and second:
         state._end("both_beaten", (0, 0))

@@ -19,8 +19,8 @@ def title(state: State, snapshot: Piece) -> str:
     return piece._title() if piece else f"the {snapshot.stats._title} {snapshot}"
 
 
-def deed(state: State, action: Action) -> tuple[str, str]:
-    """The verb of an action, and the words that follow it."""
+def verb_and_rest(state: State, action: Action) -> tuple[str, str]:
+    """Return the verb of an action, and the words that follow it."""
     if isinstance(action, Move):
         return "move", f"to {action.to}"
     if isinstance(action, Attack):
@@ -39,28 +39,28 @@ def deed(state: State, action: Action) -> tuple[str, str]:
 
 
 def spelled(name: str) -> str:
-    """A class, spell or status as the rules write it."""
+    """Return a class, spell or status as the rules write it."""
     return name.replace("x_fer", "x-fer").replace("anti_", "anti-").replace("_", " ").title()
 
 
 def lasting(turns: int) -> str:
-    return f"for {turns} turn{'s' * (turns != 1)}"
+    return f"for {turns} turn{'' if turns == 1 else 's'}"
 
 
 def refusal(state: State, action: Action, objection: str) -> str:
-    verb, rest = deed(state, action)
+    verb, rest = verb_and_rest(state, action)
     if isinstance(action, Cast) and objection == NO_SUCH_SPELL:
         objection = str(unknown("spell", action.spell, SPELLS))
     return f"{title(state, action.piece)} cannot {verb} {rest}: {objection}"
 
 
 def narrate(state: State, action: Action) -> str:
-    verb, rest = deed(state, action)
+    verb, rest = verb_and_rest(state, action)
     return f"T{title(state, action.piece)[1:]} {verb}s {rest}."
 
 
 def change(before: Piece, after: Piece, cause: str = "") -> str:
-    """The HP and MP that a piece has gained or lost; empty if there are none."""
+    """Describe the HP and MP that a piece has gained or lost. The text is empty if none."""
     amounts = {"HP": after.hp - before.hp, "MP": after.mp - before.mp}
     if not any(amounts.values()):
         return ""
@@ -71,7 +71,7 @@ def change(before: Piece, after: Piece, cause: str = "") -> str:
 
 
 def board(state: State) -> str:
-    """The grid, with a line for each piece beside it."""
+    """Return the grid, with a line for each piece beside it."""
     grid = ["  " + "".join(f"{x:>4}" for x in range(state.width))]
     for y in range(state.height):
         grid.append(f"{y:>2}" + "".join(f"{cell(state, x, y):>4}" for x in range(state.width)))
@@ -99,7 +99,7 @@ def summary(piece: Piece) -> str:
 def timers(state: State) -> list[str]:
     words = []
     if state.acting is not None:
-        done = ["moved"] * state.moved + ["attacked"] * state.attacks_made
+        done = (["moved"] if state.moved else []) + ["attacked"] * state.attacks_made
         words.append(f"{state.acting} has {' and '.join(done)}")
     if state.black_box is not None:
         words.append(f"Black Box round {state.black_box}: {state.black_box_turns}")

@@ -43,7 +43,7 @@ def as_point_or_none(value: Any, name: str) -> Point | None:
 
 
 def as_points(value: Any, name: str) -> tuple[Point, ...]:
-    """One place, or a list of them."""
+    """Convert one place, or a list of them, to a tuple of points."""
     if isinstance(value, Disc) or not hasattr(value, "__iter__") or isinstance(value, str):
         return (as_point(value, name),)
     if isinstance(value, dict | set | frozenset):
@@ -64,7 +64,7 @@ def facing_text(face: Point | None) -> str:
 
 @mypyc_attr(acyclic=True)
 class Order(BaseAction):
-    """An action of one piece."""
+    """An order is an action of one piece."""
 
     def __init__(self, piece: Unchecked[Piece]) -> None:
         self.piece: Final[Piece] = as_piece(piece, "piece")
@@ -76,7 +76,7 @@ class Order(BaseAction):
         return (self.piece._id,)
 
     def _rest(self) -> str:
-        """The text that follows the verb."""
+        """Return the text that follows the verb."""
         return ""
 
     def __str__(self) -> str:
@@ -85,7 +85,7 @@ class Order(BaseAction):
 
 @mypyc_attr(acyclic=True)
 class Move(Order):
-    """A straight line toward `to`. The unit ends facing `face`, or else the way that it went."""
+    """The unit goes straight toward `to`. It ends facing `face`, or else the way that it went."""
 
     def __init__(
         self, piece: Unchecked[Piece], to: Unchecked[Where], face: Unchecked[Where | None] = None
@@ -110,7 +110,7 @@ class Move(Order):
 
 @mypyc_attr(acyclic=True)
 class Shoot(Order):
-    """All shots at one target; or, with a list, one shot at each entry."""
+    """The piece fires all its shots at one target or, given a list, one shot at each entry."""
 
     def __init__(self, piece: Unchecked[Piece], target: Unchecked[Piece | Sequence[Piece]]) -> None:
         super().__init__(piece)
@@ -126,11 +126,11 @@ class Shoot(Order):
 
     @property
     def target(self) -> Piece:
-        """The first."""
+        """The first of the targets."""
         return self.targets[0]
 
     def _aims(self, piece: Piece) -> tuple[Piece, ...]:
-        """For the piece as it is now: the Tentacle beast may have grown since its snapshot."""
+        """Return each shot's target. The Tentacle beast may have grown since its snapshot."""
         if self._whole and len(self.targets) != len(piece._shots):
             return (self.targets[0],) * len(piece._shots)
         return self.targets
@@ -150,12 +150,12 @@ class Shoot(Order):
         if self._whole:
             return f" {self.targets[0]}"
         names = [str(target) for target in self.targets]
-        return f" {' '.join(names)}{' once' * (len(names) == 1)}"
+        return f" {' '.join(names)}{' once' if len(names) == 1 else ''}"
 
 
 @mypyc_attr(acyclic=True)
 class Deed(Order):
-    """What one piece does to another."""
+    """A deed is what one piece does to another."""
 
     def __init__(self, piece: Unchecked[Piece], target: Unchecked[Piece]) -> None:
         super().__init__(piece)
@@ -173,27 +173,27 @@ class Deed(Order):
 
 @mypyc_attr(acyclic=True)
 class Ram(Deed):
-    """A move straight at an enemy or a neutral. Each hits the other with its DEF."""
+    """The unit moves straight at its target, and each hits the other with its DEF."""
 
 
 @mypyc_attr(acyclic=True)
 class Infiltrate(Deed):
-    """Takes over a damaged enemy."""
+    """The unit takes over a damaged enemy."""
 
 
 @mypyc_attr(acyclic=True)
 class Sabotage(Deed):
-    """A hit of DAM 4 on a damaged enemy."""
+    """The unit hits a damaged enemy with DAM 4."""
 
 
 @mypyc_attr(acyclic=True)
 class Demolish(Deed):
-    """Destroys a damaged enemy."""
+    """The unit destroys a damaged enemy."""
 
 
 @mypyc_attr(acyclic=True)
 class Repair(Deed):
-    """Mends a damaged friend."""
+    """The unit mends a damaged friend."""
 
 
 @mypyc_attr(acyclic=True)
@@ -268,7 +268,7 @@ class Construct(Order):
 
 @mypyc_attr(acyclic=True)
 class Queue(Order):
-    """Replaces a factory's queue of units and modules."""
+    """A factory's queue of units and modules is replaced."""
 
     def __init__(self, piece: Unchecked[Piece], kinds: Unchecked[Sequence[str]]) -> None:
         super().__init__(piece)
@@ -286,7 +286,7 @@ class Queue(Order):
 
 @mypyc_attr(acyclic=True)
 class Buy(BaseAction):
-    """During set-up: places a unit or a finished building."""
+    """During the set-up, the side places a unit or a finished building."""
 
     def __init__(
         self, kind: Unchecked[str], at: Unchecked[Where], face: Unchecked[Where | None] = None
@@ -307,7 +307,7 @@ class Buy(BaseAction):
 
 @mypyc_attr(acyclic=True)
 class Play(BaseAction):
-    """Plays a battlecard. Units that `at` gives no place of their own gather round the first."""
+    """The side plays a battlecard. Units that get no place in `at` gather round the first."""
 
     def __init__(
         self,
@@ -332,13 +332,14 @@ class Play(BaseAction):
 
     def __str__(self) -> str:
         words = ["play", self.card, *[point_text(point) for point in self.at]]
-        words += ["renegade"] * self.renegade + [f"bomb {self.bomb}"] * (self.bomb != 0)
+        words += ["renegade"] if self.renegade else []
+        words += [f"bomb {self.bomb}"] if self.bomb else []
         return " ".join([*words, "with", *self.units] if self.units else words)
 
 
 @mypyc_attr(acyclic=True)
 class Bid(BaseAction):
-    """An offer for the Reptile mercenaries. `EndTurn` passes."""
+    """The side makes an offer for the Reptile mercenaries. `EndTurn` passes."""
 
     def __init__(self, amount: Unchecked[int]) -> None:
         self.amount: Final[int] = as_int(amount, "amount")
@@ -352,7 +353,7 @@ class Bid(BaseAction):
 
 @mypyc_attr(acyclic=True)
 class Place(BaseAction):
-    """Places what `state.placing` names. `EndTurn` leaves the choice to the referee."""
+    """The side places what `state.placing` names. `EndTurn` leaves that to the referee."""
 
     def __init__(self, at: Unchecked[Where | Sequence[Where]]) -> None:
         self.at: Final[tuple[Point, ...]] = as_points(at, "at")

@@ -47,7 +47,7 @@ def credit(state: State, card: str) -> int:
 
 
 def party(state: State, card: str, units: tuple[str, ...], renegade: bool) -> list[Stats]:
-    """Who arrives. Bought units that are not on offer are left out."""
+    """Return the units that the card brings. Bought units that are not on offer are left out."""
     if is_bought(card):
         offer = {stats.kind: stats for stats in recruits(state, card)}
         return [offer[kind] for kind in units if kind in offer]
@@ -67,7 +67,7 @@ def nearest_landing(
 
 
 def default_place(state: State, seat: int, card: str) -> Point | None:
-    """As near to the seat's own base spot as the card allows."""
+    """Return the place nearest to the seat's own base spot that the card allows."""
     who = party(state, card, (), False)
     return nearest_landing(state, seat, card, who, state._table.bases[seat])
 
@@ -97,7 +97,7 @@ def against_play(state: State, play: Play) -> str:
     aimed = card in ("sabotage", "motherlode", "robot_invasion")
     places: int = METEORS[card][0] if card in METEORS else int(aimed)
     if len(play.at) != places:
-        return f"it takes {places or 'no'} place{'s' * (places != 1)}"
+        return f"it takes {places or 'no'} place{'' if places == 1 else 's'}"
     for x, y in play.at:
         if not on_table(x, y, 0.0):
             return legality.OFF_TABLE
@@ -183,7 +183,7 @@ def play(state: State, action: Play, dice: Dice) -> None:
     elif card == "motherlode":
         motherlode(state, action.at[0])
     elif card == "robot_invasion":
-        state._deploy(economy.found(state, OUTSIDERS["ufo"], seat, action.at[0], None))
+        state._deploy(economy.new_piece(state, OUTSIDERS["ufo"], seat, action.at[0], None))
     elif card == "resource_discovery":
         ask_to_place(state, 1 - seat, card)
     else:
@@ -219,20 +219,20 @@ def load_mob(state: State, cars: list[Piece], bomb: int) -> None:
 
 
 def detonate(state: State, driver: Piece, dice: Dice) -> None:
-    """Those in the car take the full DAM, and those near it one less."""
+    """Set off the bomb. Those in the car take the full DAM, and those near it one less."""
     car = state._table.get(driver._inside)
     state._hands.mob, state._hands.bomb = (), NONE
     if state._bbz_watched:
         words.blast(state, car.pos, cards.BOMB_AREA)
     bystanders = state._table.near(car._x, car._y, cards.BOMB_AREA)
-    combat.suffer(state, car._id, cards.BOMB_DAMAGE, combat.DESTROYED, dice)
+    combat.apply_hit(state, car._id, cards.BOMB_DAMAGE, combat.DESTROYED, dice)
     for body in bystanders:
         if not body._is_rock():
             combat.hit(state, body._id, cards.BOMB_DAMAGE - 1, dice)
 
 
 def pay_traitors(state: State, price: int) -> None:
-    """The card stays in hand while its credit can buy anything more."""
+    """Pay for the units. The card stays in hand while its credit can buy anything more."""
     state._stashes[state.to_move] -= price
     state._hands.spent += price
     if cards.CREDIT - state._hands.spent >= min([one.cost for one in recruits(state, "traitors")]):
@@ -242,7 +242,7 @@ def pay_traitors(state: State, price: int) -> None:
 def sabotage(state: State, at: Point, dice: Dice) -> None:
     target = state._table.overlapping(at[0], at[1], 0.0)
     assert target is not None
-    combat.suffer(state, target._id, 0, combat.DAMAGED, dice)
+    combat.apply_hit(state, target._id, 0, combat.DAMAGED, dice)
 
 
 def motherlode(state: State, at: Point) -> None:
@@ -276,7 +276,7 @@ def pass_in_auction(state: State) -> None:
 
 
 def ask_to_place(state: State, seat: int, card: str) -> bool:
-    """False, and nothing is asked, if there is no room."""
+    """Ask the seat to place for the card, and return True; or return False if there is no room."""
     if default_place(state, seat, card) is None:
         return False
     state._phase, state.to_move, state._hands.placing = "placing", seat, card

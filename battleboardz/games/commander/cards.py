@@ -90,7 +90,10 @@ ROCK: Final = Stats("", "rock", "terrain", {"radius": 2})
 
 
 class Landing(NamedTuple):
-    """Who arrives: `within` some inches of one of `near`, and `beyond` some from all of `far`."""
+    """A landing says which units a card brings, and where.
+
+    They stand `within` some inches of one of `near`, and `beyond` some inches from all of `far`.
+    """
 
     units: dict[str, int]
     near: str = ""

@@ -53,7 +53,7 @@ def ring(centre: Disc, reach: float, count: int) -> list[Point]:
 
 
 def listed(state: State, kind: Any, only: Piece | None) -> list[object]:
-    """`kind` is a class, which all that is listed is an instance of."""
+    """Return the menu's actions of the class `kind`, for all pieces or `only` one."""
     proposed: list[object] = []
     if state._phase == "orders":
         for piece in state._table.army(state.to_move):
@@ -120,7 +120,7 @@ def plots(state: State, builder: Piece, stats: Stats) -> list[Point]:
 
 
 def queues(state: State, factory: Piece) -> list[Queue]:
-    """Nothing; one of anything; or the run of one unit that earns a free one."""
+    """Return the queues on the menu: an empty one, one of anything, and each run for a bonus."""
     found = [Queue(factory, ())]
     for stats in legality.buildable(state, factory):
         found.append(Queue(factory, [stats.kind]))
@@ -141,7 +141,7 @@ def purchases(state: State) -> list[Buy]:
 
 
 def landmarks(state: State) -> list[Point]:
-    """The places near which the menu lands a card's units."""
+    """Return the places near which the menu lands a card's units."""
     return [*state._table.bases, (WIDTH / 2, HEIGHT / 2)]
 
 
@@ -187,7 +187,7 @@ def plays(state: State, wishes: list[Point]) -> list[Play]:
 
 
 def first_legal(state: State, proposed: list[Any], dice: Dice) -> object | None:
-    """Looking from a random place in the list."""
+    """Return the first legal action, looking on from a random place in the list."""
     count = len(proposed)
     start = int(dice.below(count)) if count else 0
     for offset in range(count):
@@ -198,11 +198,11 @@ def first_legal(state: State, proposed: list[Any], dice: Dice) -> object | None:
 
 
 def draw(state: State, dice: Dice) -> object:
-    """A random action. A turn ends only when no piece has found anything to do."""
+    """Draw a random action. A turn ends only when no piece has found anything to do."""
     table, seat = state._table, state.to_move
     if state._phase != "orders":
         # A side that stopped buying too soon would have lost before round 1.
-        stops = dice.below(16) == 0 and turns.stands(state, seat)
+        stops = dice.below(16) == 0 and turns.is_in_game(state, seat)
         if stops or (state._phase == "auction" and dice.below(2) == 0):
             return END_TURN
         if state._phase == "setup":
@@ -256,7 +256,7 @@ def random_order(state: State, piece: Piece, dice: Dice) -> object | None:
 
 
 def random_shot(state: State, piece: Piece, dice: Dice) -> Shoot | None:
-    """It tries a few enemies and no more, so that its cost does not grow with the armies."""
+    """Draw a shot. It tries only a few enemies, so that its cost does not grow with the armies."""
     table = state._table
     enemies = table.armies[1 - piece._owner]
     if (

@@ -38,7 +38,11 @@ def kill_chance(shots: tuple[int, ...], target: Piece) -> float:
 
 
 def roll(damage: int, target: Piece, dice: Dice) -> str:
-    """One coin more than the difference: a weak hit needs all to be good, a strong hit only one."""
+    """Return what a hit does.
+
+    It tosses one coin more than the difference between DAM and DEF. A weak hit needs all to be
+    good, and a strong hit only one.
+    """
     shortfall = target._defence - damage
     coins = int(dice.below(1 << (abs(shortfall) + 1)))
     if (coins != 0) if shortfall >= 0 else (coins == 0):
@@ -51,16 +55,16 @@ def roll(damage: int, target: Piece, dice: Dice) -> str:
 def hit(state: State, id: int, damage: int, dice: Dice, rammer: Piece | None = None) -> None:
     target = state._table.find(id)
     if target is not None:
-        suffer(state, id, damage, roll(damage, target, dice), dice, rammer)
+        apply_hit(state, id, damage, roll(damage, target, dice), dice, rammer)
 
 
-def suffer(
+def apply_hit(
     state: State, id: int, damage: int, fate: str, dice: Dice, rammer: Piece | None = None
 ) -> None:
     target = state._table.find(id)
     if target is None:
         return
-    state._shocks += 1
+    state._hit_count += 1
     grows = fate == DAMAGED and "grow" in target._stats.skills
     infects = rammer is not None and target._stats.organic and "infect" in rammer._stats.skills
     # A rammer's fate is rolled first, and a predator's bang may damage it before that is applied.
@@ -80,11 +84,11 @@ def suffer(
         if infects and rammer is not None:
             breed(state, rammer, target)
     else:
-        damage_it(state, id)
+        mark_damaged(state, id)
 
 
-def damage_it(state: State, id: int) -> None:
-    """Everybody leaves a damaged building at once."""
+def mark_damaged(state: State, id: int) -> None:
+    """Mark the piece as damaged. Everybody leaves a damaged building at once."""
     table = state._edit()
     target = table.get(id)._copy()
     target._damaged = True
@@ -94,7 +98,7 @@ def damage_it(state: State, id: int) -> None:
 
 
 def destroy(state: State, id: int, damage: int, dice: Dice, rammer: Piece | None = None) -> None:
-    """Those inside take the same hit."""
+    """Remove the piece. Those inside it take the same hit."""
     table = state._edit()
     target = table.get(id)
     evacuate(state, id)
@@ -133,7 +137,7 @@ def breed(state: State, parent: Piece, place: Piece) -> None:
 
 
 def blast(state: State, centre: Point, damage: int, area: float, dice: Dice) -> None:
-    """The body under the centre takes the full DAM, and any other under the template one less."""
+    """Hit the body under the centre with the full DAM, and others in the area with one less."""
     x, y = centre
     if state._bbz_watched:
         words.blast(state, centre, area)
@@ -145,7 +149,7 @@ def blast(state: State, centre: Point, damage: int, area: float, dice: Dice) -> 
 
 
 def scatter(state: State, aim: Point, dice: Dice) -> Point:
-    """Two coins give 0 to 3 inches, and any direction is as likely as any other."""
+    """Return where a shot lands: 0 to 3 inches from its aim, in any direction alike."""
     inches = float(int(dice.below(4)))
     while True:
         dx, dy = int(dice.below(2001)) - 1000, int(dice.below(2001)) - 1000
@@ -159,7 +163,7 @@ def scatter(state: State, aim: Point, dice: Dice) -> Point:
 
 
 def shoot(state: State, piece: Piece, targets: list[Piece], dice: Dice) -> None:
-    """All shots are aimed before the first lands."""
+    """Fire a volley. All its shots are aimed before the first lands."""
     table, stats = state._table, piece._stats
     origin = table.body(piece)
     blind = [stats.indirect and not table.sees(origin, one, origin._id, one._id) for one in targets]

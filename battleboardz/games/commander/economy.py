@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def income(table: Table, seat: int) -> int:
-    """What the seat gains at the start of a turn, with its mines as they are."""
+    """Return what the seat gains at the start of a turn, with its mines as they are."""
     total = INCOME
     for spot in table.spots:
         mine = table.building_on(spot)
@@ -29,7 +29,7 @@ def income(table: Table, seat: int) -> int:
 
 
 def open_spot(state: State, miner: Piece) -> Spot | None:
-    """The richest spot in contact that has no finished building and was not mined in this turn."""
+    """Return the richest spot in contact that has no finished building and is not yet mined."""
     best: Spot | None = None
     for spot in state._table.spots:
         if miner._touches(spot) and spot._id not in state._mined:
@@ -62,7 +62,7 @@ def worth(state: State, piece: Piece) -> float:
 
 
 def centre_for(table: Table, stats: Stats, at: Point) -> Point:
-    """A mine or a UFO that is put anywhere on a spot stands on the middle of it."""
+    """Return where a thing put `at` a point stands. A mine or a UFO goes to its spot's middle."""
     if stats.building and (stats.mines or "spawn" in stats.skills):
         spot = table.spot_under(at[0], at[1])
         if spot is not None:
@@ -70,8 +70,8 @@ def centre_for(table: Table, stats: Stats, at: Point) -> Point:
     return at
 
 
-def found(state: State, stats: Stats, seat: int, at: Point, face: Point | None) -> Piece:
-    """A new piece. Left to itself, a door looks as nearly toward the enemy as is clear."""
+def new_piece(state: State, stats: Stats, seat: int, at: Point, face: Point | None) -> Piece:
+    """Return a new piece. Without `face`, a door looks as nearly toward the enemy as is clear."""
     table = state._table
     x, y = centre_for(table, stats, at)
     piece = state._new(stats, seat, x, y)
@@ -90,13 +90,13 @@ def found(state: State, stats: Stats, seat: int, at: Point, face: Point | None) 
 
 
 def construct(state: State, builder: Piece, stats: Stats, at: Point, face: Point | None) -> None:
-    site = found(state, stats, builder._owner, at, face)
+    site = new_piece(state, stats, builder._owner, at, face)
     site._begun, site._defence = state._tick(), NEW_SITE_DEFENCE
     work_on(state, builder, site)
 
 
 def work_on(state: State, builder: Piece, site: Piece) -> None:
-    """`site` is a fresh copy."""
+    """Pay the builder's share toward a site, which must be a fresh copy."""
     seat, stats = builder._owner, site._stats
     payment = min(builder._stats.constructs, state._stashes[seat], stats.cost - site._paid)
     state._stashes[seat] -= payment
@@ -112,7 +112,7 @@ def work_on(state: State, builder: Piece, site: Piece) -> None:
 
 
 def set_queue(state: State, factory: Piece, kinds: tuple[str, ...]) -> None:
-    """What was paid for the first entry comes back, unless it stays the first."""
+    """Replace a queue. What was paid for its first entry comes back, unless that stays first."""
     factory = factory._copy()
     if kinds[:1] != factory._queue[:1]:
         state._stashes[factory._owner] += factory._paid
@@ -122,7 +122,7 @@ def set_queue(state: State, factory: Piece, kinds: tuple[str, ...]) -> None:
 
 
 def produce(state: State, factory: Piece) -> None:
-    """A turn's work on the queue, paid as it goes."""
+    """Do one turn's work on a factory's queue, paying as it goes."""
     seat, kinds = factory._owner, state._rules.kinds_for(factory._stats).kinds
     budget = min(factory._stats.constructs, state._stashes[seat])
     if budget == 0:
@@ -145,7 +145,7 @@ def produce(state: State, factory: Piece) -> None:
 
 
 def finish(state: State, factory: Piece, stats: Stats) -> list[Stats]:
-    """The units that come of a finished entry: none for a module, two for the fourth in a row."""
+    """Return the units that come of a finished entry: none for a module, two for a fourth."""
     if stats.module:
         factory._modules = (*factory._modules, stats.kind)
         factory._last, factory._streak = "", 0
@@ -171,7 +171,7 @@ def is_jammed(table: Table, factory: Piece) -> bool:
 
 
 def open_turn(state: State, seat: int) -> None:
-    """Income first. Then sites harden, and each factory whose hangar is empty does its work."""
+    """Pay the income. Then sites harden, and each factory whose hangar is empty does its work."""
     gain = income(state._table, seat)
     state._stashes[seat] += gain
     state._mined = ()

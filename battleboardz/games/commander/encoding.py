@@ -74,7 +74,10 @@ def _piece(state: State, piece: Piece) -> dict[str, Any]:
 
 
 def array(state: State) -> NDArray[np.float32]:
-    """A row for the game, and one for each spot, rock and piece. Seat 1 sees the table turned."""
+    """Return a row for the game, and one for each spot, rock and piece.
+
+    Seat 1 sees the table turned round.
+    """
     import numpy as np
 
     seat = state._bbz_viewer()

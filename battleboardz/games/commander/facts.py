@@ -25,6 +25,8 @@ Phase = Literal["setup", "orders", "auction", "placing"]
 
 
 class Facts(core.State):
+    """This base of `State` holds its fields, and the properties that read them."""
+
     game: Unchecked[BattleCommander]
     _rules: Rules
     _table: Table
@@ -33,7 +35,7 @@ class Facts(core.State):
     _active: int  # whose turn it is; `to_move` differs while a card asks the other seat
     _stashes: list[int]
     _mined: tuple[int, ...]  # the spots that units have worked in this turn
-    _shocks: int  # counts hits and captures, to tell whether any came between two moments
+    _hit_count: int  # hits and captures so far, to tell whether any came between two moments
 
     # The pieces, in the order of their ids
 
@@ -59,11 +61,11 @@ class Facts(core.State):
         return [piece for piece in self._table.army(NEUTRAL) if piece._is_rock()]
 
     def piece(self, id: Unchecked[int]) -> Piece | None:
-        """The piece as it is now, or None once it is destroyed."""
+        """Return the piece as it is now, or None once it is destroyed."""
         return self._table.find(as_int(id, "id"))
 
     def at(self, place: Unchecked[Where]) -> Piece | None:
-        """The body that covers the point."""
+        """Return the body that covers the point."""
         x, y = as_point(place, "place")
         return self._table.overlapping(x, y, 0.0)
 
@@ -91,7 +93,7 @@ class Facts(core.State):
 
     @property
     def free_spots(self) -> list[Spot]:
-        """Those with no building on them."""
+        """The resource spots that have no building on them."""
         return self._table.free_spots()
 
     @property
@@ -129,7 +131,7 @@ class Facts(core.State):
 
     @property
     def cards(self) -> tuple[str | None, ...]:
-        """By seat: its card, "?" for a hidden one, or None."""
+        """Each seat's card, with "?" for a hidden one and None for none."""
         return tuple([card or None for card in self._hands.held])
 
     @property
@@ -153,7 +155,7 @@ class Facts(core.State):
         return self._table.find(self._hands.bomb)
 
     def _tick(self) -> int:
-        """A number for each turn of each seat, above 0."""
+        """Return a number above 0 that is different for each turn of each seat."""
         return 2 * self.turn + self._active
 
     def _now(self, snapshot: Any) -> Piece:

@@ -18,7 +18,7 @@ FARTHEST: Final = 9999.0  # an action's text has room for four digits
 
 @mypyc_attr(acyclic=True)
 class Disc:
-    """A circle on the table. A point is one with no radius."""
+    """A disc is a circle on the table. A point is one with no radius."""
 
     __slots__ = ("_r", "_x", "_y")
 
@@ -36,7 +36,7 @@ class Disc:
         return self._r
 
     def _gap(self, other: Disc) -> float:
-        """From edge to edge; below zero if they overlap."""
+        """Return the inches from edge to edge, which are below zero if the discs overlap."""
         return self._gap_at(other._x, other._y, other._r)
 
     def _gap_at(self, x: float, y: float, radius: float) -> float:
@@ -66,7 +66,7 @@ def on_table(x: float, y: float, radius: float) -> bool:
 
 
 def onto_table(x: float, y: float, radius: float) -> Point:
-    """The nearest point at which a body of that radius is wholly on the table."""
+    """Return the nearest point at which a body of that radius is wholly on the table."""
     return snap(min(max(x, radius), WIDTH - radius)), snap(min(max(y, radius), HEIGHT - radius))
 
 
@@ -76,7 +76,7 @@ def in_arc(ahead_x: float, ahead_y: float, dx: float, dy: float) -> bool:
 
 
 def _headings() -> list[Point]:
-    """32 directions, made by halving right angles."""
+    """Return 32 directions, made by halving right angles."""
     ring: list[Point] = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)]
     while len(ring) < 32:
         finer: list[Point] = []
@@ -113,7 +113,7 @@ def as_number(value: Any, name: str) -> float:
 
 
 def as_point(value: Any, name: str) -> Point:
-    """A pair, or the centre of a piece or a spot, to the nearest hundredth of an inch."""
+    """Convert a pair, or the centre of a piece or spot, to a point in hundredths of an inch."""
     if isinstance(value, Disc):
         x, y = value._x, value._y
     else:

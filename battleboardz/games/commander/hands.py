@@ -15,7 +15,10 @@ NONE: Final = -1
 
 @mypyc_attr(acyclic=True)
 class Hands:
-    """The deck has no order to hide: it is whatever is in no hand and has not been played."""
+    """This holds the seats' battlecards, and what those in play must remember.
+
+    The deck has no order to hide: it is whatever is in no hand and has not been played.
+    """
 
     def __init__(self, held: list[str]) -> None:
         self.held = held  # by seat: a card, HIDDEN, or "" for none
@@ -55,7 +58,7 @@ class Hands:
         return left[int(dice.below(len(left)))] if left else ""
 
     def hide(self, seat: int) -> None:
-        """The Traitors stay in hand, face up, until their credit is spent."""
+        """Hide the other seat's card and bomb. The Traitors, once played, stay in hand face up."""
         card = self.held[1 - seat]
         if card and self.player_of(card) == NONE:
             self.held[1 - seat] = HIDDEN

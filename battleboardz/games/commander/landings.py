@@ -46,7 +46,7 @@ def landmarks(table: Table, seat: int, what: str) -> list[Disc]:
 
 
 class Zone:
-    """One card's placement rule, for the seat that places, on the table as it is."""
+    """A zone is where one card lets one seat place its units, on the table as it is."""
 
     def __init__(self, table: Table, seat: int, card: str) -> None:
         landing = LANDINGS[card]
@@ -108,7 +108,7 @@ class Zone:
         return ""
 
     def nearest(self, radii: list[float], wish: Point) -> Point | None:
-        """A first place for the party: the wish itself, or the nearest that a 2-inch grid has."""
+        """Return a first place for the party: the wish itself, or the nearest on a 2-inch grid."""
         if self.near_what and self.near_what != EDGE and not self.near:
             return None
         radius = radii[0]

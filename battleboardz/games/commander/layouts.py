@@ -43,7 +43,7 @@ def lay_out(dice: Dice) -> Table:
 
 
 def _claim(dice: Dice, radius: float, taken: list[Disc]) -> Point:
-    """A place that is clear of all that is taken, and of its mirror image."""
+    """Take a random place that is clear of all that is taken, and of its mirror image."""
     edge = int(radius + LANE) * 2
     while True:
         at = dice.roll(edge, int(WIDTH) * 2 - edge) / 2, dice.roll(edge, int(HEIGHT) * 2 - edge) / 2

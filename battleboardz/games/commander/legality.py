@@ -203,7 +203,7 @@ def against_capture(piece: Piece, named: Piece, target: Piece) -> str:
 
 
 def against_aim(table: Table, piece: Piece, target: Piece, any_facing: bool = False) -> str:
-    """A garrison shoots from its building's edge, at any angle."""
+    """Check range, arc and sight. A garrison shoots from its building's edge, at any angle."""
     stats, origin = piece._stats, table.body(piece)
     if origin._gap(target) > stats.range + SLACK:
         return "the target is out of range"
@@ -216,7 +216,7 @@ def against_aim(table: Table, piece: Piece, target: Piece, any_facing: bool = Fa
 
 def against_volley(table: Table, piece: Piece, targets: tuple[Piece, ...]) -> str:
     if len(targets) > len(piece._shots):
-        return f"it has {len(piece._shots)} shot{'s' * (len(piece._shots) > 1)}"
+        return f"it has {len(piece._shots)} shot{'s' if len(piece._shots) > 1 else ''}"
     first: Piece | None = None
     for named in targets:
         target = table.current(named)
@@ -321,7 +321,7 @@ def against_site(state: State, builder: Piece, kind: str, at: Point) -> str:
 
 
 def against_ground(table: Table, stats: Stats, centre: Point) -> str:
-    """Whether a thing of that kind can stand there."""
+    """Return why a thing of that kind cannot stand there, or ""."""
     if stats.building:
         if stats.mines and table.spot_under(centre[0], centre[1]) is None:
             return "a mine stands on a resource spot"

@@ -34,8 +34,8 @@ def relocate(table: Table, piece: Piece, to: Point, inside: int = OUTSIDE) -> No
         relocate(table, table.get(id)._copy(), to, piece._id)
 
 
-def halt(table: Table, start: Disc, way: Point, run: float, skip: int) -> Point:
-    """Where a body stops after that run, far enough back that rounding makes no overlap."""
+def stopping_point(table: Table, start: Disc, way: Point, run: float, skip: int) -> Point:
+    """Return where a body stops after that run, far enough back that rounding makes no overlap."""
     run -= 0.01
     while run > 0.0:
         x, y = onto_table(start._x + way[0] * run, start._y + way[1] * run, start._r)
@@ -58,7 +58,7 @@ def move(state: State, id: int, to: Point, face: Point | None, dice: Dice) -> No
         dx, dy = to[0] - piece._x, to[1] - piece._y
         way = direction(dx, dy, piece._facing)
         blocker, run = table.sweep(piece, way, length(dx, dy), id, NOBODY)
-        piece._x, piece._y = to if blocker is None else halt(table, piece, way, run, id)
+        piece._x, piece._y = to if blocker is None else stopping_point(table, piece, way, run, id)
         piece._facing, piece._acted = way, state._tick()
         if face is not None:
             piece._face(face)
@@ -72,7 +72,7 @@ def move(state: State, id: int, to: Point, face: Point | None, dice: Dice) -> No
 
 
 def ram(state: State, piece: Piece, target: Piece, dice: Dice) -> None:
-    """A rammer that wins rolls on toward where its target stood."""
+    """Carry out a Ram. A rammer that wins rolls on toward where its target stood."""
     table = state._edit()
     if piece._in_hangar:
         if clash(state, piece, target, dice):
@@ -85,18 +85,18 @@ def ram(state: State, piece: Piece, target: Piece, dice: Dice) -> None:
     to = onto_table(piece._x + way[0] * reach, piece._y + way[1] * reach, piece._r)
     rammer = piece._copy()
     rammer._facing = way
-    relocate(table, rammer, halt(table, piece, way, piece._gap(target), piece._id))
+    relocate(table, rammer, stopping_point(table, piece, way, piece._gap(target), piece._id))
     if clash(state, rammer, target, dice):
         move(state, piece._id, to, (target._x + dx, target._y + dy), dice)
 
 
 def clash(state: State, mover: Piece, other: Piece, dice: Dice) -> bool:
-    """Both hits are rolled at once. Whether the mover is unharmed and the other has gone."""
+    """Roll both hits at once, and say whether the mover is unharmed and the other has gone."""
     given = combat.roll(mover._defence, other, dice)
     taken = combat.roll(other._defence, mover, dice)
     next_id = len(state._table.pieces)
-    combat.suffer(state, other._id, mover._defence, given, dice, mover)
-    combat.suffer(state, mover._id, other._defence, taken, dice, other)
+    combat.apply_hit(state, other._id, mover._defence, given, dice, mover)
+    combat.apply_hit(state, mover._id, other._defence, taken, dice, other)
     table = state._table
     after = table.find(mover._id)
     bred = len(table.pieces) > next_id  # then a new alien stands in the way
@@ -107,14 +107,14 @@ def clash(state: State, mover: Piece, other: Piece, dice: Dice) -> bool:
 
 
 def doorstep(factory: Piece, radius: float) -> Disc:
-    """Where a unit of that size stands as it comes out."""
+    """Return where a unit of that size stands as it comes out."""
     reach = factory._r + radius + 0.02
     x, y = factory._x + factory._facing[0] * reach, factory._y + factory._facing[1] * reach
     return Disc(snap(x), snap(y), radius)
 
 
 def start_of(table: Table, piece: Piece) -> Disc:
-    """Where the piece's move begins."""
+    """Return where the piece's move begins."""
     return doorstep(table.get(piece._inside), piece._r) if piece._in_hangar else piece
 
 
@@ -132,7 +132,7 @@ def leave_hangar(table: Table, piece: Piece) -> None:
 
 
 def parking(table: Table, piece: Piece) -> Point | None:
-    """The place within a new unit's short move that is farthest from the door."""
+    """Return the place within a new unit's short move that is farthest from the door."""
     if not door_is_clear(table, piece):
         return None
     step, ahead = start_of(table, piece), table.get(piece._inside)._facing
@@ -141,7 +141,7 @@ def parking(table: Table, piece: Piece) -> Point | None:
         way = turned(ahead[0], ahead[1], FAN[index])
         run = table.sweep(step, way, ROLL_OUT, NOBODY, NOBODY)[1]
         if run > farthest + EPSILON:
-            best, farthest = halt(table, step, way, run, NOBODY), run
+            best, farthest = stopping_point(table, step, way, run, NOBODY), run
     return best
 
 

@@ -43,7 +43,7 @@ EXAMPLES = (
 
 
 class _UnreadableError(Exception):
-    pass
+    """The text does not have the form of any action."""
 
 
 def parse(state: State, text: str) -> Action:
@@ -121,7 +121,10 @@ def _place(state: State, word: str) -> Point:
 
 
 def _piece(state: State, word: str) -> Piece:
-    """A piece that has left the table gets a stand-in, so that the rules can refuse the order."""
+    """Return the piece of that name.
+
+    One that has left the table gets a stand-in, so that the rules can refuse the order.
+    """
     named = PIECE.fullmatch(word)
     if named is None:
         raise _UnreadableError

@@ -30,7 +30,7 @@ LEAST_GAIN: Final = 0.05
 
 
 class Corner(Disc):
-    """A place of the mover on its way: the start, or a corner of an octagon round some body."""
+    """A corner is a place on the mover's way: the start, or a corner of an octagon round a body."""
 
     def __init__(
         self, at: Point, radius: float, body: int, key: int, before: Corner | None
@@ -43,7 +43,7 @@ class Corner(Disc):
 
 
 def flanks(origin: Corner, body: Piece) -> list[Corner]:
-    """The corners round the body that are farthest to the left and to the right, seen from here."""
+    """Return the corners round the body that look farthest left and right from the origin."""
     reach = (body._r + origin._r + CLEARANCE) * CORNER
     ux, uy = direction(body._x - origin._x, body._y - origin._y)
     left, right, least, most = 0, 0, 3.0, -3.0
@@ -73,7 +73,10 @@ def obstacle(table: Table, start: Disc, end: Disc, short: float, mover: int) -> 
 
 
 def route(table: Table, start: Disc, goal: Disc, short: float, mover: int) -> list[Corner]:
-    """The corners of a short way to within `short` of the goal's centre: A*, legs tested late."""
+    """Return the corners of a short way to within `short` of the goal's centre.
+
+    It is A*, and a leg is tested for obstacles only when its end is taken from the queue.
+    """
     corners = [Corner(start.pos, start._r, NOBODY, NOBODY, None)]
     waiting: list[tuple[float, int]] = [(0.0, 0)]
     reached: set[int] = set()
@@ -102,7 +105,10 @@ def route(table: Table, start: Disc, goal: Disc, short: float, mover: int) -> li
 
 
 def detour(table: Table, start: Corner, goal: Disc, short: float, mover: int) -> list[Corner]:
-    """Slower, but it gets out of nooks and dead ends: A* on a grid of inches, keen on the goal."""
+    """Find a way by greedy A* on a grid of inches.
+
+    It is slower than `route`, but gets out of nooks and dead ends.
+    """
     nodes = [start]
     waiting: list[tuple[float, int]] = [(0.0, 0)]
     seen: set[int] = set()
@@ -131,7 +137,7 @@ def detour(table: Table, start: Corner, goal: Disc, short: float, mover: int) ->
 
 
 def straightened(table: Table, corner: Corner, mover: int) -> Corner:
-    """The same corner, without those before it that a straight leg can leave out."""
+    """Return the same corner, without those before it that a straight leg can leave out."""
     before = corner.before
     earlier = None if before is None else before.before
     if earlier is None or obstacle(table, earlier, corner, 0.0, mover) is not None:
@@ -182,7 +188,7 @@ def step_toward(table: Table, piece: Piece, goal: Disc, within: float) -> Point 
 def sidestep(
     table: Table, start: Disc, way: Point, wanted: float, most: float, id: int
 ) -> Point | None:
-    """The clear move that ends nearest to the point `wanted` inches along the way."""
+    """Return the clear move that ends nearest to the point `wanted` inches along the way."""
     best: Point | None = None
     least = wanted - min(LEAST_GAIN, wanted / 2)
     x, y = start._x + way[0] * wanted, start._y + way[1] * wanted
@@ -212,7 +218,7 @@ def sidestep(
 def clear_run(
     crowd: list[Piece], start: Disc, heading: Point, reach: float, useful: float, id: int
 ) -> Point:
-    """The end of a clear run, as a rounded point that a move reaches without meeting anything.
+    """Return the end of a clear run, as a rounded point that a move reaches unhindered.
 
     It is the start, if the run is no longer than `useful`.
     """

@@ -71,15 +71,15 @@ def draw(state: State, played: Sequence[FullEvent]) -> Picture:
         size = 2 * BASE_ZONE if state.phase == "setup" else 0.6
         shapes.append(Area(x, y, size, size, seat, 1, title=f"Seat {seat}'s base spot"))
     for spot in state.spots:
-        words = "Resource spot" + f", {spot.bonus} R richer" * bool(spot.bonus)
+        words = f"Resource spot, {spot.bonus} R richer" if spot.bonus else "Resource spot"
         size = 3 if spot.bonus else 2.5  # a rim shows round a mine
         shapes.append(Area(*spot.pos, size, size, "gold", 1, icon=GEM, title=words))
     for rock in state.obstacles:
         size = 2 * rock.radius
         shapes.append(Area(*rock.pos, size, size, "grey", 1, icon=PEAKS, title="Rock"))
     shapes += [_token(state, piece) for piece in state.pieces if piece.inside is None]
-    for happening in played:
-        shapes += _traces(happening)
+    for event in played:
+        shapes += _traces(event)
     return Picture(
         WIDTH,
         HEIGHT,
@@ -122,14 +122,14 @@ def _token(state: State, piece: Piece) -> Token:
     )
 
 
-def _traces(happening: FullEvent) -> Iterator[Shape]:
-    """A red arrow for a blow that told, a faint line for a shot that did not, green for repair."""
-    details = {key: value for note in happening.notes for key, value in note.details.items()}
+def _traces(event: FullEvent) -> Iterator[Shape]:
+    """Return a red arrow for a hit that harmed, a faint line for a miss, and green for repair."""
+    details = {key: value for note in event.notes for key, value in note.details.items()}
     harmed = {hit["id"] for hit in details.get("hits", ()) if hit["result"] != "unharmed"}
     for blast in details.get("blasts", ()):
         size = 2 * max(blast["area"], 0.25)
         yield Area(blast["at"][0], blast["at"][1], size, size, "red", 1)
-    action = happening.action
+    action = event.action
     if isinstance(action, Shoot):
         origin = action.piece.id if action.piece.inside is None else action.piece.inside
         scatters = details.get("scatters", ())
@@ -142,7 +142,7 @@ def _traces(happening: FullEvent) -> Iterator[Shape]:
                 yield Line(
                     (action.piece.pos, end if isinstance(end, tuple) else target.pos),
                     0.14,
-                    happening.seat,
+                    event.seat,
                 )
     elif isinstance(action, Deed) and not isinstance(action, Load | Assist):
         tone: Tone = "green" if isinstance(action, Repair) else "violet"

@@ -20,7 +20,7 @@ OUTSIDE: Final = -1
 
 @mypyc_attr(acyclic=True)
 class Piece(Disc):
-    """A unit, a building, a building site or a rock."""
+    """A piece is a snapshot of a unit, a building, a building site or a rock."""
 
     __slots__ = (
         *("_id", "_stats", "_owner", "_facing", "_defence", "_shots", "_damaged", "_acted"),
@@ -65,17 +65,17 @@ class Piece(Disc):
 
     @property
     def owner(self) -> int:
-        """A seat, or -1 for a neutral or a rock."""
+        """The seat that owns the piece, or -1 for a neutral or a rock."""
         return self._owner
 
     @property
     def facing(self) -> Point:
-        """The direction of its front, of length 1."""
+        """The direction of the piece's front, as a vector of length 1."""
         return self._facing
 
     @property
     def defence(self) -> int:
-        """Its DEF now, which is lower while it is under construction."""
+        """The piece's DEF now, which is lower while it is under construction."""
         return self._defence
 
     @property
@@ -186,7 +186,7 @@ class Piece(Disc):
 
     def __repr__(self) -> str:
         side = f" of seat {self._owner}" if self._owner >= 0 else ""
-        notes = " damaged" * self._damaged + " unfinished" * (self._begun > 0)
+        notes = (" damaged" if self._damaged else "") + (" unfinished" if self._begun else "")
         return f"<{self}{side} at {point_text(self.pos)}{notes}>"
 
 
@@ -200,7 +200,7 @@ def restored(basics: Any, body: Any, holding: Any, works: Any) -> Piece:
 
 @mypyc_attr(acyclic=True)
 class Spot(Disc):
-    """A resource spot. It blocks neither movement nor sight."""
+    """A spot is a place that can be mined. It blocks neither movement nor sight."""
 
     __slots__ = ("_bonus", "_id")
 
@@ -213,7 +213,7 @@ class Spot(Disc):
 
     @property
     def id(self) -> int:
-        """Its place in `state.spots`."""
+        """The spot's place in `state.spots`."""
         return self._id
 
     @property

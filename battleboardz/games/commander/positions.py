@@ -48,7 +48,7 @@ def from_diagram(
 def arrange(
     state: State, diagram: str, stashes: Sequence[int], cards: Sequence[str | None]
 ) -> None:
-    """`turn` and `to_move` are set already."""
+    """Put the diagram, the stashes and the cards into a state whose turn is set already."""
     if len(stashes) != 2:
         raise wrong_value("stashes", "two whole numbers, one for each seat", stashes)
     if len(cards) != 2:
@@ -104,7 +104,7 @@ def _add(state: State, words: list[str]) -> None:
 
 
 def _board(state: State, piece: Piece) -> None:
-    """Into the last piece that stands on the table."""
+    """Put the piece inside the last one that stands on the table."""
     bodies = [one for one in state._table.pieces if one and one.inside is None]
     if not bodies:
         raise ValueError("no line above it gives something to be inside")

@@ -63,7 +63,7 @@ def against_position(state: State, seat: int, stats: Stats, centre: Point) -> st
 
 
 def buy(state: State, stats: Stats, at: Point, face: Point | None) -> None:
-    piece = economy.found(state, stats, state.to_move, at, face)
+    piece = economy.new_piece(state, stats, state.to_move, at, face)
     piece._acted = 0
     state._deploy(piece)
     if state._rules.setup != "standard":
@@ -73,7 +73,7 @@ def buy(state: State, stats: Stats, at: Point, face: Point | None) -> None:
 def sites(
     state: State, seat: int, stats: Stats, near: Point, count: int, margin: float
 ) -> list[Point]:
-    """Places where the kind can stand, the nearest first, with that margin to all but units."""
+    """Return places where the kind can stand, the nearest first, with a margin to all but units."""
     table = state._table
     found: list[Point] = []
     if stats.building and stats.mines:
@@ -97,7 +97,7 @@ def sites(
 
 
 def usual_place(stats: Stats, number: int) -> Point:
-    """In the standard base: inches from the base spot toward the enemy, and to the side."""
+    """Return a place in the standard base, as inches toward the enemy and to the side."""
     side, rank = 1.0 if number % 2 else -1.0, float(number // 2)
     if stats.wall:
         return 7.0 - rank * 0.6, side * (3.5 + rank * 0.6)

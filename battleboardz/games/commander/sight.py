@@ -50,8 +50,8 @@ def blocker(table: Table, piece: Piece, to: Point) -> Piece | None:
     return table.sweep(start, direction(dx, dy), length(dx, dy), body_id(piece), NOBODY)[0]
 
 
-def imagined(piece: Piece, at: Any) -> Piece:
-    """The piece as if it stood in the open at that place, if one is given."""
+def as_if_at(piece: Piece, at: Any) -> Piece:
+    """Return the piece as if it stood in the open at that place, if one is given."""
     if at is None:
         return piece
     ghost = piece._copy()
@@ -61,7 +61,7 @@ def imagined(piece: Piece, at: Any) -> Piece:
 
 
 def targets(table: Table, piece: Piece, any_facing: bool, neutrals: bool) -> list[Piece]:
-    """A neutral building with enemies in it counts as an enemy."""
+    """Return what the piece can shoot. A neutral building with enemies in it is an enemy."""
     origin, found = table.body(piece), []
     for body in table.near(origin._x, origin._y, origin._r + piece._stats.range + SLACK):
         if body._owner == piece._owner or legality.against_attacking(piece, body):

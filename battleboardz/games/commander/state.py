@@ -45,12 +45,15 @@ W = TypeVar("W", bound=Where)
 
 
 def penetration_chance(damage: Unchecked[int], defence: Unchecked[int]) -> float:
-    """The chance that a hit of that DAM gets through that DEF."""
+    """Return the chance that a hit of that DAM gets through that DEF."""
     return combat.penetration(as_int(damage, "damage"), as_int(defence, "defence"))
 
 
 class State(Facts):
-    """`turn` is the round. Where a helper takes a place, that is a piece, a spot or `(x, y)`."""
+    """A state is one position in Battle Commander, where `turn` is the round.
+
+    Where a helper takes a place, that is a piece, a spot or an `(x, y)` pair.
+    """
 
     # What can be done now
 
@@ -76,7 +79,7 @@ class State(Facts):
     # Distances, sight and odds
 
     def distance(self, one: Unchecked[Where], other: Unchecked[Where]) -> float:
-        """The inches from edge to edge."""
+        """Return the inches from edge to edge."""
         return max(as_disc(one, "one")._gap(as_disc(other, "other")), 0.0)
 
     def nearest(self, place: Unchecked[Where], among: Iterable[W]) -> Unchecked[W | None]:
@@ -84,7 +87,7 @@ class State(Facts):
         return chosen
 
     def near(self, place: Unchecked[Where], reach: Unchecked[float] = CONTACT) -> list[Piece]:
-        """The other bodies within that reach, rocks too, the nearest first."""
+        """Return the other bodies within that reach, rocks too, the nearest first."""
         return sight.near(self._table, as_disc(place, "place"), as_number(reach, "reach"))
 
     def sees(self, one: Unchecked[Where], other: Unchecked[Where]) -> bool:
@@ -92,30 +95,33 @@ class State(Facts):
         return sight.sees(self._table, as_disc(one, "one"), as_disc(other, "other"))
 
     def targets(self, piece: Unchecked[Piece], at: Unchecked[Where | None] = None) -> list[Piece]:
-        """The enemies that it can shoot, the nearest first; or could from `at`, once turned."""
-        shooter = sight.imagined(self._now(piece), at)
+        """Return the enemies that the piece can shoot, the nearest first.
+
+        With `at`, they are those that it could shoot from there, facing any way.
+        """
+        shooter = sight.as_if_at(self._now(piece), at)
         if legality.against_shooting(self, shooter):
             return []
         return sight.targets(self._table, shooter, at is not None, False)
 
     def threats(self, piece: Unchecked[Piece], at: Unchecked[Where | None] = None) -> list[Piece]:
-        """The enemies that could shoot at it without moving, where it is or if it stood `at`."""
-        return sight.threats(self._table, sight.imagined(self._now(piece), at))
+        """Return the enemies that could shoot the piece without moving, where it is or `at`."""
+        return sight.threats(self._table, sight.as_if_at(self._now(piece), at))
 
     def kill_chance(self, piece: Unchecked[Piece], target: Unchecked[Piece]) -> float:
-        """The chance that all its shots, aimed with a line of sight, destroy the target."""
+        """Return the chance that all its shots, aimed with a line of sight, destroy the target."""
         return combat.kill_chance(as_piece(piece, "piece")._shots, as_piece(target, "target"))
 
     # Finding ways and places
 
     def blocker(self, piece: Unchecked[Piece], to: Unchecked[Where]) -> Piece | None:
-        """The first body that the piece would meet on a straight line to the point."""
+        """Return the first body that the piece would meet on a straight line to the point."""
         return sight.blocker(self._table, self._now(piece), as_point(to, "to"))
 
     def step_toward(
         self, piece: Unchecked[Piece], goal: Unchecked[Where | None], within: Unchecked[float] = 0.0
     ) -> Point | None:
-        """Where to move now, to get round everything to `within` inches of the goal. It never rams.
+        """Return where to move now to get to `within` inches of the goal, without ramming.
 
         None if the piece is there, cannot move or can get no nearer, or if the goal is None.
         """
@@ -132,7 +138,7 @@ class State(Facts):
         count: Unchecked[int] = 1,
         margin: Unchecked[float] = 0.0,
     ) -> list[Point]:
-        """Up to `count` places where that kind can stand, the nearest first.
+        """Return up to `count` places where that kind can stand, the nearest first.
 
         Each keeps a `margin` from buildings, rocks and spots. In set-up they are in your zone.
         """
@@ -145,7 +151,7 @@ class State(Facts):
         return setups.sites(self, self._bbz_viewer(), stats, point, most, inches)
 
     def buildable(self, factory: Unchecked[Piece]) -> list[str]:
-        """The units that it can build with the modules it has, and the modules that it can add."""
+        """Return the units that the factory's modules allow, and the modules that it can add."""
         return [stats.kind for stats in legality.buildable(self, self._now(factory))]
 
     @property
@@ -160,7 +166,7 @@ class State(Facts):
     def landing(
         self, near: Unchecked[Where], units: Sequence[str] = (), renegade: Unchecked[bool] = False
     ) -> Point | None:
-        """A legal place near that one for what is being placed, or else for your card's units."""
+        """Return a legal place near that one for what is being placed, or for your card's units."""
         card = self._hands.placing or self._hands.held[self.to_move]
         if not (self._hands.placing or battlecards.lands_at_once(card)):
             return None
@@ -175,7 +181,7 @@ class State(Facts):
     @overload
     def legal_actions(self, kind: type[A], *, piece: Piece | None = None) -> list[A]: ...
     def legal_actions(self, kind: Any = None, *, piece: Any = None) -> list[Any]:
-        """A finite menu of legal actions, or those of one class or piece. Others are legal too."""
+        """Return a menu of legal actions, or those of one class or piece. Others are legal too."""
         every = kind is None or kind is Action
         if not (every or (isinstance(kind, type) and issubclass(kind, Action))):
             raise wrong_type("kind", "an action class of Battle Commander, such as Shoot", kind)
@@ -199,7 +205,7 @@ class State(Facts):
     # What the rules call
 
     def _edit(self) -> Table:
-        """The table, made this state's own so that it may be changed."""
+        """Return the table, made this state's own so that it may be changed."""
         if self._table.shared:
             self._table = self._table.fork()
         return self._table
@@ -208,7 +214,7 @@ class State(Facts):
         return self._phase == phase and self._bbz_viewer() == self.to_move and self.outcome is None
 
     def _new(self, stats: Stats, seat: int, x: float, y: float) -> Piece:
-        """A piece to deploy, which faces the enemy's base and cannot act in this turn."""
+        """Return a piece to deploy, which faces the enemy's base and cannot act in this turn."""
         piece = Piece(len(self._table.pieces), stats, seat, x, y)
         piece._face(self._table.bases[1 - seat])
         piece._acted = self._tick()
@@ -224,7 +230,7 @@ class State(Facts):
     def _setup(self, dice: Dice) -> None:
         rules: Rules = self.game._rules
         self._rules, self._table, self._hands = rules, layouts.lay_out(dice), Hands(["", ""])
-        self._phase, self._active, self._mined, self._shocks = "setup", 0, (), 0
+        self._phase, self._active, self._mined, self._hit_count = "setup", 0, (), 0
         self._stashes = [rules.resources, rules.resources]
         for seat in range(2):
             self._hands.held[seat] = self._hands.draw(rules.deck, dice)
@@ -274,7 +280,7 @@ class State(Facts):
 
     def _bbz_restore(self, fields: Any) -> None:
         pieces, spots, bases, cards, turn = fields
-        self._rules, self._hands, self._shocks = self.game._rules, hands.restored(cards), 0
+        self._rules, self._hands, self._hit_count = self.game._rules, hands.restored(cards), 0
         self._phase, self._active, self._stashes, self._mined = turn
         self._table = new_table(spots, bases)
         self._table.refill(pieces)
@@ -289,5 +295,5 @@ class State(Facts):
         twin._active = self._active
         twin._stashes = self._stashes.copy()
         twin._mined = self._mined
-        twin._shocks = self._shocks
+        twin._hit_count = self._hit_count
         return twin

@@ -15,7 +15,7 @@ WEAPON: Final = re.compile(r"(\d{1,2}(?:\+\d{1,2}){0,11})((?: ?(?:A[123]|I|T)){0
 
 @mypyc_attr(acyclic=True)
 class Stats:
-    """The profile of a kind of unit, building or module, as a race's file gives it."""
+    """This holds the numbers of a kind of unit, building or module, from a race's file."""
 
     def __init__(self, race: str, kind: str, category: str, entry: dict[str, Any]) -> None:
         weapon = WEAPON.fullmatch(entry.get("damage", ""))
@@ -70,12 +70,12 @@ class Stats:
 
 
 def name_code(name: str) -> int:
-    """A number that stands for the name in a hash, since the hash of text varies between runs."""
+    """Return a number for the name in a hash, since the hash of text varies between runs."""
     return int.from_bytes(name.encode("utf-8", "replace"), "little")
 
 
 class Race:
-    """From the contents of a race's file, once they are checked."""
+    """A race is the kinds that a side can have, made from the checked contents of its file."""
 
     def __init__(self, data: dict[str, Any]) -> None:
         self.name: Final[str] = data["name"]
@@ -89,7 +89,7 @@ class Race:
 
 
 class Rules:
-    """A game's options, in a form that compiled code reads quickly."""
+    """This holds a game's options, in a form that compiled code reads quickly."""
 
     def __init__(self, game: Any) -> None:
         self.races: Final = [Race(game.race), Race(game.rival_race or game.race)]
@@ -100,7 +100,7 @@ class Rules:
         self.deck: Final[list[str]] = list(game.deck)
 
     def kinds_for(self, maker: Stats) -> Race:
-        """The race whose things a builder or a factory makes: its own, whoever holds it."""
+        """Return the race whose things a builder or factory makes: its own, whoever holds it."""
         return self.races[0 if maker.race == self.races[0].name else 1]
 
 

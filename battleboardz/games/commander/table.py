@@ -39,8 +39,8 @@ def row(y: float) -> int:
     return min(max(int(y / CELL), 0), ROWS - 1)
 
 
-def meeting(x: float, y: float, radius: float, ux: float, uy: float, body: Piece) -> float:
-    """How far a disc at that point runs in that direction before it meets the body."""
+def distance_to_meet(x: float, y: float, radius: float, ux: float, uy: float, body: Piece) -> float:
+    """Return how far a disc at that point runs in that direction before it meets the body."""
     dx, dy, limit = body._x - x, body._y - y, radius + body._r
     along, aside = dx * ux + dy * uy, dx * uy - dy * ux
     depth = limit * limit - aside * aside
@@ -50,19 +50,19 @@ def meeting(x: float, y: float, radius: float, ux: float, uy: float, body: Piece
 def first_met(
     bodies: list[Piece], disc: Disc, way: Point, reach: float, skip: int
 ) -> tuple[Piece | None, float]:
-    """Like `Table.sweep`, among a few bodies."""
+    """Do what `Table.sweep` does, among a few bodies."""
     x, y, radius = disc._x, disc._y, disc._r
     ux, uy = way
     first: Piece | None = None
     for body in bodies:
-        meets = meeting(x, y, radius, ux, uy, body)
+        meets = distance_to_meet(x, y, radius, ux, uy, body)
         if meets < reach - EPSILON and body._id != skip:
             first, reach = body, meets
     return first, max(reach, 0.0)
 
 
 def with_body(bodies: list[Piece], body: Piece) -> list[Piece]:
-    """Bodies are kept in the order of their ids, so that no result depends on history."""
+    """Return the bodies with one more, in the order of ids so that history does not matter."""
     more, place = bodies.copy(), len(bodies)
     while place and more[place - 1]._id > body._id:
         place -= 1
@@ -80,6 +80,11 @@ def is_landmark(piece: Piece | None) -> bool:
 
 @mypyc_attr(acyclic=True)
 class Table:
+    """The table holds every piece and spot, and finds them by place.
+
+    Copies of a state share one until it changes.
+    """
+
     def __init__(
         self,
         pieces: list[Piece | None],
@@ -107,7 +112,7 @@ class Table:
         return self.pieces[id] if 0 <= id < len(self.pieces) else None
 
     def current(self, snapshot: Piece) -> Piece | None:
-        """The piece as it is now. A copy of the game may have given its id to another kind."""
+        """Return the piece as it is now, or None if it is gone or its id is another kind's."""
         piece = self.find(snapshot._id)
         return piece if piece is not None and piece._stats.kind == snapshot._stats.kind else None
 
@@ -120,11 +125,11 @@ class Table:
         return [self.get(id) for id in self.armies[owner]]
 
     def buildings(self, owner: int) -> list[Piece]:
-        """The finished ones."""
+        """Return the owner's finished buildings."""
         return [piece for piece in self.army(owner) if piece._stats.building and not piece._begun]
 
     def body(self, piece: Piece) -> Piece:
-        """What stands on the table for the piece: itself, or the thing that it is in."""
+        """Return what stands on the table for the piece: itself, or the thing that it is in."""
         return piece if piece._inside == OUTSIDE else self.get(piece._inside)
 
     def put(self, piece: Piece) -> None:
@@ -148,7 +153,7 @@ class Table:
             self.put(carrier)
 
     def refill(self, pieces: list[Piece | None]) -> None:
-        """On an empty table: take these, whose cargoes are complete already."""
+        """Fill an empty table with these pieces, whose cargoes are complete already."""
         self.pieces = pieces.copy()
         for piece in pieces:
             if piece is not None:
@@ -185,7 +190,7 @@ class Table:
     # Asking the index
 
     def near(self, x: float, y: float, reach: float) -> list[Piece]:
-        """The bodies whose edges are within that reach of the point."""
+        """Return the bodies whose edges are within that reach of the point."""
         found, wide = [], min(reach, 2 * WIDTH) + LARGEST
         top, bottom = row(y - wide), row(y + wide)
         for across in range(column(x - wide), column(x + wide) + 1):
@@ -215,7 +220,7 @@ class Table:
     def sweep(
         self, disc: Disc, way: Point, reach: float, skip: int, also: int, any_one: bool = False
     ) -> tuple[Piece | None, float]:
-        """The first body that the disc meets on its way, and how far it gets.
+        """Return the first body that the disc meets on its way, and how far it gets.
 
         Two bodies are left out by their ids. With `any_one`, it need not be the first.
         """
@@ -233,7 +238,7 @@ class Table:
             cells = self.cells[across]
             for down in range(top, bottom + 1):
                 for body in cells[down]:
-                    meets = meeting(x, y, radius, ux, uy, body)
+                    meets = distance_to_meet(x, y, radius, ux, uy, body)
                     if meets < run - EPSILON and body._id != skip and body._id != also:
                         first, run = body, meets
                         if any_one:
@@ -250,7 +255,7 @@ class Table:
         return self.sweep(Disc(one._x, one._y), way, reach, skip, also, True)[0] is None
 
     def beside(self, body: Piece, radius: float, rings: int = 200) -> Point | None:
-        """A free place next to the body, its rear first; if need be, in a ring farther out."""
+        """Return a free place next to the body, its rear first, or else in a ring farther out."""
         for ring in range(rings):
             reach = body._r + radius + 0.05 + ring * 0.5
             for turn in FAN:

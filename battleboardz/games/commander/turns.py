@@ -76,7 +76,7 @@ def objection(state: State, action: object) -> str:
 
 def is_spoiled(before: State, now: State, action: object) -> bool:
     """Whether only the dice rolled since `before` can have made the action illegal."""
-    if before._shocks == now._shocks or now._phase != "orders":
+    if before._hit_count == now._hit_count or now._phase != "orders":
         return False
     if isinstance(action, Play):
         unused = before._hands.held == now._hands.held and before._hands.spent == now._hands.spent
@@ -88,7 +88,7 @@ def is_spoiled(before: State, now: State, action: object) -> bool:
 def play(state: State, action: object, dice: Dice) -> None:
     if state._bbz_watched:
         words.action(state, action)
-    shocks = state._shocks
+    hit_count = state._hit_count
     if isinstance(action, Move):
         movement.move(state, action.piece._id, action.to, action.face, dice)
     elif isinstance(action, Queue):
@@ -97,7 +97,7 @@ def play(state: State, action: object, dice: Dice) -> None:
         piece = state._table.get(action.piece._id)._copy()
         piece._acted = state._tick()
         state._edit().put(piece)
-        obey(state, action, piece, dice)
+        play_order(state, action, piece, dice)
     elif isinstance(action, Play):
         battlecards.play(state, action, dice)
     elif isinstance(action, Buy):
@@ -115,17 +115,17 @@ def play(state: State, action: object, dice: Dice) -> None:
         battlecards.pass_in_auction(state)
     else:
         battlecards.place(state, ())
-    if state._shocks != shocks:
-        judge(state)
+    if state._hit_count != hit_count:
+        end_if_conquered(state)
 
 
-def obey(state: State, order: Order, piece: Piece, dice: Dice) -> None:
+def play_order(state: State, order: Order, piece: Piece, dice: Dice) -> None:
     table = state._table
     if isinstance(order, Shoot):
         targets = [table.get(target._id) for target in order._aims(piece)]
         combat.shoot(state, piece, targets, dice)
     elif isinstance(order, Deed):
-        do(state, order, piece, table.get(order.target._id), dice)
+        play_deed(state, order, piece, table.get(order.target._id), dice)
     elif isinstance(order, Construct):
         stats = state._rules.kinds_for(piece._stats).kinds[order.kind]
         economy.construct(state, piece, stats, order.at, order.face)
@@ -141,7 +141,7 @@ def obey(state: State, order: Order, piece: Piece, dice: Dice) -> None:
         economy.mine(state, piece)
 
 
-def do(state: State, deed: Deed, piece: Piece, target: Piece, dice: Dice) -> None:
+def play_deed(state: State, deed: Deed, piece: Piece, target: Piece, dice: Dice) -> None:
     if isinstance(deed, Ram):
         movement.ram(state, piece, target, dice)
     elif isinstance(deed, Assist):
@@ -151,7 +151,7 @@ def do(state: State, deed: Deed, piece: Piece, target: Piece, dice: Dice) -> Non
     elif isinstance(deed, Sabotage):
         combat.hit(state, target._id, SABOTAGE_DAMAGE, dice)
     elif isinstance(deed, Demolish):
-        combat.suffer(state, target._id, SABOTAGE_DAMAGE, combat.DESTROYED, dice)
+        combat.apply_hit(state, target._id, SABOTAGE_DAMAGE, combat.DESTROYED, dice)
     elif isinstance(deed, Infiltrate):
         take_over(state, target._id, piece._owner)
     elif isinstance(deed, Convert):
@@ -164,12 +164,12 @@ def do(state: State, deed: Deed, piece: Piece, target: Piece, dice: Dice) -> Non
 
 
 def take_over(state: State, id: int, seat: int) -> None:
-    """Its passengers are put out and its queue is lost. It stays damaged."""
+    """Give a piece to the seat, still damaged. It loses its passengers and its queue."""
     combat.evacuate(state, id)
     prize = state._table.get(id)._copy()
     prize._owner, prize._queue, prize._paid = seat, (), 0
     state._table.put(prize)
-    state._shocks += 1
+    state._hit_count += 1
 
 
 def end_setup(state: State) -> None:
@@ -179,7 +179,7 @@ def end_setup(state: State) -> None:
         state.to_move = state._active = 1
         return
     state._phase = "orders"
-    judge(state)
+    end_if_conquered(state)
     if state.outcome is None:
         begin_turn(state, 0)
 
@@ -203,10 +203,10 @@ def begin_turn(state: State, seat: int) -> None:
     if state._hands.avenger == seat:
         state._hands.avenger = NONE
         if not battlecards.ask_to_place(state, seat, "avenger_monster"):
-            judge(state)
+            end_if_conquered(state)
 
 
-def stands(state: State, seat: int) -> bool:
+def is_in_game(state: State, seat: int) -> bool:
     """Whether the side has a unit, a monster on its way, or a finished building that is no wall."""
     for id in state._table.armies[seat]:
         piece = state._table.get(id)
@@ -215,7 +215,7 @@ def stands(state: State, seat: int) -> bool:
     return state._hands.avenger == seat
 
 
-def judge(state: State) -> None:
-    standing = [stands(state, 0), stands(state, 1)]
+def end_if_conquered(state: State) -> None:
+    standing = [is_in_game(state, 0), is_in_game(state, 1)]
     if not (standing[0] and standing[1]):
         state._end("conquest", standing)

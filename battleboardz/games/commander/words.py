@@ -52,7 +52,7 @@ def title(name: str) -> str:
 
 
 def subject(piece: Piece) -> str:
-    """The piece at the start of a sentence."""
+    """Name the piece for the start of a sentence."""
     return f"{title(piece.kind)} #{piece.id}"
 
 
@@ -86,7 +86,7 @@ def _deed(order: Order, piece: Piece) -> str:
 
 
 def _add(state: State, words: str, key: str, item: object) -> None:
-    """One action may bring many hits, blasts or arrivals: each detail is a list of them."""
+    """Tell of one of an action's hits, blasts or arrivals. Each detail is a list of them."""
     for note in state._bbz_notes or ():
         if key in note.details:
             note.details[key].append(item)
@@ -97,7 +97,7 @@ def _add(state: State, words: str, key: str, item: object) -> None:
 
 
 def hit(state: State, target: Piece, damage: int, fate: str) -> None:
-    """The Sabotage card harms without a roll, and has no DAM to tell."""
+    """Tell of a hit. The Sabotage card harms without a roll, and has no DAM to tell."""
     details = {"id": target.id, "kind": target.kind, "damage": damage, "result": fate}
     odds = f" (DAM {damage}, DEF {target.defence})" if damage or fate == "unharmed" else ""
     _add(state, f"{subject(target)} is {fate}{odds}.", "hits", details)
@@ -164,7 +164,9 @@ def board(state: State) -> str:
             _paint(cells, piece, _letter(piece))
     lines = [_headline(state), "    " + "".join(f"{x:<6}" for x in range(0, COLUMNS, 6)).rstrip()]
     lines += [f"{2 * y:>2} |{''.join(row)}|" for y, row in enumerate(cells)]
-    spots = [point_text(spot.pos) + f"(+{spot.bonus})" * bool(spot.bonus) for spot in state.spots]
+    spots = [
+        point_text(spot.pos) + (f"(+{spot.bonus})" if spot.bonus else "") for spot in state.spots
+    ]
     lines += [KEY, *_wrapped("Spots", spots), *_wrapped("Neutral", _entries(state, state.neutrals))]
     for seat in range(2):
         lines += _side(state, seat)
@@ -213,7 +215,7 @@ def _side(state: State, seat: int) -> list[str]:
 
 
 def _entries(state: State, pieces: list[Piece]) -> list[str]:
-    """A star marks a piece that has had its action."""
+    """Describe the pieces for the list under the map. A star marks one that has acted."""
     entries = []
     for piece in pieces:
         name = str(piece) if piece.owner < 0 else f"#{piece.id}"
@@ -221,13 +223,13 @@ def _entries(state: State, pieces: list[Piece]) -> list[str]:
         notes = "; ".join(details(state, piece))
         aimed = piece._is_factory() or (piece.shots and not piece.stats.turret)
         facing = f" {compass(piece.facing)}" if aimed and piece.inside is None else ""
-        star = "*" * state.has_acted(piece)
-        entries.append(f"{name}{star} {where}{facing}{f' ({notes})' * bool(notes)}")
+        star = "*" if state.has_acted(piece) else ""
+        entries.append(f"{name}{star} {where}{facing}{f' ({notes})' if notes else ''}")
     return entries
 
 
 def details(state: State, piece: Piece) -> list[str]:
-    """All that sets the piece apart from a new one of its kind."""
+    """List all that sets the piece apart from a new one of its kind."""
     notes = {
         "damaged": piece.damaged,
         f"{piece.paid} of {piece.stats.cost} R built": not piece.finished,

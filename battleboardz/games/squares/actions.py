@@ -21,12 +21,12 @@ def as_equipment(value: Any) -> Equipment:
 
 @mypyc_attr(acyclic=True)
 class Action(BaseAction):
-    """One decision. Its cards hash by their ids."""
+    """An action is one decision of a seat. Its cards hash by their ids."""
 
 
 @mypyc_attr(acyclic=True)
 class Roll(Action):
-    """Go on by the die plus the bonus. It ends the turn, unless a fight is on offer."""
+    """The racer goes on by the die plus its bonus. That ends the turn, unless it may fight."""
 
     def _code(self) -> i64:
         return pack(1)
@@ -37,7 +37,7 @@ class Roll(Action):
 
 @mypyc_attr(acyclic=True)
 class Save(Action):
-    """Mark your tile instead of rolling. It ends the turn."""
+    """The racer marks its tile instead of rolling. That ends the turn."""
 
     def _code(self) -> i64:
         return pack(2)
@@ -48,7 +48,7 @@ class Save(Action):
 
 @mypyc_attr(acyclic=True)
 class Play(Action):
-    """The base of the four actions that play an effect card. The turn goes on after each."""
+    """This is the base of the four actions that play an effect card. The turn goes on after it."""
 
     def __init__(self, card: Unchecked[Effect]) -> None:
         if not isinstance(card, Effect):
@@ -64,7 +64,7 @@ class Play(Action):
 
 @mypyc_attr(acyclic=True)
 class Move(Play):
-    """Move any seat, yours too, by the card's steps."""
+    """The card moves any seat, yours too, by its steps."""
 
     def __init__(self, card: Unchecked[Effect], seat: Unchecked[int]) -> None:
         super().__init__(card)
@@ -79,7 +79,7 @@ class Move(Play):
 
 @mypyc_attr(acyclic=True)
 class DeleteSave(Play):
-    """Delete one save of any seat."""
+    """The card deletes one save of any seat."""
 
     def __init__(self, card: Unchecked[Effect], seat: Unchecked[int], tile: Unchecked[int]) -> None:
         super().__init__(card)
@@ -92,7 +92,7 @@ class DeleteSave(Play):
 
 @mypyc_attr(acyclic=True)
 class PlantSave(Play):
-    """Save on a tile between you and the next battle square, in a turn in which you stay put."""
+    """The card saves on a tile before the next battle square, in a turn in which you stay put."""
 
     def __init__(self, card: Unchecked[Effect], tile: Unchecked[int]) -> None:
         super().__init__(card)
@@ -104,12 +104,12 @@ class PlantSave(Play):
 
 @mypyc_attr(acyclic=True)
 class Leap(Play):
-    """Go to the tile just after the next battle square."""
+    """The card takes you to the tile just after the next battle square."""
 
 
 @mypyc_attr(acyclic=True)
 class Fight(Action):
-    """Attack a seat with a card, which stays unseen until that seat has chosen its own."""
+    """The racer attacks a seat with a card, which stays unseen until that seat has chosen."""
 
     def __init__(self, card: Unchecked[Equipment], seat: Unchecked[int]) -> None:
         self.card: Final[Equipment] = as_equipment(card)
@@ -127,7 +127,7 @@ class Fight(Action):
 
 @mypyc_attr(acyclic=True)
 class Decline(Action):
-    """Fight nobody. It ends the turn."""
+    """The racer fights nobody. That ends the turn."""
 
     def _code(self) -> i64:
         return pack(3)
@@ -138,7 +138,7 @@ class Decline(Action):
 
 @mypyc_attr(acyclic=True)
 class Defend(Action):
-    """Answer an attack with a card. Both cards are then shown."""
+    """The racer answers an attack with a card. Both cards are then shown."""
 
     def __init__(self, card: Unchecked[Equipment]) -> None:
         self.card: Final[Equipment] = as_equipment(card)

@@ -26,7 +26,10 @@ STANDARD: Final = (
 
 @mypyc_attr(acyclic=True)
 class Board:
-    """`colours` names each tile, from the spawn at 0 to `end`; `battles` are the battle squares."""
+    """The board is the track of tiles.
+
+    `colours` names each tile, from the spawn at 0 to `end`, and `battles` are the battle squares.
+    """
 
     def __init__(self, letters: str) -> None:
         end = len(letters) - 1
@@ -42,7 +45,7 @@ class Board:
         self._ahead: Final = ahead
 
     def next_battle(self, tile: Unchecked[int]) -> int | None:
-        """The first battle square past that tile, if there is one."""
+        """Return the first battle square past that tile, if there is one."""
         square = self._ahead[self._within(as_int(tile, "tile"))]
         return square if square < self.end else None
 

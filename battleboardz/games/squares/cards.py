@@ -20,7 +20,7 @@ PILES: Final = ("equipment", "effects")
 
 @mypyc_attr(acyclic=True)
 class Card:
-    """`id` is its index in `game.cards`, and `count` how many of it the game has."""
+    """One card stands for all `count` copies of it. `id` is its index in `game.cards`."""
 
     def __init__(self, id: int, name: str, count: int, pile: int) -> None:
         self.id: Final = id
@@ -51,7 +51,7 @@ class Card:
 
 @mypyc_attr(acyclic=True)
 class Equipment(Card):
-    """A card for battles. `limit` belongs to the special `win_if_attack_below`."""
+    """Equipment is a card for battles. `limit` belongs to the special `win_if_attack_below`."""
 
     def __init__(
         self,
@@ -93,7 +93,7 @@ class Equipment(Card):
 
 @mypyc_attr(acyclic=True)
 class Effect(Card):
-    """A card for its holder's turn. A card of the kind `move` has `steps`, negative for back."""
+    """An effect is a card for its holder's turn. A `move` has `steps`, negative for back."""
 
     def __init__(self, id: int, name: str, count: int, kind: EffectKind, steps: int = 0) -> None:
         super().__init__(id, name, count, EFFECTS)

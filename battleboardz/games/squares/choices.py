@@ -59,7 +59,7 @@ def add_plays(state: State, card: Effect, found: list[Action]) -> None:
 
 
 def listed(state: State, kind: type) -> list[Action]:
-    """The legal actions of that class."""
+    """Return the legal actions of that class."""
     found: list[Action] = []
     every = kind is Action
     if state.phase == "turn":
@@ -85,7 +85,10 @@ def listed(state: State, kind: type) -> list[Action]:
 
 
 def draw(state: State, dice: Dice) -> Action:
-    """It mostly rolls, since a uniform choice would spend half of a game's turns on saving."""
+    """Draw a random action.
+
+    It is mostly a roll, since a uniform choice would spend half of a game's turns on saving.
+    """
     if state.phase != "turn":
         return dice.choice(listed(state, Action))
     if state._racers[state.to_move].effect_count and dice.below(2):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def added(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
-    """Hands are kept in the order of ids, so that equal hands are equal tuples."""
+    """Return the hand with one more card, in the order of ids so that equal hands are equal."""
     more = list(cards)
     index = len(more)
     while index and more[index - 1].id > card.id:
@@ -34,7 +34,7 @@ def without(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
 
 
 def unseen(state: State, seat: int = -1) -> list[int]:
-    """By id, how many of each card are neither discarded nor showing: in any hand, or in one."""
+    """Count, by id, the copies that are not discarded or showing in any hand, or in the seat's."""
     counts = [card.count for card in state._cards]
     for card in state._discards:
         counts[card.id] -= 1
@@ -63,7 +63,10 @@ def pick(state: State, counts: list[int], pile: int, dice: Dice) -> Card | None:
 
 
 def draw(state: State, seat: int, pile: int, dice: Dice) -> None:
-    """An empty pile is first made again from its discards. With none of those, nothing is drawn."""
+    """Give the seat a card.
+
+    An empty pile is first made again from its discards. With none of those, nothing is drawn.
+    """
     card = pick(state, unseen(state), pile, dice)
     if card is None and any(used._pile == pile for used in state._discards):
         reshuffle(state, pile)
@@ -80,7 +83,10 @@ def draw(state: State, seat: int, pile: int, dice: Dice) -> None:
 
 
 def reshuffle(state: State, pile: int) -> None:
-    """With the pile empty, a seat knows that the cards which it has not seen are in other hands."""
+    """Make a pile again from its discards.
+
+    While it is empty, each seat learns that the cards which it has not seen are in other hands.
+    """
     for racer in state._racers:
         counts = unseen(state, racer.seat)
         known = tuple([card for card in racer._known if card._pile != pile])
@@ -95,7 +101,7 @@ def reshuffle(state: State, pile: int) -> None:
 
 
 def most_kept(state: State, seat: int, pile: int) -> int:
-    """The most cards of that pile that the seat can have held since before its last reshuffle."""
+    """Return the most cards of that pile that the seat can have kept through its reshuffle."""
     return state._kept[seat * len(PILES) + pile]
 
 

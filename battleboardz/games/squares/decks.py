@@ -46,7 +46,7 @@ def read(value: Any) -> Deck:
 
 
 def cards(deck: Deck) -> list[Card]:
-    """Equipment first, so that a card's id is its place in the deck."""
+    """Return the deck's cards, equipment first. A card's id is its place in that list."""
     found: list[Card] = [Equipment(id, **entry) for id, entry in enumerate(deck["equipment"])]
     return found + [Effect(id, **entry) for id, entry in enumerate(deck["effects"], len(found))]
 

@@ -62,7 +62,7 @@ def names(cards: Iterable[Card], pile: int) -> list[str]:
 
 
 def array(state: State) -> NDArray[np.float32]:
-    """One row of values from 0 to 1. It holds only what the viewing seat sees, in any state."""
+    """Return one row of values from 0 to 1, which holds only what the viewing seat sees."""
     import numpy as np
 
     viewer, end, cards = state._bbz_viewer(), state.board.end, state._cards

@@ -14,7 +14,7 @@ LEGEND = ", ".join(f"{letter} {colour}" for letter, colour in COLOURS.items())
 
 
 def _read_board(value: Any) -> str:
-    """The letters in upper case. Spaces and slashes are for the eye, and a dot is a yellow tile."""
+    """Return the board's letters in upper case, without spaces and slashes. A dot is yellow."""
     if not isinstance(value, str):
         raise wrong_value("The option board", f"text ({LEGEND})", value)
     letters = "".join(value.replace("/", " ").split()).upper().replace(".", "Y")
@@ -48,7 +48,7 @@ class BattleSquares(Game):
         return state
 
     def card(self, name: str) -> Any:
-        """The `Equipment` or `Effect` of that name."""
+        """Return the `Equipment` or `Effect` of that name."""
         card = self._by_name.get(name) or self._by_name.get(decks.one_word(str(name)))
         if card is None:
             raise unknown("card", name, self._by_name)

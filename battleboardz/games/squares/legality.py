@@ -137,7 +137,7 @@ def can_fight(state: State) -> bool:
 
 
 def candidate_cards(state: State, pile: int) -> list[Card]:
-    """The different cards of that pile that `to_move` holds, or, if they are hidden, may hold."""
+    """Return the different cards of a pile that `to_move` holds or, if hidden, may hold."""
     racer = state._racers[state.to_move]
     found: list[Card] = []
     if racer._count(pile) == 0:

@@ -82,7 +82,7 @@ def _track(board: Board) -> tuple[list[Point], list[Shape]]:
 
 
 def _racer(racer: Racer, state: State, places: list[Point]) -> Iterator[Token]:
-    """Racers that share a tile stand in a ring."""
+    """Return a racer's token. Racers that share a tile stand in a ring."""
     if racer.out:
         return
     seat, seats = racer.seat, state.players
@@ -100,8 +100,8 @@ def _racer(racer: Racer, state: State, places: list[Point]) -> Iterator[Token]:
 
 
 def _events(played: Sequence[FullEvent], places: list[Point]) -> Iterator[Shape]:
-    for happening in played:
-        details = happening.seen_by(None).details
+    for event in played:
+        details = event.seen_by(None).details
         if "die" in details:
             x, y = places[details["tile"]]
             pips = [divmod(int(pip), 3) for pip in PIPS[details["die"]]]
@@ -109,8 +109,8 @@ def _events(played: Sequence[FullEvent], places: list[Point]) -> Iterator[Shape]
             yield Area(x, y - 0.66, 0.5, 0.5, "ink", 0.35, icon=icon)
         if "winner" in details:
             yield Arrow(places[details["square"]], details["loser"], "red", "beaten", dashed=True)
-        elif isinstance(happening.action, Fight):
-            yield Arrow(happening.seat, happening.action.seat, "red", "attacks")
+        elif isinstance(event.action, Fight):
+            yield Arrow(event.seat, event.action.seat, "red", "attacks")
 
 
 def _side(racer: Racer) -> Side:

@@ -83,7 +83,7 @@ def load_die(state: State, face: int) -> None:
 
 
 def land(state: State) -> None:
-    """As if the roll of the seat to move had just ended where it stands."""
+    """Offer a fight, as if the roll of the seat to move had just ended where it stands."""
     if not state.board._is_battle(state.me.tile) or not legality.can_fight(state):
         raise InputError(
             "With landed=True the seat to move must stand on a battle square that another seat "

@@ -14,7 +14,10 @@ from battleboardz.games.squares.cards import EQUIPMENT, Card, Effect, Equipment
 
 @mypyc_attr(acyclic=True)
 class Racer:
-    """`saves` ascend, `reached` is the furthest tile it has been on, and `out` marks a forfeit."""
+    """A racer is an immutable snapshot of one seat.
+
+    `saves` ascend, `reached` is the furthest tile that it has been on, and `out` marks a forfeit.
+    """
 
     def __init__(
         self,
@@ -42,18 +45,18 @@ class Racer:
 
     @property
     def equipment(self) -> list[Equipment]:
-        """Its equipment cards. Raises `LookupError` in a view that hides them."""
+        """The racer's equipment cards. A view that hides them raises `LookupError`."""
         self._must_show(self.equipment_count)
         return [card for card in self._cards if isinstance(card, Equipment)]
 
     @property
     def effects(self) -> list[Effect]:
-        """Its effect cards. Raises `LookupError` in a view that hides them."""
+        """The racer's effect cards. A view that hides them raises `LookupError`."""
         self._must_show(self.effect_count)
         return [card for card in self._cards if isinstance(card, Effect)]
 
     def fallback(self, square: Unchecked[int]) -> int:
-        """Where a lost battle on that square would send it: its highest save below, or 0."""
+        """Return where a lost battle on that square sends it: its highest save below, or 0."""
         limit, tile = as_int(square, "square"), 0
         for save in self.saves:
             if save < limit:
@@ -101,7 +104,7 @@ class Racer:
     def _holding(
         self, cards: tuple[Card, ...], known: tuple[Card, ...], pile: int = 0, gain: int = 0
     ) -> Racer:
-        """With those cards showing, and `gain` more cards of that pile than it had."""
+        """Return the racer with those cards showing, and `gain` more cards of that pile."""
         return Racer(
             self.seat,
             self.tile,

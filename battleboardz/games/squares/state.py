@@ -28,7 +28,10 @@ PHASES: Final = ("turn", "challenge", "defence")
 
 
 class State(core.State):
-    """`turn` counts rounds. It is the turn of seat `active`: `to_move`, but during a defence."""
+    """A state is one position in Battle Squares, where `turn` is the round.
+
+    It is the turn of seat `active`, which is `to_move` except during a defence.
+    """
 
     game: Unchecked[BattleSquares]
     board: Board
@@ -46,7 +49,7 @@ class State(core.State):
 
     @property
     def racers(self) -> list[Racer]:
-        """By seat."""
+        """The racers, in the order of their seats."""
         return self._racers.copy()
 
     @property
@@ -55,23 +58,23 @@ class State(core.State):
 
     @property
     def rivals(self) -> list[Racer]:
-        """The other racers, but for those who have forfeited."""
+        """The other racers, without those who have forfeited."""
         viewer = self._bbz_viewer()
         return [racer for racer in self._racers if racer.seat != viewer and not racer.out]
 
     def discards(self, kind: type[C]) -> list[C]:
-        """The `Equipment` or `Effect` cards used since the last reshuffle, the oldest first."""
+        """Return the cards of that class used since the last reshuffle, the oldest first."""
         check_kind(kind)
         return [card for card in self._discards if isinstance(card, kind)]
 
     def unseen(self, kind: type[C]) -> dict[C, int]:
-        """How many of each `Equipment` or `Effect` card are in the pile or in rivals' hands."""
+        """Count each `Equipment` or `Effect` card that is in the pile or in rivals' hands."""
         check_kind(kind)
         counts = dealing.unseen(self, self._bbz_viewer())
         return {card: counts[card.id] for card in self._cards if isinstance(card, kind)}
 
     def landings(self, seat: Unchecked[int | None] = None) -> list[int]:
-        """The tile on which each face of the die would end the next roll: yours, or that seat's."""
+        """Return the tile on which each face of the die would end your roll, or that seat's."""
         number = self._bbz_viewer() if seat is None else as_int(seat, "seat")
         if not 0 <= number < len(self._racers):
             raise ValueError(f"there is no seat {number}: seats run from 0 to {self.players - 1}")
@@ -79,7 +82,7 @@ class State(core.State):
         return [turns.destination(self, racer, face) for face in range(1, turns.FACES + 1)]
 
     def win_chance(self, action: Unchecked[Fight | Defend]) -> float:
-        """The chance that a legal Fight or Defend wins, if the other card is any unseen one."""
+        """Return the chance that a legal Fight or Defend wins against a random unseen card."""
         if not isinstance(action, Fight | Defend):
             raise wrong_type("action", "a Fight or a Defend", action)
         if not self.is_legal(action):
@@ -102,7 +105,7 @@ class State(core.State):
     @overload
     def legal_actions(self, kind: type[A]) -> list[A]: ...
     def legal_actions(self, kind: Any = None) -> list[Any]:
-        """Every legal action in a fixed order, or those of one class.
+        """Return every legal action in a fixed order, or those of one class.
 
         Where a view hides the hand of `to_move`, they are those that may be legal.
         """
@@ -126,7 +129,7 @@ class State(core.State):
         return words.board(self)
 
     def _card_dice(self, seat: int, pile: int, dice: Dice) -> Dice:
-        """In the real game each seat draws from each pile with dice of its own.
+        """Return the dice for a draw. In the real game each seat has its own for each pile.
 
         So a seat's rolls, and its luck with cards, stay the same whatever the bots decide.
         """

@@ -45,13 +45,17 @@ def play(state: State, action: Action, dice: Dice) -> None:
 
 
 def destination(state: State, racer: Racer, face: int) -> int:
-    """A roll may overshoot the end. With `stop_at_battles` a battle square stops a newcomer."""
+    """Return the tile on which a roll of that face ends.
+
+    A roll may overshoot the end. With `stop_at_battles`, a battle square stops a racer that is new
+    to it.
+    """
     stop = state.board._ahead[racer.reached] if state._stop_at_battles else state.board.end
     return min(racer.tile + face + racer.bonus, stop)
 
 
 def roll(state: State, dice: Dice) -> None:
-    """Only the tile on which a roll ends acts: it gives a card, or the offer of a fight."""
+    """Roll and move. Only the tile on which the roll ends acts: it gives a card, or a fight."""
     racer, face = state._racers[state.active], dice.roll(1, FACES)
     tile = destination(state, racer, face)
     state._racers[racer.seat] = racer._moved(tile)
@@ -103,7 +107,7 @@ def play_effect(state: State, play: Play) -> None:
 
 
 def challenge(state: State, fight: Fight) -> None:
-    """The attacker's card stays in its hand until the defender, if it has cards, has chosen."""
+    """Begin a fight. The card stays in hand until the defender, if it has any, has chosen."""
     state.attack_card = fight.card
     if state._bbz_watched:
         square = state._racers[state.active].tile
@@ -118,7 +122,10 @@ def challenge(state: State, fight: Fight) -> None:
 
 
 def battle(state: State, defender: int, defence: Equipment | None) -> None:
-    """The winner stays, with 1 more bonus. The loser goes to its highest save below the square."""
+    """Settle a fight.
+
+    The winner stays, with 1 more bonus. The loser goes to its highest save below the square.
+    """
     attacker, attack = state.active, state.attack_card
     assert attack is not None
     dealing.discard(state, attacker, attack)
@@ -176,7 +183,7 @@ def begin_turn(state: State) -> None:
 
 
 def finish(state: State, reason: str, winner: int) -> None:
-    """All but the winner rank by tile."""
+    """End the game. All seats but the winner rank by their tiles."""
     merits = [-1 if racer.out else racer.tile + (racer.seat == winner) for racer in state._racers]
     state._end(reason, merits)
 

@@ -23,7 +23,7 @@ SPECIALS = {
 
 
 def board(state: State) -> str:
-    """The track in rows, with the seats under their tiles; then a line for each seat."""
+    """Return the track in rows, with the seats under their tiles, and a line for each seat."""
     lines = [". ".join([state._bbz_headline(), *situation(state)])]
     letters = state.board._letters.replace("Y", ".")
     for first in range(0, state.board.end, TILES_IN_A_ROW):
@@ -54,7 +54,8 @@ def situation(state: State) -> list[str]:
     if state.phase == "defence":
         card = state.attack_card or "an unseen card"
         return [f"Seat {state.active} attacks it with {card}"]
-    return ["It has moved"] * state.moved + ["It has planted a save"] * state.planted
+    done = {"It has moved": state.moved, "It has planted a save": state.planted}
+    return [words for words, holds in done.items() if holds]
 
 
 def summary(racer: Racer) -> str:
@@ -88,7 +89,7 @@ def face(card: Card) -> str:
 
 
 def legend(card: Card) -> str:
-    """What the card does, unless its name says it."""
+    """Say what the card does, unless its name says it."""
     if isinstance(card, Equipment):
         numbers = "" if card.special == "win" else f"{card.attack}/{card.defence}"
         return numbers + SPECIALS[card.special].format(card.limit)
