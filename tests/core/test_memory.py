@@ -19,6 +19,7 @@ for _ in range(20):
 """
 
 
+@pytest.mark.compiled
 @pytest.mark.parametrize("game_id", game_ids())
 def test_a_deep_tree_of_states_and_actions_is_freed(game_id, project):
     (project / "deep.py").write_text(DEEP_TREE, encoding="utf-8")

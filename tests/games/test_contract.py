@@ -22,7 +22,14 @@ SEATED = [game for id in game_ids() for game in at_several_seat_counts(id)]
 GAMES = list(dict.fromkeys([*SEATED, *STORED.values()]))
 
 
-@pytest.mark.parametrize("game", GAMES, ids=repr)
+def case(game):
+    """The games of full length or on a large board are slow. Each has a smaller one that is not."""
+    is_long = game.id in ("battlefield", "commander") and game in SEATED
+    is_slow = is_long or game.options.get("size") == "large"
+    return pytest.param(game, marks=[pytest.mark.slow] if is_slow else [])
+
+
+@pytest.mark.parametrize("game", [*map(case, GAMES)], ids=repr)
 def test_a_game_keeps_the_contract(game):
     check_game(game, games=1, positions=12 if is_compiled(State) else 4)
 

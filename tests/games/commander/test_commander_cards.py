@@ -1,6 +1,8 @@
 """Each battlecard: what it brings, where that may stand, and its special ability."""
 
+import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from commander_table import (
@@ -391,3 +393,17 @@ def test_a_damaged_terminator_can_only_repair_itself():
     assert state.legal_actions(piece=terminator) == [Repair(terminator, terminator)]
     state.apply(Repair(terminator, terminator))
     assert (fate(state, terminator), state.has_acted(terminator)) == ("unharmed", True)
+
+
+def test_the_ufo_is_refused_a_free_spot_that_something_stands_on():
+    state, *_ = table("1 rifleman 32,20; spot 30,20; spot 50,20", cards=("robot_invasion", None))
+    assert len(state.free_spots) == 2
+    refused(state, Play("robot_invasion", (30, 20)), "something stands there")
+    assert state.is_legal(Play("robot_invasion", (50, 20)))
+
+
+def test_the_traitors_play_that_the_games_page_shows_is_legal():
+    page = Path(__file__).parents[3] / "docs/games/commander.md"
+    (text,) = re.findall(r"`(play traitors .*?)`", page.read_text(encoding="utf-8"))
+    state, *_ = table("1 factory 58,20", stashes=(50, 0), cards=("traitors", None))
+    assert state.is_legal(state.parse_action(text))

@@ -66,6 +66,7 @@ def test_the_card_that_the_mercenaries_bring_is_secret():
     assert state.after(play).after(EndTurn()).view(1).cards == ("?", "thief")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "deck",
     ["mad_mob,reptile_mercenaries,traitors", "resource_discovery,avenger_monster,reinforcement"],

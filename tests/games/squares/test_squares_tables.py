@@ -41,7 +41,7 @@ def test_equally_strong_bots_that_play_differently_are_rated_alike(bots):
     assert max(row.elo_low for row in rows) < min(row.elo_high for row in rows)
 
 
-@pytest.mark.parametrize("faulty", ["Crasher", "Hanger"])
+@pytest.mark.parametrize("faulty", ["Crasher", pytest.param("Hanger", marks=pytest.mark.slow)])
 def test_when_one_bot_of_four_fails_the_other_three_play_on(bots, faulty):
     entrants = [f"{bots}::{faulty}", "Greedy", "Sprinter", "Keeper"]
     game = bbz.make("squares", players=4)
