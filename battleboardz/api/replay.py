@@ -7,8 +7,8 @@ from pathlib import Path
 
 from battleboardz.api.record import Record
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.loading.digests import file_digest
 from battleboardz.arena.loading.importer import game_class
+from battleboardz.arena.loading.observations import outdated
 from battleboardz.arena.storage.release import release
 from battleboardz.arena.workers.messages import FinishedJob, Job
 from battleboardz.arena.workers.supervisor import Supervisor
@@ -91,16 +91,20 @@ class Replayer:
             "The stored actions no longer give the stored result: the game's rules have changed."
         )
 
-    def why_different(self, played: GameResult) -> str:
-        """Explains why playing the game again gave another one."""
+    def changes(self, played: GameResult) -> str:
+        """Says what is known to have changed since the game was played, if anything has."""
         causes = []
         for bot in (self._manifest.bots[index] for index in dict.fromkeys(played.seats)):
             folder = bot.origin and bot.origin.folders and self._folder / bot.origin.folders[0]
-            if folder and any(file_digest(folder / n) != known for n, known in bot.files.items()):
+            if folder and outdated(bot.files, folder):
                 causes.append(f"{bot.name} has been edited since")
         if self._manifest.release != release():
             causes.append("the run was made by another release")
-        cause = " and ".join(causes) or "one of its bots is not repeatable, which `bbz check` finds"
+        return " and ".join(causes)
+
+    def why_different(self, played: GameResult) -> str:
+        """Explains why playing the game again gave another one."""
+        cause = self.changes(played) or "one of its bots is not repeatable, which `bbz check` finds"
         return (
             f"Played again, this game differs from the stored one: {cause}. "
             "With --record all, a tournament keeps every game's actions."

@@ -12,6 +12,7 @@ from battleboardz.arena.workers.local_game import play_locally
 from battleboardz.arena.workers.one_game import summarise
 from battleboardz.arena.workers.recorded_bot import recorded_bot
 from battleboardz.cli import watching
+from battleboardz.core.errors import escaped
 from battleboardz.core.faults import own_frames, trace_of
 from battleboardz.core.record import Record
 from battleboardz.core.summary import GameResult
@@ -38,7 +39,9 @@ def debug_game(
             return
         if frames is None:
             raise
-        click.echo(f"\n{trace_of(error)}\n")
+        click.echo(escaped(f"\n{trace_of(error)}\n"))
+        if changes := replayer.changes(played):
+            click.echo(f"Warning: this may not be the stored game: {changes}.", err=True)
         pdb.post_mortem(frames)
         return
     click.echo(watching.ending(Record._of(referee), referee.state))

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from battleboardz.arena.processes.launcher import python_command, steady_environment
+from battleboardz.core.errors import escaped
 from battleboardz.core.events import FullEvent
 from battleboardz.core.game import Game
 from battleboardz.core.record import Record
@@ -42,7 +43,7 @@ def show_logs() -> None:
 
 
 def show_log_line(bot: str, text: str) -> None:
-    for line in text.split("\n"):
+    for line in escaped(text).split("\n"):
         click.echo(f"  | {bot}: {line}")
 
 
@@ -73,7 +74,7 @@ def verdict(record: Record) -> str:
     places = sorted(zip(outcome.ranks, record.bots, outcome.scores, strict=True))
     ranks = ", ".join(f"{rank}. {name} ({score:g})" for rank, name, score in places)
     faults = [f"{one.words(record.bots[one.seat])}\n{one.trace}".strip() for one in record._faults]
-    return "\n".join([*faults, f"{result} ({outcome.reason}). Ranks and scores: {ranks}"])
+    return escaped("\n".join([*faults, f"{result} ({outcome.reason}). Ranks and scores: {ranks}"]))
 
 
 def ending(record: Record, state: State) -> str:

@@ -1,0 +1,51 @@
+"""`bbz replay`: what it shows of a stored game, and which game an id means."""
+
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from project import REPOSITORY
+
+import battleboardz as bbz
+from battleboardz.cli.replay import command
+
+BOT = """
+    import time
+    from battleboardz import Ruler
+
+    class {name}(Ruler):
+        def decide(self, state):
+            {body}
+"""
+
+
+@pytest.fixture(autouse=True)
+def in_the_project(project, monkeypatch):
+    shutil.copy(REPOSITORY / "tests/support/tiny_games.py", project / "rules.py")
+    monkeypatch.chdir(project.folder)
+
+
+def run(project, bots, **flags):
+    """Each bot is a name and the one line of its `decide`. It returns the first game's id."""
+    for name, body in bots.items():
+        project.write(f"{name.lower()}.py", BOT.format(name=name, body=body))
+    files = [f"{name.lower()}.py" for name in bots]
+    game = bbz.make("rules.py::Race", goal=6, players=len(bots))
+    result = bbz.tournament(files, game, games=1, workers=1, quiet=True, out="out", **flags)
+    return result.games[0].game_id
+
+
+def replay(*arguments, status=0):
+    done = CliRunner().invoke(command, ["out", *arguments])
+    assert done.exit_code == status, done.output
+    return done
+
+
+def test_a_forfeit_is_shown_where_it_happened_with_its_lines_and_its_traceback(project):
+    clumsy = r'self.log.info("two\nlines\x1b[2J"); return 1 if state.turn < 4 else 1 / 0'
+    shown = replay(run(project, {"Clumsy": clumsy, "Ann": "return 1", "Bo": "return 1"})).stdout
+    before, _, after = shown.partition("  ! Clumsy forfeits, and the others play on.\n")
+    assert before.endswith("\\x1b[2J\n")
+    assert "\x1b" not in shown
+    assert "1: It goes 1." in after
+    assert 'clumsy.py", line 6, in decide' in after
