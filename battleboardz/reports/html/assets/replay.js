@@ -18,7 +18,7 @@ let current = 0, timer = null, addressKeptAt = 0;
 
 // A game's words know its seats only by number. A square's two numbers stay on one line.
 const withNames = (text) => text
-  .replace(/\b[Ss]eat (\d)\b/g, (words, seat) => (seat in bots ? `${words} (${bots[seat]})` : words))
+  .replace(/\b[Ss]eat (\d+)\b/g, (words, seat) => (seat in bots ? `${words} (${bots[seat]})` : words))
   .replace(/(\(-?\d+,) (?=-?\d)/g, "$1\u00a0");
 
 function addToStory(step) {
