@@ -113,6 +113,7 @@ class Report:
             charts=charts,
             entrants=dict(zip(scoreboard.names, self._run.entrants, strict=True)),
             notes=terminal.notes(scoreboard, seats=False),
+            repeats_warning=terminal.repeats_warning(scoreboard),
             milliseconds=terminal.milliseconds,
             grid=grid[:LARGEST_GRID],
             left_off=len(grid[LARGEST_GRID:]),
