@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from battleboardz.arena.run.run import Run
 
 SHORTEST_ID = 5
+MOST_OTHER_GAMES = 5
 
 
 class StoredRun:
@@ -76,6 +77,30 @@ class StoredRun:
         if whole_id != start and any(self.game_id(one) != whole_id for one in found):
             raise InputError(f"Several games have ids that begin with {start}: give more of it.")
         return first
+
+    def other_game_warning(self, played: GameResult) -> str:
+        """Says so if an earlier run played another game under this game's id."""
+        names = [self.names[index] for index in played.seats]
+        with self._store() as store:
+            others = [
+                (store.run_with(row), summary)
+                for row, summary in store.games_of(played.seed, names)
+                if not summary.same_game(played.summary)
+            ]
+        if not others:
+            return ""
+        lines = [
+            f"Warning: {self.game_id(played)} has stood for other games too, before a bot or the "
+            f"settings changed. This is the game of run {self._id}, the latest that has the id."
+        ]
+        for run_id, summary in sorted(others, key=lambda one: -(one[0] or 0))[:MOST_OTHER_GAMES]:
+            first = [name for name, rank in zip(names, summary.ranks, strict=True) if rank == 1]
+            result = f"{first[0]} wins" if len(first) == 1 else "A draw"
+            result += f" in turn {summary.turns} ({summary.reason})"
+            forfeits = "; ".join(fault.words(names[fault.seat]) for fault in summary.faults)
+            way = f"With --run {run_id}" if run_id else "No longer in any listed run"
+            lines.append(f"  {way}: {forfeits or result}")
+        return "\n".join(lines)
 
     def record(self, played: GameResult) -> Record:
         """A game with all its actions: the stored ones, or else those of playing it again."""
@@ -199,12 +224,18 @@ def runs_in(folder: str | Path) -> Iterator[StoredRun]:
     return (StoredRun(folder, run_id) for run_id in run_ids)
 
 
-def find_game_in(folder: str, game_id: str) -> tuple[StoredRun, GameResult]:
-    """A game of the latest run that has it, so that a command which an older run printed works."""
+def find_game_in(
+    folder: str, game_id: str, run_id: int | None = None
+) -> tuple[StoredRun, GameResult]:
+    """A game of that run, or else of the latest that has it, so that an older command works."""
     errors = []
     for stored in runs_in(folder):
+        if run_id not in (None, stored._id):
+            continue
         try:
             return stored, stored.find(game_id)
         except InputError as error:
             errors.append(error)
+    if not errors:
+        raise InputError(f"{folder} lists no run {run_id}. Leave out --run for the latest.")
     raise errors[0]

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from battleboardz.cli import showing
+from battleboardz.core.errors import escaped
 
 
 @click.command("replay")
@@ -17,7 +18,15 @@ from battleboardz.cli import showing
     is_flag=True,
     help="Play it in this process with no clock, and open the debugger where a bot raises.",
 )
-def command(folder: str, game_id: str, boards: bool, html: Path | None, debug: bool) -> None:
+@click.option(
+    "--run",
+    type=int,
+    metavar="N",
+    help="Take the game from this earlier run, if its id has meant another game since.",
+)
+def command(
+    folder: str, game_id: str, boards: bool, html: Path | None, debug: bool, run: int | None
+) -> None:
     """Show one game of a run again.
 
     GAME_ID is from games.csv; its first few letters will do.
@@ -30,12 +39,23 @@ def command(folder: str, game_id: str, boards: bool, html: Path | None, debug: b
         watching.fix_hashing()
     from battleboardz.api.stored_run import find_game_in
 
-    stored, played = find_game_in(folder, game_id)
+    stored, played = find_game_in(folder, game_id, run)
+    warning = escaped(stored.other_game_warning(played)) if run is None else ""
     if debug:
         from battleboardz.cli.debugging import debug_game
 
+        _warn(warning)
         debug_game(stored.replayer, played, stored.record)
-    elif html is not None:
-        watching.write_page(stored.record(played), html)
-    else:
-        watching.show(stored.record(played), boards)
+        return
+    try:
+        if html is not None:
+            watching.write_page(stored.record(played), html)
+        else:
+            watching.show(stored.record(played), boards)
+    finally:
+        _warn(warning)  # last, since a game's text would scroll it away
+
+
+def _warn(warning: str) -> None:
+    if warning:
+        click.echo(warning, err=True)

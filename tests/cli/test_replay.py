@@ -49,3 +49,22 @@ def test_a_forfeit_is_shown_where_it_happened_with_its_lines_and_its_traceback(p
     assert "\x1b" not in shown
     assert "1: It goes 1." in after
     assert 'clumsy.py", line 6, in decide' in after
+
+
+def test_an_id_that_meant_another_game_before_an_edit_says_so_and_how_to_see_it(project):
+    game = run(project, {"Mine": "return 1 / 0", "Other": "return 1"})
+    assert replay(game).stderr == ""
+    assert run(project, {"Mine": "return 2", "Other": "return 1"}) == game
+    now = replay(game[:6])
+    assert "Mine wins (goal)" in now.stdout
+    assert "With --run 1: Mine forfeits in turn 1: decide raised ZeroDivisionError" in now.stderr
+    before = replay(game, "--run", "1")
+    assert "Other wins (forfeit)" in before.stdout
+    assert before.stderr == ""
+    assert "lists no run 7" in str(replay(game, "--run", "7", status=1).exception)
+
+
+@pytest.mark.slow
+def test_an_edit_that_changes_no_game_gets_no_warning(project):
+    run(project, {"Mine": "return 2", "Other": "return 1"})
+    assert replay(run(project, {"Mine": "return 1 + 1", "Other": "return 1"})).stderr == ""

@@ -305,3 +305,20 @@ def test_a_gauntlets_headline_is_about_the_bot_that_met_all(project):
     words = headline(project, bots, games=60, format="gauntlet")
     assert words.startswith("Host played every game")
     assert words.endswith("it beat Walker. Chance could explain its results against Twin.")
+
+
+def test_the_mix_counts_a_fifth_of_a_run_and_says_so(project):
+    """Random takes each of the three actions as often."""
+    page = report_of(project, ["Random", "B=Random"], Race(goal=6), games=300).read_text("utf-8")
+    sample, *shares = re.findall(r"<span>Random</span>(.*?)</tr>", page, re.DOTALL)[-1].split("<td")
+    margin = int(re.search(r"60 of 300 games,\s+±(\d+)", sample)[1])
+    shown = [int(re.search(r"(\d+)</td>", share)[1]) for share in shares]
+    assert shown == pytest.approx([100 / 3] * 3, abs=margin)
+    assert margin < 15
+
+
+def test_the_top_of_the_page_warns_when_every_seed_gave_the_same_game(project):
+    report = report_of(project, [Walker, bbz.bot(Walker, "Quick", step=2)], Race(goal=6), games=40)
+    header = report.read_text(encoding="utf-8").partition("</header>")[0]
+    assert "every seed gave the same game" in header
+    assert "more than chance explains" not in header

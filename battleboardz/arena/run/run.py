@@ -58,6 +58,7 @@ class Run:
             pool=pool,
             progress=setup.progress,
             own_game=not setup.config.game.is_builtin,
+            expected_games=games,
         )
         with _stopped_by_signals(runner):
             try:

@@ -23,6 +23,7 @@ PROBATION = 6
 AHEAD = 3000  # games for each worker that may be planned past the oldest unfinished one
 STRIDE = 500
 SAVE_EVERY = 0.5
+SAMPLED = 200  # the first games, up to a fifth of a run, are recorded for the report to count
 
 
 @dataclass(slots=True)
@@ -47,6 +48,7 @@ class Runner:
         pool: Pool,
         progress: Progress,
         own_game: bool,
+        expected_games: int | None,
     ) -> None:
         self.withdrawn: set[int] = set()
         self.reasons: Counter[str] = Counter()
@@ -68,6 +70,8 @@ class Runner:
         self._always_kept: set[int] = set()
         self._saved_at = time.monotonic()
         self._seed = (-1, 0)
+        self._left_to_sample = min(SAMPLED, expected_games // 5) if expected_games else SAMPLED
+        self._seed_is_sampled = False
         self._enrolled = 0
 
     def play(self, scheduled: Iterable[ScheduledGame]) -> Iterator[GameResult]:
@@ -153,12 +157,15 @@ class Runner:
         for number, seats, early in taken:
             if number != self._seed[0]:
                 self._seed = number, game_seed(self._settings.seed, number)
+                self._seed_is_sampled = self._left_to_sample > 0
+            self._left_to_sample -= 1
             pending = PendingGame(number, self._seed[1], seats, *self._fingerprints.seating(seats))
             window.append(pending)
             if not pending.why:
                 self._look_up(pending, keep_all)
             if pending.why and not self._is_dropped(seats):
-                keep = keep_all or early or not self._always_kept.isdisjoint(seats)
+                keep = keep_all or early or self._seed_is_sampled
+                keep = keep or not self._always_kept.isdisjoint(seats)
                 jobs.append(Job(next(self._tickets), pending.seed, seats, keep))
                 self._flying[jobs[-1].ticket] = pending
         self._pool.submit(jobs)

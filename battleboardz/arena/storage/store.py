@@ -200,7 +200,25 @@ class Store:
         packed = self._one("SELECT detail FROM games WHERE id = ?", row)
         return None if packed is None else read_action_log(packed)
 
+    def games_of(self, seed: int, names: Sequence[str]) -> list[tuple[int, Summary]]:
+        """Every game ever stored on that seed with those names in the seats, the newest first."""
+        seated = " AND ".join(
+            f"json_extract(versions, '$[{seat}]') IN (SELECT id FROM versions WHERE name = ?)"
+            for seat in range(len(names))
+        )
+        query = (
+            "SELECT id, summary FROM games WHERE seed = ? AND seating IN (SELECT id FROM seatings "
+            f"WHERE json_array_length(versions) = ? AND {seated}) ORDER BY id DESC"
+        )
+        rows = self._db.read(query, seed, len(names), *names)
+        return [(row, read_summary(summary)) for row, summary in rows]
+
     # Runs
+
+    def run_with(self, row: int) -> int | None:
+        """The latest run that still lists the game in that row."""
+        run: int | None = self._one("SELECT max(run) FROM lists WHERE instr(games, ?)", f"[{row},[")
+        return run
 
     def add_run(self, manifest: Manifest) -> int:
         run = self._insert("runs", msgspec.json.encode(manifest).decode())
