@@ -15,8 +15,8 @@ import numpy as np
 
 from battleboardz.games.boardz import BattleBoardz, State
 from battleboardz.rulers.boardz.champion import Champion
-from battleboardz.rulers.boardz.champion.judge import Judge
-from battleboardz.rulers.boardz.champion.lookahead import Search
+from battleboardz.rulers.boardz.champion.evaluation import Judge
+from battleboardz.rulers.boardz.champion.search import Search
 from battleboardz.rulers.boardz.champion.weights import KINDS, Weights
 
 Example = tuple[State, float]

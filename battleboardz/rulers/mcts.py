@@ -8,7 +8,7 @@ from typing import Any
 
 from battleboardz.core.ruler import Ruler
 from battleboardz.core.state import State
-from battleboardz.rulers import tree
+from battleboardz.rulers import mcts_tree
 from battleboardz.rulers.parameters import at_least
 
 FULL_SEARCHES = 4  # a turn of more decisions shares out this many times `iterations`
@@ -60,17 +60,19 @@ class MCTS(Ruler):
 
         The state is that seat's view. Illegal and repeated entries are passed by.
         """
-        return tree.any_actions(state)
+        return mcts_tree.any_actions(state)
 
     def evaluate(self, state: Any) -> float | Sequence[float]:
         """How good an unfinished game is, on any scale: for this ruler, or for each seat."""
-        return tree.leads(state)
+        return mcts_tree.leads(state)
 
     def decide(self, state: Any) -> Any:
         if state.turn != self.__turn:
             self.__begin_turn(state)
         self.__decisions += 1
-        search = tree.Tree(state, self.candidates, self.evaluate, float(self.explore), self.__until)
+        search = mcts_tree.Tree(
+            state, self.candidates, self.evaluate, float(self.explore), self.__until
+        )
         if self.seconds is None:
             return search.search(self.__iterations(), None)
         began = perf_counter()

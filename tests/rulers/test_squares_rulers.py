@@ -7,8 +7,9 @@ from matches import play, points
 
 from battleboardz.games.squares import BattleSquares, Equipment
 from battleboardz.rulers import Random
-from battleboardz.rulers.squares import Champion, Greedy, Keeper, Raider, Sprinter, forecast
-from battleboardz.rulers.squares.odds import WHIM, Odds
+from battleboardz.rulers.squares import Champion, Greedy, Keeper, Raider, Sprinter
+from battleboardz.rulers.squares.champion import evaluation
+from battleboardz.rulers.squares.champion.card_counting import WHIM, Odds
 from battleboardz.testing import decision, position
 
 QUICK = [Greedy, Sprinter, Keeper, Raider]
@@ -122,10 +123,10 @@ def test_the_chance_that_a_card_is_the_best_of_a_hand():
 
 
 def test_the_forecasts_arithmetic():
-    assert forecast.hits(0)[1:7] == pytest.approx([7**n / 6 ** (n + 1) for n in range(6)])
-    assert forecast.hits(2)[1:4] == pytest.approx([0, 0, 1 / 6])
+    assert evaluation.hits(0)[1:7] == pytest.approx([7**n / 6 ** (n + 1) for n in range(6)])
+    assert evaluation.hits(2)[1:4] == pytest.approx([0, 0, 1 / 6])
     for z in [tenth / 10 for tenth in range(-50, 51)]:
-        assert forecast.normal(z) == pytest.approx((1 + math.erf(z / 2**0.5)) / 2, abs=0.01)
+        assert evaluation.normal(z) == pytest.approx((1 + math.erf(z / 2**0.5)) / 2, abs=0.01)
 
 
 @pytest.mark.parametrize("options", SET_UPS.values(), ids=SET_UPS)

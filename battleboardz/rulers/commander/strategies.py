@@ -3,8 +3,8 @@
 from battleboardz.core.errors import unknown
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.commander import Action, Piece, Repair, State
-from battleboardz.rulers.commander import army, cards, works
-from battleboardz.rulers.commander.plan import Doctrine, Plan, is_fighter, strength
+from battleboardz.rulers.commander import battlecards, economy, tactics
+from battleboardz.rulers.commander.orders import Doctrine, Plan, is_fighter, strength
 from battleboardz.rulers.parameters import at_least
 
 OWN_GROUND = 14  # inches from a base spot
@@ -18,7 +18,7 @@ class _Commander(Ruler):
     _doctrine: Doctrine
 
     def start(self, state: State) -> None:
-        self._roles = works.roles(state)
+        self._roles = economy.roles(state)
         self._attacking = False
         self._round = 0
         self._unfired: list[Piece] = []
@@ -27,14 +27,14 @@ class _Commander(Ruler):
         if state.phase == "orders" and self._round == state.turn and (shot := self._shot(state)):
             return shot
         plan = Plan(state, self.seat)
-        front = plan.away if self._attacking else plan.post(army.RALLY)
+        front = plan.away if self._attacking else plan.post(tactics.RALLY)
         if state.phase == "setup":
-            works.set_up(plan, self._doctrine, self._roles)
+            economy.set_up(plan, self._doctrine, self._roles)
             return plan.orders
         if state.phase != "orders":
-            return cards.answer(state, plan.home, front)
+            return battlecards.answer(state, plan.home, front)
         if self._round != state.turn:
-            if play := cards.choose(state, plan.home, front):
+            if play := battlecards.choose(state, plan.home, front):
                 return play
             self._round, self._unfired = state.turn, [one for one in state.ready if one.shots]
             if shot := self._shot(state):
@@ -48,7 +48,7 @@ class _Commander(Ruler):
             if piece is not None and piece.damaged:
                 if state.is_legal(repair := Repair(piece, piece)):
                     return repair
-            elif piece is not None and (shot := army.best_shot(state, piece)):
+            elif piece is not None and (shot := tactics.best_shot(state, piece)):
                 return shot
         return None
 
@@ -58,9 +58,9 @@ class _Commander(Ruler):
         builders = [piece for piece in units if piece.stats.constructs]
         wanted = 0
         if state.game.setup != "army_clash":
-            wanted = works.build(plan, doctrine, self._roles, builders)
+            wanted = economy.build(plan, doctrine, self._roles, builders)
         funds = state.stash + state.incomes[self.seat] - (wanted and wanted + 2)
-        works.produce(plan, doctrine, self._roles, funds)
+        economy.produce(plan, doctrine, self._roles, funds)
         self._fight(plan, [piece for piece in units if not piece.stats.constructs])
 
     def _fight(self, plan: Plan, units: list[Piece]) -> None:
@@ -71,20 +71,20 @@ class _Commander(Ruler):
         if not self._attacking:
             enemies = self._intruders(state, enemies, buildings)
         wrecks = [one for one in mine + enemies if one.damaged and not one.stats.wall]
-        soft = army.unguarded(state, enemies) if self._attacking and self._doctrine.raids else []
+        soft = tactics.unguarded(state, enemies) if self._attacking and self._doctrine.raids else []
         # The foremost go first, and make room for those behind.
         for piece in sorted(units, key=lambda piece: state.distance(piece, plan.away)):
             if state.over or state.piece(piece.id) is None:
                 continue
             prey = state.nearest(piece, soft if soft and piece.stats.move > 5 else enemies)
             if not is_fighter(piece):
-                if not army.mend(plan, piece, wrecks):
+                if not tactics.mend(plan, piece, wrecks):
                     leader = state.nearest(piece, [one for one in units if one.shots])
                     plan.walk(piece, leader or plan.home, 2)
             elif prey is None or not self._sallies(state, piece, prey):
                 self._wait(plan, piece, units.index(piece), buildings)
             else:
-                army.advance(plan, piece, prey)
+                tactics.advance(plan, piece, prey)
 
     def _dares(self, turn: int, mine: list[Piece], enemies: list[Piece]) -> bool:
         """An attack goes on until half of the advantage that began it has gone."""
@@ -109,7 +109,7 @@ class _Commander(Ruler):
         return True
 
     def _wait(self, plan: Plan, piece: Piece, number: int, buildings: list[Piece]) -> None:
-        army.hold(plan, piece, number)
+        tactics.hold(plan, piece, number)
 
 
 class Greedy(_Commander):
@@ -193,5 +193,5 @@ class Turtle(_Commander):
 
     def _wait(self, plan: Plan, piece: Piece, number: int, buildings: list[Piece]) -> None:
         forts = [building for building in buildings if building.stats.constructs]
-        if not (piece.stats.infantry and army.garrison(plan, piece, forts)):
-            army.hold(plan, piece, number)
+        if not (piece.stats.infantry and tactics.garrison(plan, piece, forts)):
+            tactics.hold(plan, piece, number)

@@ -1,26 +1,10 @@
-"""The strongest built-in ruler. Each turn it plans in three parts.
+"""Battlefield's strongest ruler, which plans each turn in three parts.
 
-`farming` moves the peasants, `campaign` gives each knight a goal, and `skirmish` finds the orders
-of the knights that are near the enemy's, by playing the fight out.
+`assignment` gives each knight a goal, `unit_step` moves the peasants, and `search` plays out each
+fight to find the orders of the knights in it. `turn` puts the three together. They read the board
+through `piece_features`, and take their tuned numbers from `weights`.
 """
 
-from battleboardz.core.ruler import Ruler
-from battleboardz.games.battlefield import Action, State
-from battleboardz.rulers.battlefield.champion.council import Council
-from battleboardz.rulers.battlefield.champion.weights import Weights
-from battleboardz.rulers.parameters import at_least
+from battleboardz.rulers.battlefield.champion.ruler import Champion
 
-
-class Champion(Ruler):
-    """Plays out each fight before it joins, guards its castles, and raids the enemy's peasants.
-
-    `effort` bounds the work that goes into a turn's fights.
-    """
-
-    game = "battlefield"
-
-    def __init__(self, effort: int = 150_000) -> None:
-        self._council = Council(Weights(), int(at_least(0, effort, "effort", self)))
-
-    def decide(self, state: State) -> Action | list[Action]:
-        return self._council.decide(state)
+__all__ = ["Champion"]

@@ -7,7 +7,7 @@ from typing import Final
 
 from battleboardz.core.build import Small
 from battleboardz.games.boardz import BattleBoardz, Kind, State
-from battleboardz.rulers.boardz.champion.terrain import Range, range_of
+from battleboardz.rulers.boardz.champion.attack_range import Range, range_of
 
 Weights = dict[str, list[float]]
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from battleboardz.games.commander import Assist, Construct, Mine, Piece, Repair, Spot, State, Stats
-from battleboardz.rulers.commander.army import CONTACT
-from battleboardz.rulers.commander.champion.moves import Ground
-from battleboardz.rulers.commander.champion.odds import is_threat
-from battleboardz.rulers.commander.champion.style import Style
-from battleboardz.rulers.commander.plan import Plan, is_fighter
-from battleboardz.rulers.commander.works import LANE
+from battleboardz.rulers.commander.champion.evaluation import is_threat
+from battleboardz.rulers.commander.champion.movement import Ground
+from battleboardz.rulers.commander.champion.weights import Style
+from battleboardz.rulers.commander.economy import LANE
+from battleboardz.rulers.commander.orders import Plan, is_fighter
+from battleboardz.rulers.commander.tactics import CONTACT
 
 MOST_FACTORIES = 6
 HORIZON = 8.0  # it wants factories enough to spend its stash in so many rounds

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from battleboardz.games.commander import Buy, Point, State, Stats
 from battleboardz.rulers.commander.champion.building import MOST_FACTORIES
 from battleboardz.rulers.commander.champion.production import ranking
-from battleboardz.rulers.commander.champion.style import Style
-from battleboardz.rulers.commander.plan import Plan
-from battleboardz.rulers.commander.works import LANE
+from battleboardz.rulers.commander.champion.weights import Style
+from battleboardz.rulers.commander.economy import LANE
+from battleboardz.rulers.commander.orders import Plan
 
 ZONE = 8.0
 # Plots for buildings, in inches ahead of the base spot and aside.

@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 
 from battleboardz.games.commander import Piece, Queue, State, Stats
-from battleboardz.rulers.commander.champion.odds import likely_foe, merit
-from battleboardz.rulers.commander.champion.style import Style
-from battleboardz.rulers.commander.plan import Plan, is_fighter
-from battleboardz.rulers.commander.works import RUN
+from battleboardz.rulers.commander.champion.evaluation import likely_foe, merit
+from battleboardz.rulers.commander.champion.weights import Style
+from battleboardz.rulers.commander.economy import RUN
+from battleboardz.rulers.commander.orders import Plan, is_fighter
 
 MOST_FIGHTERS = 110  # more would only stand in each other's way, and take time to command
 THRONG = 28  # the fighters behind whom an indirect gun has its full worth

@@ -2,19 +2,19 @@
 
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.commander import Action, State
-from battleboardz.rulers.commander import cards, works
+from battleboardz.rulers.commander import battlecards, economy
 from battleboardz.rulers.commander.champion import (
+    assignment,
+    attacks,
     building,
+    card_play,
     deployment,
-    fronts,
-    hand,
     production,
-    strikes,
 )
-from battleboardz.rulers.commander.champion.moves import Ground
-from battleboardz.rulers.commander.champion.odds import is_threat
-from battleboardz.rulers.commander.champion.style import Style
-from battleboardz.rulers.commander.plan import Plan
+from battleboardz.rulers.commander.champion.evaluation import is_threat
+from battleboardz.rulers.commander.champion.movement import Ground
+from battleboardz.rulers.commander.champion.weights import Style
+from battleboardz.rulers.commander.orders import Plan
 from battleboardz.rulers.parameters import at_least
 
 USUAL = Style()
@@ -52,12 +52,12 @@ class Champion(Ruler):
             return blow
         plan = Plan(state, self.seat)
         if state.phase == "setup":
-            deployment.deploy(plan, self._style, works.roles(state))
+            deployment.deploy(plan, self._style, economy.roles(state))
             return plan.orders
         if state.phase != "orders":
-            return cards.answer(state, plan.home, hand.rally(plan))
+            return battlecards.answer(state, plan.home, card_play.rally(plan))
         if self._round != state.turn:
-            if play := hand.choose(plan, self._style):
+            if play := card_play.choose(plan, self._style):
                 return play
             self._begin_round(state)
             if blow := self._strike(state):
@@ -84,17 +84,17 @@ class Champion(Ruler):
             piece = state.piece(self._waiting.pop())
             if piece is not None and not state.has_acted(piece):
                 foes = [foe for id in self._foes if (foe := state.piece(id)) and not foe.damaged]
-                if blow := strikes.strike(state, piece, foes):
+                if blow := attacks.strike(state, piece, foes):
                     return blow
         return None
 
     def _manoeuvre(self, plan: Plan) -> None:
-        state, style, roles = plan.state, self._style, works.roles(plan.state)
-        groups = fronts.survey(state, style, self._charged)
+        state, style, roles = plan.state, self._style, economy.roles(plan.state)
+        groups = assignment.survey(state, style, self._charged)
         self._charged = {aim.id for one in groups if one.stance == "charge" for aim in one.aims}
         ground = Ground(plan, groups, style)
         ground.march()
         wanted = building.build(ground, roles)
         production.produce(plan, style, roles, state.stash + state.incomes[self.seat] - wanted)
-        if bang := strikes.detonation(state):
+        if bang := attacks.detonation(state):
             plan.give(bang)

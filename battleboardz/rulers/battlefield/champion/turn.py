@@ -4,10 +4,10 @@
 from __future__ import annotations
 
 from battleboardz.games.battlefield import Action, Attack, Produce, State
-from battleboardz.rulers.battlefield.champion.campaign import Campaign
-from battleboardz.rulers.battlefield.champion.farming import Farm
-from battleboardz.rulers.battlefield.champion.field import ACROSS, DOWN, STAY, Field, Unit
-from battleboardz.rulers.battlefield.champion.skirmish import skirmishes
+from battleboardz.rulers.battlefield.champion.assignment import Campaign
+from battleboardz.rulers.battlefield.champion.piece_features import ACROSS, DOWN, STAY, Field, Unit
+from battleboardz.rulers.battlefield.champion.search import skirmishes
+from battleboardz.rulers.battlefield.champion.unit_step import Farm
 from battleboardz.rulers.battlefield.champion.weights import Weights
 
 

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from battleboardz.games.commander import Piece, Point, State
-from battleboardz.rulers.commander.champion.odds import blows, body, hits
+from battleboardz.rulers.commander.champion.evaluation import blows, body, hits
 
 FEARED = 10  # only so many of the nearest guns count
 DEEPER = 0.3  # what each inch inside a gun's reach adds to its danger

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from battleboardz.rulers.battlefield.champion.field import (
+from battleboardz.rulers.battlefield.champion.piece_features import (
     Field,
     Unit,
     by_gap,

@@ -9,8 +9,8 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from battleboardz.games.boardz import Action, Attack, Defend, Move, State
-from battleboardz.rulers.boardz.champion.judge import Judge
-from battleboardz.rulers.boardz.champion.plans import Plan, Planner
+from battleboardz.rulers.boardz.champion.candidates import Plan, Planner
+from battleboardz.rulers.boardz.champion.evaluation import Judge
 
 HASTE: Final = 0.998  # each turn of delay shrinks a value so, which makes it finish a won game
 MORE_TARGETS: Final = 4

@@ -11,7 +11,7 @@ from typing import Final
 
 from battleboardz.core.build import Small
 from battleboardz.games.boardz import State
-from battleboardz.rulers.boardz.champion.cards import Card, Magic
+from battleboardz.rulers.boardz.champion.piece_features import Card, Magic
 from battleboardz.rulers.boardz.champion.weights import Timing, Weights, Worth
 from battleboardz.rulers.boardz.tactics import distance
 

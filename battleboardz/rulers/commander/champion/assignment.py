@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import Literal
 
 from battleboardz.games.commander import Piece, State
-from battleboardz.rulers.commander.champion.odds import Force, body, chance, is_threat
-from battleboardz.rulers.commander.champion.style import Style
+from battleboardz.rulers.commander.champion.evaluation import Force, body, chance, is_threat
+from battleboardz.rulers.commander.champion.weights import Style
 
 GROUP = 6.0  # inches round a group's first member
 FADE = 6.0  # inches over which a fighter ceases to count in a fight

@@ -18,7 +18,7 @@ from battleboardz.games.commander import (
     State,
     Unload,
 )
-from battleboardz.rulers.commander.plan import Plan, value
+from battleboardz.rulers.commander.orders import Plan, value
 
 CONTACT = 0.45
 FLANKS = [(0.3, 0.4), (0.3, -0.4), (0.4, 0.9), (0.4, -0.9)]  # parts of a move, ahead and aside

@@ -21,9 +21,9 @@ from battleboardz.games.squares import (
     Save,
     State,
 )
-from battleboardz.rulers.squares.forecast import FACES, Forecast
-from battleboardz.rulers.squares.odds import Hand, Odds, shortlist
-from battleboardz.rulers.squares.runners import Kit, Runner
+from battleboardz.rulers.squares.champion.card_counting import Hand, Odds, shortlist
+from battleboardz.rulers.squares.champion.evaluation import FACES, Forecast
+from battleboardz.rulers.squares.champion.piece_features import Kit, Runner
 
 DRAWS: Final = {"red": 0.1, "blue": 0.5}  # what a new card is worth, in turns
 MOST_COPIES: Final = 3  # of one card, in one plan

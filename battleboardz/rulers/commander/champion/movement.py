@@ -1,14 +1,14 @@
 """What each unit makes for, and which guns it keeps away from."""
 
 from battleboardz.games.commander import Load, Piece, Spot, Unload
-from battleboardz.rulers.commander.army import CONTACT
-from battleboardz.rulers.commander.champion.crescent import posts
-from battleboardz.rulers.commander.champion.footwork import Errand, Footwork
-from battleboardz.rulers.commander.champion.fronts import Front, assign
-from battleboardz.rulers.commander.champion.hazards import Danger, Hazard, hazard
-from battleboardz.rulers.commander.champion.odds import is_threat
-from battleboardz.rulers.commander.champion.style import Style
-from battleboardz.rulers.commander.plan import Plan
+from battleboardz.rulers.commander.champion.assignment import Front, assign
+from battleboardz.rulers.commander.champion.danger import Danger, Hazard, hazard
+from battleboardz.rulers.commander.champion.evaluation import is_threat
+from battleboardz.rulers.commander.champion.formation import posts
+from battleboardz.rulers.commander.champion.unit_step import Errand, Footwork
+from battleboardz.rulers.commander.champion.weights import Style
+from battleboardz.rulers.commander.orders import Plan
+from battleboardz.rulers.commander.tactics import CONTACT
 
 NEAR = 16.0  # inches beyond the enemy's range, at which a squad begins to spread
 WATCH = 12.0  # a unit faces a gun this near, whatever it is making for

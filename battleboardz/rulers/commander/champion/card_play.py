@@ -1,13 +1,13 @@
 """When and where to play the battlecard. Where the other rulers choose well, it does as they do."""
 
 from battleboardz.games.commander import Piece, Play, Point, State
-from battleboardz.rulers.commander import cards
-from battleboardz.rulers.commander.champion.crescent import middle
-from battleboardz.rulers.commander.champion.odds import chance, is_threat
+from battleboardz.rulers.commander import battlecards
+from battleboardz.rulers.commander.champion.attacks import blast, prize
+from battleboardz.rulers.commander.champion.evaluation import chance, is_threat
+from battleboardz.rulers.commander.champion.formation import middle
 from battleboardz.rulers.commander.champion.production import ranking
-from battleboardz.rulers.commander.champion.strikes import blast, prize
-from battleboardz.rulers.commander.champion.style import Style
-from battleboardz.rulers.commander.plan import Plan
+from battleboardz.rulers.commander.champion.weights import Style
+from battleboardz.rulers.commander.orders import Plan
 
 RAIDERS = ("predators", "dragon", "terminators", "avenger_monster", "hydralisks")
 GOOD_HARM, GOOD_LOOT = 16.0, 6  # what it waits for at first
@@ -20,8 +20,8 @@ def choose(plan: Plan, style: Style) -> Play | None:
     if card is None or state.turn < state.game.card_round:
         return None
     share = max(1 - (state.turn - state.game.card_round) / PATIENCE, 0.01)
-    if card in cards.METEORS:
-        aims, harm = _bombard(state, *cards.METEORS[card])
+    if card in battlecards.METEORS:
+        aims, harm = _bombard(state, *battlecards.METEORS[card])
         play = Play(card, aims) if harm >= GOOD_HARM * share else None
     elif card == "thief":
         play = Play(card) if state.stashes[1 - state.to_move] >= GOOD_LOOT * share else None
@@ -32,7 +32,7 @@ def choose(plan: Plan, style: Style) -> Play | None:
     elif card in ("reinforcement", "traitors"):
         play = _recruit(plan, style)
     else:
-        play = cards.choose(state, plan.home, _raid(plan) if card in RAIDERS else rally(plan))
+        play = battlecards.choose(state, plan.home, _raid(plan) if card in RAIDERS else rally(plan))
     return play if play is not None and state.is_legal(play) else None
 
 
@@ -92,7 +92,7 @@ def _recruit(plan: Plan, style: Style) -> Play | None:
     merits = ranking(state, style, 0)
     offer = [kind for kind in state.for_sale if kind in merits]
     if card is None or not offer:
-        return cards.choose(state, plan.home, rally(plan))
+        return battlecards.choose(state, plan.home, rally(plan))
     best = max(offer, key=lambda kind: merits[kind])
     units = [best] * (state.credit // kinds[best].cost)
     at = state.landing(_raid(plan) if card == "traitors" else rally(plan), units)

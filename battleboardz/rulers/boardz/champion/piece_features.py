@@ -10,7 +10,7 @@ from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
 from battleboardz.games.boardz import BattleBoardz, Piece
-from battleboardz.rulers.boardz.champion.terrain import code
+from battleboardz.rulers.boardz.champion.attack_range import code
 from battleboardz.rulers.boardz.champion.weights import Worth
 
 LIGHTNING: Final = BattleBoardz.spells["lightning"]

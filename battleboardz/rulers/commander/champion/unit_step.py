@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 from battleboardz.games.commander import Move, Piece, Point, Spot
-from battleboardz.rulers.commander.army import CONTACT
-from battleboardz.rulers.commander.champion.crescent import Post, apart
-from battleboardz.rulers.commander.champion.hazards import Danger, Hazard
-from battleboardz.rulers.commander.champion.style import Style
-from battleboardz.rulers.commander.plan import Plan
+from battleboardz.rulers.commander.champion.danger import Danger, Hazard
+from battleboardz.rulers.commander.champion.formation import Post, apart
+from battleboardz.rulers.commander.champion.weights import Style
+from battleboardz.rulers.commander.orders import Plan
+from battleboardz.rulers.commander.tactics import CONTACT
 
 # Ways to step, as shares of a full move toward the goal and to the side.
 AHEAD = [(1.0, 0.0), (0.92, 0.38), (0.7, 0.7), (0.38, 0.92), (0.0, 1.0), (0.55, 0.0), (0.25, 0.0)]

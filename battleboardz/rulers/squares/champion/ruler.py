@@ -1,4 +1,4 @@
-"""The strongest ruler of Battle Squares."""
+"""The Champion's class, with its parameters."""
 
 import functools
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.squares import Action, Board, Effect, Equipment, State
 from battleboardz.rulers.parameters import at_least
-from battleboardz.rulers.squares.forecast import Forecast
-from battleboardz.rulers.squares.odds import Odds
-from battleboardz.rulers.squares.planner import Planner
-from battleboardz.rulers.squares.runners import MEAN_ROLL, Kit
+from battleboardz.rulers.squares.champion.card_counting import Odds
+from battleboardz.rulers.squares.champion.evaluation import Forecast
+from battleboardz.rulers.squares.champion.piece_features import MEAN_ROLL, Kit
+from battleboardz.rulers.squares.champion.search import Planner
 
 USUAL_SWING = 0.1  # about that of the standard game, on which the forecast was tuned
 MOST_PLANS = 4  # in one turn, which bounds its time however many cards there are

@@ -13,8 +13,8 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from battleboardz.games.squares import Board
-from battleboardz.rulers.squares.odds import Threat
-from battleboardz.rulers.squares.runners import OVERSHOOT, Runner
+from battleboardz.rulers.squares.champion.card_counting import Threat
+from battleboardz.rulers.squares.champion.piece_features import OVERSHOOT, Runner
 
 FACES: Final = 6
 VARIANCE: Final = 35 / 12  # of one roll

@@ -1,7 +1,7 @@
 """How the built-in rulers play their battlecards."""
 
 from battleboardz.games.commander import Action, Bid, EndTurn, Piece, Place, Play, Point, State
-from battleboardz.rulers.commander.plan import value
+from battleboardz.rulers.commander.orders import value
 
 TOP_BID = 18
 METEORS = {"meteor_strike": (1, 5, 3.0), "meteor_shower": (3, 3, 2.0)}  # number, DAM, radius

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from battleboardz.core.build import Small
-from battleboardz.rulers.battlefield.champion.field import (
+from battleboardz.rulers.battlefield.champion.piece_features import (
     ACROSS,
     DOWN,
     STAY,

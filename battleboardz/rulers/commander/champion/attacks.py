@@ -12,8 +12,8 @@ from battleboardz.games.commander import (
     Shoot,
     State,
 )
-from battleboardz.rulers.commander.champion.odds import blows, body, chance, hits, is_threat
-from battleboardz.rulers.commander.plan import is_fighter, value
+from battleboardz.rulers.commander.champion.evaluation import blows, body, chance, hits, is_threat
+from battleboardz.rulers.commander.orders import is_fighter, value
 
 BOMB = (4, 2.0)  # the DAM that the Mad mob's car does to its neighbours, and how far
 WORTH_A_BOMB = 4.0

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from battleboardz.games.commander import Piece, State, Stats, penetration_chance
-from battleboardz.rulers.commander.plan import is_fighter
+from battleboardz.rulers.commander.orders import is_fighter
 
 SPLASH = 0.6  # the further bodies that a template covers, for each inch of its radius
 RAMMING = 0.5  # what a ram is worth beside a shot

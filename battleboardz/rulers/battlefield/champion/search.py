@@ -13,7 +13,7 @@ import math
 from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
-from battleboardz.rulers.battlefield.champion.field import (
+from battleboardz.rulers.battlefield.champion.piece_features import (
     ACROSS,
     DOWN,
     STAY,

@@ -14,8 +14,8 @@ from battleboardz.games.commander import (
     State,
     Stats,
 )
-from battleboardz.rulers.commander.army import CONTACT, is_safe, mend
-from battleboardz.rulers.commander.plan import Doctrine, Plan
+from battleboardz.rulers.commander.orders import Doctrine, Plan
+from battleboardz.rulers.commander.tactics import CONTACT, is_safe, mend
 
 LANE = 1.8  # round a new building, so that a vehicle can pass
 LATE = 15  # from this round, a side with no factory makes do with its basecamp

@@ -9,8 +9,8 @@ from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
 from battleboardz.games.boardz import Action, Attack, Cast, Defend, Move, Piece, State
-from battleboardz.rulers.boardz.champion.judge import Judge
-from battleboardz.rulers.boardz.champion.terrain import code
+from battleboardz.rulers.boardz.champion.attack_range import code
+from battleboardz.rulers.boardz.champion.evaluation import Judge
 from battleboardz.rulers.boardz.tactics import (
     COST,
     LONGEST_DEFENCE,

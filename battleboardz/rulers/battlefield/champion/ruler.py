@@ -1,0 +1,22 @@
+"""The Champion's class, with its parameters."""
+
+from battleboardz.core.ruler import Ruler
+from battleboardz.games.battlefield import Action, State
+from battleboardz.rulers.battlefield.champion.turn import Council
+from battleboardz.rulers.battlefield.champion.weights import Weights
+from battleboardz.rulers.parameters import at_least
+
+
+class Champion(Ruler):
+    """Plays out each fight before it joins, guards its castles, and raids the enemy's peasants.
+
+    `effort` bounds the work that goes into a turn's fights.
+    """
+
+    game = "battlefield"
+
+    def __init__(self, effort: int = 150_000) -> None:
+        self._council = Council(Weights(), int(at_least(0, effort, "effort", self)))
+
+    def decide(self, state: State) -> Action | list[Action]:
+        return self._council.decide(state)
