@@ -1,4 +1,4 @@
-"""A searching ruler for any game: its parameters, its hooks, and how it spends its budget."""
+"""The ruler that searches any game: its parameters, its hooks, and how it spends its budget."""
 
 import math
 import sys
@@ -13,8 +13,8 @@ from battleboardz.rulers.parameters import at_least
 
 FULL_SEARCHES = 4  # a turn of more decisions shares out this many times `iterations`
 FEWEST_ITERATIONS = 8
-PLAYOUT_ACTIONS = 8
-PROBE_ACTIONS = 64
+PLAYOUT_ACTIONS = 8  # the default length of a playout
+PROBE_ACTIONS = 64  # played at random, to learn how many actions a turn has
 CLOCK_SHARE = 0.8  # of the time that the referee allows
 
 
@@ -35,7 +35,7 @@ class MCTS(Ruler):
 
     __turn = 0
     __decisions = 0  # in this turn, so far
-    __expected = 0  # in this turn, going by the turns before
+    __expected_decisions = 0  # in this turn, going by the turns before
 
     def __init__(
         self,
@@ -56,38 +56,40 @@ class MCTS(Ruler):
         self.seconds = seconds
 
     def candidates(self, state: Any) -> Iterable[Any]:
-        """The actions, or lists of them, to search for `state.to_move`: the most promising first.
+        """Return the actions, or lists of them, to search for `state.to_move`, best first.
 
-        The state is that seat's view. Illegal and repeated entries are passed by.
+        The state is that seat's view. Illegal and repeated entries are skipped.
         """
-        return mcts_tree.any_actions(state)
+        return mcts_tree.default_candidates(state)
 
     def evaluate(self, state: Any) -> float | Sequence[float]:
-        """How good an unfinished game is, on any scale: for this ruler, or for each seat."""
-        return mcts_tree.leads(state)
+        """Say how good an unfinished game is, on any scale: for this ruler, or for each seat."""
+        return mcts_tree.score_leads(state)
 
     def decide(self, state: Any) -> Any:
         if state.turn != self.__turn:
             self.__begin_turn(state)
         self.__decisions += 1
-        search = mcts_tree.Tree(
-            state, self.candidates, self.evaluate, float(self.explore), self.__until
+        tree = mcts_tree.SearchTree(
+            state, self.candidates, self.evaluate, float(self.explore), self.__horizon_turn
         )
         if self.seconds is None:
-            return search.search(self.__iterations(), None)
+            return tree.search(self.__iteration_share(), None)
         began = perf_counter()
-        deadline = began + self.__seconds(self.seconds)
-        answer = search.search(sys.maxsize, lambda: perf_counter() > deadline)
-        self.__spent += perf_counter() - began
+        deadline = began + self.__time_share(self.seconds)
+        answer = tree.search(sys.maxsize, lambda: perf_counter() > deadline)
+        self.__seconds_spent += perf_counter() - began
         return answer
 
     def __begin_turn(self, state: State) -> None:
-        self.__expected = max(self.__decisions, math.ceil(self.__expected * 0.75))
-        self.__turn, self.__decisions, self.__spent = state.turn, 0, 0.0
-        horizon = self.__usual_horizon(state) if self.horizon is None else self.horizon
-        self.__until = state.turn + int(min(horizon, 1e9))
+        faded = math.ceil(self.__expected_decisions * 0.75)
+        self.__expected_decisions = max(self.__decisions, faded)
+        self.__turn, self.__decisions, self.__seconds_spent = state.turn, 0, 0.0
+        horizon = self.__default_horizon(state) if self.horizon is None else self.horizon
+        self.__horizon_turn = state.turn + int(min(horizon, 1e9))
 
-    def __usual_horizon(self, state: State) -> float:
+    def __default_horizon(self, state: State) -> float:
+        """Return the number of turns in which about `PLAYOUT_ACTIONS` actions are played."""
         if type(self).evaluate is not MCTS.evaluate:
             return 0
         if type(state)._scores is State._scores:  # nothing but the end says who is ahead
@@ -98,13 +100,18 @@ class MCTS(Ruler):
             actions += 1
         return (probe.turn - state.turn) * PLAYOUT_ACTIONS // actions
 
-    def __iterations(self) -> int:
-        """Shares shrink so fast past the expected decisions that all those cost as much again."""
-        expected = max(self.__expected, FULL_SEARCHES)
+    def __iteration_share(self) -> int:
+        """Return the iterations that this decision gets, of those for its turn.
+
+        Past the expected number of decisions, shares shrink so fast that all the further ones
+        together cost no more than the expected ones did.
+        """
+        expected = max(self.__expected_decisions, FULL_SEARCHES)
         share = self.iterations * FULL_SEARCHES * expected // max(self.__decisions, expected) ** 2
         return max(share, min(FEWEST_ITERATIONS, self.iterations))
 
-    def __seconds(self, budget: float) -> float:
-        left = min(budget - self.__spent, CLOCK_SHARE * self.time_left())
-        to_come = self.__expected - self.__decisions + 1
+    def __time_share(self, budget: float) -> float:
+        """Return the seconds that this decision gets, of what is left of the turn's budget."""
+        left = min(budget - self.__seconds_spent, CLOCK_SHARE * self.time_left())
+        to_come = self.__expected_decisions - self.__decisions + 1
         return left / (to_come + 0.1 if to_come > 0 else FULL_SEARCHES + self.__decisions)

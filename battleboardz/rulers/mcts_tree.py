@@ -1,8 +1,8 @@
 # compiled
-"""The inner loop of `MCTS`.
+"""The tree that `MCTS` grows for one decision.
 
 The tree holds choices, not states. Each iteration plays them again on a new sample, so dice and
-hidden cards are averaged over, and a choice that this sample does not allow is passed by.
+hidden cards are averaged over, and a choice that this sample does not allow is skipped.
 """
 
 from __future__ import annotations
@@ -16,45 +16,48 @@ from battleboardz.core.convert import wrong_type
 from battleboardz.core.state import State
 
 WIDENING: Final = 2.0  # a node that was visited n times has up to this many choices times √n
-DRAWS: Final = 12
+RANDOM_DRAWS: Final = 12
 # Estimates are scaled to lie this far inside 0 and 1, so that none rivals a win or a loss.
 MARGIN: Final = 0.1
-HASTE: Final = 10.0  # the turns of delay that cost a win half of that margin
+DELAY_TURNS: Final = 10.0  # the turns of delay that cost a win half of that margin
 
 
 class Choice:
-    """An action or a plan, and what came of it for the seat that chose it."""
+    """A choice is an action or a list of them, with its results for the seat that chose it."""
 
     def __init__(self, entry: object) -> None:
         self.entry = entry
         self.visits = 0
         self.points = 0.0  # from the games that ended
-        self.estimates = 0
-        self.estimated = 0.0  # their sum, on the scale of `evaluate`
-        self.passed_by = -1  # the last iteration whose sample did not allow it
-        self.next: dict[int, Node] = {}  # by seat, since the dice may decide who is next
+        self.estimate_count = 0
+        self.estimate_sum = 0.0  # on the scale of `evaluate`
+        self.skipped_at = -1  # the last iteration whose sample did not allow it
+        self.children: dict[int, Node] = {}  # by seat, since the dice may decide who is next
 
 
 class Node:
-    """One seat's decision."""
+    """A node is one seat's decision, with the choices that have been tried there."""
 
     def __init__(self, seat: int) -> None:
         self.seat = seat
         self.visits = 0
         self.choices: list[Choice] = []
-        self.known: set[object] = set()
+        self.known_entries: set[object] = set()
         self.exhausted_until = 0
 
 
-def any_actions(state: State) -> Iterator[Any]:
-    """Random draws first: only a narrow choice gets past them, to the cost of the whole list."""
-    for _ in range(DRAWS):
+def default_candidates(state: State) -> Iterator[Any]:
+    """Yield some random actions, and then all the legal ones.
+
+    Listing them all is costly, and the search gets that far only where there are few.
+    """
+    for _ in range(RANDOM_DRAWS):
         yield state.random_action()
     yield from state.legal_actions()
 
 
-def leads(state: State) -> list[float]:
-    """How far each seat's score is above the mean of the others'."""
+def score_leads(state: State) -> list[float]:
+    """Return how far each seat's score is above the mean of the others' scores."""
     scores = [float(score) for score in state._scores()]
     total = 0.0
     for score in scores:
@@ -62,13 +65,14 @@ def leads(state: State) -> list[float]:
     return [score - (total - score) / (len(scores) - 1) for score in scores]
 
 
-def allowed(state: State, entry: object) -> bool:
+def is_allowed(state: State, entry: object) -> bool:
+    """Return whether the action, or the first action of the list, is legal."""
     if isinstance(entry, list):
         return state.is_legal(entry[0] if entry else END_TURN)
     return state.is_legal(entry)
 
 
-def play(state: State, entry: object) -> None:
+def play_entry(state: State, entry: object) -> None:
     """Play an action, or a list as the referee would."""
     if not isinstance(entry, list):
         state.apply(entry)
@@ -79,8 +83,8 @@ def play(state: State, entry: object) -> None:
             state.apply(action)
 
 
-class Tree:
-    """The search for one decision. Playouts go on until turn `until`."""
+class SearchTree:
+    """The tree of one decision's search. Its playouts go on until `horizon_turn`."""
 
     def __init__(
         self,
@@ -88,19 +92,19 @@ class Tree:
         candidates: Callable[[Any], Iterable[Any]],
         evaluate: Callable[[Any], Any],
         explore: float,
-        until: int,
+        horizon_turn: int,
     ) -> None:
         self.state = state
         self.candidates = candidates
         self.evaluate = evaluate
         self.explore = explore
-        self.until = until
+        self.horizon_turn = horizon_turn
         self.root = Node(state.to_move)
-        self.low = [math.inf] * state.players
-        self.high = [-math.inf] * state.players
+        self.lowest = [math.inf] * state.players
+        self.highest = [-math.inf] * state.players
 
     def search(self, iterations: int, time_is_up: Callable[[], bool] | None) -> object:
-        """The choice that was tried most."""
+        """Search until the iterations or the time run out, and return the most visited entry."""
         root = self.root
         for _ in range(iterations):
             self.iterate()
@@ -109,39 +113,45 @@ class Tree:
                 break
         best = root.choices[0]
         for choice in root.choices:
-            better = self.mean(choice, root.seat) > self.mean(best, root.seat)
+            better = self.mean_value(choice, root.seat) > self.mean_value(best, root.seat)
             if choice.visits > best.visits or (choice.visits == best.visits and better):
                 best = choice
         return best.entry
 
     def iterate(self) -> None:
+        """Descend to a new choice, play on from it, and credit the result to each on the way."""
         state, node = self.state.sample(), self.root
         path: list[tuple[int, Choice]] = []
         while True:
             choice = self.choose(node, state)
             node.visits += 1
             path.append((node.seat, choice))
-            play(state, choice.entry)
+            play_entry(state, choice.entry)
             if choice.visits == 0 or state.outcome is not None:
                 break
-            if state.to_move not in choice.next:
-                choice.next[state.to_move] = Node(state.to_move)
-            node = choice.next[state.to_move]
-        if state.outcome is None and state.turn < self.until:
-            state = state.playout(self.until - state.turn)
+            if state.to_move not in choice.children:
+                choice.children[state.to_move] = Node(state.to_move)
+            node = choice.children[state.to_move]
+        if state.outcome is None and state.turn < self.horizon_turn:
+            state = state.playout(self.horizon_turn - state.turn)
         outcome = state.outcome
-        values = self.estimate(state) if outcome is None else self.points(outcome.ranks, state.turn)
+        if outcome is None:
+            values = self.estimate(state)
+        else:
+            values = self.final_points(outcome.ranks, state.turn)
         for seat, choice in path:
             choice.visits += 1
             if outcome is None:
-                choice.estimates += 1
-                choice.estimated += values[seat]
+                choice.estimate_count += 1
+                choice.estimate_sum += values[seat]
             else:
                 choice.points += values[seat]
 
     def choose(self, node: Node, state: State) -> Choice:
-        room = len(node.choices) <= WIDENING * math.sqrt(float(node.visits))
-        choice = self.widen(node, state) if room and node.visits >= node.exhausted_until else None
+        """Pick a new choice if the node has room for one, or else the most promising old one."""
+        has_room = len(node.choices) <= WIDENING * math.sqrt(float(node.visits))
+        may_widen = has_room and node.visits >= node.exhausted_until
+        choice = self.widen(node, state) if may_widen else None
         choice = choice or self.select(node, state) or self.widen(node, state)
         if choice is None:  # `candidates` has nothing legal to offer here
             choice = Choice(state.random_action())
@@ -149,41 +159,46 @@ class Tree:
         return choice
 
     def widen(self, node: Node, state: State) -> Choice | None:
-        """Add the first candidate that is new and legal."""
+        """Add to the node the first candidate that is new and legal, and return it."""
         for entry in self.candidates(state.view(node.seat)):
             key = tuple(entry) if isinstance(entry, list) else entry
-            if key not in node.known and allowed(state, entry):
-                node.known.add(key)
+            if key not in node.known_entries and is_allowed(state, entry):
+                node.known_entries.add(key)
                 node.choices.append(Choice(entry))
                 return node.choices[-1]
         node.exhausted_until = 2 * node.visits + 1  # other dice may yet allow other actions
         return None
 
     def select(self, node: Node, state: State) -> Choice | None:
-        """The legal choice with the highest upper confidence bound."""
+        """Return the legal choice with the highest upper confidence bound."""
         # Half the fourth root is close to √log, whose last bits differ between platforms.
-        doubt = self.explore * math.sqrt(math.sqrt(float(node.visits))) / 2
+        exploration = self.explore * math.sqrt(math.sqrt(float(node.visits))) / 2
         while True:
             best: Choice | None = None
             highest = -1.0
             for choice in node.choices:
-                if choice.passed_by != node.visits:
-                    bound = self.mean(choice, node.seat) + doubt / math.sqrt(float(choice.visits))
+                if choice.skipped_at != node.visits:
+                    bonus = exploration / math.sqrt(float(choice.visits))
+                    bound = self.mean_value(choice, node.seat) + bonus
                     if bound > highest:
                         best, highest = choice, bound
-            if best is None or allowed(state, best.entry):
+            if best is None or is_allowed(state, best.entry):
                 return best
-            best.passed_by = node.visits
+            best.skipped_at = node.visits
 
-    def mean(self, choice: Choice, seat: int) -> float:
-        """From 0 to 1, with estimates scaled by the lowest and the highest so far."""
-        low, high, count = self.low[seat], self.high[seat], float(choice.estimates)
-        scaled = (choice.estimated - count * low) / (high - low) if high > low else count / 2
+    def mean_value(self, choice: Choice, seat: int) -> float:
+        """Return the choice's mean result, from 0 to 1.
+
+        Estimates are scaled by the lowest and the highest that the seat has had so far.
+        """
+        low, high, count = self.lowest[seat], self.highest[seat], float(choice.estimate_count)
+        scaled = (choice.estimate_sum - count * low) / (high - low) if high > low else count / 2
         return (choice.points + count * MARGIN + scaled * (1 - 2 * MARGIN)) / float(choice.visits)
 
     def estimate(self, state: State) -> list[float]:
+        """Call `evaluate`, check its answer, and return a value for each seat."""
         answer = self.evaluate(state)
-        seats = range(len(self.low))
+        seats = range(len(self.lowest))
         try:
             if isinstance(answer, list | tuple) or getattr(answer, "ndim", 0) != 0:
                 values = [float(value) for value in answer]
@@ -194,18 +209,18 @@ class Tree:
         if len(values) != len(seats) or not all(math.isfinite(value) for value in values):
             raise wrong_type("what evaluate returns", "a finite number, or one a seat", answer)
         for seat in seats:
-            self.low[seat] = min(self.low[seat], values[seat])
-            self.high[seat] = max(self.high[seat], values[seat])
+            self.lowest[seat] = min(self.lowest[seat], values[seat])
+            self.highest[seat] = max(self.highest[seat], values[seat])
         return values
 
-    def points(self, ranks: tuple[int, ...], turn: int) -> list[float]:
-        """Each seat's share of the others outranked. A late result counts for a little less."""
+    def final_points(self, ranks: tuple[int, ...], turn: int) -> list[float]:
+        """Return the share of the others that each seat outranks, shrunk a little if late."""
         delay = float(turn - self.state.turn)
-        fade = 2 * MARGIN * delay / (delay + HASTE)
+        discount = 2 * MARGIN * delay / (delay + DELAY_TURNS)
         points = []
         for rank in ranks:
             net = 0
             for other in ranks:
                 net += (rank < other) - (rank > other)
-            points.append(0.5 + 0.5 * (1 - fade) * net / (len(ranks) - 1))
+            points.append(0.5 + 0.5 * (1 - discount) * net / (len(ranks) - 1))
         return points

@@ -9,7 +9,7 @@ from battleboardz.games.squares import BattleSquares, Equipment
 from battleboardz.rulers import Random
 from battleboardz.rulers.squares import Champion, Greedy, Keeper, Raider, Sprinter
 from battleboardz.rulers.squares.champion import evaluation
-from battleboardz.rulers.squares.champion.card_counting import WHIM, Odds
+from battleboardz.rulers.squares.champion.card_counting import RANDOM_CARD_SHARE, CardCounter
 from battleboardz.testing import decision, position
 
 QUICK = [Greedy, Sprinter, Keeper, Raider]
@@ -116,17 +116,22 @@ def test_champion_saves_before_a_battle_that_is_sure_to_come():
 
 def test_the_chance_that_a_card_is_the_best_of_a_hand():
     """Of the 10 hands of two among A, B, B, C, C: 4 have the A, 1 only Cs, and 5 a B as best."""
-    odds = Odds([Equipment(id, name, 2, 3 - id, 0) for id, name in enumerate("abc")])
+    counter = CardCounter([Equipment(id, name, 2, 3 - id, 0) for id, name in enumerate("abc")])
     exact, shares = [0.4, 0.5, 0.1, 0], [0.2, 0.4, 0.4, 0]
-    expected = [(1 - WHIM) * one + WHIM * two for one, two in zip(exact, shares, strict=True)]
-    assert odds.mix([0, 1, 2], [1, 2, 2], 2) == pytest.approx(expected)
+    expected = [
+        (1 - RANDOM_CARD_SHARE) * one + RANDOM_CARD_SHARE * two
+        for one, two in zip(exact, shares, strict=True)
+    ]
+    assert counter.card_chances([0, 1, 2], [1, 2, 2], 2) == pytest.approx(expected)
 
 
 def test_the_forecasts_arithmetic():
-    assert evaluation.hits(0)[1:7] == pytest.approx([7**n / 6 ** (n + 1) for n in range(6)])
-    assert evaluation.hits(2)[1:4] == pytest.approx([0, 0, 1 / 6])
+    assert evaluation.landing_chances(0)[1:7] == pytest.approx(
+        [7**n / 6 ** (n + 1) for n in range(6)]
+    )
+    assert evaluation.landing_chances(2)[1:4] == pytest.approx([0, 0, 1 / 6])
     for z in [tenth / 10 for tenth in range(-50, 51)]:
-        assert evaluation.normal(z) == pytest.approx((1 + math.erf(z / 2**0.5)) / 2, abs=0.01)
+        assert evaluation.normal_cdf(z) == pytest.approx((1 + math.erf(z / 2**0.5)) / 2, abs=0.01)
 
 
 @pytest.mark.parametrize("options", SET_UPS.values(), ids=SET_UPS)

@@ -1,14 +1,14 @@
 """How the built-in rulers play their battlecards."""
 
 from battleboardz.games.commander import Action, Bid, EndTurn, Piece, Place, Play, Point, State
-from battleboardz.rulers.commander.orders import value
+from battleboardz.rulers.commander.piece_features import value
 
 TOP_BID = 18
 METEORS = {"meteor_strike": (1, 5, 3.0), "meteor_shower": (3, 3, 2.0)}  # number, DAM, radius
 
 
 def answer(state: State, home: Point, front: Point) -> Action:
-    """What to do when a card asks for a bid or a place."""
+    """Return what to do when a card asks for a bid or a place."""
     if state.phase == "auction":
         bid = Bid(state.bid + 1)
         return bid if bid.amount <= TOP_BID and state.is_legal(bid) else EndTurn()
@@ -17,19 +17,19 @@ def answer(state: State, home: Point, front: Point) -> Action:
 
 
 def choose(state: State, home: Point, front: Point) -> Play | None:
-    """The card, as soon as it can do some good."""
+    """Return a play of the card, as soon as it can do some good."""
     card = state.card
     if card is None or state.turn < state.game.card_round:
         return None
     if card in METEORS:
         count, _, area = METEORS[card]
-        aim = max(state.enemies, key=lambda enemy: _harm(state, enemy, area), default=None)
-        play = Play(card, [aim] * count) if aim and _harm(state, aim, area) > 0 else None
+        aim = max(state.enemies, key=lambda enemy: _meteor_harm(state, enemy, area), default=None)
+        play = Play(card, [aim] * count) if aim and _meteor_harm(state, aim, area) > 0 else None
     elif card in ("sabotage", "motherlode", "robot_invasion"):
         plays = state.legal_actions(Play)
-        play = max(plays, key=lambda one: _merit(state, one, home), default=None)
+        play = max(plays, key=lambda one: _play_value(state, one, home), default=None)
     elif card in ("reinforcement", "traitors"):
-        units = _shopping(state)
+        units = _units_to_buy(state)
         at = state.landing(front, units)
         play = None if at is None else Play(card, at, units)
     else:
@@ -37,13 +37,13 @@ def choose(state: State, home: Point, front: Point) -> Play | None:
     return play if play is not None and state.is_legal(play) else None
 
 
-def _harm(state: State, aim: Piece, area: float) -> float:
+def _meteor_harm(state: State, aim: Piece, area: float) -> float:
     sides = {aim.owner: 1, 1 - aim.owner: -2}
     bodies = [body for body in state.near(aim.pos, area) if body.owner >= 0]
     return sum(sides[body.owner] * value(body) / body.defence for body in bodies)
 
 
-def _merit(state: State, play: Play, home: Point) -> float:
+def _play_value(state: State, play: Play, home: Point) -> float:
     there = state.at(play.at[0])
     if play.card == "sabotage" and there is not None:
         return value(there) * (2 if there.stats.slots or there.shots else 1)
@@ -51,8 +51,8 @@ def _merit(state: State, play: Play, home: Point) -> float:
     return 100 * own - state.distance(play.at[0], home)
 
 
-def _shopping(state: State) -> list[str]:
-    """As many as the credit buys of the dearest armed unit, once there is credit enough."""
+def _units_to_buy(state: State) -> list[str]:
+    """Return as many of the dearest armed unit as the credit buys, which may be none yet."""
     kinds, offer = state.kinds, state.for_sale
     armed = [kinds[kind] for kind in offer if kind in kinds and kinds[kind].shots]
     if not armed:

@@ -6,160 +6,172 @@ from __future__ import annotations
 from typing import Final
 
 from battleboardz.rulers.battlefield.champion.piece_features import (
-    Field,
-    Unit,
-    by_gap,
+    PlanningBoard,
+    UnitFeatures,
+    by_distance,
     force_near,
     force_of,
     nearest,
 )
-from battleboardz.rulers.battlefield.champion.weights import Weights
+from battleboardz.rulers.battlefield.champion.weights import BattlefieldWeights
 
-SIDES: Final = 8  # the knights that can strike at one castle
-EVERYWHERE: Final = 1 << 20
-SALLY: Final = 4  # guards go for an enemy this near to their castle
+MOST_BESIEGERS: Final = 8  # the knights that can strike at one castle
+UNLIMITED: Final = 1 << 20
+SORTIE_DISTANCE: Final = 4  # guards go for an enemy this near to their castle
 
 
-class Campaign:
-    """`aims` holds the id of each knight's last target, so that it does not dither between two."""
+class KnightAssignment:
+    """Gives each knight a goal for this turn.
 
-    def __init__(self, field: Field, weights: Weights, aims: dict[int, int]) -> None:
-        self.field = field
+    `targets` holds the id of each knight's last target, so that it does not dither between two.
+    """
+
+    def __init__(
+        self, board: PlanningBoard, weights: BattlefieldWeights, targets: dict[int, int]
+    ) -> None:
+        self.board = board
         self.weights = weights
-        self.last_aims = aims
-        self.aims: dict[int, int] = {}
-        self.free = field.knights.copy()
-        seats = range(field.state.players)
-        self.armies = [[foe for foe in field.foes if foe.owner == seat] for seat in seats]
+        self.last_targets = targets
+        self.targets: dict[int, int] = {}
+        self.free = board.knights.copy()
+        seats = range(board.state.players)
+        self.armies = [[one for one in board.enemy_knights if one.owner == seat] for seat in seats]
 
     def plan(self) -> None:
-        self.defend(self.weights.alarm)
+        self.defend(self.weights.alarm_distance)
         self.besiege()
-        self.defend(EVERYWHERE)
+        self.defend(UNLIMITED)
         self.hunt()
         self.fall_back()
 
     def wants_knights(self) -> bool:
-        field, weights = self.field, self.weights
-        if len(field.peasants) < weights.few:
+        """Return whether the castles should make knights, and not peasants."""
+        board, weights = self.board, self.weights
+        if len(board.peasants) < weights.fewest_peasants:
             return False
-        if not field.state.game.worth["square"] and len(field.peasants) >= weights.enough:
+        if not board.state.game.worth["square"] and len(board.peasants) >= weights.most_peasants:
             return True
         rival = max([force_of(army) for army in self.armies])
-        return force_of(field.knights) < weights.army * rival or len(field.knights) < 2
+        return force_of(board.knights) < weights.army_ratio * rival or len(board.knights) < 2
 
-    def send(self, knight: Unit, target: Unit) -> None:
+    def send(self, knight: UnitFeatures, target: UnitFeatures) -> None:
         knight.head_for(target.x, target.y)
-        self.aims[knight.id] = target.id
+        self.targets[knight.id] = target.id
         self.free = [other for other in self.free if other is not knight]
 
     def defend(self, horizon: int) -> None:
-        """Match each enemy with guards, and call home those that it could otherwise outrun."""
-        field, weights = self.field, self.weights
-        for castle in field.castles:
-            posted = [k for k in field.knights if self.aims.get(k.id) in (None, castle.id)]
-            guards = by_gap(castle, posted)
+        """Match each enemy within `horizon` with guards, and recall those that it could outrun."""
+        board, weights = self.board, self.weights
+        for castle in board.castles:
+            posted = [k for k in board.knights if self.targets.get(k.id) in (None, castle.id)]
+            guards = by_distance(castle, posted)
             for army in self.armies:
-                foes = by_gap(castle, army)
-                lack, index = 0.0, 0
-                for foe in foes:
-                    if castle.gap(foe) > horizon:
+                enemies = by_distance(castle, army)
+                shortfall, index = 0.0, 0
+                for enemy in enemies:
+                    if castle.distance(enemy) > horizon:
                         break
-                    lack += foe.force * weights.guard
-                    while lack > 0 and index < len(guards):
+                    shortfall += enemy.force * weights.guard_ratio
+                    while shortfall > 0 and index < len(guards):
                         guard = guards[index]
-                        lack, index = lack - guard.force, index + 1
-                        pressed = castle.gap(foe) <= weights.alarm
-                        if pressed or castle.gap(guard) >= castle.gap(foe) + weights.slack:
-                            self.post(guard, castle, foes[0])
+                        shortfall, index = shortfall - guard.force, index + 1
+                        is_urgent = castle.distance(enemy) <= weights.alarm_distance
+                        delay = castle.distance(guard) - castle.distance(enemy)
+                        if is_urgent or delay >= weights.guard_delay:
+                            self.place_guard(guard, castle, enemies[0])
 
-    def post(self, guard: Unit, castle: Unit, foe: Unit) -> None:
-        """Between the castle and the enemy."""
-        if guard.id not in self.aims:
+    def place_guard(self, guard: UnitFeatures, castle: UnitFeatures, enemy: UnitFeatures) -> None:
+        """Send the guard to a square between the castle and the enemy."""
+        if guard.id not in self.targets:
             self.send(guard, castle)
-            gap = castle.gap(foe)
-            share = 1.0 if gap <= SALLY else 2.0 / float(gap)
-            x, y = float(foe.x - castle.x) * share, float(foe.y - castle.y) * share
+            distance = castle.distance(enemy)
+            share = 1.0 if distance <= SORTIE_DISTANCE else 2.0 / float(distance)
+            x, y = float(enemy.x - castle.x) * share, float(enemy.y - castle.y) * share
             guard.head_for(castle.x + round(x), castle.y + round(y))
 
     def besiege(self) -> None:
         """Storm each castle for which there is force enough, the soonest taken first."""
-        keeps = self.field.keeps.copy()
-        while self.free and keeps:
-            chosen, party, soonest = keeps[0], self.free[:0], float(EVERYWHERE)
-            for keep in keeps:
-                knights, turns = self.muster(keep)
+        enemy_castles = self.board.enemy_castles.copy()
+        while self.free and enemy_castles:
+            chosen, party, soonest = enemy_castles[0], self.free[:0], float(UNLIMITED)
+            for castle in enemy_castles:
+                knights, turns = self.siege_party(castle)
                 if knights and turns < soonest:
-                    chosen, party, soonest = keep, knights, turns
+                    chosen, party, soonest = castle, knights, turns
             if not party:
                 return
             for knight in party:
                 self.send(knight, chosen)
-            keeps = [keep for keep in keeps if keep is not chosen]
+            enemy_castles = [castle for castle in enemy_castles if castle is not chosen]
 
-    def muster(self, keep: Unit) -> tuple[list[Unit], float]:
-        """The knights that it takes, or none if there are too few; and the turns that it takes."""
-        field, weights = self.field, self.weights
-        knights = by_gap(keep, self.free)
-        begun = self.last_aims.get(knights[0].id) == keep.id
-        margin = weights.margin * (weights.resolve if begun else 1.0)
-        rounds_left: int = field.state.game.rounds - field.state.turn
-        garrison = self.armies[keep.owner]
-        onlookers = force_near(keep, SALLY, field.foes) - force_near(keep, SALLY, garrison)
+    def siege_party(self, castle: UnitFeatures) -> tuple[list[UnitFeatures], float]:
+        """Return the knights and the turns that a siege needs, or no knights if too few."""
+        board, weights = self.board, self.weights
+        knights = by_distance(castle, self.free)
+        begun = self.last_targets.get(knights[0].id) == castle.id
+        margin = weights.siege_ratio * (weights.siege_keep_share if begun else 1.0)
+        rounds_left: int = board.state.game.rounds - board.state.turn
+        garrison = self.armies[castle.owner]
+        third_parties = force_near(castle, SORTIE_DISTANCE, board.enemy_knights)
+        third_parties -= force_near(castle, SORTIE_DISTANCE, garrison)
         force, march, count, turns = 0.0, 0.0, 0, 0.0
         for index, knight in enumerate(knights):
             force += knight.force
-            march += float(keep.gap(knight))
-            arrival, siege = march / (index + 1), keep.blows / min(index + 1, SIDES)
-            defence = onlookers + force_near(keep, int(arrival), garrison)
+            march += float(castle.distance(knight))
+            arrival = march / (index + 1)
+            siege = castle.blows_left / min(index + 1, MOST_BESIEGERS)
+            defence = third_parties + force_near(castle, int(arrival), garrison)
             if force >= margin * defence and arrival + siege <= rounds_left + 1:
                 count, turns = index + 1, arrival + siege
-                if count >= SIDES and force >= weights.ample * margin * defence:
+                if count >= MOST_BESIEGERS and force >= weights.siege_surplus * margin * defence:
                     break
         return knights[:count], turns
 
     def hunt(self) -> None:
-        """Each knight takes the prey that is least trouble. It takes two to hunt a knight."""
-        field, weights = self.field, self.weights
+        """Send each free knight after the cheapest victim. It takes two to hunt a knight."""
+        board, weights = self.board, self.weights
         if not self.free:
             return
-        quarry = field.prey + field.foes or field.keeps
-        usual = force_of(field.knights) / len(field.knights)
-        costs = [self.trouble(prey, usual) for prey in quarry]
+        victims = board.enemy_unarmed + board.enemy_knights or board.enemy_castles
+        mean_force = force_of(board.knights) / len(board.knights)
+        costs = [self.hunting_cost(victim, mean_force) for victim in victims]
         for knight in self.free:
-            best, least = -1, float(EVERYWHERE)
-            habit = self.last_aims.get(knight.id, -1)
-            for index, prey in enumerate(quarry):
-                cost = float(knight.gap(prey)) + costs[index]
-                if prey.armed:
-                    cost += weights.frail * (prey.force - knight.force)
-                cost += weights.crowd * max(prey.hunters - int(prey.armed), 0)
-                if prey.id == habit:
-                    cost -= weights.habit
+            best, least = -1, float(UNLIMITED)
+            last_target = self.last_targets.get(knight.id, -1)
+            for index, victim in enumerate(victims):
+                cost = float(knight.distance(victim)) + costs[index]
+                if victim.armed:
+                    cost += weights.weakness_cost * (victim.force - knight.force)
+                cost += weights.hunter_cost * max(victim.hunters - int(victim.armed), 0)
+                if victim.id == last_target:
+                    cost -= weights.same_target_bonus
                 if cost < least:
                     best, least = index, cost
             if best >= 0:
-                quarry[best].hunters += 1
-                self.send(knight, quarry[best])
+                victims[best].hunters += 1
+                self.send(knight, victims[best])
 
-    def trouble(self, prey: Unit, usual: float) -> float:
-        """What it takes to catch the prey, in steps, beyond the way to it."""
-        field, weights = self.field, self.weights
-        escort = force_near(prey, 3, field.foes) - (prey.force if prey.armed else 0.0)
-        room = min(min(prey.x, field.width - 1 - prey.x), min(prey.y, field.height - 1 - prey.y))
-        cost = weights.shy * escort / usual + weights.room * float(room)
-        if prey.armed:
-            cost -= weights.duel + (weights.rescue if force_near(prey, 4, field.peasants) else 0.0)
+    def hunting_cost(self, victim: UnitFeatures, mean_force: float) -> float:
+        """Return what it takes to catch the victim, in steps, beyond the way to it."""
+        board, weights = self.board, self.weights
+        own_force = victim.force if victim.armed else 0.0
+        escort = force_near(victim, 3, board.enemy_knights) - own_force
+        x, y = victim.x, victim.y
+        edge_distance = min(min(x, board.width - 1 - x), min(y, board.height - 1 - y))
+        cost = weights.escort_cost * escort / mean_force + weights.edge_cost * float(edge_distance)
+        if victim.armed:
+            rescue = weights.rescue_bonus if force_near(victim, 4, board.peasants) else 0.0
+            cost -= weights.knight_bonus + rescue
         return cost
 
     def fall_back(self) -> None:
-        """A knight that is outnumbered where it stands makes for the rest of the army."""
-        field, weights = self.field, self.weights
-        reach = weights.reach
-        for knight in field.knights:
-            threat = force_near(knight, reach, field.foes)
-            if threat and threat > weights.nerve * force_near(knight, reach, field.knights):
-                friends = [other for other in field.knights if knight.gap(other) > reach]
+        """Send each knight that is outnumbered where it stands towards the rest of the army."""
+        board, weights = self.board, self.weights
+        reach = weights.fight_distance
+        for knight in board.knights:
+            threat = force_near(knight, reach, board.enemy_knights)
+            if threat and threat > weights.retreat_ratio * force_near(knight, reach, board.knights):
+                friends = [other for other in board.knights if knight.distance(other) > reach]
                 friend = nearest(knight, friends)
                 if friend is not None:
                     knight.head_for(friend.x, friend.y)

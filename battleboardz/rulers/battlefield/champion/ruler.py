@@ -2,8 +2,8 @@
 
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.battlefield import Action, State
-from battleboardz.rulers.battlefield.champion.turn import Council
-from battleboardz.rulers.battlefield.champion.weights import Weights
+from battleboardz.rulers.battlefield.champion.turn import BattlefieldTurn
+from battleboardz.rulers.battlefield.champion.weights import BattlefieldWeights
 from battleboardz.rulers.parameters import at_least
 
 
@@ -16,7 +16,8 @@ class Champion(Ruler):
     game = "battlefield"
 
     def __init__(self, effort: int = 150_000) -> None:
-        self._council = Council(Weights(), int(at_least(0, effort, "effort", self)))
+        effort = int(at_least(0, effort, "effort", self))
+        self.__turn = BattlefieldTurn(BattlefieldWeights(), effort)
 
     def decide(self, state: State) -> Action | list[Action]:
-        return self._council.decide(state)
+        return self.__turn.decide(state)

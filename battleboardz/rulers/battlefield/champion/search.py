@@ -1,5 +1,5 @@
 # compiled
-"""A fight between knights that are near each other, played out for each choice of orders.
+"""The search of a fight between knights: it is played out for each choice of orders.
 
 After our orders, both sides follow one script: strike the weakest enemy in reach, or else close in.
 Either may break the fight off when the rest of it would be a loss, since a knight that keeps moving
@@ -9,80 +9,88 @@ cannot be struck.
 from __future__ import annotations
 
 import math
+from typing import Final
 
 from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
 from battleboardz.rulers.battlefield.champion.piece_features import (
-    ACROSS,
-    DOWN,
     STAY,
-    Field,
-    Unit,
+    STEP_X,
+    STEP_Y,
+    PlanningBoard,
+    UnitFeatures,
+    chase_distance,
     nearest,
-    span,
 )
-from battleboardz.rulers.battlefield.champion.weights import Weights
+from battleboardz.rulers.battlefield.champion.weights import BattlefieldWeights
+
+PULLS: Final = [0.0, 1.0, -1.0]  # towards the enemy: to march on, to charge, and to retreat
 
 
 @mypyc_attr(acyclic=True)
-class Fighter:
-    """A knight, as it is in the fight that is being played out."""
+class FightingKnight:
+    """A knight's place and strength in the fight that is being played out."""
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: UnitFeatures) -> None:
         self.unit = unit
         self.x: Small = unit.x
         self.y: Small = unit.y
-        self.blows = unit.blows
+        self.blows_left = unit.blows_left
         self.busy = False
         self.choice = STAY
         self.merits = [0.0] * 9  # of each choice, apart from the fight
-        self.loots = False  # if it stays, it strikes a peasant
+        self.kills_peasant = False  # if it stays, it strikes a peasant
 
 
 def sign(number: Small) -> Small:
     return 1 if number > 0 else -1 if number < 0 else 0
 
 
-def skirmishes(field: Field, weights: Weights) -> list[Skirmish]:
-    """The groups of knights in which each is within reach of an enemy in the group."""
-    found: list[Skirmish] = []
+def find_fights(board: PlanningBoard, weights: BattlefieldWeights) -> list[FightSearch]:
+    """Return a search for each group of knights in which each is near an enemy of the group."""
+    found: list[FightSearch] = []
     seen: set[int] = set()
-    for first in field.knights:
+    for first in board.knights:
         if first.id in seen:
             continue
         seen.add(first.id)
         group = [first]
         for unit in group:
-            for other in field.foes if unit.owner == field.seat else field.knights:
-                if unit.gap(other) <= weights.reach and other.id not in seen:
+            for other in board.enemy_knights if unit.owner == board.seat else board.knights:
+                if unit.distance(other) <= weights.fight_distance and other.id not in seen:
                     seen.add(other.id)
                     group.append(other)
         if len(group) > 1:
-            found.append(Skirmish(field, weights, group))
+            found.append(FightSearch(board, weights, group))
     return found
 
 
-class Skirmish:
-    def __init__(self, field: Field, weights: Weights, units: list[Unit]) -> None:
-        self.field = field
+class FightSearch:
+    """Chooses a step for each of our knights in one fight, by hill climbing."""
+
+    def __init__(
+        self, board: PlanningBoard, weights: BattlefieldWeights, units: list[UnitFeatures]
+    ) -> None:
+        self.board = board
         self.weights = weights
-        self.ours = [Fighter(unit) for unit in units if unit.owner == field.seat]
-        self.theirs = [Fighter(unit) for unit in units if unit.owner != field.seat]
+        self.ours = [FightingKnight(unit) for unit in units if unit.owner == board.seat]
+        self.theirs = [FightingKnight(unit) for unit in units if unit.owner != board.seat]
         self.everyone = self.ours + self.theirs
-        self.life, self.boldness, self.discount = weights.life, weights.boldness, weights.discount
-        self.bonus: float = field.state.game.kill_bonus / field.blow
+        self.knight_value, self.dealt_value = weights.knight_value, weights.dealt_value
+        self.discount = weights.discount
+        self.kill_bonus: float = board.state.game.kill_bonus / board.mean_damage
         self.work = 0
 
     def solve(self, effort: int) -> None:
         """Start from the best of a few plans for all, and improve it knight by knight."""
         free = [fighter for fighter in self.ours if fighter.unit.ready]
-        foes = [fighter.unit for fighter in self.theirs]
+        enemies = [fighter.unit for fighter in self.theirs]
         for fighter in free:
-            self.appraise(fighter)
-        march, charge, retreat = [self.plan(free, foes, pull) for pull in (0.0, 1.0, -1.0)]
+            self.rate_choices(fighter)
+        march, charge, retreat = [self.greedy_plan(free, enemies, p) for p in PULLS]
         self.adopt(free, march)
-        if self.weights.depth * len(self.ours) * len(foes) > effort:
+        if self.weights.depth * len(self.ours) * len(enemies) > effort:
             return
         best, most = march, -math.inf
         for plan in (march, charge, retreat, [STAY] * len(free)):
@@ -99,15 +107,17 @@ class Skirmish:
             if most == before:
                 break
 
-    def adopt(self, free: list[Fighter], plan: list[int]) -> None:
+    def adopt(self, free: list[FightingKnight], plan: list[int]) -> None:
         for index, fighter in enumerate(free):
             fighter.choice = plan[index]
 
-    def improve(self, fighter: Fighter, most: float) -> float:
+    def improve(self, fighter: FightingKnight, most: float) -> float:
+        """Give the knight its best choice, the others keeping theirs, and return the value."""
         unit, best = fighter.unit, fighter.choice
         for choice in range(9):
-            x, y = unit.x + ACROSS[choice], unit.y + DOWN[choice]
-            if choice != best and (choice == STAY or self.field.is_empty(x, y) or self.left(x, y)):
+            x, y = unit.x + STEP_X[choice], unit.y + STEP_Y[choice]
+            is_open = choice == STAY or self.board.is_empty(x, y) or self.is_vacated(x, y)
+            if choice != best and is_open:
                 fighter.choice = choice
                 worth = self.play_out()
                 if worth > most + 1e-9:
@@ -115,41 +125,44 @@ class Skirmish:
         fighter.choice = best
         return most
 
-    def left(self, x: Small, y: Small) -> bool:
-        """Whether one of ours is to leave that square."""
+    def is_vacated(self, x: Small, y: Small) -> bool:
+        """Return whether one of our knights is to leave that square."""
         for fighter in self.ours:
             if fighter.x == x and fighter.y == y:
                 return fighter.choice != STAY
         return False
 
-    def appraise(self, fighter: Fighter) -> None:
-        """Set its merits: of a step, the way made to its goal; of staying, what it can plunder."""
-        field, weights, unit = self.field, self.weights, fighter.unit
-        here = span(unit.goal_x - unit.x, unit.goal_y - unit.y)
-        way = field.state.step_toward(unit.piece, (unit.goal_x, unit.goal_y))
+    def rate_choices(self, fighter: FightingKnight) -> None:
+        """Set the knight's merits: a step's is its progress, and staying's is what it strikes."""
+        board, weights, unit = self.board, self.weights, fighter.unit
+        here = chase_distance(unit.goal_x - unit.x, unit.goal_y - unit.y)
+        way = board.state.step_toward(unit.piece, (unit.goal_x, unit.goal_y))
         for choice in range(1, 9):
-            x, y = unit.x + ACROSS[choice], unit.y + DOWN[choice]
-            gain = here - span(unit.goal_x - x, unit.goal_y - y)
+            x, y = unit.x + STEP_X[choice], unit.y + STEP_Y[choice]
+            gain = here - chase_distance(unit.goal_x - x, unit.goal_y - y)
             if way is not None and way[0] == x and way[1] == y:
                 gain = max(gain, 1.0)
-            fighter.merits[choice] = weights.stride * gain
-        for victim in field.prey + field.keeps:
-            if unit.gap(victim) == 1:
-                fighter.loots = fighter.loots or victim.blows <= 1
-                merit = weights.loot if victim.blows <= 1 else weights.ram
+            fighter.merits[choice] = weights.step_value * gain
+        for victim in board.enemy_unarmed + board.enemy_castles:
+            if unit.distance(victim) == 1:
+                dies = victim.blows_left <= 1
+                fighter.kills_peasant = fighter.kills_peasant or dies
+                merit = weights.peasant_value if dies else weights.castle_blow_value
                 fighter.merits[STAY] = max(fighter.merits[STAY], merit)
 
-    def plan(self, free: list[Fighter], foes: list[Unit], pull: float) -> list[int]:
-        """Each knight's best choice, if a step towards the nearest enemy is worth `pull`."""
+    def greedy_plan(
+        self, free: list[FightingKnight], enemies: list[UnitFeatures], pull: float
+    ) -> list[int]:
+        """Return each knight's best choice, if a step towards the nearest enemy is worth `pull`."""
         plan = []
         for fighter in free:
             unit, best, most = fighter.unit, STAY, -math.inf
-            foe = nearest(unit, foes) or unit
-            stands = pull >= 0 and unit.gap(foe) == 1
+            enemy = nearest(unit, enemies) or unit
+            stands = pull >= 0 and unit.distance(enemy) == 1
             for choice in range(1 if stands else 9):
-                x, y = unit.x + ACROSS[choice], unit.y + DOWN[choice]
-                if choice == STAY or self.field.is_empty(x, y):
-                    worth = fighter.merits[choice] - pull * span(foe.x - x, foe.y - y)
+                x, y = unit.x + STEP_X[choice], unit.y + STEP_Y[choice]
+                if choice == STAY or self.board.is_empty(x, y):
+                    worth = fighter.merits[choice] - pull * chase_distance(enemy.x - x, enemy.y - y)
                     if worth > most:
                         best, most = choice, worth
             plan.append(best)
@@ -160,90 +173,98 @@ class Skirmish:
     # Playing a fight out
 
     def play_out(self) -> float:
-        """What our choices are worth, in blows."""
+        """Return what our knights' choices are worth, in blows."""
         worth = dealt = 0.0
         for fighter in self.ours:
             fighter.busy = fighter.choice == STAY
             if fighter.busy and fighter.unit.ready:
                 worth += fighter.merits[STAY]
-                if not fighter.loots:
+                if not fighter.kills_peasant:
                     dealt += self.strike(fighter, self.theirs)
         for _ in range(2):  # twice, since one may step to where another stood
             for fighter in self.ours:
                 if not fighter.busy and self.step(fighter, fighter.choice):
                     fighter.busy = True
                     worth += fighter.merits[fighter.choice]
-        worth += self.boldness * dealt - self.fight_on(self.weights.depth, False)
+        worth += self.dealt_value * dealt - self.value_of_rest(self.weights.depth, False)
         self.restore()
         return worth
 
-    def fight_on(self, turns: int, ours: bool) -> float:
-        """What the rest is worth to the side that is to move. If it would lose, it mostly flees."""
+    def value_of_rest(self, turns: int, ours: bool) -> float:
+        """Return what the rest of the fight is worth to the side to move, which can flee a loss."""
         side, enemies = (self.ours, self.theirs) if ours else (self.theirs, self.ours)
-        worth = self.strike_all(side, enemies) * (self.boldness if ours else 1.0)
+        worth = self.strike_all(side, enemies) * (self.dealt_value if ours else 1.0)
         if turns > 1:
             for fighter in side:
                 if not fighter.busy:
                     self.close_in(fighter, enemies)
-            worth -= self.discount * self.fight_on(turns - 1, not ours)
-        return worth if worth > 0 else worth * (self.weights.caught if ours else self.weights.catch)
+            worth -= self.discount * self.value_of_rest(turns - 1, not ours)
+        if worth > 0:
+            return worth
+        return worth * (self.weights.own_loss_share if ours else self.weights.enemy_loss_share)
 
-    def strike_all(self, side: list[Fighter], enemies: list[Fighter]) -> float:
+    def strike_all(self, side: list[FightingKnight], enemies: list[FightingKnight]) -> float:
+        """Let each knight of the side strike if it can, and return the harm done."""
         self.work += len(side) * len(enemies)
         dealt = 0.0
         for fighter in side:
-            harm = self.strike(fighter, enemies) if fighter.blows > 0 else 0.0
-            fighter.busy = harm > 0 or fighter.blows <= 0
+            harm = self.strike(fighter, enemies) if fighter.blows_left > 0 else 0.0
+            fighter.busy = harm > 0 or fighter.blows_left <= 0
             dealt += harm
         return dealt
 
-    def strike(self, fighter: Fighter, enemies: list[Fighter]) -> float:
-        target: Fighter | None = None
+    def strike(self, fighter: FightingKnight, enemies: list[FightingKnight]) -> float:
+        """Strike the weakest enemy in reach, and return the harm done, in blows."""
+        target: FightingKnight | None = None
         for other in enemies:
             near = -1 <= other.x - fighter.x <= 1 and -1 <= other.y - fighter.y <= 1
-            if near and other.blows > 0 and (target is None or other.blows < target.blows):
+            left = other.blows_left
+            if near and left > 0 and (target is None or left < target.blows_left):
                 target = other
         if target is None:
             return 0.0
-        harm = min(target.blows, 1.0)
-        target.blows -= 1.0
-        if target.blows > 0:
+        harm = min(target.blows_left, 1.0)
+        target.blows_left -= 1.0
+        if target.blows_left > 0:
             return harm
-        self.field.mark(target.x, target.y, False)
-        fighter.blows += self.bonus
-        return harm + self.life + self.bonus
+        self.board.set_taken(target.x, target.y, False)
+        fighter.blows_left += self.kill_bonus
+        return harm + self.knight_value + self.kill_bonus
 
-    def close_in(self, fighter: Fighter, enemies: list[Fighter]) -> None:
+    def close_in(self, fighter: FightingKnight, enemies: list[FightingKnight]) -> None:
+        """Step towards the nearest enemy."""
         dx: Small = 0
         dy: Small = 0
         least: Small = 1 << 30
         for other in enemies:
             across, down = other.x - fighter.x, other.y - fighter.y
-            if other.blows > 0 and across * across + down * down < least:
+            if other.blows_left > 0 and across * across + down * down < least:
                 dx, dy, least = across, down, across * across + down * down
-        # Straight at the nearest enemy, or else a turn to either hand.
+        # Straight at the nearest enemy, or else a turn to either side.
         x, y = sign(dx), sign(dy)
-        hand: Small = 1 if x * dy - y * dx >= 0 else -1
+        side: Small = 1 if x * dy - y * dx >= 0 else -1
         if self.shift(fighter, x, y):
             return
-        if not self.shift(fighter, sign(x - hand * y), sign(y + hand * x)):
-            self.shift(fighter, sign(x + hand * y), sign(y - hand * x))
+        if not self.shift(fighter, sign(x - side * y), sign(y + side * x)):
+            self.shift(fighter, sign(x + side * y), sign(y - side * x))
 
-    def step(self, fighter: Fighter, choice: int) -> bool:
-        return self.shift(fighter, ACROSS[choice], DOWN[choice])
+    def step(self, fighter: FightingKnight, choice: int) -> bool:
+        return self.shift(fighter, STEP_X[choice], STEP_Y[choice])
 
-    def shift(self, fighter: Fighter, dx: Small, dy: Small) -> bool:
+    def shift(self, fighter: FightingKnight, dx: Small, dy: Small) -> bool:
         x, y = fighter.x + dx, fighter.y + dy
-        if not self.field.is_empty(x, y):
+        if not self.board.is_empty(x, y):
             return False
-        self.field.mark(fighter.x, fighter.y, False)
-        self.field.mark(x, y, True)
+        self.board.set_taken(fighter.x, fighter.y, False)
+        self.board.set_taken(x, y, True)
         fighter.x, fighter.y = x, y
         return True
 
     def restore(self) -> None:
+        """Put every knight back as it was before the fight was played out."""
         for fighter in self.everyone:
-            self.field.mark(fighter.x, fighter.y, False)
+            self.board.set_taken(fighter.x, fighter.y, False)
         for fighter in self.everyone:
-            fighter.x, fighter.y, fighter.blows = fighter.unit.x, fighter.unit.y, fighter.unit.blows
-            self.field.mark(fighter.x, fighter.y, True)
+            unit = fighter.unit
+            fighter.x, fighter.y, fighter.blows_left = unit.x, unit.y, unit.blows_left
+            self.board.set_taken(fighter.x, fighter.y, True)

@@ -1,5 +1,5 @@
 # compiled
-"""Champion's judgement of a position: what each side has, and what it threatens.
+"""The Champion's evaluation of a position: what each side has, and what it threatens.
 
 It takes only sums, products and square roots, which come out the same on every platform.
 """
@@ -11,108 +11,126 @@ from typing import Final
 
 from battleboardz.core.build import Small
 from battleboardz.games.boardz import State
-from battleboardz.rulers.boardz.champion.piece_features import Card, Magic
-from battleboardz.rulers.boardz.champion.weights import Timing, Weights, Worth
+from battleboardz.rulers.boardz.champion.piece_features import PieceFeatures, SpellThreat
+from battleboardz.rulers.boardz.champion.weights import KindWeights, SideWeights, Weights
 from battleboardz.rulers.boardz.tactics import distance
 
 PIECES_TO_VANISH: Final = 3
-SUREST: Final = 0.98  # no estimate rivals a win
+LARGEST_ESTIMATE: Final = 0.98  # no estimate rivals a win
 
 
-def boxed_apart(state: State, one: Card, other: Card) -> bool:
+def boxed_apart(state: State, one: PieceFeatures, other: PieceFeatures) -> bool:
+    """Return whether a Black Box holds one of the two pieces and not the other."""
     centre = state.black_box
     if centre is None:
         return False
     return (distance(one.piece.pos, centre) < 2) != (distance(other.piece.pos, centre) < 2)
 
 
-class Judge:
-    """For the positions that can follow from one state. `work` grows with what each one costs."""
+class Evaluator:
+    """Evaluates the positions that can follow from one state.
+
+    `work` adds up what they have cost, and the search's budget is counted in it.
+    """
 
     def __init__(self, state: State, weights: Weights) -> None:
         pieces = state.pieces
-        worths = {kind: Worth(kind, state, weights) for kind in {one.kind for one in pieces}}
-        self.worths: Final = [worths[pieces[0].kind]] * (pieces[-1].id + 1)
-        self.cards: Final = [Card(pieces[0], self.worths[0])] * len(self.worths)
+        by_kind = {kind: KindWeights(kind, state, weights) for kind in {one.kind for one in pieces}}
+        first, ids = by_kind[pieces[0].kind], pieces[-1].id + 1
+        self.weights_by_id: Final = [first] * ids
+        self.features: Final = [PieceFeatures(pieces[0], first)] * ids  # the last seen, by id
         for piece in pieces:
-            self.worths[piece.id] = worths[piece.kind]
-        self.moving: Final = Timing(0, weights)
-        self.waiting: Final = Timing(1, weights)
+            self.weights_by_id[piece.id] = by_kind[piece.kind]
+        self.moving: Final = SideWeights(0, weights)
+        self.waiting: Final = SideWeights(1, weights)
         self.work: Small = 0
 
     def value(self, state: State) -> float:
-        """From -1 to 1, for the side to move, at the start of its turn."""
-        movers: list[Card] = []
-        waiters: list[Card] = []
+        """Estimate the result, from -1 to 1, for the side to move at the start of its turn."""
+        movers: list[PieceFeatures] = []
+        waiters: list[PieceFeatures] = []
         hp, mover = 0.0, state.to_move
         for piece in state.pieces:
-            card = self.cards[piece.id]
-            if card.piece is not piece:
-                card = self.cards[piece.id] = Card(piece, self.worths[piece.id])
-            hp += card.hp
-            (movers if piece.owner == mover else waiters).append(card)
+            features = self.features[piece.id]
+            if features.piece is not piece:
+                features = PieceFeatures(piece, self.weights_by_id[piece.id])
+                self.features[piece.id] = features
+            hp += features.hp
+            (movers if piece.owner == mover else waiters).append(features)
         self.work += 8 + len(movers) + len(waiters) + len(movers) * len(waiters) // 4
-        lead = side(state, movers, waiters, self.moving)
-        lead -= side(state, waiters, movers, self.waiting)
+        lead = side_value(state, movers, waiters, self.moving)
+        lead -= side_value(state, waiters, movers, self.waiting)
         lead /= math.sqrt(0.6 + hp)  # the more HP are left, the more the dice can still change
         countdown = state.countdown
         if countdown is not None:
             lead *= countdown / (countdown + 8)
-        return SUREST * lead / math.sqrt(1.0 + lead * lead)
+        return LARGEST_ESTIMATE * lead / math.sqrt(1.0 + lead * lead)
 
 
-def side(state: State, own: list[Card], foes: list[Card], timing: Timing) -> float:
-    magic = Magic()
-    fighters: list[Card] = []
-    silenced = state.anti_magic_turns > timing.wait
-    health = power = sorcery = store = 0.0
-    total = timing.tempo
-    for card in own:
-        total += card.value + timing.hidden if card.hidden else card.value
-        health += card.hp
-        power += card.power
-        sorcery += card.sorcery
-        if card.worth.fights:
-            fighters.append(card)
-        elif card.worth.is_dark_mage and len(own) >= PIECES_TO_VANISH:
-            total += timing.cover * (1.0 - 2.0 / len(own))
-        if card.mp:
-            store += card.worth.stored * card.mp
-            if not silenced and card.piece.defending <= timing.wait:
-                magic.add(card)
-    store = max(store, 0.0)
-    total += timing.store * math.sqrt(store) + (timing.silence * store if silenced else 0.0)
-    total += math.sqrt(max(power, 0.0)) * (timing.strength + timing.stamina * math.sqrt(health))
-    total += timing.magic * math.sqrt(max(sorcery, 0.0))
-    total += timing.numbers / len(own) + timing.second_spell * magic.second
-    return total + threats(state, fighters, magic, store, foes, timing)
-
-
-def threats(
-    state: State, fighters: list[Card], magic: Magic, store: float, foes: list[Card], timing: Timing
+def side_value(
+    state: State, own: list[PieceFeatures], enemies: list[PieceFeatures], side: SideWeights
 ) -> float:
-    """A side acts once in a turn, so of its blows only the best counts."""
+    """Return the value of one side's pieces and of its threats."""
+    spells = SpellThreat()
+    fighters: list[PieceFeatures] = []
+    silenced = state.anti_magic_turns > side.wait
+    health = power = magic = stored_damage = 0.0
+    total = side.tempo
+    for features in own:
+        total += features.value + side.hidden if features.hidden else features.value
+        health += features.hp
+        power += features.power_share
+        magic += features.magic_share
+        if features.weights.fights:
+            fighters.append(features)
+        elif features.weights.is_dark_mage and len(own) >= PIECES_TO_VANISH:
+            total += side.can_hide * (1.0 - 2.0 / len(own))
+        if features.mp:
+            stored_damage += features.weights.mp_damage * features.mp
+            if not silenced and features.piece.defending <= side.wait:
+                spells.add_caster(features)
+    stored_damage = max(stored_damage, 0.0)
+    silence = side.silenced_damage * stored_damage if silenced else 0.0
+    total += side.stored_damage * math.sqrt(stored_damage) + silence
+    power_weight = side.total_power + side.power_times_hp * math.sqrt(health)
+    total += math.sqrt(max(power, 0.0)) * power_weight
+    total += side.total_magic * math.sqrt(max(magic, 0.0))
+    total += side.inverse_count / len(own) + side.second_spell * spells.second_damage
+    return total + threat_value(state, fighters, spells, stored_damage, enemies, side)
+
+
+def threat_value(
+    state: State,
+    fighters: list[PieceFeatures],
+    spells: SpellThreat,
+    stored_damage: float,
+    enemies: list[PieceFeatures],
+    side: SideWeights,
+) -> float:
+    """Return the value of what a side threatens. It acts once a turn, so its best blow counts."""
     total = kill = wound = melee = drain = 0.0
-    walled = float(state.black_box_turns)
-    for target in foes:
-        worth = target.worth
-        damage, chance, nearest = magic.best, magic.kill_chance(target), 0.0
+    box_turns = float(state.black_box_turns)
+    for target in enemies:
+        weights = target.weights
+        damage, chance, nearest = spells.best_damage, spells.kill_chance(target), 0.0
         for fighter in fighters:
-            offset, own = target.square - fighter.square, fighter.worth
+            offset, own = target.square - fighter.square, fighter.weights
             close = own.range.closeness[offset]
-            if walled and not own.range.hits[offset] and boxed_apart(state, fighter, target):
-                close = min(close, 4.0 / (4.0 + walled))
-            if close * own.might > nearest:
-                nearest = close * own.might
-            if close == 1.0 and fighter.piece.defending <= timing.wait:
-                mean, fatal = fighter.attack(target)
-                damage, chance, melee = max(damage, mean), max(chance, fatal), max(melee, mean)
-        danger = store / (store + target.hp)
-        total += worth.hunted * nearest + (worth.frail + worth.doomed * danger * danger) * danger
+            if box_turns and not own.range.hits[offset] and boxed_apart(state, fighter, target):
+                close = min(close, 4.0 / (4.0 + box_turns))
+            if close * own.chase_strength > nearest:
+                nearest = close * own.chase_strength
+            if close == 1.0 and fighter.piece.defending <= side.wait:
+                mean, kill_chance = fighter.attack_on(target)
+                damage, melee = max(damage, mean), max(melee, mean)
+                chance = max(chance, kill_chance)
+        danger = stored_damage / (stored_damage + target.hp)
+        danger_weight = weights.spell_danger + weights.spell_danger_cubed * danger * danger
+        total += weights.chased * nearest + danger_weight * danger
         if not target.hidden:
-            kill = max(kill, chance * (worth.bounty + worth.bounty_mp * target.mp))
-            wound = max(wound, worth.tender * damage / (damage + target.hp))
-        if magic.drain and worth.is_mage:
+            kill = max(kill, chance * (weights.kill_value + weights.kill_value_mp * target.mp))
+            wound = max(wound, weights.next_blow * damage / (damage + target.hp))
+        if spells.drain and weights.is_mage:
             drain = max(drain, target.mp)
-    total += timing.kill * kill + timing.wound * wound + timing.drain * drain
-    return total + timing.blow * max(magic.best, melee) + timing.melee * melee
+    total += side.kill * kill + side.wound * wound + side.drain * drain
+    return total + side.blow * max(spells.best_damage, melee) + side.melee * melee

@@ -6,13 +6,13 @@ from importlib import resources
 
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.boardz import Action, State
-from battleboardz.rulers.boardz.champion.evaluation import Judge
-from battleboardz.rulers.boardz.champion.search import Search
+from battleboardz.rulers.boardz.champion.evaluation import Evaluator
+from battleboardz.rulers.boardz.champion.search import TurnSearch
 from battleboardz.rulers.boardz.champion.weights import Weights
 from battleboardz.rulers.parameters import at_least
 
-CROWD = 30  # among more pieces, a thorough look at the first turn would take the whole budget
-SECOND_LOOK = 4  # the rest of a turn that has begun gets the effort divided by this
+MOST_PIECES_FOR_THOROUGH = 30  # among more, a thorough first turn would take the whole budget
+MID_TURN_DIVISOR = 4  # the rest of a turn that has begun gets the effort divided by this
 
 
 @functools.cache
@@ -21,7 +21,7 @@ def weights_by_mode() -> dict[str, Weights]:
 
 
 class Champion(Ruler):
-    """Searches several turns ahead, with a judgement that was fitted to its own games.
+    """Searches several turns ahead, with an evaluation that was fitted to its own games.
 
     `effort` is the budget for a turn, about 30 for each position. A higher `explore` looks wider
     and less deep. In the turns after the first, spells aim at the best `targets` enemies only.
@@ -36,6 +36,8 @@ class Champion(Ruler):
         self.targets = int(at_least(1, targets, "targets", self))
 
     def decide(self, state: State) -> list[Action]:
-        judge = Judge(state, weights_by_mode()[state.game.mode])
-        search = Search(state, judge, self.explore, self.targets, len(state.pieces) <= CROWD)
-        return search.run(self.effort // SECOND_LOOK if state.acting else self.effort).actions()
+        evaluator = Evaluator(state, weights_by_mode()[state.game.mode])
+        thorough = len(state.pieces) <= MOST_PIECES_FOR_THOROUGH
+        search = TurnSearch(state, evaluator, self.explore, self.targets, thorough=thorough)
+        effort = self.effort // MID_TURN_DIVISOR if state.acting else self.effort
+        return search.run(effort).actions()

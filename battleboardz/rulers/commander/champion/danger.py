@@ -4,14 +4,14 @@ import math
 from typing import NamedTuple
 
 from battleboardz.games.commander import Piece, Point, State
-from battleboardz.rulers.commander.champion.evaluation import blows, body, hits
+from battleboardz.rulers.commander.champion.evaluation import damages, expected_kills, outermost
 
-FEARED = 10  # only so many of the nearest guns count
-DEEPER = 0.3  # what each inch inside a gun's reach adds to its danger
+MOST_GUNS = 10  # only so many of the nearest guns count
+DEPTH_COST = 0.3  # what each inch inside a gun's reach adds to its danger
 
 
-class Hazard(NamedTuple):
-    """A gun, and the circle to keep out of."""
+class DangerCircle(NamedTuple):
+    """A gun, and the circle round it to keep out of."""
 
     x: float
     y: float
@@ -19,32 +19,36 @@ class Hazard(NamedTuple):
     gun: Piece
 
 
-def hazard(state: State, gun: Piece, margin: float, after_a_move: bool = False) -> Hazard:
-    stats, holder = gun.stats, body(state, gun)
+def danger_circle(
+    state: State, gun: Piece, margin: float, after_a_move: bool = False
+) -> DangerCircle:
+    """Return the circle that the gun covers now, or after it has moved, with a margin."""
+    stats, holder = gun.stats, outermost(state, gun)
     mobile = after_a_move and (gun.in_hangar or holder is gun)
     reach = stats.range + stats.move * mobile if gun.shots else 0.0
-    return Hazard(*holder.pos, holder.radius + reach + margin, gun)
+    return DangerCircle(*holder.pos, holder.radius + reach + margin, gun)
 
 
-class Danger:
-    """To one piece, at the places within so many inches of it."""
+class DangerMap:
+    """The danger to one piece at the places within so many inches of it. It is false if none."""
 
-    def __init__(self, piece: Piece, hazards: list[Hazard], inches: float) -> None:
+    def __init__(self, piece: Piece, circles: list[DangerCircle], inches: float) -> None:
         (px, py), radius, found = piece.pos, piece.radius, []
-        for x, y, reach, gun in hazards:
+        for x, y, reach, gun in circles:
             margin = math.sqrt((x - px) * (x - px) + (y - py) * (y - py)) - reach - radius
             if margin < inches:
-                found.append((margin, x, y, reach + radius, hits(blows(gun), piece.defence)))
-        self._guns = sorted(found)[:FEARED]
+                kills = expected_kills(damages(gun), piece.defence)
+                found.append((margin, x, y, reach + radius, kills))
+        self._guns = sorted(found)[:MOST_GUNS]
 
     def __bool__(self) -> bool:
         return bool(self._guns)
 
     def at(self, point: Point) -> float:
-        """The hits to expect; and more, deep inside, so that the way out is downhill."""
+        """Return the hits to expect at the point, and more deep inside, so that leaving pays."""
         (px, py), total = point, 0.0
-        for _, x, y, reach, deadly in self._guns:
+        for _, x, y, reach, kills in self._guns:
             square = (x - px) * (x - px) + (y - py) * (y - py)
             if square < reach * reach:
-                total += deadly * (1 + DEEPER * (reach - math.sqrt(square)))
+                total += kills * (1 + DEPTH_COST * (reach - math.sqrt(square)))
         return total

@@ -1,5 +1,5 @@
 # compiled
-"""Racers as Champion reckons with them: on tiles that need not be whole, with cards as numbers."""
+"""Racers as the Champion reckons with them: on fractional tiles, with their cards as numbers."""
 
 from __future__ import annotations
 
@@ -8,82 +8,86 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from battleboardz.games.squares import Effect
+from battleboardz.rulers.squares.champion.weights import (
+    BACKWARD_VALUE,
+    DELETE_VALUE,
+    FORWARD_VALUE,
+    PLANT_VALUE,
+)
 
 MEAN_ROLL: Final = 3.5
-OVERSHOOT: Final = 0.47  # a distance takes this many more rolls than distance / speed
-
-# What a card is worth while it is kept, in turns. A backward card that pulls a rival off the end
-# costs it a whole turn, which is far more than the tile that it is worth anywhere else.
-BACKWARD: Final = 1.25
-FORWARD: Final = 0.06  # beyond its steps, since it can be saved for the best moment
-DELETE: Final = 0.18
-PLANT: Final = 0.05
+EXTRA_ROLLS: Final = 0.47  # a distance takes this many more rolls than distance / speed
 
 
 @mypyc_attr(acyclic=True)
-class Kit:
-    """A hand of effect cards. For a hidden hand these are expected values."""
+class EffectFeatures:
+    """A hand of effect cards, as numbers. For a hidden hand these are expected values."""
 
     def __init__(self) -> None:
         self.steps = 0.0  # forward
         self.leaps = 0.0
         self.deletes = 0.0
         self.stalls = 0.0  # the turns for which it can keep a rival from winning
-        self.spare = 0.0  # any other worth, in turns
+        self.other_value = 0.0  # any other worth, in turns
 
     def add(self, card: Effect, copies: float) -> None:
         if card.kind == "leap":
             self.leaps += copies
         elif card.kind == "delete_save":
             self.deletes += copies
-            self.spare += copies * DELETE
+            self.other_value += copies * DELETE_VALUE
         elif card.kind == "plant_save":
-            self.spare += copies * PLANT
+            self.other_value += copies * PLANT_VALUE
         elif card.steps > 0:
             self.steps += copies * card.steps
-            self.spare += copies * FORWARD
+            self.other_value += copies * FORWARD_VALUE
         else:
-            self.stalls += copies * BACKWARD * max(1.0, OVERSHOOT - card.steps / MEAN_ROLL)
+            self.stalls += copies * BACKWARD_VALUE * max(1.0, EXTRA_ROLLS - card.steps / MEAN_ROLL)
 
-    def times(self, factor: float) -> Kit:
-        kit = Kit()
-        kit.steps = factor * self.steps
-        kit.leaps = factor * self.leaps
-        kit.deletes = factor * self.deletes
-        kit.stalls = factor * self.stalls
-        kit.spare = factor * self.spare
-        return kit
+    def times(self, factor: float) -> EffectFeatures:
+        effects = EffectFeatures()
+        effects.steps = factor * self.steps
+        effects.leaps = factor * self.leaps
+        effects.deletes = factor * self.deletes
+        effects.stalls = factor * self.stalls
+        effects.other_value = factor * self.other_value
+        return effects
 
 
 @mypyc_attr(acyclic=True)
-class Runner:
-    """A racer, now or as it is expected to be."""
+class RacerFeatures:
+    """A racer as it is now, or as it is expected to be. Each method returns a changed copy."""
 
-    def __init__(self, kit: Kit, saves: list[int], tile: float, bonus: int, reached: float) -> None:
-        self.kit: Final = kit
+    def __init__(
+        self, effects: EffectFeatures, saves: list[int], tile: float, bonus: int, reached: float
+    ) -> None:
+        self.effects: Final = effects
         self.saves: Final = saves
         self.tile: Final = tile
         self.bonus: Final = bonus
         self.speed: Final = MEAN_ROLL + bonus
         self.reached: Final = max(reached, tile)
 
-    def at(self, tile: float) -> Runner:
-        return Runner(self.kit, self.saves, tile, self.bonus, self.reached)
+    def at(self, tile: float) -> RacerFeatures:
+        return RacerFeatures(self.effects, self.saves, tile, self.bonus, self.reached)
 
-    def saved(self) -> Runner:
+    def after_save(self) -> RacerFeatures:
         saves = sorted([*self.saves, int(self.tile)])
-        return Runner(self.kit, saves, self.tile, self.bonus, self.reached)
+        return RacerFeatures(self.effects, saves, self.tile, self.bonus, self.reached)
 
-    def gaining(self, turns: float) -> Runner:
-        kit = self.kit.times(1.0)
-        kit.spare += turns
-        return Runner(kit, self.saves, self.tile, self.bonus, self.reached)
+    def ahead_by(self, turns: float) -> RacerFeatures:
+        effects = self.effects.times(1.0)
+        effects.other_value += turns
+        return RacerFeatures(effects, self.saves, self.tile, self.bonus, self.reached)
 
-    def winning(self) -> Runner:
-        return Runner(self.kit, self.saves, self.tile, self.bonus + 1, self.reached)
+    def after_win(self) -> RacerFeatures:
+        return RacerFeatures(self.effects, self.saves, self.tile, self.bonus + 1, self.reached)
 
-    def beaten(self, square: int, deletes: float) -> Runner:
-        """After a battle lost there, to a rival with that many chances to delete its best save."""
+    def after_loss(self, square: int, deletes: float) -> RacerFeatures:
+        """Return the racer after a battle that it lost on that square.
+
+        The winner has `deletes` chances to delete its best save.
+        """
         best = second = 0
         for save in self.saves:
             if best < save < square:

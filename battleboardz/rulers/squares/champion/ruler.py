@@ -6,13 +6,13 @@ from typing import Any
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.squares import Action, Board, Effect, Equipment, State
 from battleboardz.rulers.parameters import at_least
-from battleboardz.rulers.squares.champion.card_counting import Odds
-from battleboardz.rulers.squares.champion.evaluation import Forecast
-from battleboardz.rulers.squares.champion.piece_features import MEAN_ROLL, Kit
-from battleboardz.rulers.squares.champion.search import Planner
+from battleboardz.rulers.squares.champion.card_counting import CardCounter
+from battleboardz.rulers.squares.champion.evaluation import RaceEvaluator
+from battleboardz.rulers.squares.champion.piece_features import MEAN_ROLL, EffectFeatures
+from battleboardz.rulers.squares.champion.search import ChoiceSearch
 
-USUAL_SWING = 0.1  # about that of the standard game, on which the forecast was tuned
-MOST_PLANS = 4  # in one turn, which bounds its time however many cards there are
+STANDARD_CARD_VARIANCE = 0.1  # about that of the standard game, for which it was tuned
+MOST_CARD_PLANS = 4  # in one turn, which bounds its time however many cards there are
 
 
 class Champion(Ruler):
@@ -31,31 +31,33 @@ class Champion(Ruler):
         self._turn = self._plans = 0
 
     def decide(self, state: State) -> Action | list[Action]:
-        planner = Planner(state, *_tables(state.game, state.board, self.danger))
+        search = ChoiceSearch(state, *_tables(state.game, state.board, self.danger))
         if state.phase == "defence":
-            return planner.defend()
+            return search.best_defence()
         if state.phase == "challenge":
-            return planner.challenge(self.boldness)
+            return search.best_challenge(self.boldness)
         self._plans = self._plans + 1 if state.turn == self._turn else 1
         self._turn = state.turn
-        return planner.turn(self.thrift, self._plans <= MOST_PLANS)
+        return search.best_turn(self.thrift, self._plans <= MOST_CARD_PLANS)
 
 
 @functools.lru_cache(maxsize=16)
-def _tables(game: Any, board: Board, danger: float) -> tuple[Forecast, Odds]:
-    odds = Odds([card for card in game.cards if isinstance(card, Equipment)])
-    wild = max(_swing(game, board) - USUAL_SWING, 0.0)
-    return Forecast(board, game.stop_at_battles, odds.usual(), danger, wild), odds
+def _tables(game: Any, board: Board, danger: float) -> tuple[RaceEvaluator, CardCounter]:
+    """Return the evaluator and the card counter, which many games share."""
+    counter = CardCounter([card for card in game.cards if isinstance(card, Equipment)])
+    extra_variance = max(_card_variance(game, board) - STANDARD_CARD_VARIANCE, 0.0)
+    usual = counter.usual_threat()
+    return RaceEvaluator(board, game.stop_at_battles, usual, danger, extra_variance), counter
 
 
-def _swing(game: Any, board: Board) -> float:
-    """The variance, in turns squared, that the cards which move racers add with each roll."""
-    copies, squares = 0, 0.0
+def _card_variance(game: Any, board: Board) -> float:
+    """Return the variance, in turns squared, that cards which move racers add to each roll."""
+    copies, sum_of_squares = 0, 0.0
     for card in game.cards:
         if isinstance(card, Effect):
-            kit = Kit()
-            kit.add(card, 1.0)
-            worth = kit.stalls + kit.steps / MEAN_ROLL
+            effects = EffectFeatures()
+            effects.add(card, 1.0)
+            worth = effects.stalls + effects.steps / MEAN_ROLL
             copies += card.count
-            squares += card.count * worth * worth
-    return squares / max(copies, 1) * board.colours.count("blue") / board.end
+            sum_of_squares += card.count * worth * worth
+    return sum_of_squares / max(copies, 1) * board.colours.count("blue") / board.end
