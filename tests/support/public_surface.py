@@ -10,12 +10,11 @@ import inspect
 import re
 import sys
 
-from click.testing import CliRunner
+from project import Project
 from release_fixtures import MATCHES, game_objects
 from releases import FOLDER, released_files
 
 import battleboardz as bbz
-from battleboardz import cli
 from battleboardz.api.result import Result
 
 PACKAGES = ["", ".picture", ".rulers", ".stats", ".testing"]
@@ -65,7 +64,7 @@ def field_lines(thing, is_public, seen):
 
 def flag_lines():
     def listed(pattern, *words):
-        return re.findall(pattern, CliRunner().invoke(cli.bbz, [*words, "--help"]).output, re.M)
+        return re.findall(pattern, Project(FOLDER).bbz(*words, "--help").stdout, re.MULTILINE)
 
     yield from (f"bbz {flag}" for flag in listed(r"^  (?:-\w, )?(--[\w-]+)"))
     for command in listed(r"^  ([a-z]+)  "):
