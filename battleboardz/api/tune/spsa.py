@@ -47,6 +47,11 @@ class SpsaSearch:
                 trials.finish(trial)
             one, other = (_merit(trial) for trial in pair)
             self._spsa.tell(one - other)
+        if moving := [list(self._ranges)[axis] for axis in self._spsa.unsettled()]:
+            trials.progress.warn(
+                f"The search was still moving {', '.join(moving)} one way when it ended. "
+                "Run it again with more --trials."
+            )
         return trials.enter(self._params(self._spsa.best()))
 
     def _play(self, trials: Trials, pair: list[Trial], numbers: range) -> None:

@@ -98,8 +98,8 @@ class Proposals:
             import optuna
         except ImportError:
             raise InputError(
-                "bbz tune needs Optuna, but for --method spsa. Install it with: "
-                'pip install "battleboardz[tune]"'
+                "The default method of bbz tune needs Optuna. Install it with: "
+                'pip install "battleboardz[tune]". Or use --method spsa, which does without it.'
             ) from None
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         seed = stream_key(seed, "tune") % 2**32
