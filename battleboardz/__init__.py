@@ -4,9 +4,12 @@ import importlib
 
 TYPE_CHECKING = False  # importing `typing` for it would slow every command's start
 if TYPE_CHECKING:
+    from battleboardz.api.check import check
+    from battleboardz.api.compare import compare
     from battleboardz.api.play import bot, make, play
     from battleboardz.api.result import load
     from battleboardz.api.tournament import tournament
+    from battleboardz.api.tune import tune
     from battleboardz.core.actions import EndTurn
     from battleboardz.core.errors import IllegalAction
     from battleboardz.core.game import Game, Option
@@ -24,13 +27,16 @@ __all__ = [
     "Ruler",
     "State",
     "bot",
+    "check",
+    "compare",
     "load",
     "make",
     "play",
     "tournament",
+    "tune",
 ]
 
-_HOMES = {
+_MODULES = {
     "EndTurn": "core.actions",
     "Game": "core.game",
     "IllegalAction": "core.errors",
@@ -39,19 +45,22 @@ _HOMES = {
     "Ruler": "core.ruler",
     "State": "core.state",
     "bot": "api.play",
+    "check": "api.check",
+    "compare": "api.compare",
     "load": "api.result",
     "make": "api.play",
     "play": "api.play",
     "tournament": "api.tournament",
+    "tune": "api.tune",
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name):
         """Each name is imported when it is first used."""
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+        globals()[name] = getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
         return globals()[name]
 
     def __dir__():

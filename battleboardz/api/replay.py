@@ -1,7 +1,7 @@
 """A stored game is rebuilt from its actions, or else played again and checked."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -30,6 +30,8 @@ class Replayer:
         self._folder = folder
         self._game: Game | None = None
         self._live: Sequence[Entrant] = ()
+        self._entrants: dict[int, Entrant] = {}
+        self._worker: Supervisor | None = None
 
     def live(self, game: Game, config: MatchConfig, entrants: Sequence[Entrant]) -> None:
         """Uses the very game and bots of a run that this process has just played."""
@@ -110,7 +112,20 @@ class Replayer:
             "With --record all, a tournament keeps every game's actions."
         )
 
+    @contextlib.contextmanager
+    def one_worker(self) -> Iterator[Supervisor]:
+        """Keeps one worker for all the games that are played again inside this block."""
+        if self._worker is not None:
+            yield self._worker
+            return
+        self._worker = Supervisor(self.config, self._entrants, lambda line: None)
+        try:
+            yield self._worker
+        finally:
+            self._worker.close()
+            self._worker = None
+
     def _play(self, played: GameResult) -> FinishedJob:
-        entrants = {index: self.entrant(index) for index in played.seats}
-        with contextlib.closing(Supervisor(self.config, entrants, lambda line: None)) as worker:
+        self._entrants |= {index: self.entrant(index) for index in played.seats}
+        with self.one_worker() as worker:
             return worker.play_one(Job(1, played.seed, played.seats, keep=True))

@@ -1,16 +1,26 @@
 """The result of a run as users get it, from `bbz.tournament` or `bbz.load`."""
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from battleboardz.api.action_rows import ActionRow, action_rows
 from battleboardz.api.record import Record
 from battleboardz.api.stored_run import StoredRun, runs_in
 from battleboardz.arena.storage.output_folder import claimed
 from battleboardz.core.errors import InputError
 from battleboardz.reports import terminal
-from battleboardz.reports.rows import BotRow, Matchup, Metric, Standing, game_row_type, game_values
+from battleboardz.reports.rows import (
+    BotRow,
+    Matchup,
+    Metric,
+    SeatRow,
+    Standing,
+    game_row_type,
+    game_values,
+)
 
 
 class Result:
@@ -47,6 +57,34 @@ class Result:
     def bots(self) -> list[BotRow]:
         """Each entrant's name, source and parameters."""
         return [BotRow(bot.name, bot.source, bot.params) for bot in self._stored.manifest.bots]
+
+    @property
+    def seats(self) -> list[SeatRow]:
+        """A row for each seat, with its edge over the others in Elo."""
+        return self._stored.scoreboard.seat_rows
+
+    @property
+    def verdict(self) -> str | None:
+        """The verdict of a comparison, such as "stronger"; None after any other run."""
+        return self._stored.manifest.verdict_word or None
+
+    def actions(self, games: str | Iterable[Any] | None = None) -> list[ActionRow]:
+        """A row for each action of some games: an id, or ids or rows of `games`; by default all.
+
+        A game whose actions were not stored is played again, as in `replay`.
+        """
+        stored = self._stored
+        by_id = {stored.game_id(played): played for played in stored.games()}
+        is_one = isinstance(games, str) or isinstance(getattr(games, "game_id", None), str)
+        wanted: Iterable[Any] = by_id if games is None else [games] if is_one else games
+        ids = [getattr(game, "game_id", game) for game in getattr(wanted, "game_id", wanted)]
+        found = [by_id.get(id) or stored.find(id) for id in ids]
+        with stored.replayer.one_worker():
+            return [
+                row
+                for played in found
+                for row in action_rows(stored.game_id(played), stored.record(played))
+            ]
 
     def replay(self, game_id: str) -> Record:
         """One of the games: from its stored actions, or played again and checked."""

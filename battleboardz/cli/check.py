@@ -24,7 +24,8 @@ def command(bot: str, **flags: Any) -> int:
     """
     from battleboardz.api.check import run_check
     from battleboardz.api.check.findings import in_words
+    from battleboardz.api.check.reproduction import ReproCommands
 
-    checked = run_check(bot, options.given(flags))
+    checked = run_check(bot, options.given(flags), ReproCommands)
     click.echo(in_words(checked, lambda level: click.style(level, fg=COLOURS[level], bold=True)))
     return 0 if checked.passed else DID_NOT_PASS

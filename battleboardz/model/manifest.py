@@ -1,5 +1,6 @@
 """What the store says of a run as a whole. It is JSON, and holds no code."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +62,8 @@ class Manifest(Struct):
     complete: bool = False
     verdict: str = ""
     """What a comparison found, in a sentence."""
+    verdict_word: str = ""
+    """The same as one word, such as `stronger`."""
     kind: str = ""
     """The command that made the run: `tournament`, `compare` or `tune`."""
     ladder: LadderStart | None = None
@@ -70,6 +73,18 @@ class Manifest(Struct):
         if not self.kind:
             kind = "".join(self.command.split()[1:2])
             self.kind = kind if kind in ("compare", "tune") else "tournament"
+        if self.verdict and not self.verdict_word:
+            self.verdict_word = self._word_of_verdict()
+
+    def _word_of_verdict(self) -> str:
+        claim = self.verdict.removeprefix(self.bots[0].name)
+        lead = re.match(r" is (not \S+ Elo )?(?:more than \S+ Elo )?(stronger|weaker) than", claim)
+        if lead is None:
+            return "same" if claim.endswith("games alike.") else "undecided"
+        if lead[1] or lead[2] == "stronger":
+            return ("not_" if lead[1] else "") + ("worse" if lead[2] == "weaker" else "stronger")
+        tested_for_a_loss = re.search(r"--not-worse|--elo1[ =](-|[0.]+(\s|$))", self.command)
+        return "worse" if tested_for_a_loss else "not_stronger"
 
     def config(self, folder: Path) -> MatchConfig:
         game = located(self.game, folder)

@@ -155,3 +155,41 @@ def test_a_tournament_s_reports_are_never_replaced(project, compare):
 def test_wrong_flags_are_named_before_any_game(project, words, message):
     assert message in project.bbz("compare", "Random", "Random", *words, status=2).stderr
     assert not (project / "results").exists()
+
+
+PILE = """
+from battleboardz import Game, Option, Ruler, State
+
+class PileState(State):
+    def _setup(self, dice):
+        self.left = 8 + (dice.roll(1, self.game.odds) == 1)
+    def _actions(self):
+        return [1, 2]
+    def _play(self, take, dice):
+        self.left -= take
+        if self.left <= 0:
+            self._end("empty", [seat == self.to_move for seat in range(2)])
+        self.to_move = 1 - self.to_move
+
+class Pile(Game):
+    state_class = PileState
+    odds = Option(1)
+
+class Sharp(Ruler):
+    def decide(self, state):
+        return state.left % 3 or 1
+
+class Blunt(Ruler):
+    def decide(self, state):
+        return 1
+"""
+
+
+@pytest.mark.parametrize(("odds", "verdict"), [(1, "undecided"), (40, "stronger")])
+def test_seeds_that_all_give_one_game_decide_nothing(project, odds, verdict):
+    project.write("pile.py", PILE)
+    words = ["pile.py::Sharp", "pile.py::Blunt", "--game", "pile.py", "--set", f"odds={odds}"]
+    done = project.bbz("compare", *words, "--workers", 1, "--json", status=int(odds == 1))
+    found = json.loads(done.stdout)
+    assert found["verdict"] == verdict
+    assert (found["elo_low"] < 0) == (odds == 1)

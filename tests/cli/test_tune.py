@@ -209,3 +209,20 @@ def test_the_text_to_paste_gives_the_same_parameters():
     text = bot_text(parse("N=Greedy:z=1"), params)
     spec = parse(*shlex.split(shlex.quote(text)))
     assert (spec.name, spec.word, repr(spec.params)) == ("N", "Greedy", repr({"z": 1} | params))
+
+
+PROGRAM = """
+import json, sys
+for line in sys.stdin:
+    request = json.loads(line)
+    if request["type"] == "start":
+        bid = 300 * request["params"].get("level", 0)
+    print(json.dumps({"id": request["id"], "action": str(bid)}), flush=True)
+"""
+
+
+def test_a_program_is_tuned_and_its_winner_can_be_pasted(project, tune):
+    project.write("program.py", PROGRAM)
+    words = ["--param", "level=0,3", "--games", 20, "--final-games", 20, "--json"]
+    winner = json.loads(tune("cmd:python program.py", *words).stdout)["bot"]
+    assert (parse(winner).command, parse(winner).params) == ("python program.py", {"level": 3})

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from battleboardz.api.check import faults, repeatability
-from battleboardz.api.check.findings import Checked, ReproCommands, some
+from battleboardz.api.check.findings import Checked, some
 from battleboardz.api.check.games import CheckGame, CheckSeries
 from battleboardz.api.check.profile import profile
+from battleboardz.api.check.reproduction import PythonCalls, ReproCommands
 from battleboardz.api.check.subject import subject_of
+from battleboardz.api.play import AnyBot, AnyGame
 from battleboardz.arena.run.progress import Progress
 from battleboardz.core.game import Game
 from battleboardz.games import DEFAULT
@@ -16,17 +18,23 @@ from battleboardz.lossy_stream import LossyStream
 from battleboardz.model.settings import CHECK_GAMES, CheckSettings
 
 
-def run_check(bot: Any, flags: Mapping[str, Any]) -> Checked:
+def check(bot: AnyBot, game: AnyGame | None = None, **flags: Any) -> Checked:
+    """Find a bot's crashes, illegal actions, slow turns and unrepeatable play.
+
+    Each flag of `bbz check` is a keyword. With no game given, it is the one that the bot names.
+    """
+    return run_check(bot, flags if game is None else {"game": game, **flags}, PythonCalls)
+
+
+def run_check(bot: AnyBot, flags: Mapping[str, Any], syntax: type[ReproCommands]) -> Checked:
     """Play the check's games, and gather the findings. `flags` are as the user gave them."""
-    settings = CheckSettings().update({"bots": [bot], **flags})
+    settings = CheckSettings().update({**flags, "bots": [bot]})
     subject = subject_of(settings)
     guessed = {} if subject.game_given == DEFAULT else {"game": subject.game_given}
-    commands = ReproCommands(subject, guessed | dict(flags))
+    commands = syntax(subject, guessed | dict(flags))
     progress = Progress(settings.quiet or not LossyStream(sys.stderr).isatty())
-    series, only = (
-        CheckSeries(subject, settings.seed, settings.games is None, progress),
-        settings.only,
-    )
+    series = CheckSeries(subject, settings.seed, settings.games is None, progress)
+    only = settings.only
     with series.worker() as worker:
         numbers = range(only or 1, 1 + (only or settings.games or CHECK_GAMES))
         games = list(worker.play_all(numbers, "playing"))

@@ -4,8 +4,9 @@ import linecache
 import re
 from collections.abc import Iterator, Sequence
 
-from battleboardz.api.check.findings import Finding, ReproCommands, duration, some
+from battleboardz.api.check.findings import Finding, duration, some
 from battleboardz.api.check.games import FATAL, CheckGame, CheckSeries
+from battleboardz.api.check.reproduction import ReproCommands
 from battleboardz.arena.loading.import_scope import is_users_code
 from battleboardz.arena.loading.importer import shown
 

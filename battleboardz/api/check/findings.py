@@ -1,17 +1,10 @@
-"""What a check finds, and the commands that show a finding again."""
+"""What a check finds, and how that reads."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
-
-from battleboardz.api.check.games import CheckGame
-from battleboardz.api.check.subject import Subject
-from battleboardz.reports.terminal import command
-
-PLAY_FLAGS = ("game", "set", "players", "move_time")
-"""The flags of a check that shape its games, and that `bbz play` takes too."""
-CHECK_FLAGS = (*PLAY_FLAGS, "against", "seed", "setup_time", "memory")
+from html import escape
+from typing import Literal, NamedTuple
 
 
 class Finding(NamedTuple):
@@ -41,6 +34,9 @@ class Checked:
     def __str__(self) -> str:
         return in_words(self, str)
 
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"
+
 
 def in_words(checked: Checked, style: Callable[[str], str]) -> str:
     """The check as text. `style` may colour each finding's level."""
@@ -53,32 +49,6 @@ def in_words(checked: Checked, style: Callable[[str], str]) -> str:
     ending = f"has {some(failed, 'problem')}" if failed else "passes"
     parts = [checked._heading, "\n".join(lines), checked._profile, f"{checked._name} {ending}."]
     return "\n\n".join(filter(None, parts))
-
-
-class ReproCommands(NamedTuple):
-    """Writes the commands that show a finding again. `flags` are as the user gave them."""
-
-    subject: Subject
-    flags: Mapping[str, Any]
-
-    def check(self, **more: Any) -> str:
-        """The same check, with more flags."""
-        return self._written("check", [self.subject.bots[0]], CHECK_FLAGS, more)
-
-    def play(self, played: CheckGame, **more: Any) -> str:
-        """One of the check's games, in the user's own process."""
-        bots = [self.subject.bots[index] for index in played.seats]
-        return self._written("play", bots, PLAY_FLAGS, {"seed": played.seed, **more})
-
-    def _written(
-        self, name: str, bots: list[Any], kept: tuple[str, ...], more: dict[str, Any]
-    ) -> str:
-        flags = {key: self.flags[key] for key in kept if key in self.flags} | more
-        words = []
-        for key, given in flags.items():
-            for value in given if isinstance(given, tuple) else [given]:
-                words += [f"--{key.replace('_', '-')}", *([] if value is True else [value])]
-        return command("bbz", name, *(bot.bot for bot in bots), *words)
 
 
 def some(count: int, noun: str) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from battleboardz.api.check.findings import Finding, ReproCommands, some
+from battleboardz.api.check.findings import Finding, some
 from battleboardz.api.check.games import CheckGame, CheckSeries
+from battleboardz.api.check.reproduction import ReproCommands
 
 CLOCK = (
     "It is not repeatable: it searches by the clock",

@@ -73,8 +73,11 @@ def subject_of(settings: CheckSettings) -> Subject:
     return Subject(setup.game, game_given, setup.config, entrants, bots)
 
 
-def _game_of(bot: Bot, importer: CachingImporter) -> str:
-    """The first game for which the BOT names a ruler."""
+def _game_of(bot: Bot, importer: CachingImporter) -> Any:
+    """The game that the bot's class names, or else the first for which the BOT names a ruler."""
+    declared = getattr(bot.bot, "game", None)
+    if isinstance(declared, Game) or (isinstance(declared, type) and issubclass(declared, Game)):
+        return declared
     errors: dict[str, InputError] = {}
     for name in _games_to_try(importer):
         game = find_game(name, {})

@@ -1,6 +1,7 @@
 """Whether one bot is stronger than another: seeds are played until the sequential test knows."""
 
 import contextlib
+import json
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
@@ -8,7 +9,9 @@ from typing import Any
 
 from battleboardz.api import paired_games
 from battleboardz.api.compare.evidence import NEW, OLD, Evidence
+from battleboardz.api.play import AnyBot, AnyGame
 from battleboardz.api.stored_run import StoredRun
+from battleboardz.api.tournament import raise_unless_sound
 from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.loading.naming import told_apart
 from battleboardz.arena.run.progress import Progress
@@ -52,11 +55,28 @@ class Comparison:
         legend = "\nA game counts once for each pair of the two bots' seats."
         parts = [
             terminal.matchups(rows) + (legend if stored.players > 2 and rows else ""),
+            terminal.repeats_warning(stored.scoreboard),
             terminal.forfeits(stored.scoreboard, stored.folder),
             self.out and f"Reports: {self.out}",
             stored.manifest.verdict,
         ]
         return "\n\n".join(filter(None, parts))
+
+    def _repr_html_(self) -> str:
+        return self._stored.notebook_page()
+
+
+def compare(new: AnyBot, old: AnyBot, game: AnyGame | None = None, **flags: Any) -> Comparison:
+    """Play until it is known whether `new` is stronger than `old`.
+
+    Each flag of `bbz compare` is a keyword. Files are written only with `out`.
+    """
+    settings = CompareSettings().update({**flags, "bots": [new, old], "game": game})
+    comparison, stored, _ = run_comparison(settings, "battleboardz.compare()")
+    if settings.json:
+        print(json.dumps(as_data(comparison), indent=1))
+    raise_unless_sound(stored, settings.fail_on_forfeit)
+    return comparison
 
 
 def as_data(comparison: Comparison) -> dict[str, Any]:
@@ -99,6 +119,7 @@ def run_comparison(
             finally:
                 evidence.close(runner.withdrawn, interrupted=runner.stopping)
                 run.manifest.verdict = evidence.sentence()
+                run.manifest.verdict_word = evidence.verdict
         stored = StoredRun.finish(run)
     if evidence.needs_more_games:
         setup.progress.note("To go on from here, run it again with a larger --max-games.")

@@ -7,12 +7,13 @@ from battleboardz.core.summary import GameResult
 from battleboardz.model.settings import CompareSettings
 from battleboardz.reports import terminal
 from battleboardz.stats.common_opponents import CommonOpponentsTest
+from battleboardz.stats.repeats import RepeatedGames
 from battleboardz.stats.sequential import FEWEST_SEEDS, SequentialTest
 
 NEW, OLD = 0, 1
 """The two bots' indexes among the entrants."""
 ENOUGH_ALIKE = 200
-"""Seeds of identical play after which the test is not waited for."""
+"""The seeds after which games that have all been alike are taken to stay so."""
 
 
 class Evidence:
@@ -21,7 +22,10 @@ class Evidence:
     def __init__(self, settings: CompareSettings, names: Sequence[str]) -> None:
         kind = CommonOpponentsTest if settings.against else SequentialTest
         self.test = kind(*settings.hypotheses(), settings.alpha, settings.beta)
-        self.games = 0
+        self._first_seed = kind(*settings.hypotheses(), settings.alpha, settings.beta)
+        """The same test on one seed, which is all the evidence there is if the seeds repeat."""
+        self._repeats = RepeatedGames()
+        self.games = self._seeds = 0
         self.withdrawn: list[str] = []
         self._names = names
         self._seeds_alike = 0
@@ -33,12 +37,15 @@ class Evidence:
         twins = zip(first, second, strict=True)
         self._seeds_alike += all(one.summary.same_game(other.summary) for one, other in twins)
         self.games += len(games)
-        if isinstance(self.test, CommonOpponentsTest):
-            self.test.add_scores(
-                paired_games.points_by_table(first, NEW), paired_games.points_by_table(second, OLD)
-            )
-        else:
-            self.test.add(paired_games.points(games, NEW))
+        self._seeds += 1
+        for played in games:
+            self._repeats.add(played)
+        for test in [self.test, self._first_seed] if self._seeds == 1 else [self.test]:
+            if isinstance(test, CommonOpponentsTest):
+                new = paired_games.points_by_table(first, NEW)
+                test.add_scores(new, paired_games.points_by_table(second, OLD))
+            else:
+                test.add(paired_games.points(games, NEW))
 
     def close(self, withdrawn: Collection[int], interrupted: bool) -> None:
         """Take note of how the play ended."""
@@ -47,16 +54,25 @@ class Evidence:
 
     @property
     def is_enough(self) -> bool:
-        """Whether more games would be wasted."""
-        return bool(self.test.verdict) or self._seeds_alike == self.test.seeds == ENOUGH_ALIKE
+        """Whether more games would be wasted. Seeds that repeat get a while to show a change."""
+        if self._seeds_repeat:
+            return self._seeds >= ENOUGH_ALIKE
+        return bool(self.test.verdict) or self._seeds_alike == self._seeds == ENOUGH_ALIKE
+
+    @property
+    def _seeds_repeat(self) -> bool:
+        """Whether some seating has given the very same game on every seed."""
+        return bool(self._repeats.seatings())
 
     @property
     def verdict(self) -> str:
         test = self.test
         if self.withdrawn or self._interrupted or test.seeds < FEWEST_SEEDS:
             return "undecided"
-        if self._seeds_alike == test.seeds:
+        if self._seeds_alike == self._seeds:
             return "same"
+        if self._seeds_repeat:
+            return "undecided"
         if test.verdict == "H1":
             return "stronger" if test.elo0 >= 0 else "not_worse"
         if test.verdict == "H0":
@@ -65,7 +81,8 @@ class Evidence:
 
     @property
     def needs_more_games(self) -> bool:
-        return self.verdict == "undecided" and not (self.withdrawn or self._interrupted)
+        hopeless = self.withdrawn or self._interrupted or self._seeds_repeat
+        return self.verdict == "undecided" and not hopeless
 
     @property
     def passed(self) -> bool:
@@ -74,13 +91,16 @@ class Evidence:
 
     def lead(self) -> tuple[float, float, float]:
         """The new bot's lead in Elo, and the ends of its interval."""
-        return self.test.interval()
+        repeats = self._seeds_repeat and self._seeds_alike < self._seeds
+        return (self._first_seed if repeats else self.test).interval()
 
     def status(self) -> str:
         """A few words for the progress bar."""
         test = self.test
-        if self._seeds_alike == test.seeds:
+        if self._seeds_alike == self._seeds:
             return "all alike so far"
+        if self._seeds_repeat:
+            return "the same games on every seed so far"
         bound = test.upper if test.llr > 0 else test.lower
         return f"{terminal.lead(*self.lead())}, LLR {test.llr:+.2f} of {bound:+.2f}"
 
@@ -106,4 +126,5 @@ class Evidence:
             question = "weaker" if test.elo0 < 0 else "stronger"
             claim = f"It is undecided whether {new} is {question} than {old}"
         lead = terminal.lead(elo, low, high, "95% interval ")
-        return f"{claim}: {lead}, after {self.games:,} games."
+        repeats = ", whose seeds changed nothing" if self._seeds_repeat else ""
+        return f"{claim}: {lead}, after {self.games:,} games{repeats}."

@@ -1,10 +1,14 @@
 """Searching a bot's parameters by one of two methods, and measuring the winner on fresh seeds."""
 
+import json
 import re
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 from statistics import fmean
+from typing import Any
 
 from battleboardz.api import paired_games
+from battleboardz.api.play import AnyBot, AnyGame
 from battleboardz.api.tune.space import Range, Space, bot_text, read_space
 from battleboardz.api.tune.spsa import SpsaSearch
 from battleboardz.api.tune.tpe import TpeSearch
@@ -28,6 +32,21 @@ FINAL_LENGTH = 5
 """The games that measure the winner, as a multiple of a trial's."""
 SPSA_SHORTER = 5
 """SPSA's trials are this many times shorter, but its measurement is not."""
+
+
+def tune(
+    bot: AnyBot, params: Mapping[str, Any], game: AnyGame | None = None, **flags: Any
+) -> Tuned:
+    """Search a bot's parameters, and measure the best on fresh seeds.
+
+    `params` gives each name its values: a text such as "1..4", or a list to choose from. Each
+    other flag of `bbz tune` is a keyword. Files are written only with `out`.
+    """
+    settings = TuneSettings().update({**flags, "bots": [bot], "param": params, "game": game})
+    tuned = run_tuning(settings, "battleboardz.tune()")
+    if settings.json:
+        print(json.dumps(asdict(tuned), indent=1, default=repr))
+    return tuned
 
 
 def run_tuning(settings: TuneSettings, command: str, default_out: str | None = None) -> Tuned:
@@ -72,8 +91,6 @@ def _find_bot(
 ) -> tuple[Entrant, Entrant | None]:
     """The bot, checked to take the parameters; and the bot as given, if it can do without."""
     given = settings.bots[0]
-    if parse(given).command:
-        raise InputError("A cmd: program takes no parameters, so it cannot be tuned.")
     some = {name: one.low if isinstance(one, Range) else one[0] for name, one in space.items()}
     bot = roster.only(replace(given, params=given.params | some))
     try:

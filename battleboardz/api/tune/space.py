@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from battleboardz.arena.loading.bot_notation import BotSpec
@@ -54,22 +54,37 @@ class Range(NamedTuple):
 Space = dict[str, Range | list[Any]]
 
 
-def read_space(texts: Sequence[str]) -> Space:
-    if not texts:
+def read_space(given: Sequence[str] | Mapping[str, Any]) -> Space:
+    """Each parameter's values, from `NAME=VALUES` texts, or from a mapping of names to values."""
+    if not given:
         raise InputError(f"Name at least one parameter to tune, with --param. {FORMS}")
+    texts = [given] if isinstance(given, str) else given
+    named = (
+        given.items() if isinstance(given, Mapping) else [str(t).partition("=")[::2] for t in texts]
+    )
     space: Space = {}
-    for text in texts:
-        name, _, values = (part.strip() for part in text.partition("="))
+    for key, values in named:
+        name = str(key).strip()
         try:
-            if not name.isidentifier() or not values:
+            if not name.isidentifier():
                 raise InputError(FORMS)
             if name in space:
                 raise InputError(f"{name} is given twice.")
-            found = RANGE.fullmatch(values)
-            space[name] = _range(found) if found else _choices(values)
+            space[name] = _values(values)
         except InputError as error:
-            raise InputError(f"--param {shorten(text, 80)}: {error}") from None
+            raise InputError(f"--param {shorten(f'{key}={values}', 80)}: {error}") from None
     return space
+
+
+def _values(given: Any) -> Range | list[Any]:
+    if isinstance(given, list):
+        return _distinct(given)
+    if not isinstance(given, str):  # a pair might be two choices, or the ends of a range
+        raise InputError('give a range as text, such as "1..4", or a list to choose from.')
+    if not given.strip():
+        raise InputError(FORMS)
+    found = RANGE.fullmatch(given.strip())
+    return _range(found) if found else _distinct(_choices(given.strip()))
 
 
 def _range(found: re.Match[str]) -> Range:
@@ -91,6 +106,10 @@ def _choices(text: str) -> list[Any]:
         if not all(parts) or any(re.search(r"\d\s*\.\.|\.\.\s*\d", part) for part in parts):
             raise InputError(FORMS)
         choices = [value(part) for part in parts]
+    return choices
+
+
+def _distinct(choices: list[Any]) -> list[Any]:
     distinct = list({repr(choice): choice for choice in choices}.values())
     if len(distinct) < 2:
         raise InputError(f"there is nothing to choose between. {FORMS}")
@@ -110,8 +129,11 @@ def params_text(params: dict[str, Any]) -> str:
 
 
 def bot_text(spec: BotSpec, params: dict[str, Any]) -> str:
+    """The BOT that names the bot with these parameters."""
     name = f"{spec.name}=" if spec.name else ""
-    return f"{name}{spec.text}:{params_text(spec.params | params)}"
+    quote = "'" if '"' in spec.command else '"'
+    bot = f"cmd:{quote}{spec.command}{quote}" if spec.command else spec.text
+    return f"{name}{bot}:{params_text(spec.params | params)}"
 
 
 def value_text(one: Any, bare: bool = False) -> str:

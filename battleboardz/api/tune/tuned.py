@@ -1,6 +1,7 @@
 """The answer of a search for parameters."""
 
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -53,3 +54,6 @@ class Tuned:
             else:
                 lines.append(f"No gain is proven: {gain}.")
         return "\n".join([*lines, "", terminal.command(self.bot)])
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"

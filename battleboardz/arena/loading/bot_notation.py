@@ -13,6 +13,7 @@ from battleboardz.model.toml_values import pairs
 
 PARAMS = re.compile(r"(?<!:):(?=\s*[A-Za-z_]\w*\s*=)")
 PAIR_START = re.compile(r",(?=\s*[A-Za-z_]\w*\s*=)")
+QUOTED_COMMAND = re.compile(r"""("[^"]*"|'[^']*')(?::(\s*[A-Za-z_]\w*\s*=.*))?""", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,13 @@ def _parse_text(text: str, base: Path) -> BotSpec:
     text = text.strip()
     if text.startswith("cmd:"):
         command = text.removeprefix("cmd:").strip()
-        if command[:1] in "\"'" and command.find(command[:1], 1) == len(command) - 1:
-            command = command[1:-1]
+        params = {}
+        if quoted := QUOTED_COMMAND.fullmatch(command):
+            command = quoted[1][1:-1]
+            params = pairs(PAIR_START.split(quoted[2])) if quoted[2] else {}
         if not command.strip():
             raise InputError('cmd: needs a command, as in cmd:"node bot.js".')
-        return BotSpec(f"cmd:{command}", base, command=command)
+        return BotSpec(f"cmd:{command}", base, params=params, command=command)
     for cut in reversed([sign.start() for sign in re.finditer("[:@]", text)]):
         if _exists(base, text[:cut]):
             return _with_tail(text[:cut], text[cut:], base)
