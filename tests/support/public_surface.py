@@ -37,7 +37,11 @@ def argument_lines(path, function):
 
 
 def class_lines(path, cls, is_public):
+    """A class's members. Only the two bases of a game have hooks that begin with an underscore."""
     for name in filter(is_public, dir(cls)):
+        is_hidden = name.startswith("_") and cls not in (bbz.Game, bbz.State)
+        if is_hidden or getattr(cls, name) in (tuple.count, tuple.index):
+            continue
         yield f"{path}.{name}"
         if not name.startswith("_") and inspect.isroutine(getattr(cls, name)):
             yield from argument_lines(f"{path}.{name}", getattr(cls, name))
