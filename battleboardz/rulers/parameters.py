@@ -1,16 +1,10 @@
 """Checking the parameters that a user gives a built-in ruler."""
 
-import math
-import numbers
-
-from battleboardz.core.errors import InputError
+from battleboardz.core.checks import number
 from battleboardz.core.ruler import Ruler
 
 
 def at_least(least: int, value: object, name: str, ruler: Ruler) -> float:
-    if not isinstance(value, numbers.Real) or not least <= float(value) < math.inf:
-        raise InputError(
-            f"{type(ruler).__name__} needs {name} to be a number of at least {least}, "
-            f"not {value!r}."
-        )
-    return float(value)
+    """Check that the ruler's parameter is a finite number, not below `least`. True counts as 1."""
+    value = int(value) if isinstance(value, bool) else value
+    return number(f"{type(ruler).__name__}'s {name}", value, low=least)

@@ -148,16 +148,6 @@ def test_champion_plays_the_same_game_again(effort):
     assert any(isinstance(order, Attack) for order in first)
 
 
-@pytest.mark.parametrize("value", [-1, "lots"])
-@pytest.mark.parametrize(
-    ("ruler", "name"),
-    [(Champion, "effort"), (Besieger, "guards"), (Settler, "reach"), (Settler, "wary")],
-)
-def test_a_wrong_parameter_is_named(ruler, name, value):
-    with pytest.raises(ValueError, match=f"{ruler.name} needs {name}"):
-        ruler(**{name: value})
-
-
 @pytest.mark.compiled
 @pytest.mark.parametrize("ruler", QUICK + EXAMPLES)
 def test_a_ruler_beats_random(ruler):

@@ -10,7 +10,6 @@ import pytest
 from matches import play, points
 from project import REPOSITORY
 
-from battleboardz.core.errors import InputError
 from battleboardz.games.boardz import BattleBoardz, Cast, Defend, Move
 from battleboardz.rulers import MCTS, Random
 from battleboardz.rulers.boardz import Brawler, Champion, Greedy, Warlock
@@ -83,12 +82,6 @@ def test_a_subclass_may_hand_over_in_the_middle_of_a_turn():
 def test_it_survives_pickling():
     state = BattleBoardz().new()
     assert pickle.loads(pickle.dumps(HASTY())).decide(state) == HASTY().decide(state)
-
-
-@pytest.mark.parametrize("params", [{"effort": "much"}, {"explore": -1}, {"targets": 0}], ids=str)
-def test_a_wrong_parameter_is_named(params):
-    with pytest.raises(InputError, match=f"Champion needs {next(iter(params))}"):
-        Champion(**params)
 
 
 @pytest.mark.compiled

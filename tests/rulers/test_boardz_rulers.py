@@ -82,20 +82,6 @@ def test_a_subclass_may_hand_over_in_the_middle_of_a_turn(ruler):
     assert play(BattleBoardz(max_turns=60), [Restless, ruler], 1).state.over
 
 
-@pytest.mark.parametrize(
-    ("ruler", "name"),
-    [
-        (Greedy, "kill_bonus"),
-        (Greedy, "mana_price"),
-        (Warlock, "heal_below"),
-        (Brawler, "patience"),
-    ],
-)
-def test_a_wrong_parameter_is_named(ruler, name):
-    with pytest.raises(ValueError, match=f"{ruler.name} needs {name}"):
-        ruler(**{name: "much"})
-
-
 @pytest.mark.parametrize("ruler", QUICK)
 def test_a_ruler_survives_pickling(ruler):
     state = BattleBoardz().new()

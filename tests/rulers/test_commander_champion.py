@@ -6,7 +6,6 @@ import pytest
 from commander_table import gap, table
 
 import battleboardz as bbz
-from battleboardz.core.errors import InputError
 from battleboardz.games.commander import (
     CARDS,
     Detonate,
@@ -109,12 +108,6 @@ def test_the_bomb_car_drives_up_to_the_enemy_and_goes_off():
     state = table("0 car 20,20 bomb; 0 civilian inside;" + row(1, "quad", 28, 2, y=19.2))[0]
     orders = decision(Champion, state)
     assert [type(order) for order in orders] == [Move, Detonate]
-
-
-@pytest.mark.parametrize("number", [-1, 0, float("nan"), "many"])
-def test_a_bad_parameter_is_named(number):
-    with pytest.raises(InputError, match="crowd to be a number of at least 1"):
-        Champion(crowd=number)
 
 
 @pytest.mark.parametrize("setup", SETUPS)

@@ -9,7 +9,6 @@ from matches import play, points
 from tiny_games import Orchard, Pick, Race, Tricks
 
 from battleboardz import Game, Option, State
-from battleboardz.core.errors import InputError
 from battleboardz.games import builtin_game, game_ids
 from battleboardz.games.boardz import BattleBoardz
 from battleboardz.rulers import MCTS, Random, mcts
@@ -247,16 +246,6 @@ def test_a_budget_in_time_is_used_and_kept_in_each_turn(game, monkeypatch):
     monkeypatch.setattr(mcts, "perf_counter", clock)
     play(game, [partial(Timed, seconds=1, horizon=0), Random], 0)
     assert 0.5 < max(turns.values()) <= 1
-
-
-@pytest.mark.parametrize(
-    "params",
-    [{"iterations": 0}, {"iterations": "many"}, {"explore": -1}, {"seconds": math.inf}],
-    ids=str,
-)
-def test_a_wrong_parameter_is_named(params):
-    with pytest.raises(InputError, match=next(iter(params))):
-        MCTS(**params)
 
 
 @pytest.mark.parametrize("game_id", game_ids())

@@ -1,22 +1,40 @@
+"""Every built-in ruler checks its numbers, and names the one that is wrong."""
+
 import inspect
+import math
 
 import pytest
 
-import battleboardz as bbz
+from battleboardz.core.errors import InputError
 from battleboardz.games import builtin_game, game_ids
+from battleboardz.rulers import battlefield
 from battleboardz.rulers.catalogue import builtin_rulers
 
+RULERS = {ruler: None for id in game_ids() for ruler in builtin_rulers(builtin_game(id)).values()}
 NUMBERS = [
-    (id, name, parameter)
-    for id in game_ids()
-    for name, ruler in builtin_rulers(builtin_game(id)).items()
+    pytest.param(ruler, parameter, id=f"{ruler.game} {ruler.name} {parameter}")
+    for ruler in RULERS
     for parameter, about in inspect.signature(ruler.__init__).parameters.items()
     if about.default is None or isinstance(about.default, int | float)
 ]
+FROM_ONE = [
+    (None, "iterations"),
+    ("boardz", "effort"),
+    ("boardz", "targets"),
+    ("commander", "crowd"),
+]
 
 
-@pytest.mark.parametrize(("game", "ruler", "parameter"), NUMBERS)
-@pytest.mark.parametrize("value", ["lots", "-1", "nan"])
-def test_a_built_in_ruler_refuses_a_wrong_number_by_name(game, ruler, parameter, value):
-    with pytest.raises(ValueError, match=f"{ruler} needs {parameter} to be a number"):
-        bbz.play(game, [f"{ruler}:{parameter}={value}", "Random"])
+@pytest.mark.parametrize(("ruler", "parameter"), NUMBERS)
+def test_a_built_in_ruler_refuses_a_wrong_number_by_name(ruler, parameter):
+    least = 1 if (ruler.game, parameter) in FROM_ONE else 0
+    wanted = f"{ruler.name}'s {parameter} must be a number of at least {least}"
+    for value in ["lots", least - 1, math.nan, -math.inf if parameter == "horizon" else math.inf]:
+        with pytest.raises(InputError, match=wanted):
+            ruler(**{parameter: value})
+    ruler(**{parameter: least})
+
+
+def test_true_and_false_count_as_one_and_zero():
+    settler = battlefield.Settler(reach=True, wary=False)
+    assert (settler.reach, settler.wary) == (1, 0)

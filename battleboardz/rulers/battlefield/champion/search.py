@@ -40,7 +40,7 @@ class FightingKnight:
         self.busy = False
         self.choice = STAY
         self.merits = [0.0] * 9  # of each choice, apart from the fight
-        self.kills_peasant = False  # if it stays, it strikes a peasant
+        self.kills_victim = False  # if it stays, it kills a peasant or takes a castle
 
 
 def sign(number: Small) -> Small:
@@ -146,7 +146,7 @@ class FightSearch:
         for victim in board.enemy_unarmed + board.enemy_castles:
             if unit.distance(victim) == 1:
                 dies = victim.blows_left <= 1
-                fighter.kills_peasant = fighter.kills_peasant or dies
+                fighter.kills_victim = fighter.kills_victim or dies
                 merit = weights.peasant_value if dies else weights.castle_blow_value
                 fighter.merits[STAY] = max(fighter.merits[STAY], merit)
 
@@ -179,7 +179,7 @@ class FightSearch:
             fighter.busy = fighter.choice == STAY
             if fighter.busy and fighter.unit.ready:
                 worth += fighter.merits[STAY]
-                if not fighter.kills_peasant:
+                if not fighter.kills_victim:
                     dealt += self.strike(fighter, self.theirs)
         for _ in range(2):  # twice, since one may step to where another stood
             for fighter in self.ours:
