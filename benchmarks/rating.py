@@ -1,4 +1,4 @@
-"""Rating a million games among 200 bots, beside reading their CSV file twice."""
+"""Rating a million games among 200 bots, beside reading their file with the csv module."""
 
 import csv
 import tempfile
@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from battleboardz.api.rate import rate_file
+from battleboardz.api.rate import rate as rate_file
+from battleboardz.readers.combining import read_results
 from battleboardz.reports.rows import game_row_type
 from battleboardz.stats.ratings import Games, rate
 from battleboardz.stats.scale import ELO
@@ -27,18 +28,20 @@ def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "games.csv")
         _write(path, seats.tolist(), ranks[:, 0].tolist())
-        reading = 2 * _seconds(partial(_read, path))
-        whole = _seconds(partial(rate_file, path, 1.0, True, None))
-    times = {
-        f"seconds to rate a million games on {seeds:,} seeds": _seconds(
-            partial(rate, Games(seats, ranks, np.arange(GAMES) % seeds, BOTS))
-        )
-        for seeds in (SEEDS, GAMES // 2)
-    }
-    times["seconds to read their games.csv, rate them and score each pair"] = whole
+        works = {
+            f"rate a million games on {seeds:,} seeds": (
+                partial(rate, Games(seats, ranks, np.arange(GAMES) % seeds, BOTS)),
+                2,
+            )
+            for seeds in (SEEDS, GAMES // 2)
+        }
+        alone = _seconds(partial(_read, path))
+        times = {what: (_seconds(work), most) for what, (work, most) in works.items()}
+        times["read their games.csv"] = _seconds(partial(read_results, path, {})), 3
+        times["read it, rate them and score each pair"] = _seconds(partial(rate_file, path)), 4
     return [
-        Row(what, seconds, "reading it twice with csv", reading, at_most=1)
-        for what, seconds in times.items()
+        Row(f"seconds to {what}", seconds, "the csv module alone", alone, at_most=most)
+        for what, (seconds, most) in times.items()
     ]
 
 
@@ -58,6 +61,7 @@ def _read(path: Path) -> int:
 
 
 def _seconds(work: Callable[[], object]) -> float:
+    """Returns the least CPU time of three tries."""
     times = []
     for _ in range(3):
         start = time.process_time()

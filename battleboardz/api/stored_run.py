@@ -15,7 +15,7 @@ from battleboardz.arena.storage.store import Store, explained
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult, game_id
 from battleboardz.model.manifest import STORE
-from battleboardz.reports.files import as_text, write_csv
+from battleboardz.reports.files import write_csv
 from battleboardz.reports.html import framed
 from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.html.report import EntrantInfo, Report, RunInfo
@@ -182,10 +182,10 @@ class StoredRun:
             ) from None
 
     def _write_csv(self, folder: Path, counts: GameCounts) -> None:
-        builder, cells = ScoreboardBuilder(self.names, self.players), [*map(as_text, self.names)]
+        builder = ScoreboardBuilder(self.names, self.players)
         games = counts.counting(builder.counting(self.games()))
-        rows = (game_values(played, self.names, cells) for played in games)
-        write_csv(folder / "games.csv", game_row_type(self.players)._fields, rows, safe=True)
+        rows = (game_values(played, self.names) for played in games)
+        write_csv(folder / "games.csv", game_row_type(self.players)._fields, rows)
         self.scoreboard = self._finished(builder)
         write_csv(folder / "standings.csv", Standing._fields, self.scoreboard.standings)
         write_csv(folder / "matchups.csv", Matchup._fields, self.scoreboard.matchups)

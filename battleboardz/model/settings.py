@@ -25,7 +25,7 @@ from battleboardz.model.flags import (
     whole,
 )
 from battleboardz.model.match_config import Limits, MatchConfig
-from battleboardz.model.toml_values import pairs, value
+from battleboardz.model.toml_values import pairs
 
 MOST_SEED = 10**15 - 1
 MOST_WORKERS = 1024
@@ -270,7 +270,3 @@ class TuneSettings(RunSettings):
 
     def most_trials(self) -> int:
         return self.trials or TRIALS[self.method]
-
-
-def as_prior(given: Any) -> float:
-    return 0.0 if value(str(given)) == 0 else float(between(0, 10**6)("prior", given))

@@ -25,19 +25,17 @@ def replacing(path: Path) -> Iterator[IO[str]]:
         draft.unlink(missing_ok=True)
 
 
-def as_text(cell: Any) -> Any:
+def _guarded(cell: Any) -> Any:
     """Returns the cell with an apostrophe in front, if a spreadsheet could run it."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_SIGNS) else cell
 
 
-def write_csv(
-    path: Path, columns: Sequence[str], rows: Iterable[Iterable[Any]], safe: bool = False
-) -> None:
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
     """Writes a CSV file in which no text can split its row, or run as a spreadsheet's formula."""
     with replacing(path) as file:
         # Before Python 3.13, csv quotes only the line breaks that are in its own terminator. So
         # it is given both, and each line's "\r\n" is then cut to "\n".
         lines = SimpleNamespace(write=lambda line: file.write(line[:-2] + "\n"))
         csv.writer(lines, lineterminator="\r\n").writerows(
-            map(as_text, row) for row in itertools.chain([columns], rows)
+            map(_guarded, row) for row in itertools.chain([columns], rows)
         )

@@ -1,7 +1,6 @@
 """The standings, the head-to-head grid and what else is worth knowing, as text."""
 
 import os
-import re
 import shlex
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from battleboardz.core.errors import escaped
 from battleboardz.core.summary import game_id
 from battleboardz.reports.rows import Matchup, Standing
 from battleboardz.reports.scoreboard import Scoreboard
@@ -19,13 +19,11 @@ from battleboardz.stats.ratings import MEAN
 LARGEST_GRID = 16
 MOST_LISTED = 10
 REPEATS_ADVICE = "For more evidence, give the game a random set-up, or let the bots use self.rng."
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-"""These are controls, line breaks, overrides of the writing direction, and lone surrogates."""
 
 
 def printable(text: str) -> str:
     """Returns one line that cannot steer a terminal: control characters become Python escapes."""
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return escaped(text).replace("\n", r"\n").replace("\t", r"\t")
 
 
 def command(*words: object) -> str:

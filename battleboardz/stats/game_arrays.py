@@ -19,7 +19,7 @@ class Games(NamedTuple):
 
     seats: Ints
     """This holds the bot in each seat, or -1 for an empty seat. One bot may sit twice."""
-    ranks: Ints
+    ranks: Ints | Floats
     """This holds each seat's rank. Lower is better, and equal ranks tie."""
     seeds: Ints
     """Games with the same seed may share their luck, so they are one piece of evidence."""
@@ -41,7 +41,7 @@ class Duels(NamedTuple):
     points: Floats
 
 
-def duels(seats: Ints, ranks: Ints) -> Iterator[Duels]:
+def duels(seats: Ints, ranks: Ints | Floats) -> Iterator[Duels]:
     """Breaks the games into their pairs of seats. A win is a point, and a tie is half."""
     for one, two in combinations(range(seats.shape[1]), 2):
         rows = np.flatnonzero((seats[:, one] >= 0) & (seats[:, two] >= 0))

@@ -39,7 +39,7 @@ def clustered_meat(games: Games, values: Floats, group: Ints) -> tuple[Floats, F
     return total, seeds
 
 
-def _residuals(seats: Ints, ranks: Ints, values: Floats, group: Ints) -> Floats:
+def _residuals(seats: Ints, ranks: Ints | Floats, values: Floats, group: Ints) -> Floats:
     """Returns the points that each seat took, less those expected of it."""
     residuals, advantage = np.zeros(seats.shape), values[len(group) :]
     for duel in duels(seats, ranks):

@@ -7,6 +7,8 @@ from simulated import round_robin
 from battleboardz.stats.matchups import head_to_head
 from battleboardz.stats.ratings import rate
 
+pytestmark = pytest.mark.slow
+
 FIELD = [0, 30, 80, 150, 260]
 
 
@@ -70,3 +72,11 @@ def test_a_bot_that_seldom_wins_is_covered_on_the_scale_of_the_rest():
         swept += ratings.open_ended[0]
     assert 50 < swept < 250
     assert np.mean(hits, axis=0).min() >= 0.93
+
+
+def test_intervals_between_two_true_anchors_cover_93_to_98_percent():
+    rng, elo, hits = np.random.default_rng(2), np.array(FIELD), []
+    for _ in range(400):
+        ratings = rate(round_robin(rng, elo, 60, luck=0.3), anchors={0: elo[0], 4: elo[4]})
+        hits.append(((ratings.low <= elo) & (elo <= ratings.high))[1:4])
+    assert 0.93 <= np.mean(hits) <= 0.98

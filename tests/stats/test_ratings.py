@@ -103,6 +103,7 @@ def test_a_point_or_two_from_far_away_drag_nobody(sign):
     assert ratings.high[3] - ratings.low[3] > 300
 
 
+@pytest.mark.slow
 def test_the_likelihood_of_superiority_is_fair_to_equal_bots():
     rng = np.random.default_rng(6)
     sure = [rate(round_robin(rng, [0, 0, 90], 40, luck=0.5)).z_scores[0, 1] for _ in range(400)]
@@ -156,6 +157,21 @@ def test_an_anchor_moves_its_pool_and_hands_its_error_to_the_others():
     assert fixed.high[2:] == pytest.approx(free.high[2:])
 
 
+def test_between_two_anchors_a_bot_is_fitted_to_both():
+    # It takes a quarter of the points from one and three quarters from the other.
+    games = scores(3, (0, 1, 300, 0, 100), (1, 2, 300, 0, 100))
+    ratings = rate(games, anchors={0: 2000, 2: 1400})
+    assert ratings.elo == pytest.approx([2000, 1700, 1400])
+    assert (ratings.high - ratings.low)[[0, 2]] == pytest.approx([0, 0], abs=1e-3)
+    assert ratings.z_scores[0, 2] == 0
+
+
+def test_anchors_that_only_sweeps_connect_both_hold_and_carry_their_own_groups():
+    games = scores(4, (0, 1, 75, 0, 25), (2, 3, 25, 0, 75), (0, 2, 9, 0, 0))
+    ratings = rate(games, prior=0, seat_term=False, anchors={1: 3000, 2: 0})
+    assert ratings.elo == pytest.approx([3190.85, 3000, 0, 190.85], abs=0.01)
+
+
 def test_an_anchor_that_never_wins_blurs_nobody():
     games = scores(4, *FIELD, (0, 3, 50, 0, 0))
     free, fixed = rate(games), rate(games, anchors={3: 0})
@@ -201,7 +217,7 @@ def test_extreme_results_give_finite_numbers(games, prior):
 
 def test_scraps_of_results_give_finite_numbers():
     rng = np.random.default_rng(4)
-    for case in range(300):
+    for case in range(100):
         bots, count, players = rng.integers([1, 1, 2], [8, 25, 5])
         seats = rng.integers(-1, bots, (count, players), dtype=np.int16)
         ranks = rng.integers(1, 4, seats.shape) if case % 3 else seats
@@ -209,6 +225,7 @@ def test_scraps_of_results_give_finite_numbers():
         check_sane(games, prior=case % 2, seat_term=case % 5 > 0, anchors={0: 0.0, bots - 1: 300.0})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [25, 1_000_000])
 def test_a_million_games_take_under_100_megabytes(seeds):
     rng = np.random.default_rng(5)

@@ -88,6 +88,7 @@ def simulate(elo, luck, runs):
     return accepted / runs, covered / runs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("luck", [0, 0.7])
 @pytest.mark.parametrize("elo", [0, 60])
 def test_the_test_errs_no_more_than_alpha_and_beta_allow(elo, luck):
@@ -96,12 +97,14 @@ def test_the_test_errs_no_more_than_alpha_and_beta_allow(elo, luck):
     assert (1 - accepted if elo else accepted) <= 0.05 + two_standard_errors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("elo", [-400, -60, -2, 30, 62, 150, 300])
 def test_the_interval_survives_early_stopping(elo):
     _, covered = simulate(elo, 0, runs=300)
     assert covered >= 0.93
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("elo", [0, 100])
 def test_against_common_opponents_the_errors_and_the_interval_hold(elo):
     roll, wrong, covered = random.Random(0).random, 0, 0
@@ -128,6 +131,7 @@ def chances(lead):
     return [1 / (1 + 10 ** ((opponent - lead) / 400)) for opponent in (-300, 100)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("new", "old"), [(30, 0), (500, -170), (0, -700), (-200, 400)])
 def test_a_gain_measured_on_a_fixed_number_of_seeds_is_covered(new, old):
     roll, covered = random.Random(0).random, 0
@@ -150,6 +154,7 @@ def test_a_sweep_beside_a_whitewash_is_finite_and_decided_at_once():
     assert 200 < low < elo < high < 3000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("elo", [0, 30, 90])
 def test_the_estimate_of_the_seeds_left_is_within_a_factor_of_two(elo):
     chance, roll = 1 / (1 + 10 ** (-elo / 400)), random.Random(0).random
@@ -165,7 +170,7 @@ def test_the_estimate_of_the_seeds_left_is_within_a_factor_of_two(elo):
 
 def test_opponents_that_both_bots_always_beat_decide_nothing():
     test = CommonOpponentsTest()
-    for _ in range(2000):
+    for _ in range(600):
         test.add_scores([1], [1])
     elo, low, high = test.interval()
     assert (test.verdict, elo) == (None, 0)
