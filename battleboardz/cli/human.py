@@ -16,7 +16,7 @@ HELP = "Type an action, or: ? to list them, ? TEXT to list those with that text,
 
 
 class Human(Ruler):
-    """Sees only what its seat may see."""
+    """A ruler that asks at the prompt. It shows only what its seat may see."""
 
     name = "human"
 

@@ -26,6 +26,7 @@ class Bot:
 
 
 def as_bot(given: Any) -> Bot:
+    """A `Bot` from any form in which one may be given."""
     if isinstance(given, Bot):
         return given
     if isinstance(given, dict):

@@ -8,7 +8,7 @@ from battleboardz.core.errors import InputError, shorten
 
 
 def pairs(parts: list[str]) -> dict[str, Any]:
-    """From `key=value` texts. A part that ends inside quotes or brackets is joined to the next."""
+    """The values of `key=value` texts. One cut inside quotes or brackets goes on in the next."""
     found: dict[str, Any] = {}
     while parts:
         key, _, text = parts[0].partition("=")
@@ -27,7 +27,7 @@ def pairs(parts: list[str]) -> dict[str, Any]:
 
 
 def value(text: str) -> Any:
-    """A TOML value; a bare word is a string. `True` and `.5` are read as they were meant."""
+    """The text as a TOML value, or else a string. `True` and `.5` are read as they were meant."""
     text = text.strip()
     mended = (
         text.lower() if text in ("True", "False") else re.sub(r"^(-?)\.(?=\d)", r"\g<1>0.", text)

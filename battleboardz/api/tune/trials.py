@@ -13,7 +13,7 @@ from battleboardz.api import paired_games
 from battleboardz.api.tune.space import bot_text, value_text
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.bot_notation import BotSpec
-from battleboardz.arena.loading.roster import with_params
+from battleboardz.arena.loading.parameters import with_params
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.run import Run
 from battleboardz.arena.run.runner import Runner

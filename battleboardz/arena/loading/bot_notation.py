@@ -35,6 +35,7 @@ class BotSpec:
 
 
 def parse(given: Any) -> BotSpec:
+    """Take apart a BOT: a text, a path, a class, a `Bot` or a TOML table."""
     bot = as_bot(given)
     if isinstance(bot.bot, type):
         spec = BotSpec(bot.bot.__qualname__, bot._base, cls=bot.bot)

@@ -14,10 +14,12 @@ MOST_LETTERS = 100
 
 
 def tidy(name: str) -> str:
+    """The name as one short line of printable characters."""
     return shorten("".join(c if c.isprintable() else " " for c in name), MOST_LETTERS) or "?"
 
 
 def told_apart(entrants: list[Entrant]) -> list[Entrant]:
+    """The entrants, with whatever tells them apart added to the names that they share."""
     names = [tidy(entrant.name) for entrant in entrants]
     waiting = _clashes(names)
     while waiting:
@@ -34,6 +36,7 @@ def told_apart(entrants: list[Entrant]) -> list[Entrant]:
 
 
 def _clashes(names: list[str]) -> list[list[int]]:
+    """The indexes of each name that occurs more than once."""
     groups = defaultdict(list)
     for index, name in enumerate(names):
         groups[name].append(index)

@@ -27,10 +27,10 @@ from battleboardz.arena.loading.importer import (
     shown,
 )
 from battleboardz.arena.loading.naming import told_apart
+from battleboardz.arena.loading.parameters import with_params
 from battleboardz.arena.loading.pickling import dumps
 from battleboardz.arena.loading.programs import program_entrant
 from battleboardz.core.errors import InputError, unknown
-from battleboardz.core.faults import normalised
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import builtin_game, game_ids
@@ -42,7 +42,7 @@ MOST_ENTRANTS = 2000
 
 
 class Roster:
-    """Finds bots for one game. A `importer` imports their files; with none, this process does."""
+    """Finds the bots for one game. `importer` imports their files; with none, this process does."""
 
     def __init__(
         self,
@@ -52,14 +52,14 @@ class Roster:
         name_by: str = "class",
     ) -> None:
         self._game = game
-        self._import_file = functools.partial(_remembered, {}, importer or import_here)
+        self._import_file = functools.partial(_imported_once, {}, importer or import_here)
         self._in_process = importer is None
         self._warn = warn
         self._name_by = name_by
         self._builtin = builtin_rulers(type(game))
 
     def entrants(self, bots: Sequence[Any]) -> list[Entrant]:
-        """With no BOT: all in ./bots, and the fast built-in rulers."""
+        """The entrants that the BOTs name. With none: all in ./bots, and the fast built-in rulers."""
         specs = [parse(bot) for bot in bots]
         if not specs:
             specs = [parse(BOTS_FOLDER)] if Path(BOTS_FOLDER).is_dir() else []
@@ -68,11 +68,11 @@ class Roster:
             return told_apart(found + [self._of_class(parse(cls), cls) for cls in quick])
         groups = [(_is_folder(spec), self.find(spec)) for spec in specs]
         # A bot that is named twice plays itself, but one that a folder repeats enters once.
-        seen = [_same(one) for in_folder, group in groups if not in_folder for one in group]
+        seen = [_identity(one) for in_folder, group in groups if not in_folder for one in group]
         found = []
         for in_folder, group in groups:
-            found += [one for one in group if not in_folder or _same(one) not in seen]
-            seen += map(_same, group)
+            found += [one for one in group if not in_folder or _identity(one) not in seen]
+            seen += map(_identity, group)
         if len(found) > MOST_ENTRANTS:
             raise InputError(f"A run takes at most {MOST_ENTRANTS} bots, not {len(found)}.")
         return told_apart(found)
@@ -87,6 +87,7 @@ class Roster:
         return found[0]
 
     def find(self, spec: BotSpec) -> list[Entrant]:
+        """All the entrants that one BOT names."""
         if spec.cls is not None:
             return [self._of_class(spec, spec.cls)]
         if spec.command:
@@ -119,7 +120,7 @@ class Roster:
         return structs.replace(entrant, origin=origin, files=imported.files)
 
     def _named(self, spec: BotSpec) -> list[Entrant]:
-        """Only the files that hold the name are imported."""
+        """The ruler of that name, from ./bots or built in. Only files with the name are imported."""
         word, folder, near = spec.word.lower(), Path(BOTS_FOLDER), list(self._builtin)
         if not folder.is_dir():
             folder = spec.base / BOTS_FOLDER
@@ -136,8 +137,8 @@ class Roster:
             for one in imported.rulers:
                 if word in (one.name.lower(), one.member.lower()):
                     file = replace(spec, path=path, word="", member=one.member)
-                    found.append((self._against(one), file))
-        fitting = [file for objection, file in found if not objection]
+                    found.append((self._why_unplayable(one), file))
+        fitting = [file for why_not, file in found if not why_not]
         if len(fitting) > 1:
             files = " and ".join(str(file.path) for file in fitting)
             raise InputError(f"{spec.word} is in both {files}: name the file instead.")
@@ -168,7 +169,7 @@ class Roster:
         imported = self._import_file(origin)
         if imported.error:
             is_named = imported.error.startswith(shown(spec.path))  # and not a helper of it
-            raise InputError(f"Cannot load {f'{spec.text}: ' * (not is_named)}{imported.error}")
+            raise InputError(f"Cannot load {'' if is_named else f'{spec.text}: '}{imported.error}")
         if spec.member:
             rulers = [one for one in imported.rulers if one.member == spec.member]
             if not rulers:
@@ -185,7 +186,7 @@ class Roster:
         ]
 
     def _in_folder(self, spec: BotSpec, may_be_empty: bool = False) -> list[Entrant]:
-        """A file that fails gets a row, unless it is only a helper of another."""
+        """The rulers in a folder. A file that fails gets a row, unless it is another's helper."""
         assert spec.path is not None
         folder, root, mark = spec.path, None, ""
         if spec.revision:
@@ -233,15 +234,22 @@ class Roster:
         return sorted(rows, key=lambda row: row.name)
 
     def _playable(self, imported: ImportResult) -> list[RulerInfo]:
-        return [o for o in imported.rulers if not self._against(o) and not o.member.startswith("_")]
+        return [
+            o
+            for o in imported.rulers
+            if not self._why_unplayable(o) and not o.member.startswith("_")
+        ]
 
-    def _against(self, ruler: RulerInfo) -> str:
+    def _why_unplayable(self, ruler: RulerInfo) -> str:
+        """Why the class cannot play this game, or "" if it can."""
         games = [
             cls for cls in type(self._game).__mro__ if issubclass(cls, Game) and cls is not Game
         ]
         names = {name.lower() for cls in games for name in (cls.id, cls.title)}
         if ruler.game is not None and ruler.game.lower() not in names:
-            return f"{ruler.name} plays {ruler.game}, not {self._game.id}: {_way_to(ruler.game)}"
+            return (
+                f"{ruler.name} plays {ruler.game}, not {self._game.id}: {_how_to_name(ruler.game)}"
+            )
         return "" if ruler.complete else f"{ruler.name} does not define decide(self, state)."
 
     def _from_import(
@@ -262,8 +270,8 @@ class Roster:
         )
 
     def _entrant(self, spec: BotSpec, origin: Origin, ruler: RulerInfo) -> Entrant:
-        if objection := self._against(ruler):
-            raise InputError(objection)
+        if why_not := self._why_unplayable(ruler):
+            raise InputError(why_not)
         for key in spec.params:
             if ruler.params is not None and key not in ruler.params:
                 raise unknown(f"parameter of {ruler.name}", key, ruler.params)
@@ -279,45 +287,20 @@ def _is_folder(spec: BotSpec) -> bool:
     return spec.path is not None and spec.path.is_dir()
 
 
-def _same(entrant: Entrant) -> object:
+def _identity(entrant: Entrant) -> object:
     return entrant.origin.where, entrant.origin.member, entrant.name, entrant.params
 
 
-def _remembered(
-    known: dict[str, ImportResult], look: Callable[[Origin], ImportResult], origin: Origin
+def _imported_once(
+    known: dict[str, ImportResult], importer: Callable[[Origin], ImportResult], origin: Origin
 ) -> ImportResult:
     if not origin.file or origin.where not in known:
-        known[origin.where] = look(origin)
+        known[origin.where] = importer(origin)
     return known[origin.where]
 
 
-def _way_to(game: str) -> str:
+def _how_to_name(game: str) -> str:
     try:
         return f"add --game {builtin_game(game).id}."
     except InputError:
         return f"add --game FILE.py, if it is your own. Built in are {', '.join(game_ids())}."
-
-
-def with_params(entrant: Entrant, params: dict[str, Any]) -> Entrant:
-    """The entrant with these parameters in place of its own."""
-    data = {key: value if _is_data(value) else _sketch(value) for key, value in params.items()}
-    pickled = b"" if _is_data(params) else dumps(params, f"The parameters of {entrant.name}", [])
-    return structs.replace(entrant, params=data, pickled_params=pickled)
-
-
-def _is_data(value: Any) -> bool:
-    """Whether it comes back from JSON as it was."""
-    if type(value) is dict:
-        return all(type(key) is str and _is_data(item) for key, item in value.items())
-    if type(value) is list:
-        return all(map(_is_data, value))
-    if type(value) in (int, float):
-        return bool(abs(value) < 2**63)
-    return value is None or type(value) in (bool, str)
-
-
-def _sketch(value: Any) -> Any:
-    """Something for people to read, in place of a parameter that has to be pickled."""
-    if getattr(value, "shape", None) == () and _is_data(value.item()):
-        return value.item()
-    return normalised(repr(value))

@@ -1,4 +1,7 @@
-"""Who plays whom. A schedule is lazy, and goes seed by seed, so that any start of it is fair."""
+"""Who plays whom. A schedule is lazy, and goes seed by seed, so that any start of it is fair.
+
+A table is a set of bots that meet in one game, and a seating is one order of them in the seats.
+"""
 
 import itertools
 import math
@@ -13,6 +16,8 @@ RECORDED_SEEDS = 2
 
 
 class ScheduledGame(NamedTuple):
+    """A game that is to be played, or else found in the store."""
+
     number: int
     """Which of the run's seeds it is played on."""
     seats: tuple[int, ...]
@@ -22,12 +27,12 @@ class ScheduledGame(NamedTuple):
 
 
 def game_seed(run_seed: int, number: int) -> int:
-    """Short enough for a spreadsheet to keep every digit."""
+    """The run's seed of that number. It is short enough for a spreadsheet to keep every digit."""
     return stream_key(run_seed, f"seed {number}") % 10**15
 
 
 class Schedule:
-    """Every table of `players` bots, or a balanced sample; with `host`, only that bot's tables."""
+    """A round robin of every table, or of a balanced sample. With `host`, it is a gauntlet."""
 
     def __init__(
         self,
@@ -119,10 +124,10 @@ class FixedOpponents:
         )
         self.tables = list(dict.fromkeys(cuts))
         self.games = len(self.tables) * players
-        """For one bot on one seed."""
+        """The games of one bot on one seed."""
 
     def scheduled(self, bot: int, number: int) -> Iterator[ScheduledGame]:
-        """Table by table, with the bot once in each seat."""
+        """One seed's games of a bot: table by table, with the bot once in each seat."""
         for table in self.tables:
             others = list(table)
             if len(others) > 1:
