@@ -76,9 +76,10 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
 
 def command_line() -> str:
     """The command that is running, as it could be typed again."""
+    from battleboardz.core.errors import escaped
     from battleboardz.reports.terminal import command
 
-    return command("bbz", *sys.argv[1:])
+    return escaped(command("bbz", *sys.argv[1:]))
 
 
 def is_compiled() -> bool:

@@ -30,7 +30,7 @@ from battleboardz.arena.loading.naming import told_apart
 from battleboardz.arena.loading.parameters import with_params
 from battleboardz.arena.loading.pickling import dumps
 from battleboardz.arena.loading.programs import program_entrant
-from battleboardz.core.errors import InputError, unknown
+from battleboardz.core.errors import InputError, escaped, unknown
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import builtin_game, game_ids
@@ -39,6 +39,7 @@ from battleboardz.rulers.catalogue import builtin_rulers
 
 BOTS_FOLDER = "bots"
 MOST_ENTRANTS = 2000
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Roster:
@@ -59,23 +60,24 @@ class Roster:
         self._builtin = builtin_rulers(type(game))
 
     def entrants(self, bots: Sequence[Any]) -> list[Entrant]:
-        """The entrants that the BOTs name. With none: all in ./bots, and the fast built-in rulers."""
+        """The entrants that the BOTs name, or else all in ./bots and the fast built-in rulers."""
         specs = [parse(bot) for bot in bots]
-        if not specs:
-            specs = [parse(BOTS_FOLDER)] if Path(BOTS_FOLDER).is_dir() else []
-            found = [one for spec in specs for one in self._in_folder(spec, may_be_empty=True)]
-            quick = [cls for cls in self._builtin.values() if not cls._slow]
-            return told_apart(found + [self._of_class(parse(cls), cls) for cls in quick])
+        return told_apart(_within_limit(self._given(specs) if specs else self._usual()))
+
+    def _usual(self) -> list[Entrant]:
+        own = self._in_folder(parse(BOTS_FOLDER)) if Path(BOTS_FOLDER).is_dir() else []
+        quick = [cls for cls in self._builtin.values() if not cls._slow]
+        return own + [self._of_class(parse(cls), cls) for cls in quick]
+
+    def _given(self, specs: list[BotSpec]) -> list[Entrant]:
+        """A bot that is named twice plays itself, but one that a folder repeats enters once."""
         groups = [(_is_folder(spec), self.find(spec)) for spec in specs]
-        # A bot that is named twice plays itself, but one that a folder repeats enters once.
-        seen = [_identity(one) for in_folder, group in groups if not in_folder for one in group]
+        seen = {_identity(one) for in_folder, group in groups if not in_folder for one in group}
         found = []
         for in_folder, group in groups:
             found += [one for one in group if not in_folder or _identity(one) not in seen]
-            seen += map(_identity, group)
-        if len(found) > MOST_ENTRANTS:
-            raise InputError(f"A run takes at most {MOST_ENTRANTS} bots, not {len(found)}.")
-        return told_apart(found)
+            seen.update(map(_identity, group))
+        return found
 
     def only(self, bot: Any) -> Entrant:
         """The entrant of a BOT that must name just one."""
@@ -95,6 +97,8 @@ class Roster:
         if spec.word:
             return self._named(spec)
         found = self._in_folder(spec) if _is_folder(spec) else self._in_file(spec)
+        if not found:
+            raise InputError(f"{spec.path} holds no ruler for {self._game.id}.")
         if spec.name and len(found) > 1:
             members = ", ".join(one.origin.member for one in found)
             raise InputError(f"{spec.text} holds several rulers ({members}): pick one, with ::.")
@@ -120,7 +124,7 @@ class Roster:
         return structs.replace(entrant, origin=origin, files=imported.files)
 
     def _named(self, spec: BotSpec) -> list[Entrant]:
-        """The ruler of that name, from ./bots or built in. Only files with the name are imported."""
+        """The ruler of that name, from ./bots or built in. Only files that hold it are imported."""
         word, folder, near = spec.word.lower(), Path(BOTS_FOLDER), list(self._builtin)
         if not folder.is_dir():
             folder = spec.base / BOTS_FOLDER
@@ -185,14 +189,22 @@ class Roster:
             self._from_import(spec, origin, imported, one, label, path.parent) for one in rulers
         ]
 
-    def _in_folder(self, spec: BotSpec, may_be_empty: bool = False) -> list[Entrant]:
+    def _in_folder(self, spec: BotSpec) -> list[Entrant]:
         """The rulers in a folder. A file that fails gets a row, unless it is another's helper."""
         assert spec.path is not None
         folder, root, mark = spec.path, None, ""
         if spec.revision:
             folder, root = at_revision(folder, spec.revision)
             mark = f"@{spec.revision}"
-        imports = {path: self._import_file(file_origin(path, root)) for path in bot_files(folder)}
+        imports: dict[Path, ImportResult] = {}
+        count = 0
+        for path in bot_files(folder):
+            imports[path] = self._import_file(file_origin(path, root))
+            count += len(self._playable(imports[path]))
+            if count > MOST_ENTRANTS:  # the rest of a huge folder is not waited for
+                raise InputError(
+                    f"A run takes at most {MOST_ENTRANTS} bots, and {folder} has more."
+                )
         helpers = {
             (path.parent / name).resolve()
             for path, imported in imports.items()
@@ -213,24 +225,24 @@ class Roster:
             for problem in problems:
                 self._warn(f"Cannot load {problem}")
                 name = owner.resolve().name if self._name_by == "folder" else path.stem
-                found.append(Entrant(name, origin, source, error=problem))
+                found.append(_unloadable(name, source, problem, origin.where))
         if self._name_by == "folder":
             found = self._one_row_each(found, folder)
-        if not found and not may_be_empty:
-            raise InputError(f"{spec.path} holds no ruler for {self._game.id}.")
         return found
 
     def _one_row_each(self, found: list[Entrant], folder: Path) -> list[Entrant]:
         """Every student gets a row, and one whose bot works gets none for a broken script."""
         rows = [one for one in found if not one.error]
+        names = {row.name for row in rows}
         for one in found:
-            if one.name not in (row.name for row in rows):
+            if one.name not in names:
                 rows.append(one)
+                names.add(one.name)
         for student in sorted(folder.iterdir()):
-            if may_hold_bots(student) and student.name not in (row.name for row in rows):
+            if may_hold_bots(student) and escaped(student.name) not in names:
                 problem = f"{shown(student)}: it holds no ruler for {self._game.id}"
                 self._warn(f"Cannot load {problem}")
-                rows.append(Entrant(student.name, Origin("file"), shown(student), error=problem))
+                rows.append(_unloadable(student.name, shown(student), problem))
         return sorted(rows, key=lambda row: row.name)
 
     def _playable(self, imported: ImportResult) -> list[RulerInfo]:
@@ -283,17 +295,36 @@ class Roster:
         return with_params(entrant, spec.params)
 
 
+def _within_limit(found: list[Entrant]) -> list[Entrant]:
+    if len(found) > MOST_ENTRANTS:
+        raise InputError(f"A run takes at most {MOST_ENTRANTS} bots, not {len(found)}.")
+    return found
+
+
+def _unloadable(name: str, source: str, problem: str, file: str = "") -> Entrant:
+    """The row of an entry that cannot play, in text that can be stored whatever its path is."""
+    origin = Origin("file", escaped(file))
+    return Entrant(escaped(name), origin, escaped(source), error=escaped(problem))
+
+
 def _is_folder(spec: BotSpec) -> bool:
     return spec.path is not None and spec.path.is_dir()
 
 
 def _identity(entrant: Entrant) -> object:
-    return entrant.origin.where, entrant.origin.member, entrant.name, entrant.params
+    return (
+        entrant.origin.where,
+        entrant.origin.member,
+        entrant.name,
+        repr(sorted(entrant.params.items())),
+    )
 
 
 def _imported_once(
     known: dict[str, ImportResult], importer: Callable[[Origin], ImportResult], origin: Origin
 ) -> ImportResult:
+    if SURROGATE.search(origin.where):  # which stands for a byte that is not UTF-8
+        return ImportResult(error=f"{shown(origin.where)}: its path is not UTF-8, so rename it")
     if not origin.file or origin.where not in known:
         known[origin.where] = importer(origin)
     return known[origin.where]
