@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from battleboardz.api.check import check
     from battleboardz.api.compare import compare
     from battleboardz.api.play import bot, make, play
+    from battleboardz.api.rate import rate
     from battleboardz.api.result import load
     from battleboardz.api.tournament import tournament
     from battleboardz.api.tune import tune
@@ -32,6 +33,7 @@ __all__ = [
     "load",
     "make",
     "play",
+    "rate",
     "tournament",
     "tune",
 ]
@@ -50,6 +52,7 @@ _MODULES = {
     "load": "api.result",
     "make": "api.play",
     "play": "api.play",
+    "rate": "api.rate",
     "tournament": "api.tournament",
     "tune": "api.tune",
 }

@@ -46,7 +46,7 @@ class Result:
     def games(self) -> list[Any]:
         """A row for each game."""
         row, names = game_row_type(self._stored.players), self._stored.names
-        return [row(*game_values(played, names, names)) for played in self._stored.games()]
+        return [row(*game_values(played, names)) for played in self._stored.games()]
 
     @cached_property
     def metrics(self) -> list[Metric]:

@@ -1,5 +1,6 @@
 """BOT texts and TOML files, as people write them; and what they are told about mistakes."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -159,3 +160,35 @@ def test_help_is_a_command_too(here):
 def test_a_game_goes_by_its_id_or_title_in_any_case(name):
     assert bbz.make(name, mode="King") == bbz.make("boardz", mode="king")
     assert bbz.make("battle squares").id == "squares"
+
+
+PLAIN = "from battleboardz.rulers import Random\nclass B(Random): pass\n"
+SHORT = ["--games", 2, "--workers", 1, "--set", "max_turns=2", "--out", "out"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_path_that_is_not_utf_8_costs_that_entry_alone(project):
+    for folder in ("ada", "bob", "Jos\udce9"):
+        project.write(f"class/{folder}/bot.py", PLAIN)
+    project.write("class/Ren\udce9/notes.txt", "")
+    project.write("class/bob/caf\udce9.py", PLAIN)
+    done = project.bbz("tournament", "class", "--name-by", "folder", "N\udce9=Random", *SHORT)
+    assert "its path is not UTF-8, so rename it" in done.stderr
+    statuses = sorted((row["bot"][:3], row["status"]) for row in project.rows("out/standings.csv"))
+    assert statuses == [
+        ("Jos", "load_error"), ("N", "ok"), ("Ren", "load_error"), ("ada", "ok"), ("bob", "ok"),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("named", [[], ["bots"]])
+def test_too_many_bots_are_refused_whether_or_not_their_folder_is_named(project, named):
+    project.write("bots/many.py", PLAIN + "".join(f"class B{n}(B): pass\n" for n in range(2000)))
+    assert "at most 2000 bots" in project.bbz("tournament", *named, *SHORT, status=2).stderr
+
+
+def test_a_huge_source_file_costs_itself_alone(project):
+    with project.write("bots/huge.py", "").open("r+b") as file:
+        file.truncate(65 << 20)
+    done = project.bbz("tournament", "bots", "Greedy", "Random", *SHORT)
+    assert "huge.py is over the limit of 64 MB" in done.stderr
+    assert len(project.rows("out/games.csv")) == 2
