@@ -62,7 +62,7 @@ class Option(Generic[T]):
         if "_bbz_original" not in vars(game):
             return self.default
         # A seat's game copies an option only when it is first read, since few bots read any.
-        value: T = unshared(getattr(game._bbz_original, self._name), game)
+        value: T = unshared(getattr(game._bbz_original, self._name))
         vars(game)[self._name] = value
         return value
 
@@ -183,17 +183,18 @@ class Game:
         """Return an equal game that shares no public attribute that can be changed."""
         if self._bbz_template is None:
             return self
-        shared, tables = self._bbz_template
+        shared, tables, flat = self._bbz_template
         twin = object.__new__(type(self))
         vars(twin).update(shared)
         for name, table in tables.items():
-            vars(twin)[name] = unshared(table, self)
+            vars(twin)[name] = unshared(table, flat)
         return twin
 
     @functools.cached_property
-    def _bbz_template(self) -> tuple[dict[str, Any], dict[str, Any]] | None:
-        """The attributes that copies share and the tables that they copy; None if none can change.
+    def _bbz_template(self) -> tuple[dict[str, Any], dict[str, Any], set[int]] | None:
+        """What `_bbz_own_copy` works from, or None if no public attribute can change.
 
+        That is the attributes to share, the tables to copy, and the set that `unshared` fills.
         The tables are kept as they are now, so that one which the rules fill as a cache does not
         make each copy slower than the last.
         """
@@ -204,14 +205,14 @@ class Game:
                     getattr(self, name)
         constants = {name: one for name, one in inherited.items() if not hasattr(one, "__get__")}
         public = {name: one for name, one in (constants | vars(self)).items() if name[0] != "_"}
-        copies = {name: unshared(value, self) for name, value in public.items()}
+        copies = {name: unshared(value) for name, value in public.items()}
         changeable = {name for name in public if copies[name] is not public[name]}
         if not changeable and "_bbz_original" not in vars(self):
             return None
         options = self._bbz_declared()
         shared = {name: value for name, value in vars(self).items() if name not in changeable}
         tables = {name: copies[name] for name in changeable if name not in options}
-        return shared | {"_bbz_original": self}, tables
+        return shared | {"_bbz_original": self}, tables, set()
 
     def __setattr__(self, name: str, value: object) -> None:
         if "_bbz_identity" in vars(self):

@@ -1,6 +1,7 @@
 """Copies of a game's tables for one seat, so that what a bot edits is only its own."""
 
 import copy
+import operator
 from collections import deque
 from types import MappingProxyType
 from typing import Any
@@ -10,16 +11,20 @@ from battleboardz.core.build import FROZEN
 ATOMS = frozenset([type(None), bool, int, float, complex, str, bytes, range, frozenset])
 
 
-def unshared(table: Any, game: object) -> Any:
-    """Return a copy of one of the game's attributes, or the attribute itself if it cannot change.
+def unshared(table: Any, flat: set[int] | None = None) -> Any:
+    """Return a copy of one of a game's attributes, or the attribute itself if it cannot change.
 
-    It differs from `copy.deepcopy` in being quick on long lists of numbers, and in keeping the
-    objects inside a table that have no `==`: a copy of one would no longer match the original.
+    Unlike `copy.deepcopy`, it keeps the objects inside a table that have no `==`, since a copy of
+    one would no longer match the original.
+
+    `flat` gathers the ids of the containers that hold nothing to copy. For a table that is never
+    edited, pass the same set each time: later copies then do not look through those containers.
     """
-    if table is game or callable(table) or not compares_by_identity(table):
-        return _copied(table, {})
+    copier = _Copier(set() if flat is None else flat)
+    if callable(table) or not compares_by_identity(table):
+        return copier.copy(table)
     fields = getattr(table, "__dict__", {})
-    own = {name: _copied(value, {}) for name, value in fields.items()}
+    own = {name: copier.copy(value) for name, value in fields.items()}
     if all(own[name] is fields[name] for name in own):
         return table
     twin = _unless_refused(copy.copy, table)
@@ -33,40 +38,49 @@ def compares_by_identity(value: object) -> bool:
     return type(value).__eq__ is object.__eq__ and value is not None
 
 
-def _copied(value: Any, done: dict[int, Any]) -> Any:
-    """Copy what can change. `done` holds the copies so far by id, since a table may hold itself."""
-    kind = type(value)
-    if kind in ATOMS or compares_by_identity(value) or callable(value) or _is_read_only(value):
-        return value
-    if id(value) in done:
-        return done[id(value)]
-    if kind is MappingProxyType:
-        own = {key: _copied(item, done) for key, item in value.items()}
-        return value if all(own[key] is value[key] for key in own) else MappingProxyType(own)
-    if isinstance(value, tuple):
-        if ATOMS.issuperset(map(type, value)):
-            return value
-        parts = [_copied(part, done) for part in value]
-        kept = all(part is old for part, old in zip(parts, value, strict=True))
-        return value if kept else tuple.__new__(kind, parts)
-    if isinstance(value, list | deque | dict):
-        twin = done[id(value)] = copy.copy(value)
-        if not ATOMS.issuperset(map(type, value.values() if isinstance(value, dict) else value)):
-            for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-                twin[key] = _copied(item, done)
-        return twin
-    if kind is set:
-        return value.copy()
-    if getattr(getattr(kind, "__dataclass_params__", None), "frozen", False):
-        fields = [getattr(value, name, None) for name in kind.__dataclass_fields__]
-        if all(_copied(field, done) is field for field in fields):
-            return value
-    return _unless_refused(copy.deepcopy, value)
+class _Copier:
+    """This makes one copy of one table."""
 
+    def __init__(self, flat: set[int]) -> None:
+        self._flat = flat
+        self._copies: dict[int, Any] = {}  # by the original's id, since a table may hold itself
 
-def _is_read_only(value: Any) -> bool:
-    """Whether the value is of a frozen class of the built-in games, or a read-only NumPy array."""
-    return type(value) in FROZEN or getattr(getattr(value, "flags", None), "writeable", 1) is False
+    def copy(self, value: Any) -> Any:
+        kind = type(value)
+        if kind in ATOMS or kind in FROZEN:
+            return value
+        if isinstance(value, list | deque | dict):
+            return self._container(value)
+        if isinstance(value, tuple):
+            parts = [self.copy(part) for part in value]
+            return value if all(map(operator.is_, parts, value)) else tuple.__new__(kind, parts)
+        if kind is set:
+            return value.copy()
+        if kind is MappingProxyType:
+            own = {key: self.copy(item) for key, item in value.items()}
+            return value if all(own[key] is value[key] for key in own) else MappingProxyType(own)
+        if compares_by_identity(value) or callable(value) or self._is_read_only(value):
+            return value
+        return _unless_refused(copy.deepcopy, value)
+
+    def _container(self, value: Any) -> Any:
+        if id(value) not in self._copies:
+            twin = self._copies[id(value)] = copy.copy(value)
+            if id(value) not in self._flat:
+                items = value.items() if isinstance(value, dict) else enumerate(value)
+                changed = {key: own for key, item in items if (own := self.copy(item)) is not item}
+                for key, own in changed.items():
+                    twin[key] = own
+                if not changed:
+                    self._flat.add(id(value))
+        return self._copies[id(value)]
+
+    def _is_read_only(self, value: Any) -> bool:
+        """Whether it is a read-only NumPy array, or a frozen dataclass with nothing to copy."""
+        if getattr(getattr(value, "__dataclass_params__", None), "frozen", False):
+            fields = [getattr(value, name, None) for name in value.__dataclass_fields__]
+            return all(self.copy(field) is field for field in fields)
+        return getattr(getattr(value, "flags", None), "writeable", True) is False
 
 
 def _unless_refused(make_copy: Any, value: Any) -> Any:
