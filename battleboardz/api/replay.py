@@ -83,7 +83,13 @@ class Replayer:
         ]
         with contextlib.suppress(IllegalAction):
             record = Record._read(
-                game, played.seed, names, detail.actions, faults, detail.log_lines
+                game,
+                played.seed,
+                names,
+                detail.actions,
+                faults,
+                detail.log_lines,
+                detail.action_data,
             )
             ranks, scores, reason = record.outcome
             alike = (tuple(ranks), reason) == (stored.ranks, stored.reason)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from battleboardz.core.action_data import read_action
 from battleboardz.core.errors import IllegalAction
 from battleboardz.core.events import FullEvent
 from battleboardz.core.faults import Fault
@@ -81,11 +82,13 @@ class Record:
         texts: Sequence[str],
         faults: Sequence[Fault] = (),
         remarks: Sequence[BotLogLine] = (),
+        action_data: Sequence[Any] = (),
     ) -> Self:
         """Reads the actions' texts, and raises `IllegalAction` unless they make one whole game."""
-        state, actions = game.new(seed), []
+        state, actions = game.new(seed), list[Any]()
         for text, _ in _walk(state, texts, faults):
-            actions.append(state.parse_action(text))
+            data = action_data[len(actions)] if action_data else None
+            actions.append(read_action(state, text, data))
             state.apply(actions[-1])
         if state.outcome is None:
             raise IllegalAction("the actions stop before the game ends")

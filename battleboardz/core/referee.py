@@ -6,10 +6,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final
 
+from battleboardz.core.action_data import is_offered
 from battleboardz.core.actions import END_TURN
 from battleboardz.core.errors import IllegalAction
 from battleboardz.core.events import FullEvent
-from battleboardz.core.faults import Fault, Forfeit, normalised, raised
+from battleboardz.core.faults import EndlessGameError, Fault, Forfeit, normalised, raised
 from battleboardz.core.outcome import Outcome, ranked
 from battleboardz.core.ruler import Ruler
 from battleboardz.core.seat import (
@@ -30,7 +31,7 @@ MOST_ACTIONS: Final = 5_000_000
 
 
 def retire(state: State, out: list[int]) -> None:
-    """Take the seats that have forfeited off the table, or end the game if under two are left."""
+    """Take the seats that have forfeited out of play, or end the game if under two are left."""
     if state.outcome is None:
         if state.players - len(out) < 2:
             state._end("forfeit")
@@ -48,25 +49,24 @@ def rank_last(state: State, out: list[int]) -> None:
         state.outcome = Outcome(ranked(merits), outcome.scores, reason)
 
 
-def hook(ruler: object, name: str) -> Any:
-    """The ruler's optional method, or None if it left that out."""
+class RulerMethods:
+    """Makes a ruler and holds its methods. Each optional one that the ruler left out is None."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        ruler = make()
+        self.decide: Any = ruler.decide
+        self.start: Any = _own_method(ruler, "start")
+        self.observe: Any = _own_method(ruler, "observe")
+        self.finish: Any = _own_method(ruler, "finish")
+
+
+def _own_method(ruler: object, name: str) -> Any:
     method = getattr(ruler, name)
     return None if getattr(method, "__func__", None) is getattr(Ruler, name) else method
 
 
-class Player:
-    """A seat, and the methods of the ruler that sits there."""
-
-    def __init__(self, seat: Seat, make: Callable[[], Any]) -> None:
-        self.seat = seat
-        self.make = make
-        self.decide: Any = None
-        self.observe: Any = None
-        self.finish: Any = None
-
-
 class Referee:
-    """One game. With `raising`, a bot's exception is raised instead of forfeiting."""
+    """The referee of one game. With `raising`, a bot's exception is raised and not forfeited."""
 
     def __init__(
         self,
@@ -82,7 +82,10 @@ class Referee:
         self.seats = [Seat(context, index, bot[0]) for index, bot in enumerate(bots)]
         self.actions: list[object] = []
         self.faults: list[Fault] = []
-        self._players = [Player(self.seats[index], bot[1]) for index, bot in enumerate(bots)]
+        self.list_ends: dict[int, int] = {}  # of `actions`, the slices that were answered as lists
+        self.before_forfeit: Any = None  # called with this referee and each new `Fault`
+        self.makers = [bot[1] for bot in bots]
+        self._rulers: list[RulerMethods | None] = [None for _ in bots]
         self._strict = strict
         self._raising = raising
         self._spectator = spectator
@@ -93,56 +96,53 @@ class Referee:
         token = CURRENT_GAME.set(self.context)
         try:
             views = [self._view(seat) for seat in self.seats]  # before a forfeit can end the game
-            for player in self._players:
-                self._set_up(player, views[player.seat.index])
+            for seat in self.seats:
+                self._set_up(seat, views[seat.index])
             self._play_turns()
             self._conclude()
         finally:
             self.context.active = None
             CURRENT_GAME.reset(token)
 
-    def _set_up(self, player: Player, view: State) -> None:
-        seat, call = player.seat, INIT
+    def _set_up(self, seat: Seat, view: State) -> None:
+        call = INIT
         try:
-            seat.enter(INIT)
-            ruler = player.make()
-            player.decide = ruler.decide
-            player.observe, player.finish = hook(ruler, "observe"), hook(ruler, "finish")
-            start = hook(ruler, "start")
-            seat.leave()
-            if start is not None:
+            ruler: RulerMethods = seat.run(INIT, RulerMethods, self.makers[seat.index])
+            if ruler.start is not None:
                 call = START
-                seat.enter(START)
-                start(view)
-                seat.leave()
+                seat.run(START, ruler.start, view)
         except BaseException as error:
             self._forfeit(seat, self._blame(seat, error, call))
-        self._watched = self._watched or player.observe is not None
+            return
+        self._rulers[seat.index] = ruler
+        self._watched = self._watched or ruler.observe is not None
 
     def _play_turns(self) -> None:
         state = self.state
         while state.outcome is None:
             if len(self.actions) >= MOST_ACTIONS:
-                raise RuntimeError(f"the game has not ended after {MOST_ACTIONS:,} actions")
-            player = self._players[state.to_move]
-            if player.seat.fault is None:
-                self._ask(player)
+                raise EndlessGameError(
+                    f"{state.game.title} has not ended after {MOST_ACTIONS:,} actions, which is "
+                    "the limit. Its rules must end every game: call _end after some last turn."
+                )
+            ruler = self._rulers[state.to_move]
+            if ruler is not None:
+                self._ask(self.seats[state.to_move], ruler)
             else:
                 self._carry_out(END_TURN if state.is_legal(END_TURN) else state.random_action())
 
-    def _ask(self, player: Player) -> None:
-        seat = player.seat
+    def _ask(self, seat: Seat, ruler: RulerMethods) -> None:
         self.context.turn = self.state.turn
         view = self._view(seat)
         try:
-            seat.enter(DECIDE)
-            answer = player.decide(view)
-            seat.leave()
+            answer = seat.run(DECIDE, ruler.decide, view)
         except BaseException as error:
             self._forfeit(seat, self._blame(seat, error, DECIDE))
             return
         if isinstance(answer, list):
+            first = len(self.actions)
             refusal = self._try_list(seat, answer.copy())
+            self.list_ends[first] = len(self.actions)
         elif answer is None:
             refusal = "decide returned None instead of an action"
         else:
@@ -161,7 +161,7 @@ class Referee:
         except IllegalAction as error:
             return str(error)
         except Exception as error:
-            if self._raising:
+            if self._raising or is_offered(entry, state):  # then the rules are at fault
                 raise
             return raised(error, "reading its answer").cause
         seat.played += 1
@@ -213,31 +213,27 @@ class Referee:
         full_event = state._bbz_play_watched(action)
         if self._spectator is not None:
             self._spectator(full_event)
-        for player in self._players:
-            seat = player.seat
-            if player.observe is not None and seat.fault is None:
+        for seat in self.seats:
+            ruler = self._rulers[seat.index]
+            if ruler is not None and ruler.observe is not None:
                 event = full_event.seen_by(seat.index)
                 try:
-                    seat.enter(OBSERVE)
-                    player.observe(event)
-                    seat.leave()
+                    seat.run(OBSERVE, ruler.observe, event)
                 except BaseException as error:
                     self._forfeit(seat, self._blame(seat, error, OBSERVE))
 
     def _conclude(self) -> None:
         for seat in self.seats:
-            # A bot that plays differently this time does not escape the verdict of the last try.
-            if seat.verdict is not None and seat.fault is None:
-                self._forfeit(seat, seat.verdict)
+            # A bot that plays differently this time does not escape its fault in the last try.
+            if seat.forced is not None and seat.fault is None:
+                self._forfeit(seat, seat.forced)
         rank_last(self.state, self._out)
-        for player in self._players:
-            seat = player.seat
-            if player.finish is not None and seat.fault is None and not seat.skip_finish:
+        for seat in self.seats:
+            ruler = self._rulers[seat.index]
+            if ruler is not None and ruler.finish is not None and not seat.skip_finish:
                 view = self._view(seat)
                 try:
-                    seat.enter(FINISH)
-                    player.finish(view)
-                    seat.leave()
+                    seat.run(FINISH, ruler.finish, view)
                 except BaseException as error:
                     forfeit = self._blame(seat, error, FINISH)
                     seat.warnings.append(f"{forfeit.cause}\n{forfeit.trace}".rstrip())
@@ -246,9 +242,12 @@ class Referee:
         return self.state._bbz_view(seat.index, seat.views._next_key())
 
     def _blame(self, seat: Seat, error: BaseException, call: int) -> Forfeit:
-        seat.abandon()
+        """Turn an exception into the seat's forfeit, or raise it if it is not the bot's own."""
+        if isinstance(error, Forfeit):
+            return error
         at_the_keyboard = not self.context.enforce and isinstance(error, KeyboardInterrupt)
-        if at_the_keyboard or (self._raising and not isinstance(error, Forfeit)):
+        # A bot in another process cannot raise here, so that was the rules or the machine.
+        if at_the_keyboard or self._raising or seat.remote:
             raise error
         return raised(error, CALLS[call])
 
@@ -256,7 +255,10 @@ class Referee:
         fault = Fault(
             seat.index, self.context.turn, len(self.actions), why.kind, why.cause, why.trace
         )
+        if self.before_forfeit is not None:
+            self.before_forfeit(self, fault)
         seat.fault = fault
+        self._rulers[seat.index] = None
         self.faults.append(fault)
         self._out.append(seat.index)
         retire(self.state, self._out)

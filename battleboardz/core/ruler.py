@@ -2,11 +2,45 @@
 
 import logging
 import random
+import sys
 from functools import cached_property
+from types import FrameType
 from typing import Any, ClassVar, Self
 
 from battleboardz.core.events import Event
 from battleboardz.core.seat import Seat, current_seat
+from battleboardz.core.state import State
+
+
+class SeatNumber:
+    """This is `Ruler.seat`. Outside a game it follows the state that the ruler was handed."""
+
+    def __get__(self, ruler: Any, owner: type) -> int:
+        if ruler is None:
+            return self  # type: ignore[return-value]
+        seat: Seat = ruler._Ruler__seat
+        if seat.in_game:
+            vars(ruler)["seat"] = seat.index  # which hides this descriptor, for speed
+        elif (state := _state_handed_to(ruler)) is not None:
+            seat.index = state.to_move if state.seat is None else state.seat
+        return seat.index
+
+
+def _state_handed_to(ruler: object) -> State | None:
+    """Find the state among the arguments of the outermost running call to one of its methods.
+
+    Reading the stack spares every call in a game the cost of a wrapper around `decide`.
+    """
+    found = None
+    frame: FrameType | None = sys._getframe(2)
+    while frame is not None:
+        names = frame.f_code.co_varnames[: frame.f_code.co_argcount]
+        if len(names) > 1 and hasattr(type(ruler), frame.f_code.co_name):
+            first, *others = map(frame.f_locals.get, names)
+            if first is ruler:
+                found = next((one for one in others if isinstance(one, State)), found)
+        frame = frame.f_back
+    return found
 
 
 class Ruler:
@@ -39,22 +73,20 @@ class Ruler:
         raise NotImplementedError(f"{type(self).__name__} must define decide(self, state)")
 
     def start(self, state: Any) -> None:
-        """Called once, before the first turn."""
+        """The referee calls this once, before the first turn."""
 
     def observe(self, event: Event) -> None:
-        """Called for each thing that this seat sees happen."""
+        """The referee calls this for each thing that this seat sees happen."""
 
     def finish(self, state: Any) -> None:
-        """Called once, when the game is over."""
+        """The referee calls this once, when the game is over."""
 
-    @cached_property
-    def seat(self) -> int:
-        """This ruler's seat, from 0."""
-        return self.__seat.index
+    seat = SeatNumber()
+    """This ruler's seat, from 0. Outside a game, it is the seat whose view the ruler was given."""
 
     @cached_property
     def rng(self) -> random.Random:
-        """Chance of its own, seeded by the game's seed and the seat."""
+        """This ruler's own generator is seeded by the game's seed and the seat."""
         return self.__seat.rng()
 
     @cached_property
@@ -63,7 +95,7 @@ class Ruler:
         return self.__seat.log()
 
     def time_left(self) -> float:
-        """The seconds left in this turn, or of the set-up time before the first."""
+        """Return the seconds left in this turn, or of the set-up time before the first."""
         return self.__seat.time_left()
 
     def record(self, /, **values: float) -> None:

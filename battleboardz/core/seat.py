@@ -39,7 +39,7 @@ def nanoseconds(seconds: float | None) -> int:
 
 
 class GameContext:
-    """What the seats of one game share.
+    """This holds what the seats of one game share: the seed, the limits and who is running.
 
     While a bot runs, `shared_status[0]` holds `calls << 16 | call << 8 | seat`, and otherwise 0. A
     watchdog in another process reads it to see which bot has not come back.
@@ -72,7 +72,7 @@ class GameContext:
         return now
 
     def elapsed(self, since: int) -> int:
-        """The CPU time used since `start_clock` gave that reading."""
+        """Return the CPU time used since `start_clock` gave that reading."""
         now = wall_ns()
         if now - since <= BRIEF_NS:
             return now - since
@@ -81,14 +81,17 @@ class GameContext:
 
 
 class Seat:
+    """A seat keeps one ruler's clock, chance and tallies. Every call to the ruler goes by `run`."""
+
     def __init__(self, context: GameContext, index: int, name: str) -> None:
         self.context = context
         self.index = index
         self.name = name
         self.views = Dice(stream_key(context.seed, f"views {index}"))
+        self.in_game = True
         self.remote = False  # its bot runs in another process, which is watched from this one
-        self.verdict: Forfeit | None = None  # what ended an earlier try at this game,
-        self.verdict_call = NO_LIMIT  # and in which of this seat's calls
+        self.forced: Forfeit | None = None  # what ended the worker in an earlier try at this game,
+        self.forced_call = NO_LIMIT  # and in which of this seat's calls
         self.skip_finish = False  # its finish ended an earlier try
         self.fault: Fault | None = None
         self.warnings: list[str] = []
@@ -97,6 +100,7 @@ class Seat:
         self.played = 0
         self.skipped = 0
         self.first_skip = ""
+        self.charged_ns = 0
         self.thinking_ns = 0
         self.slowest_ns = 0
         self.slowest_turn = 0
@@ -108,6 +112,22 @@ class Seat:
         self._used_ns = 0
         self._since = 0
 
+    def run(self, call: int, method: Any, argument: Any) -> Any:
+        """Call one of the ruler's methods on its clock. Raise `Forfeit` if its time is then up."""
+        context = self.context
+        self.enter(call)
+        try:
+            answer = method(argument)
+        finally:
+            if not self.remote:
+                self.charge(context.elapsed(self._since))
+            self._call = 0
+            if context.shared_status is not None:
+                context.shared_status[0] = 0
+        if self._used_ns > self._limit_ns and context.enforce:
+            raise self.overrun(CALLS[call])
+        return answer
+
     def enter(self, call: int) -> None:
         """Start the clock for one call to the bot."""
         context = self.context
@@ -115,8 +135,8 @@ class Seat:
             context.on_switch(self.index)
         context.active = self
         self.calls += 1
-        if self.calls >= self.verdict_call and self.verdict is not None:
-            raise self.verdict
+        if self.calls >= self.forced_call and self.forced is not None:
+            raise self.forced
         in_play = call in (DECIDE, OBSERVE)
         period = context.turn if in_play else -1 if call == FINISH else -2
         if period != self._period:
@@ -128,22 +148,13 @@ class Seat:
             context.shared_status[0] = self.calls << 16 | call << 8 | self.index
         self._since = context.start_clock()
 
-    def leave(self) -> None:
-        """Stop the clock, and raise `Forfeit` if the bot's time is up."""
-        call = self._call
-        if not self.remote:
-            self.charge(self.context.elapsed(self._since))
-        self.abandon()
-        if self._used_ns > self._limit_ns and self.context.enforce:
-            raise overran(CALLS[call])
-
-    def abandon(self) -> None:
-        self._call = 0
-        if self.context.shared_status is not None:
-            self.context.shared_status[0] = 0
+    def overrun(self, call: str, uncharged: float = 0.0, stack: str = "") -> Forfeit:
+        """Make this seat's forfeit on time. A call that was stopped has seconds `uncharged`."""
+        return overran(call, self._used_ns / 1e9 + uncharged, self._limit_ns / 1e9, stack)
 
     def charge(self, ns: int) -> None:
         self._used_ns += ns
+        self.charged_ns += ns
         if self._period > 0:
             self.thinking_ns += ns
             if self._used_ns > self.slowest_ns:
@@ -151,7 +162,7 @@ class Seat:
                 self.slowest_turn = self._period
 
     def allowance(self) -> float:
-        """The seconds that were left when this call began."""
+        """Return the seconds that were left when this call began."""
         return math.inf if self._limit_ns == NO_LIMIT else (self._limit_ns - self._used_ns) / 1e9
 
     def time_left(self) -> float:
@@ -184,12 +195,14 @@ class Seat:
         return current_seat, ()
 
 
-CURRENT_GAME: Final[ContextVar[GameContext | None]] = ContextVar("table", default=None)
+CURRENT_GAME: Final[ContextVar[GameContext | None]] = ContextVar("game", default=None)
 
 
 def current_seat() -> Seat:
-    """The seat whose bot is running; outside a game, seat 0 at a table with no clock."""
+    """Return the seat whose bot is running. Outside a game that is a seat 0 with no clock."""
     context = CURRENT_GAME.get()
     if context is not None and context.active is not None:
         return context.active
-    return Seat(GameContext(0), 0, "ruler")
+    seat = Seat(GameContext(0), 0, "ruler")
+    seat.in_game = False
+    return seat

@@ -55,12 +55,15 @@ class CheckGame(NamedTuple):
         return next((fault for fault in self.summary.faults if fault.seat == self.seat), None)
 
     def same_play(self, other: "CheckGame") -> bool:
-        return (self.actions, self.summary.faults) == (other.actions, other.summary.faults)
+        ours, theirs = ([f._replace(trace="") for f in one.summary.faults] for one in (self, other))
+        return (self.actions, ours) == (other.actions, theirs)
 
     def states(self, game: Game) -> Iterator[State]:
         """The state, which changes in place: at the start, then after each action."""
-        names = [""] * len(self.seats)
-        record = Record._read(game, self.seed, names, self.actions, self.summary.faults)
+        names, log = [""] * len(self.seats), read_action_log(self.detail)
+        record = Record._read(
+            game, self.seed, names, log.actions, self.summary.faults, action_data=log.action_data
+        )
         return (state for _, state in record._frames())
 
     def state_after(self, actions: int, game: Game) -> State:

@@ -155,6 +155,10 @@ class ImportScope:
             self._opened[path] = _stamp(path)
             self._unreported.append(path)
 
+    def has_new_files(self) -> bool:
+        """Whether `new_files` has anything to give. Asking is quick."""
+        return bool(self._unreported)
+
     def new_files(self) -> dict[str, str]:
         """The digests of the files read since the last call. Hashing is on no bot's clock."""
         found = {}

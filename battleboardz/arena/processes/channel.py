@@ -1,5 +1,6 @@
 """How a child and its parent talk: MessagePack, each message behind its length."""
 
+import errno
 import os
 import struct
 import sys
@@ -8,13 +9,14 @@ from typing import IO, Any, NoReturn
 
 from msgspec import Struct, msgpack
 
-from battleboardz.arena.processes.reaper import end_family
+from battleboardz.arena.processes.reaper import end_process_tree
 
 LENGTH = struct.Struct("<I")
+LINK_CLOSED = 86  # the exit status of a child in which a bot has closed the pipes to the parent
 
 
 class LogLine(Struct, tag=True):
-    """For the log."""
+    """This is one entry for the run's log."""
 
     level: int
     bot: str
@@ -23,7 +25,7 @@ class LogLine(Struct, tag=True):
 
 
 def read_frame(stream: IO[bytes], most: int) -> bytes | None:
-    """One message; None at the end of the stream. Raises `OverflowError` for one too long."""
+    """Read one message, or None at the stream's end. Raise `OverflowError` for one too long."""
     head = stream.read(LENGTH.size)
     if len(head) < LENGTH.size:
         return None
@@ -35,6 +37,7 @@ def read_frame(stream: IO[bytes], most: int) -> bytes | None:
 
 
 def frame(message: object) -> bytes:
+    """Encode a message for `read_frame`."""
     body = msgpack.encode(message)
     return LENGTH.pack(len(body)) + body
 
@@ -67,12 +70,14 @@ class ParentLink:
             try:
                 self._out.write(frame(message))
                 self._out.flush()
-            except OSError:
+            except OSError as error:
+                if error.errno == errno.EBADF:
+                    os._exit(LINK_CLOSED)
                 self._die()
 
     def _die(self) -> NoReturn:
-        """The parent is gone. No thread or process of a bot's may live on."""
+        """End this process and all that its bots have started, since the parent is gone."""
         try:
-            end_family(self._pid)
+            end_process_tree(self._pid)
         finally:
             os._exit(0)

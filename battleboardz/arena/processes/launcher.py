@@ -1,4 +1,4 @@
-"""A child process that can never block its parent, and never outlives it."""
+"""Starting child processes, which can never block their parent and never outlive it."""
 
 import atexit
 import contextlib
@@ -11,26 +11,32 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Any, Literal
 
-from battleboardz.arena.processes.reaper import end_family
+from battleboardz.arena.processes.channel import LINK_CLOSED
+from battleboardz.arena.processes.reaper import end_process_tree
 from battleboardz.arena.processes.watchdog import POLL, Watchdog
-from battleboardz.core.faults import PACKAGE
+from battleboardz.core.faults import PACKAGE, own_stack
 
 THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
-APART: dict[str, Any] = (
+OWN_GROUP: dict[str, Any] = (
     {"creationflags": 0x200} if os.name == "nt" else {"start_new_session": True}
 )  # a group of its own, which Ctrl-C in the terminal does not reach
 PIECE = 4096
+MOST_OUTPUT = 16_000  # characters of a child's standard error that are kept
 _reaper_lock = threading.Lock()
 
 
-class ChildExited(Exception):
-    """The child has ended, or has stopped making sense."""
+class ChildLostError(Exception):
+    """The child has ended by itself, or has broken a limit and must be ended."""
+
+    def __init__(self, kind: Literal["time", "memory", "crash"]) -> None:
+        super().__init__(kind)
+        self.kind = kind
 
 
 def python_command(module: str, *arguments: str) -> list[str]:
-    """Run one of our modules' `main` from this very install, with no user's folder on the path."""
+    """Make the command that runs a module's `main` from this install, and no user's folder."""
     start = (
         "import sys; sys.path.insert(0, sys.argv.pop(1)); import battleboardz; del sys.path[0]; "
         f"from battleboardz.{module} import main; main()"
@@ -39,21 +45,34 @@ def python_command(module: str, *arguments: str) -> list[str]:
 
 
 def steady_environment() -> dict[str, str]:
-    """Hashing is fixed, so that sets of strings keep their order; NumPy gets one thread."""
+    """Make an environment in which sets of strings keep their order, and NumPy has one thread."""
     threads = {f"{library}_NUM_THREADS": "1" for library in THREAD_COUNTS}
     return {**os.environ, **threads, "VECLIB_MAXIMUM_THREADS": "1", "PYTHONHASHSEED": "0"}
 
 
+def launch(
+    command: list[str], *, folder: str | None = None, output: int = subprocess.PIPE
+) -> "subprocess.Popen[bytes]":
+    """Start a process. Workers, isolated bots, programs and the reaper all start here."""
+    environment = steady_environment()
+    if sys.platform == "win32" and command[0] == sys.executable:
+        # A virtual environment's python.exe only starts the real one, which is to be watched.
+        environment["__PYVENV_LAUNCHER__"] = sys.executable
+        command = [getattr(sys, "_base_executable", sys.executable), *command[1:]]
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=output,
+        cwd=folder,
+        env=environment,
+        **OWN_GROUP,
+    )
+
+
 @functools.cache
 def _reaper(owner: int) -> "subprocess.Popen[bytes]":
-    reaper = subprocess.Popen(
-        python_command("arena.processes.reaper"),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        bufsize=0,
-        **APART,
-    )
+    reaper = launch(python_command("arena.processes.reaper"), output=subprocess.DEVNULL)
     atexit.register(reaper.communicate)
     return reaper
 
@@ -62,11 +81,15 @@ def _tell_reaper(line: str) -> None:
     with _reaper_lock, contextlib.suppress(OSError, ValueError):
         pipe = _reaper(os.getpid()).stdin
         assert pipe is not None
-        pipe.write(f"{line}\n".encode())
+        os.write(pipe.fileno(), f"{line}\n".encode())
 
 
 class Child:
-    """Threads do all its input and output. `read` takes one message from a stream, or None."""
+    """A child is a watched process whose input and output are all done by threads.
+
+    `read` takes one message from its output, or None at the end. `on_output` hears its standard
+    error.
+    """
 
     def __init__(
         self,
@@ -75,77 +98,96 @@ class Child:
         on_output: Callable[[str], None],
         folder: str | None = None,
     ) -> None:
-        pipe, environment = subprocess.PIPE, steady_environment()
-        if sys.platform == "win32" and command[0] == sys.executable:
-            # A virtual environment's python.exe only starts the real one, which is to be watched.
-            environment["__PYVENV_LAUNCHER__"] = sys.executable
-            command = [getattr(sys, "_base_executable", sys.executable), *command[1:]]
-        self._process = process = subprocess.Popen(
-            command,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            cwd=folder,
-            env=environment,
-            **APART,
-        )
+        self._process = process = launch(command, folder=folder)
         _tell_reaper(f"+{process.pid}")
         self.watchdog = Watchdog(process.pid)
         self._inbox: queue.Queue[bytes | Exception] = queue.Queue(maxsize=256)
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._ending = threading.Lock()
         self._ended = False
-        self._spoke = threading.Event()
-        self._talker = _thread(self._drain, process.stderr, on_output)
+        self._polled_at = time.monotonic()
+        self._heard = False
+        self._stack: queue.SimpleQueue[str] | None = None
+        self.last_output = ""
+        """The end of its standard error, which is whole once `end` has returned."""
+        self._drainer = _thread(self._drain, process.stderr, on_output)
         self._reader = _thread(self._read, process.stdout, read)
-        _thread(self._write, process.stdin)
+        self._writer = _thread(self._write, process.stdin)
 
     def send(self, data: bytes) -> None:
         self._outbox.put(data)
 
-    def receive(self) -> bytes | None:
-        """The next message; None after `POLL` seconds. Raises `ChildExited`, `OverflowError`."""
+    def receive(
+        self,
+        current_call: Callable[[], tuple[object, float | None]],
+        memory: int | None,
+        with_descendants: bool = True,
+    ) -> bytes:
+        """Wait for the next message, and meanwhile hold the child to its limits.
+
+        `current_call` gives a value that changes with each call that the child works on, and that
+        call's limit in seconds. This raises `ChildLostError`, or whatever `read` raised.
+        """
+        while True:
+            message = self._next_message()
+            self._heard = self._heard or message is not None
+            if time.monotonic() - self._polled_at >= POLL:
+                self._polled_at, heard, self._heard = time.monotonic(), self._heard, False
+                if self.watchdog.over_time(*current_call(), heard):
+                    raise ChildLostError("time")
+                if self.watchdog.over_memory(memory, with_descendants):
+                    raise ChildLostError("memory")
+            if message is not None:
+                return message
+
+    def stack(self) -> str:
+        """Ask a Python child where it is stuck. It must be ended afterwards."""
+        if sys.platform == "win32":
+            return ""
+        self._stack, pieces = queue.SimpleQueue(), list[str]()
+        self._process.send_signal(signal.SIGUSR1)
+        with contextlib.suppress(queue.Empty):
+            while len(pieces) < 200:
+                pieces.append(self._stack.get(timeout=0.05 if pieces else 0.5))
+        return own_stack("\n".join(pieces))
+
+    def exit_status(self) -> int | None:
+        """Return the status, negative for a signal, or None if it has only closed its output."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        return None if self._process.returncode == LINK_CLOSED else self._process.returncode
+
+    def end(self) -> None:
+        """Kill it, with all that it has started."""
+        with self._ending:
+            if not self._ended:
+                self._ended = True
+                end_process_tree(self._process.pid, self.watchdog.descendants)
+                self._process.wait()
+                _tell_reaper(f"-{self._process.pid}")
+                self._outbox.put(None)
+                deadline = time.monotonic() + 0.2  # each thread closes its pipe as it ends
+                for thread in (self._drainer, self._reader, self._writer):
+                    thread.join(max(0, deadline - time.monotonic()))
+
+    def _next_message(self) -> bytes | None:
         try:
             message = self._inbox.get(timeout=POLL)
         except queue.Empty:
             if self._process.poll() is None:
                 return None
             self._reader.join(0.2)  # a process that it started may hold the pipe open
-            message = ChildExited() if self._inbox.empty() else self._inbox.get()
+            message = ChildLostError("crash") if self._inbox.empty() else self._inbox.get()
         if isinstance(message, Exception):
             raise message
         return message
-
-    def show_stack(self) -> None:
-        """Have a Python child write to its standard error where it is stuck."""
-        if sys.platform != "win32":
-            self._spoke.clear()
-            self._process.send_signal(signal.SIGUSR1)
-            if self._spoke.wait(0.5):
-                time.sleep(0.05)  # for the rest of it
-
-    def exit_status(self) -> int | None:
-        """After `ChildExited`: negative for a signal, and None if it has only closed its output."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(1)
-        return self._process.returncode
-
-    def end(self) -> None:
-        with self._ending:
-            if not self._ended:
-                self._ended = True
-                end_family(self._process.pid, self.watchdog.family)
-                self._process.wait()
-                _tell_reaper(f"-{self._process.pid}")
-                self._outbox.put(None)
-                self._talker.join(0.2)
 
     def _read(self, stream: IO[bytes], read: Callable[[IO[bytes]], bytes | None]) -> None:
         with stream:
             try:
                 while (message := read(stream)) is not None and not self._ended:
                     self._deliver(message)
-                self._deliver(ChildExited())
+                self._deliver(ChildLostError("crash"))
             except OverflowError as error:
                 self._deliver(error)
 
@@ -162,7 +204,7 @@ class Child:
                 stream.flush()
 
     def _drain(self, stream: IO[bytes], on_output: Callable[[str], None]) -> None:
-        """In whole lines, and slowly enough that a flood takes little of this process's time."""
+        """Pass on whole lines, slowly enough that a flood takes little of this process's time."""
         begun = b""
         with stream:
             while data := os.read(stream.fileno(), PIECE):
@@ -170,11 +212,18 @@ class Child:
                 if len(begun) > PIECE:
                     whole, begun = whole + begun, b""
                 if whole:
-                    on_output(whole.decode(errors="replace"))
-                    self._spoke.set()
+                    self._pass_on(whole, on_output)
                 time.sleep(0.0002)
         if begun:
-            on_output(begun.decode(errors="replace"))
+            self._pass_on(begun, on_output)
+
+    def _pass_on(self, lines: bytes, on_output: Callable[[str], None]) -> None:
+        text = lines.decode(errors="replace")
+        if self._stack is not None:
+            self._stack.put(text)
+        else:
+            self.last_output = f"{self.last_output}{text}\n"[-MOST_OUTPUT:]
+            on_output(text)
 
 
 def _thread(work: Callable[..., None], *arguments: Any) -> threading.Thread:
@@ -184,7 +233,7 @@ def _thread(work: Callable[..., None], *arguments: Any) -> threading.Thread:
 
 
 def ending(status: int | None) -> str:
-    """How a process ended, in words."""
+    """Say in words how a process ended."""
     if status is None:
         return "closed its output"
     if status >= 0xC0000000:  # an exception of Windows

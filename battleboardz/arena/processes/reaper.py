@@ -12,26 +12,27 @@ from collections.abc import Iterable
 from typing import Any
 
 
-def end_family(pid: int, known: Iterable[Any] = ()) -> None:
+def end_process_tree(pid: int, known: Iterable[Any] = ()) -> None:
     """Kill the process, its descendants, those `known` to be so once, and their process groups."""
     import psutil
 
-    family = list(known)
+    processes = list(known)
     with contextlib.suppress(psutil.Error):
         head = psutil.Process(pid)
-        family += [*head.children(recursive=True), head]
+        processes += [*head.children(recursive=True), head]
     if sys.platform != "win32":
         # Every child leads a session of its own, so none of these groups holds anyone else.
         groups = {pid}
-        for member in family:
+        for member in processes:
             with contextlib.suppress(OSError):
                 if member.is_running():
                     groups.add(os.getpgid(member.pid))
         own = os.getpgid(0)
-        for group in [*(groups - {own}), *[own] * (pid == own == os.getpid())]:
+        last = [own] if pid == own == os.getpid() else []
+        for group in [*(groups - {own}), *last]:
             with contextlib.suppress(OSError):
                 os.killpg(group, signal.SIGKILL)
-    for member in family:
+    for member in processes:
         with contextlib.suppress(psutil.Error):
             member.kill()
 
@@ -45,4 +46,4 @@ def main() -> None:
         else:
             alive.discard(int(line[1:]))
     for pid in alive:
-        end_family(pid)
+        end_process_tree(pid)

@@ -2,7 +2,7 @@
 
 import errno
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import TYPE_CHECKING, Any
 
 from battleboardz.arena.errors import RunError
@@ -38,7 +38,7 @@ class BotProcesses:
         self._measured_at = 0.0
 
     def makers(
-        self, seats: Sequence[int], loaded_bots: Sequence[LoadedBot], isolate: bool
+        self, seats: Sequence[int], loaded_bots: Sequence[LoadedBot], isolated: Container[int]
     ) -> list[Callable[[], Any] | None]:
         """Return for each seat what makes its proxy, or None if its bot runs in this process."""
         if self._kept and time.monotonic() - self._measured_at > MEASURE_EVERY:
@@ -49,7 +49,7 @@ class BotProcesses:
         needed = {
             key: bot.entrant
             for key, bot in zip(keys, loaded_bots, strict=True)
-            if isolate or bot.entrant.origin.is_program
+            if key[0] in isolated or bot.entrant.origin.is_program
         }
         if starting := sum(key not in self._kept or not self._kept[key].child for key in needed):
             self._make_room(starting, idle=[key for key in self._kept if key not in needed])

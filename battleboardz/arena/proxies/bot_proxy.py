@@ -1,4 +1,4 @@
-"""The referee's stand-in for a bot in another process, whose limits it enforces."""
+"""The referee's proxy for a bot in another process, whose limits it enforces."""
 
 import itertools
 import logging
@@ -6,22 +6,26 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from battleboardz.arena.processes.launcher import Child, ChildExited, ending
+from battleboardz.arena.processes.launcher import Child, ChildLostError, ending
 from battleboardz.arena.processes.output_capture import LogSink
 from battleboardz.arena.processes.shared_status import PULSE
-from battleboardz.arena.processes.watchdog import POLL
-from battleboardz.core.faults import Forfeit, Kind, overran
+from battleboardz.core.faults import Forfeit, Kind, own_stack
 from battleboardz.core.files import MEGABYTE
 from battleboardz.core.seat import current_seat
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import MatchConfig
 
 LONGEST_REPLY = MEGABYTE
+SILENCE = 3  # seconds
 _requests = itertools.count(1)
 
 
 class BotProxy:
-    """`files` collects the digests of those that the bot reads."""
+    """A proxy keeps one bot's process from game to game, and passes the referee's calls to it.
+
+    It raises `Forfeit` for whatever is the bot's fault. `files` collects the digests of the files
+    that the bot reads.
+    """
 
     def __init__(
         self,
@@ -36,7 +40,6 @@ class BotProxy:
         self.files = files
         self.seat = current_seat()
         self.child: Child | None = None
-        self._checked_at = 0.0
         self._first_memory = 0.0
 
     def sit(self) -> Any:
@@ -53,9 +56,11 @@ class BotProxy:
         return self.greet()
 
     def start(self) -> Child:
+        """Start the bot's process."""
         raise NotImplementedError
 
     def greet(self) -> Any:
+        """Tell the bot of a new game, and return an object with its methods."""
         raise NotImplementedError
 
     def end(self) -> None:
@@ -64,7 +69,7 @@ class BotProxy:
             self.child = None
 
     def end_if_swollen(self) -> None:
-        """Between games, so that a slow leak costs the bot no game."""
+        """End a process that has grown much, between games, so that a slow leak costs no game."""
         limit = self.config.limits.memory
         if self.child is not None and limit is not None:
             watchdog = self.child.watchdog
@@ -74,46 +79,57 @@ class BotProxy:
                 self.end()
 
     def hear_output(self, text: str) -> None:
-        self.hear(logging.INFO, self.entrant.name, text)
+        """Log what the process writes to its standard error."""
+        self.hear(logging.INFO, self.seat, text)
 
-    def replies(self, name: str, request: bytes) -> Iterator[bytes]:
-        """Send a request, and give each message that comes back. Raises `Forfeit`."""
-        child, number = self.child, next(_requests)
+    def warn(self, text: str) -> None:
+        """Tell the user something about this bot at once."""
+        self.hear(logging.CRITICAL, self.seat, text)
+
+    def on_silence(self) -> None:
+        """This is called once in a call that has lasted `SILENCE`, if the process is then idle."""
+
+    def stack(self) -> str:
+        """Say where a bot that has broken a limit is stuck, if that can be known."""
+        return ""
+
+    def replies(self, name: str, request: bytes, limit: float | None = None) -> Iterator[bytes]:
+        """Send a request, and give each message that comes back. Raise `Forfeit` if none does.
+
+        The process has the time that is left to its seat, unless there is another `limit`.
+        """
+        child, memory, number = self.child, self.config.limits.memory, next(_requests)
         assert child is not None
         child.send(request)
-        asked_at, memory, shared_status = (
-            time.monotonic(),
-            self.config.limits.memory,
-            self.seat.context.shared_status,
-        )
-        while True:
-            try:
-                message = child.receive()
-            except ChildExited:
-                raise self.fail(
-                    "crash", f"its process {ending(child.exit_status())} in {name}"
-                ) from None
-            except OverflowError:
-                raise self.fail("illegal", "its reply is over the limit of 1 MB") from None
-            now = time.monotonic()
-            if now - self._checked_at >= POLL:
-                self._checked_at = now
-                if shared_status is not None:
-                    shared_status[PULSE] += 1
-                if child.watchdog.over_memory(memory):
-                    raise self.fail("memory", f"it used more than {memory} MB of memory")
-                if now - asked_at >= POLL and child.watchdog.over_time(
-                    number, self.seat.allowance(), heard=message is not None
-                ):
-                    self.show_stack()
-                    raise self.fail("time", overran(name).cause)
-            if message is not None:
-                yield message
+        asked_at, cpu_times = time.monotonic(), list[object]()
 
-    def show_stack(self) -> None:
-        """Log where a bot that is out of time is stuck, if that can be known."""
+        def current_call() -> tuple[object, float]:
+            if self.seat.context.shared_status is not None:
+                self.seat.context.shared_status[PULSE] += 1
+            if len(cpu_times) < 2 and time.monotonic() - asked_at > SILENCE - 1 + len(cpu_times):
+                cpu_times.append(child.watchdog.cpu_time())
+                if cpu_times[1:] == cpu_times[:1]:
+                    self.on_silence()
+            return number, limit or self.seat.allowance()
+
+        try:
+            while True:
+                yield child.receive(current_call, memory)
+        except OverflowError:
+            raise self.fail("illegal", "its reply is over the limit of 1 MB") from None
+        except ChildLostError as lost:
+            if lost.kind == "time":
+                late = self.seat.overrun(name, child.watchdog.time_used, self.stack())
+                cause, trace = late.cause, late.trace
+            elif lost.kind == "memory":
+                cause, trace = f"it used more than {memory} MB of memory", self.stack()
+            else:
+                cause, trace = f"its process {ending(child.exit_status())} in {name}", ""
+            forfeit = self.fail(lost.kind, cause)
+            forfeit.trace = trace or own_stack(child.last_output)
+            raise forfeit from None
 
     def fail(self, kind: Kind, cause: str) -> Forfeit:
-        """The next game gets a new process."""
+        """End the process, so that the next game gets a new one, and make the forfeit."""
         self.end()
         return Forfeit(kind, cause)

@@ -1,124 +1,186 @@
-"""The process of one isolated bot. It is sent views, and answers with text."""
+"""The process of one isolated bot. It is sent views, and answers with text and plain data."""
 
 import pickle
 import random
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
-from battleboardz.arena.loading.global_rng import GLOBAL_RNG
+from battleboardz.arena.loading.global_rng import GLOBAL_RNG, GlobalRngState
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.importer import LoadedBot, game_class
+from battleboardz.arena.loading.spawned_processes import share_private_packages
 from battleboardz.arena.processes.channel import LogLine, ParentLink
-from battleboardz.arena.processes.output_capture import Lines, Quota, capture, printable
+from battleboardz.arena.processes.output_capture import Quota, capture, printable
+from battleboardz.core.action_data import to_data
 from battleboardz.core.faults import raised
-from battleboardz.core.referee import hook
+from battleboardz.core.referee import RulerMethods
 from battleboardz.core.seat import CALLS, CURRENT_GAME, DECIDE, INIT, GameContext, Seat
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import MatchConfig
 
-HOOKS = ("start", "observe", "finish")
+OPTIONAL_METHODS = ("start", "observe", "finish")
 EXPLAIN = 0  # a call that asks why the last answer is illegal
+REPORT_SIZE = 100_000  # characters, well within the limit on a reply
 
 
 class Hello(Struct, tag=True):
+    """This is the first message to a bot's process, which answers with a `BotReport`."""
+
     config: MatchConfig
     entrant: Entrant
 
 
 class BotCall(Struct, tag=True):
+    """This asks for one of the ruler's methods to be called."""
+
     call: int
     turn: int
     argument: bytes
     """A pickle of a view or an event; for `__init__`, of the seat and the seed of its `rng`."""
+    generators: GlobalRngState | None = None
+    """Without `--isolate` the global generators are the worker's, and are sent when they move."""
+
+
+class Answer(Struct, array_like=True):
+    """An answer is an action's text, and its data if it has any."""
+
+    text: str
+    data: Any = None
 
 
 class BotReply(Struct, tag=True):
-    ns: int
-    answer: str | list[str] | None = None
+    """This is what came of a call. It is sent before any work of our own is done."""
+
+    ns: int = 0
+    answers: list[Answer] | None = None
+    is_list: bool = False
+    methods: list[str] = []
     """From `__init__`, the optional methods that the ruler has."""
     error: tuple[str, str] | None = None
-    metrics: list[tuple[str, float]] = []
     read_clock: bool = False
+    generators: GlobalRngState | None = None
+    has_report: bool = False
+
+
+class BotReport(Struct, tag=True):
+    """This is one part of what the bot has recorded and read, sent off its clock."""
+
+    metrics: list[tuple[str, float]] = []
     files: dict[str, str] = {}
+    last: bool = False
 
 
 class IsolatedBot:
+    """This answers the calls of an `IsolatedProxy`."""
+
     def __init__(self, link: ParentLink, hello: Hello) -> None:
         self._link = link
         self._quota = Quota()
-        self._lines: Lines = capture(self._hear)
-        self._limits = hello.config.limits
+        self._output = capture(self._hear, lambda: None)
+        self._config = hello.config
         game = game_class(hello.config.game)[0](**hello.config.options)
-        self._loaded_bot = LoadedBot(hello.entrant, game)
+        self._bot = LoadedBot(hello.entrant, game)
         self._seat = Seat(GameContext(0), 0, "")
-        self._ruler: Any = None
+        self._ruler: RulerMethods | None = None
         self._answer: object = None
 
-    def answer(self, request: BotCall) -> BotReply:
+    def serve(self) -> None:
+        self._link.send(BotReport(last=True))
+        while True:
+            reply = self._reply(self._link.receive())
+            self._link.send(reply)
+            for report in self._reports() if reply.has_report else ():
+                self._link.send(report)
+
+    def _reply(self, request: BotCall) -> BotReply:
         IMPORT_HOOKS.enter(None)  # the game's modules may have the same names as the bot's
         argument = pickle.loads(request.argument)
         if request.call == EXPLAIN:
-            return BotReply(0, self._refusal(argument))
+            return BotReply(error=self._refusal(argument))
         if request.call == INIT:
             self._sit(*argument)
-        IMPORT_HOOKS.enter(self._loaded_bot.scope)
-        seat, reply = self._seat, BotReply(0)
-        seat.context.turn = request.turn
-        seat.enter(request.call)
-        began = seat.context.start_clock()
+        if request.generators is not None:
+            GLOBAL_RNG.restore(request.generators)
+        generators = None if self._config.isolate else GLOBAL_RNG.state()
+        seat, scope, reply = self._seat, self._bot.scope, BotReply()
+        IMPORT_HOOKS.enter(scope)
+        seat.context.turn, charged = request.turn, seat.charged_ns
         try:
-            reply.answer = self._call(request.call, argument)
+            self._call(request.call, argument, reply)
         except BaseException as error:
             forfeit = raised(error, CALLS[request.call])
-            reply.error = forfeit.cause, printable(forfeit.trace)
-        reply.ns = seat.context.elapsed(began)
-        seat.leave()
-        self._lines.flush()
-        reply.metrics, seat.metrics = [(key, value) for _, key, value in seat.metrics], []
-        reply.read_clock = seat.read_clock
-        if self._loaded_bot.scope is not None:
-            reply.files = self._loaded_bot.scope.new_files()
+            reply.error = forfeit.cause, forfeit.trace
+        self._output.flush_all()
+        reply.ns, reply.read_clock = seat.charged_ns - charged, seat.read_clock
+        if generators is not None and (now := GLOBAL_RNG.state()) != generators:
+            reply.generators = now
+        reply.has_report = bool(seat.metrics) or (scope is not None and scope.has_new_files())
         return reply
 
     def _sit(self, index: int, rng_seed: int) -> None:
-        """The game's own seed stays with the referee, since it would foretell the dice."""
-        context = GameContext(0, self._limits.move_time, self._limits.setup_time)
-        self._seat = Seat(context, index, self._loaded_bot.entrant.name)
+        """Begin a game. Its own seed stays with the referee, since it would foretell the dice."""
+        limits = self._config.limits
+        context = GameContext(0, limits.move_time, limits.setup_time)
+        self._seat = Seat(context, index, self._bot.entrant.name)
         self._seat._rng = random.Random(rng_seed)
+        self._quota = Quota()
         CURRENT_GAME.set(context)
         GLOBAL_RNG.seed(rng_seed + 1)
-        IMPORT_HOOKS.seat([self._loaded_bot.scope] * (index + 1), context)
+        IMPORT_HOOKS.seat([self._bot.scope] * (index + 1), context)
 
-    def _call(self, call: int, argument: Any) -> str | list[str] | None:
+    def _call(self, call: int, argument: Any, reply: BotReply) -> None:
         if call == INIT:
-            self._ruler = self._loaded_bot.make()
-            return [name for name in HOOKS if hook(self._ruler, name)]
-        self._answer = answer = getattr(self._ruler, CALLS[call])(argument)
-        if call != DECIDE or answer is None:
-            return None
-        if isinstance(answer, list):
-            return [printable(str(entry)) for entry in answer]
-        return printable(str(answer))
+            self._ruler = self._seat.run(INIT, RulerMethods, self._bot.make)
+            reply.methods = [name for name in OPTIONAL_METHODS if getattr(self._ruler, name)]
+            return
+        self._answer = answer = self._seat.run(call, getattr(self._ruler, CALLS[call]), argument)
+        if call == DECIDE and answer is not None:
+            reply.is_list = isinstance(answer, list)
+            entries = answer if reply.is_list else [answer]
+            reply.answers = [Answer(_text(entry), to_data(entry)) for entry in entries]
 
-    def _refusal(self, view: Any) -> str | None:
+    def _refusal(self, view: Any) -> tuple[str, str] | None:
         if isinstance(self._answer, str):
             return None
         try:
             objection = view._objection(self._answer)
-            return printable(view._bbz_refusal(self._answer, objection)) if objection else None
+            return (
+                (printable(view._bbz_refusal(self._answer, objection)), "") if objection else None
+            )
         except Exception as error:
-            return raised(error, "reading its answer").cause
+            return raised(error, "reading its answer").cause, ""
 
-    def _hear(self, level: int, bot: str, text: str) -> None:
+    def _reports(self) -> Iterator[BotReport]:
+        metrics, self._seat.metrics = self._seat.metrics, []
+        files = self._bot.scope.new_files() if self._bot.scope is not None else {}
+        items: list[tuple[str, Any]] = [(printable(key), value) for _, key, value in metrics]
+        report, size = BotReport(), 0
+        for name, value in [*items, *files.items()]:
+            if isinstance(value, str):
+                report.files[name] = value
+            else:
+                report.metrics.append((name, value))
+            size += len(name) + 50
+            if size > REPORT_SIZE:
+                yield report
+                report, size = BotReport(), 0
+        report.last = True
+        yield report
+
+    def _hear(self, level: int, seat: Seat | None, text: str) -> None:
         if not self._quota.is_spent(""):
             self._quota.spend("", text := printable(text))
             self._link.send(LogLine(level, "", "", text))
 
 
+def _text(entry: object) -> str:
+    return str(entry)[:10_000].encode(errors="backslashreplace").decode()
+
+
 def main() -> None:
     link = ParentLink(Hello | BotCall)
     IMPORT_HOOKS.listen()
-    host = IsolatedBot(link, link.receive())
-    while True:
-        link.send(host.answer(link.receive()))
+    share_private_packages()
+    IsolatedBot(link, link.receive()).serve()

@@ -1,110 +1,129 @@
-"""Why a worker was lost, and whether a bot is to blame."""
+"""Who is to blame for a forfeit or a lost worker. These are the decisions, and start no process.
 
-import gc
+Bots that share a worker can make each other fail in more ways than anyone can list. So a forfeit
+there stands only if the accused also fails alone, in a retrial. A bot that does not is separated:
+from then on it plays in a process of its own, and the game is played again.
+"""
+
+import itertools
 import re
-import signal
-import sys
-import time
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
-from battleboardz.arena.loading.import_scope import is_users_code
-from battleboardz.arena.loading.importer import shown
-from battleboardz.arena.processes.launcher import ending
-from battleboardz.arena.processes.shared_status import DOUBT
-from battleboardz.arena.workers.messages import ForcedForfeit
-from battleboardz.core.faults import overran
-from battleboardz.core.referee import Referee
-from battleboardz.core.seat import CALLS, FINISH
-from battleboardz.model.match_config import Limits
+from battleboardz.arena.workers.death import Death
+from battleboardz.arena.workers.messages import Job
+from battleboardz.core.faults import Fault
+from battleboardz.model.entrants import Entrant
 
-STACK_LINE = re.compile(r'File "(.+)", line (\d+) in')
-# Any other signal may have come from outside, or from an alarm that another bot set.
-CRASHES = {
-    -getattr(signal, name, signal.SIGSEGV)
-    for name in ("SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGABRT", "SIGTRAP")
-}
+MOST_LOSSES = 3
+LEAST_REPEATS = 50
+REPEATS_PER_GAME = 10
+NUMBERS = re.compile(r"\d+")
+
+Entrants = Sequence[Entrant] | Mapping[int, Entrant]
+FailsAlone = Callable[[int], bool]
+"""Plays the game up to that many times with the accused alone, and says if it failed as before."""
 
 
-class Death(NamedTuple):
-    """How a worker ended, and what its beacon showed."""
+class Accusation(NamedTuple):
+    """An accusation is a forfeit that another bot in the same process may have caused."""
 
-    kind: Literal["time", "memory", "crash", "failure"]
-    status: int | None
-    ticket: int
-    seat: int
-    call: int
-    """0 if no bot was running."""
-    calls: int
-    doubt: bool
-    last_words: str
+    bot: int
+    fault: Fault
+    games: int
+    """How many games the accused had begun in that process."""
 
-    def verdict(self) -> ForcedForfeit | None:
-        """None if the blame is unclear. A bot's memory cannot be told from its opponent's."""
-        name, finishing = CALLS[self.call], self.call == FINISH
-        if not self.call or self.doubt:
+
+def symptom(kind: str, cause: str) -> tuple[str, str]:
+    """Reduce a fault to what makes two of them alike."""
+    return kind, NUMBERS.sub("", cause)
+
+
+class Blame:
+    """This keeps what one supervisor knows of who shared its worker, and who failed alone."""
+
+    def __init__(self, entrants: Entrants) -> None:
+        self.separated: set[int] = set()
+        self.acquitted: set[int] = set()
+        self._entrants = entrants
+        self._games: Counter[int] = Counter()
+        """For each bot inside the present worker, the games that it has been given there."""
+        self._residents: set[int] = set()
+        """Those of them that are the user's own, and so may have disturbed the process."""
+        self._unrepeatable: set[tuple[int, tuple[str, str]]] = set()
+        self._losses = 0
+
+    @property
+    def has_residents(self) -> bool:
+        return bool(self._residents)
+
+    def new_worker(self) -> None:
+        self._games, self._residents = Counter(), set()
+
+    def admit(self, jobs: Iterable[Job]) -> None:
+        """Note the jobs that the worker is to play with their bots inside it."""
+        counts = Counter(itertools.chain.from_iterable([job.seats for job in jobs]))
+        for bot in counts.keys() - self.separated:
+            origin = self._entrants[bot].origin
+            if not origin.is_program:
+                self._games[bot] += counts[bot]
+                if not origin.is_builtin:
+                    self._residents.add(bot)
+
+    def shared_games(self, bot: int) -> int:
+        """Count a bot's games in the worker, or give 0 if nobody there can have harmed it."""
+        has_company = len(self._residents) > (bot in self._residents)
+        return self._games[bot] if has_company and bot not in self.separated else 0
+
+    def accusations(self, job: Job, faults: Sequence[Fault]) -> list[Accusation]:
+        """List the forfeits of a finished game that need a retrial."""
+        earlier = {one.seat: one for one in job.forced if not one.finishing}
+        found = []
+        for fault in faults:
+            bot, forced = job.seats[fault.seat], earlier.get(fault.seat)
+            is_forced = forced is not None and forced.cause == fault.cause
+            games = forced.shared_games if forced and is_forced else self.shared_games(bot)
+            if games and not job.probe:
+                found.append(Accusation(bot, fault, games))
+        return found
+
+    def stands(self, accusation: Accusation, fails_alone: FailsAlone) -> bool:
+        """Decide on an accusation.
+
+        A bot that passes one retrial may still be guilty: it fails by chance, or in its nth game,
+        or once a leak has grown. So it plays the game many times over. If that shows the fault, its
+        later faults of that kind are taken as proved.
+        """
+        bot, fault = accusation.bot, accusation.fault
+        precedent = bot, symptom(fault.kind, fault.cause)
+        if bot in self.acquitted:
+            return False  # the game was played before it was separated
+        if precedent not in self._unrepeatable and not fails_alone(1):
+            if not fails_alone(LEAST_REPEATS + REPEATS_PER_GAME * accusation.games):
+                self.acquitted.add(bot)
+                self.separated.add(bot)
+                return False
+            self._unrepeatable.add(precedent)
+        if fault.kind in ("time", "crash"):
+            # Retrials of these are dear, and a precedent would cover what a neighbour causes.
+            self.separated.add(bot)
+        return True
+
+    def after_loss(self, death: Death, job: Job | None) -> set[int] | None:
+        """Decide on a death that points to no bot. Give the bots separated, or None to end the run.
+
+        The first such game is only played again, isolated. After that each loss separates some
+        bots, so the losses come to an end. With none left inside, the rules are at fault.
+        """
+        self._losses += 1
+        if death.final:
             return None
-        if self.kind == "time":
-            return ForcedForfeit(self.seat, self.calls, finishing, "time", overran(name).cause)
-        if self.kind == "crash" and ((self.status or 0) >= 0 or self.status in CRASHES):
-            cause = f"its process {ending(self.status)} in {name}"
-            return ForcedForfeit(self.seat, self.calls, finishing, "crash", cause)
-        return None
-
-    def fate(self, limits: Limits) -> str:
-        if self.kind == "time":
-            return "ran out of time" if self.call else "hung outside the bots' methods"
-        if self.kind == "memory":
-            return f"used more than {limits.memory} MB of memory (--memory)"
-        return "met an error" if self.kind == "failure" else ending(self.status)
-
-    def in_import(self, file: str, limits: Limits) -> str:
-        """With the user's file and line, where the worker showed its stack."""
-        own = [
-            f"{shown(path)}, line {line}"
-            for path, line in STACK_LINE.findall(self.last_words)
-            if is_users_code(path)
-        ]
-        fate = self.fate(limits)
-        if self.kind == "time":
-            fate = f"took over the set-up time of {limits.setup_time:g} s"
-        return f"{own[0] if own else shown(file)}: its import {fate}"
-
-
-class Doubts:
-    """What one bot leaves running in a worker may cost another its time, or end the process.
-
-    That is a thread, an alarm, or so many objects that collecting them takes long.
-    """
-
-    def __init__(self, shared_status: memoryview, move_time: float | None) -> None:
-        self._shared_status = shared_status
-        self._long_pause = (move_time or float("inf")) / 10
-        self._collecting_since = 0.0
-        self._lasting = False
-        IMPORT_HOOKS.on_thread = self._raise
-        gc.callbacks.append(self._time_collection)
-
-    def spoil(self, referee: Referee) -> bool:
-        """Whether a forfeit in this game may have been charged to the wrong bot."""
-        kinds = {
-            fault.kind
-            for fault in referee.faults
-            if not (seat := referee.seats[fault.seat]).remote and seat.verdict is None
-        }
-        if kinds and sys.platform != "win32" and callable(signal.getsignal(signal.SIGALRM)):
-            return True
-        return self._lasting and "time" in kinds
-
-    def _raise(self) -> None:
-        self._lasting, self._shared_status[DOUBT] = True, 1
-
-    def _time_collection(self, phase: str, facts: dict[str, int]) -> None:
-        if facts["generation"] < 2 or self._lasting:
-            return
-        if phase == "start":
-            self._collecting_since, self._shared_status[DOUBT] = time.process_time(), 1
-        elif time.process_time() - self._collecting_since > self._long_pause:
-            self._raise()
-        else:
-            self._shared_status[DOUBT] = 0
+        if not self._residents:
+            tries = job.losses + 1 if job else self._losses
+            return None if death.kind == "failure" or tries >= MOST_LOSSES else set()
+        if self._losses == 1:
+            return set()
+        suspects = self._residents.intersection(job.seats if job else ()) or self._residents
+        self.separated |= suspects
+        return set(suspects)

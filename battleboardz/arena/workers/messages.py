@@ -1,58 +1,88 @@
-"""What the processes say to each other: MessagePack, each message behind its length."""
+"""The messages between a worker and its supervisor."""
 
 from msgspec import Struct
 
-from battleboardz.core.faults import Kind
+from battleboardz.core.faults import Fault, Kind
 from battleboardz.core.summary import Summary
 from battleboardz.model.entrants import Entrant, Origin
 
 
 class ForcedForfeit(Struct, frozen=True):
-    """A seat's call that ended an earlier try at a game. This time it forfeits instead."""
+    """A call that ended a worker in an earlier try at a game. This time it forfeits instead."""
 
     seat: int
     calls: int
     finishing: bool
     kind: Kind
     cause: str
+    trace: str = ""
+    lines: list[str] = []
+    """What the bot wrote during that call."""
+    shared_games: int = 0
+    """How many games it had begun in that worker, if another bot may have been the cause."""
+
+
+class Script(Struct):
+    """A script is a forfeited game, to be played again with only the accused seat's bot."""
+
+    fault: Fault
+    faults: tuple[Fault, ...]
+    action_log: bytes
+    list_ends: dict[int, int]
 
 
 class Job(Struct, array_like=True, gc=False):
+    """A job is one game to play."""
+
     ticket: int
     seed: int
     seats: tuple[int, ...]
     """Indexes into the run's entrants."""
     keep: bool = False
+    """Whether to keep its actions, even if nothing goes wrong."""
     isolate: bool = False
-    verdicts: tuple[ForcedForfeit, ...] = ()
+    forced: tuple[ForcedForfeit, ...] = ()
     probe: tuple[int, bool] | None = None
     """For `bbz check`: the seat to take notes on, and whether to profile it."""
     losses: int = 0
     """How many workers were lost in it with no bot to blame."""
+    script: Script | None = None
 
 
 class Batch(Struct, tag=True):
+    """A batch is the jobs that a worker is given at one time."""
+
     jobs: list[Job]
     entrants: dict[int, Entrant]
     """Those that this worker has not met yet."""
+    separated: set[int]
+    """The entrants that play in processes of their own."""
 
 
 class ImportRequest(Struct, tag=True):
+    """This asks a worker which rulers a file defines."""
+
     origin: Origin
 
 
 class FinishedJob(Struct, array_like=True, gc=False):
+    """This is all that comes back of one game."""
+
     ticket: int
     summary: Summary
     detail: bytes | None
-    """A `ActionLog`, compressed."""
+    """An `ActionLog`, compressed."""
     metrics: bytes | None
     """A list of (seat, turn, key, value)."""
     notes: bytes | None = None
     """A probe's `Notes`."""
+    list_ends: dict[int, int] | None = None
+    """After a forfeit, which of the actions were answered as lists, for a `Script`."""
 
 
 class BatchResults(Struct, tag=True):
+    """These are the games of a batch that have finished since the last report."""
+
     games: list[FinishedJob]
     files: dict[int, dict[str, str]]
     """For each entrant and the `GAME`, the files that it has newly read."""
@@ -64,3 +94,5 @@ class Failure(Struct, tag=True):
     """Something other than a bot raised: the rules of the game, most likely."""
 
     text: str
+    final: bool = False
+    """Whether playing the game again with its bots isolated could show nothing new."""

@@ -1,17 +1,59 @@
 """Seating entrants for one game, and summing it up."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self
 
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.import_scope import ImportScope
+from battleboardz.arena.loading.importer import LoadedBot
+from battleboardz.arena.workers.rules_check import check_rules
 from battleboardz.core.actions import checksum
 from battleboardz.core.dice import stream_key
+from battleboardz.core.events import FullEvent
+from battleboardz.core.faults import Fault
+from battleboardz.core.game import Game
 from battleboardz.core.referee import Referee
+from battleboardz.core.seat import GameContext
 from battleboardz.core.summary import Summary
 
 TALLIES = operator.attrgetter("played", "skipped", "thinking_ns", "read_clock")
+
+
+class Lineup(NamedTuple):
+    """A lineup says who sits in each seat. It serves any number of games."""
+
+    bots: list[tuple[str, Callable[[], Any]]]
+    """Each seat's name, and what makes its ruler."""
+    scopes: list[ImportScope | None]
+    remote: list[int]
+    """The seats whose bots run in other processes."""
+
+    @classmethod
+    def of(cls, bots: Sequence[LoadedBot], proxies: Sequence[Callable[[], Any] | None]) -> Self:
+        """Seat the bots, but for those seats that have a proxy."""
+        pairs = list(zip(bots, proxies, strict=True))
+        return cls(
+            [(bot.entrant.name, proxy or bot.make) for bot, proxy in pairs],
+            [None if proxy else bot.scope for bot, proxy in pairs],
+            [seat for seat, proxy in enumerate(proxies) if proxy],
+        )
+
+    def referee(
+        self,
+        game: Game,
+        context: GameContext,
+        strict: bool,
+        raising: bool = False,
+        spectator: Callable[[FullEvent], None] | None = None,
+    ) -> Referee:
+        """Make the referee of a new game between these bots."""
+        referee = Referee(game, context, self.bots, strict, raising, spectator)
+        referee.before_forfeit = check_rules
+        for seat in self.remote:
+            referee.seats[seat].remote = True
+        return referee
 
 
 def play(referee: Referee, scopes: Sequence[ImportScope | None]) -> None:
@@ -25,6 +67,7 @@ def play(referee: Referee, scopes: Sequence[ImportScope | None]) -> None:
 
 
 def summarise(referee: Referee) -> Summary:
+    """Sum up a finished game."""
     state, seats, actions = referee.state, referee.seats, referee.actions
     assert state.outcome is not None
     faults = referee.faults
@@ -41,5 +84,10 @@ def summarise(referee: Referee) -> Summary:
         skipped,
         thinking_ns,
         any(read_clock),
-        tuple([one._replace(trace="") for one in faults]) if faults else (),
+        tuple(map(_brief, faults)) if faults else (),
     )
+
+
+def _brief(fault: Fault) -> Fault:
+    """Drop a fault's trace, but for the line that says how much time was used."""
+    return fault._replace(trace=fault.trace.partition("\n")[0] if fault.kind == "time" else "")

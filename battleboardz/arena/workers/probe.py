@@ -2,23 +2,22 @@
 
 import cProfile
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any
 
 from msgspec import Struct
 
-from battleboardz.core.referee import Referee, hook
+from battleboardz.core.referee import Referee, RulerMethods
 from battleboardz.core.ruler import Ruler
 
 # A profiled game is sent with this many times the move time, for the watchdog alone.
 PROFILE_SLACK = 10
 
 Function = tuple[str, int, str]
-"""Its file, line and name."""
+"""A function is known by its file, line and name."""
 
 
 class ProfiledCall(Struct, array_like=True):
-    """All the calls from one function to another. Times are in seconds."""
+    """This sums up the calls from one function to another. Times are in seconds."""
 
     caller: Function
     callee: Function
@@ -28,6 +27,8 @@ class ProfiledCall(Struct, array_like=True):
 
 
 class Notes(Struct, array_like=True):
+    """These are what a probe has found out about its seat."""
+
     trace: str
     warnings: list[str]
     first_skip: str
@@ -40,7 +41,7 @@ class Notes(Struct, array_like=True):
 
 
 class Probe:
-    """Made before the game is played."""
+    """A probe watches one seat's ruler. It is made before the game is played."""
 
     def __init__(self, referee: Referee, seat: int, profile: bool) -> None:
         self._seat = referee.seats[seat]
@@ -50,15 +51,14 @@ class Probe:
             referee.context.enforce = False
             referee.context.move_ns //= PROFILE_SLACK
         if not self._seat.remote:
-            player = referee._players[seat]
-            make = player.make
-            player.make = lambda: self._watched(make())
+            make = referee.makers[seat]
+            referee.makers[seat] = lambda: self._watched(make())
 
     def notes(self) -> Notes:
         seat = self._seat
         return Notes(
-            seat.fault.trace.encode(errors="replace").decode() if seat.fault else "",
-            [warning.encode(errors="replace").decode() for warning in seat.warnings],
+            seat.fault.trace if seat.fault else "",
+            seat.warnings,
             seat.first_skip,
             seat.slowest_ns,
             seat.slowest_turn,
@@ -67,20 +67,20 @@ class Probe:
             self._calls(),
         )
 
-    def _watched(self, ruler: Ruler) -> SimpleNamespace:
+    def _watched(self, ruler: Ruler) -> RulerMethods:
         if self._profile is None and type(ruler).time_left is Ruler.time_left:
             vars(ruler)["time_left"] = self._time_left
-        hooks = {name: hook(ruler, name) for name in ("start", "observe", "finish")}
-        methods = {"decide": ruler.decide, **hooks}
-        return SimpleNamespace(
-            **{name: one and self._through(one) for name, one in methods.items()}
-        )
+        methods = RulerMethods(lambda: ruler)
+        for name in ("start", "decide", "observe", "finish"):
+            if (method := getattr(methods, name)) is not None:
+                setattr(methods, name, self._counted(method))
+        return methods
 
     def _time_left(self) -> float:
         self._effort += 1
         return self._seat.time_left()
 
-    def _through(self, method: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def _counted(self, method: Callable[[Any], Any]) -> Callable[[Any], Any]:
         def call(given: Any) -> Any:
             if self._profile is not None:
                 self._profile.enable()
@@ -89,7 +89,7 @@ class Probe:
             finally:
                 if self._profile is not None:
                     self._profile.disable()
-                self._effort += getattr(given, "_copies", 0)
+                self._effort += getattr(given, "_bbz_copies", 0)
 
         return call
 

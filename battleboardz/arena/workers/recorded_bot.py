@@ -11,7 +11,7 @@ from battleboardz.model.entrants import Entrant, Origin
 
 
 def recorded_bot(record: Record, seat: int) -> LoadedBot:
-    """It plays that seat's stored actions, for as long as they fit."""
+    """Make a bot that plays that seat's stored actions, for as long as they fit."""
     actions = (action for mover, _, action in record.steps() if mover == seat)
     end = Forfeit("illegal", "it only repeats its stored actions, and the game has left them")
     for fault in record._faults:

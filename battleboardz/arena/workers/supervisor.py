@@ -1,241 +1,192 @@
-"""The parent's side of one worker: watching it, blaming the right bot, and starting another."""
+"""Getting each job played, whatever becomes of the worker, and with the right bot blamed."""
 
-import contextlib
 import functools
 import logging
-import os
-import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable
 
-from msgspec import DecodeError, msgpack, structs
+from msgspec import structs
 
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.importer import ImportResult
-from battleboardz.arena.processes.channel import LogLine, frame, read_frame
-from battleboardz.arena.processes.launcher import Child, ChildExited, python_command
-from battleboardz.arena.processes.shared_status import CALL, DOUBT, PULSE, SIZE, TICKET, mapped
-from battleboardz.arena.processes.watchdog import POLL
-from battleboardz.arena.workers.blame import Death
+from battleboardz.arena.processes.channel import LogLine
+from battleboardz.arena.workers.blame import Accusation, Blame, Entrants
+from battleboardz.arena.workers.death import Death
 from battleboardz.arena.workers.messages import (
-    Batch,
     BatchResults,
-    Failure,
     FinishedJob,
     ImportRequest,
     Job,
+    Script,
 )
-from battleboardz.core.seat import DECIDE, OBSERVE
-from battleboardz.core.summary import game_id
-from battleboardz.model.entrants import Entrant, Origin
+from battleboardz.arena.workers.retrial import Retrials
+from battleboardz.arena.workers.worker_process import WorkerLostError, WorkerProcess
+from battleboardz.model.action_log import read_action_log
+from battleboardz.model.entrants import Origin
 from battleboardz.model.match_config import MatchConfig
-
-DECODER: msgpack.Decoder[Any] = msgpack.Decoder(BatchResults | LogLine | ImportResult | Failure)
-MOST_LOSSES = 3
-LEAST_PATIENCE = 3.0  # seconds, for the rules and our own code
-MOST_CROWD = 1000
-
-
-class Lost(Exception):
-    pass
 
 
 class Supervisor:
-    """One worker at a time, started when needed. `folder` is its working directory."""
+    """A supervisor runs one worker, and replaces it when it is lost.
+
+    It holds back each forfeit that another bot may have caused, until `Blame` has decided on it.
+    `folder` is the worker's working directory.
+    """
 
     def __init__(
         self,
         config: MatchConfig,
-        entrants: Sequence[Entrant] | Mapping[int, Entrant],
+        entrants: Entrants,
         log: Callable[[LogLine], None],
         folder: str | None = None,
     ) -> None:
         self._config = config
         self._entrants = entrants
         self._log = log
-        self._folder = folder
-        self._child: Child | None = None
-        self._closed = False
-        self._met: set[int] = set()
-        self._jobs: dict[int, Job] = {}
-        self._last_output = ""
-        self._idle_losses = 0
-        self._crowds: list[int] = []
-
-    def start(self) -> Child:
-        if self._child is None:
-            descriptor, self._status_path = tempfile.mkstemp(prefix="bbz-")
-            with os.fdopen(descriptor, "r+b") as file:
-                file.write(bytes(SIZE))  # on a full disk, a sparse file would crash its user
-                file.flush()
-                self._shared_status = mapped(file)
-            command = python_command("arena.workers.worker", self._status_path)
-            read = functools.partial(read_frame, most=sys.maxsize)
-            self._met, self._last_output, self._crowds = set(), "", []
-            self._child = Child(command, read, self._hear_output, self._folder)
-            self._child.send(frame(self._config))
-        return self._child
+        self._worker = WorkerProcess(config, entrants, log, folder)
+        self._retrials = Retrials(config, entrants, folder)
+        self._blame = Blame(entrants)
 
     def stop(self) -> None:
-        child, self._child = self._child, None
-        if child is not None:
-            child.end()
-            self._shared_status = memoryview(self._shared_status.tobytes()).cast(
-                "q"
-            )  # unmaps the file
-            self._drop_status_file()
+        """End the worker. The next request starts another."""
+        self._worker.stop()
 
     def close(self) -> None:
-        """May be called from another thread, to make `play` return at once."""
-        self._closed = True
-        self.stop()
+        """End its processes. Another thread may call this, to make `play` return at once."""
+        self._worker.close()
+        self._retrials.close()
 
     def import_file(self, origin: Origin) -> ImportResult:
-        was_used = self._child is not None
+        """Find out in the worker what a bot's file defines. Only a failure alone counts."""
+        was_used, limits = self._worker.is_running, self._config.limits
         try:
-            found = next(
-                m for m in self._replies(ImportRequest(origin), True) if isinstance(m, ImportResult)
-            )
-        except Lost as lost:
-            death, limits = lost.args[0], self._config.limits
-            if was_used and (death.doubt or death.kind != "time"):
-                return self.import_file(
-                    origin
-                )  # the memory or threads may have been an earlier bot's
-            if not death.call or death.kind == "failure":
+            replies = self._worker.replies(ImportRequest(origin))
+            found = next(reply for reply in replies if isinstance(reply, ImportResult))
+        except WorkerLostError as lost:
+            death = lost.death
+            if not death.call and not was_used:
                 raise RunError(
                     f"A worker {death.fate(limits)}.\n{death.last_words}".strip()
                 ) from None
-            found = ImportResult(error=death.in_import(origin.where, limits))
-        if found.error:
-            self._log(
-                LogLine(logging.ERROR, "", "loading", f"{found.error}\n{found.trace}".rstrip())
+            found = ImportResult(
+                error=death.in_import(origin.where, limits), trace=death.last_words
             )
-        if self._config.isolate:
-            self.stop()  # one bot's import must not touch the next one's
+        if found.error or self._config.isolate:
+            self._worker.stop()  # so that this import does not touch the next one
+        if found.error and was_used and not self._worker.closed:
+            return self.import_file(origin)
+        if found.error:
+            text = f"{found.error}\n{found.trace}".rstrip()
+            self._log(LogLine(logging.ERROR, "", "loading", text))
         return found
 
     def play(self, jobs: list[Job], deliver: Callable[[BatchResults], None]) -> list[Job]:
         """Play some of the jobs, and give back the rest."""
-        self.start()
-        self._jobs = left = {job.ticket: job for job in jobs}
-        needed = {index for job in jobs for index in job.seats}
-        batch = Batch(jobs, {index: self._entrants[index] for index in needed - self._met})
-        self._met |= needed
-        isolated = self._config.isolate or any(job.isolate for job in jobs)
-        has_bot_processes = isolated or any(self._entrants[i].origin.is_program for i in self._met)
+        left = {job.ticket: job for job in jobs}
+        isolated = [job for job in jobs if job.isolate][:1]  # it gets a worker to itself
+        if isolated and self._blame.has_residents:
+            self._worker.stop()
+        if not self._worker.is_running:
+            self._blame.new_worker()
+        if not isolated and not self._config.isolate:
+            self._blame.admit(jobs)
+        held: list[tuple[Job, FinishedJob, list[Accusation]]] = []
         try:
-            for results in self._replies(batch, not has_bot_processes):
-                for game in results.games:
-                    del left[game.ticket]
-                    self._idle_losses = 0
+            for results in self._worker.play(isolated or jobs, self._blame.separated):
+                games, results.games = results.games, []
+                for game in games:
+                    job, faults = left.pop(game.ticket), game.summary.faults
+                    if faults and (accusations := self._blame.accusations(job, faults)):
+                        held.append((job, game, accusations))
+                    else:
+                        results.games.append(self._logged(job, game) if faults else game)
                 deliver(results)
-                if results.last:
-                    break
-        except Lost as lost:
-            if not self._closed:
-                self._judge(lost.args[0], left)
-        if (isolated and not self._config.isolate) or self._is_filling_up():
-            self.stop()  # and with it the processes and threads that no game needs any more
+        except WorkerLostError as lost:
+            if not self._worker.closed:
+                self._recover(lost.death, left)
+        for job, game, accusations in held:
+            if again := self._retry(job, game, accusations):
+                left[job.ticket] = again
+            else:
+                deliver(BatchResults([self._logged(job, game)], {}, True))
+        if (isolated and not self._config.isolate) or self._worker.is_filling_up():
+            self._worker.stop()  # and with it the processes and threads that no game needs
         return list(left.values())
 
     def play_one(self, job: Job) -> FinishedJob:
+        """Play one job to its end."""
         jobs, done = [job], list[FinishedJob]()
         while jobs:
             jobs = self.play(jobs, lambda results: done.extend(results.games))
         return done[0]
 
-    def _is_filling_up(self) -> bool:
-        """Whether some bot leaves threads or processes behind in game after game."""
-        child = self._child
-        crowd = child.watchdog.crowd() if child else 0
-        if crowd > max(self._crowds, default=0):
-            self._crowds.append(crowd)
-        return len(self._crowds) > 3 + len(self._met) or crowd > MOST_CROWD
+    def _retry(self, job: Job, game: FinishedJob, accusations: list[Accusation]) -> Job | None:
+        """Hold the retrials of one game. Return the job to play again, or None if it stands."""
+        assert game.detail is not None
+        for accusation in accusations:
+            bot, fault, _ = accusation
+            was_acquitted = bot in self._blame.acquitted
+            script = Script(fault, game.summary.faults, game.detail, game.list_ends or {})
+            fails_alone = functools.partial(self._retrials.fails_alone, job, script)
+            stands = self._blame.stands(accusation, fails_alone)
+            if self._worker.closed:  # the retrial may have been cut short
+                return job
+            if self._retrials.is_full:
+                self._blame.separated.add(bot)
+            if bot in self._blame.separated:
+                self._retrials.dismiss(bot)
+            if not stands:
+                if not was_acquitted:
+                    self._worker.stop()  # something in it is broken
+                    text = (
+                        f"it failed beside other bots ({fault.cause}) but not alone, so it does "
+                        "not forfeit. It now plays in a process of its own, which is slower."
+                    )
+                    trace = read_action_log(game.detail).traces[game.summary.faults.index(fault)]
+                    self._note(logging.CRITICAL, job, f"{text}\n{trace}", self._entrants[bot].name)
+                forced = tuple(one for one in job.forced if one.seat != fault.seat)
+                return structs.replace(job, forced=forced)
+        return None
 
-    def _replies(self, request: object, count_family: bool) -> Iterator[Any]:
-        """What the worker says, but for log lines. Raises `Lost` once it is dead or killed."""
-        child, limits = self.start(), self._config.limits
-        child.send(frame(request))
-        checked_at, heard = time.monotonic(), False
-        while not self._closed:
-            try:
-                body = child.receive()
-                message = None if body is None else DECODER.decode(body)
-            except (ChildExited, DecodeError):
-                raise self._lose("crash", child.exit_status()) from None
-            heard = heard or message is not None
-            if isinstance(message, LogLine):
-                self._log(message)
-            elif isinstance(message, Failure):
-                raise self._lose("failure", words=message.text)
-            elif message is not None:
-                self._drop_status_file()
-                yield message
-            if time.monotonic() - checked_at >= POLL:
-                checked_at, seen = time.monotonic(), self._shared_status.tolist()
-                moment = id(request), seen[TICKET], seen[CALL], seen[PULSE]
-                if child.watchdog.over_time(moment, self._limit(seen[CALL]), heard):
-                    child.show_stack()
-                    raise self._lose("time", seen=seen)
-                if child.watchdog.over_memory(limits.memory, count_family):
-                    child.show_stack()
-                    raise self._lose("memory")
-                heard = False
-        raise self._lose("crash")
-
-    def _limit(self, call: int) -> float | None:
-        limits = self._config.limits
-        if not call:
-            return limits.setup_time and max(limits.setup_time, LEAST_PATIENCE)
-        return limits.move_time if (call >> 8 & 255) in (DECIDE, OBSERVE) else limits.setup_time
-
-    def _lose(
-        self, kind: Any, status: int | None = None, seen: Sequence[int] = (), words: str = ""
-    ) -> Lost:
-        self.stop()
-        seen = seen or self._shared_status.tolist()
-        call = seen[CALL] & 255, seen[CALL] >> 8 & 255, seen[CALL] >> 16
-        words = words or self._last_output[-3000:]
-        return Lost(Death(kind, status, seen[TICKET], *call, bool(seen[DOUBT]), words))
-
-    def _judge(self, death: Death, left: dict[int, Job]) -> None:
+    def _recover(self, death: Death, left: dict[int, Job]) -> None:
         """Amend the job that the worker died in, so that its next try gets past that point."""
-        job, fate = left.get(death.ticket), death.fate(self._config.limits)
-        if job is not None and (verdict := death.verdict()):
-            left[job.ticket] = structs.replace(job, verdicts=(*job.verdicts, verdict))
-            return
-        self._idle_losses += job is None
-        if (job.losses + 1 if job else self._idle_losses) >= MOST_LOSSES:
-            is_own = not self._config.game.is_builtin
-            advice = " battleboardz.testing.check_game finds faults in a game's rules." * is_own
-            raise RunError(
-                f"{self._game_in_hand()} could not be played, and no bot is to blame: "
-                f"the worker {fate}.{advice}\n{death.last_words}".strip()
-            )
+        job, limits = left.get(death.ticket), self._config.limits
         if job is not None:
-            text = f"The worker {fate}, so the game is played again, isolated."
-            text += f"\n{death.last_words}" * (death.kind == "failure")
-            self._log(LogLine(logging.WARNING, "", self._game_in_hand().lower(), text))
+            games = self._blame.shared_games(job.seats[death.seat])
+            if forfeit := death.forfeit(limits, games):
+                left[job.ticket] = structs.replace(job, forced=(*job.forced, forfeit))
+                return
+        separated, fate = self._blame.after_loss(death, job), death.fate(limits)
+        if separated is None:
+            game = self._worker.game_name(job).capitalize() if job else "The game"
+            if death.final:
+                raise RunError(f"{game} was given up. {death.last_words}")
+            advice = " battleboardz.testing.check_game finds faults in a game's rules."
+            raise RunError(
+                f"{game} could not be played, and no bot is to blame: the worker {fate}."
+                f"{'' if self._config.game.is_builtin else advice}\n{death.last_words}".strip()
+            )
+        text = f"The worker {fate}, so the game is played again, isolated.\n{death.last_words}"
+        self._note(logging.WARNING, job, text)
+        if separated:
+            names = ", ".join(self._entrants[bot].name for bot in sorted(separated))
+            text = (
+                f"it {fate} with bots inside, so some now play in processes of their own, which "
+                f"is slower: {names}. run.log says more."
+            )
+            self._note(logging.CRITICAL, job, text, "The worker")
+        if job is not None:
             left[job.ticket] = structs.replace(job, isolate=True, losses=job.losses + 1)
 
-    def _game_in_hand(self) -> str:
-        job = self._jobs.get(self._shared_status[TICKET])
-        if job is None:
-            return "The game"
-        return f"Game {game_id(job.seed, [self._entrants[index].name for index in job.seats])}"
+    def _logged(self, job: Job, game: FinishedJob) -> FinishedJob:
+        """Log a game's forfeits, now that they stand."""
+        assert game.detail is not None
+        traces = read_action_log(game.detail).traces
+        for fault, trace in zip(game.summary.faults, traces, strict=True):
+            name = self._entrants[job.seats[fault.seat]].name
+            place = f"{self._worker.game_name(job)}, turn {fault.turn}"
+            self._log(LogLine(logging.ERROR, name, place, f"{fault.words(name)}\n{trace}".rstrip()))
+        return game
 
-    def _hear_output(self, text: str) -> None:
-        """What bypasses `sys.stdout`: C code, bots' own processes, and stacks at a crash."""
-        self._last_output = f"{self._last_output}{text}\n"[-8000:]
-        job, call = self._jobs.get(self._shared_status[TICKET]), self._shared_status[CALL]
-        name = self._entrants[job.seats[call & 255]].name if job and call else ""
-        self._log(LogLine(logging.INFO, name, self._game_in_hand().lower() if job else "", text))
-
-    def _drop_status_file(self) -> None:
-        """As soon as the worker has mapped it. On Windows, only once nobody has."""
-        with contextlib.suppress(OSError):
-            Path(self._status_path).unlink(missing_ok=True)
+    def _note(self, level: int, job: Job | None, text: str, name: str = "") -> None:
+        place = self._worker.game_name(job) if job else "a pause between games"
+        self._log(LogLine(level, name, place, text.rstrip()))

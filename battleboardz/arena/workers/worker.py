@@ -4,23 +4,21 @@ import logging
 import os
 import sys
 import time
-import traceback
 import zlib
-from collections.abc import Callable
+from collections.abc import Container
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from msgspec import msgpack
 
+from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
-from battleboardz.arena.loading.import_scope import ImportScope
 from battleboardz.arena.loading.importer import LoadedBot, game_class, import_here
+from battleboardz.arena.loading.spawned_processes import share_private_packages
 from battleboardz.arena.processes.channel import LogLine, ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, printable
-from battleboardz.arena.processes.shared_status import CALL, TICKET, mapped
+from battleboardz.arena.processes.shared_status import CALL, HASHING, TICKET, SharedStatus
 from battleboardz.arena.proxies.bot_processes import BotProcesses
-from battleboardz.arena.workers import one_game
-from battleboardz.arena.workers.blame import Doubts
+from battleboardz.arena.workers import one_game, script
 from battleboardz.arena.workers.messages import (
     Batch,
     BatchResults,
@@ -30,64 +28,61 @@ from battleboardz.arena.workers.messages import (
     Job,
 )
 from battleboardz.arena.workers.probe import Probe
-from battleboardz.core.faults import Forfeit, own_frames
+from battleboardz.core.action_data import to_data
+from battleboardz.core.errors import escaped
+from battleboardz.core.faults import EndlessGameError, Forfeit, trace_of
 from battleboardz.core.record import BotLogLine
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import CURRENT_GAME, IMPORT, GameContext
+from battleboardz.core.seat import CURRENT_GAME, IMPORT, GameContext, Seat
 from battleboardz.core.summary import game_id
-from battleboardz.model.action_log import ActionLog
+from battleboardz.model.action_log import ActionLog, KeptLines
 from battleboardz.model.match_config import GAME, MatchConfig
 
 REPORT_EVERY = 0.2
 LONGEST_BATCH = 0.6
-MOST_SEATINGS = 1000  # kept ready
-MOST_REMARKS = 2000  # for each game whose actions are kept
-
-
-class Seating(NamedTuple):
-    bots: list[tuple[str, Callable[[], Any]]]
-    scopes: list[ImportScope | None]
-    remote: list[int]
-    """The seats whose bots run in other processes."""
-
-
-class Unclear(Exception):
-    """The supervisor plays the game again, isolated, after any exception."""
+MOST_LINEUPS = 1000  # that are kept ready
+LONGEST_KEPT_LINE = 500
 
 
 class Worker:
-    def __init__(self, link: ParentLink, shared_status: memoryview, config: MatchConfig) -> None:
+    """The worker does what its supervisor asks, and shows in shared memory how far it has got."""
+
+    def __init__(self, link: ParentLink, status: SharedStatus, config: MatchConfig) -> None:
         self._link = link
-        self._shared_status = shared_status
+        self._status = status
         self._config = config
-        self._lines = capture(self._hear)
-        self._quota = Quota()
         self._referee: Referee | None = None
         self._job = Job(0, 0, ())
-        self._remarks: list[BotLogLine] = []
-        self._loaded_bots: dict[int, LoadedBot] = {}
-        self._seatings: dict[tuple[int, ...], Seating] = {}
+        self._kept: KeptLines | None = None
+        self._quota = Quota()
+        self._output = capture(self._hear, self._running_seat)
+        self._bots: dict[int, LoadedBot] = {}
+        self._separated: set[int] = set()
+        self._lineups: dict[tuple[int, ...], one_game.Lineup] = {}
         cls, scope = game_class(config.game)
-        IMPORT_HOOKS.game = scope if config.game.file else None
+        IMPORT_HOOKS.game = None if config.game.is_builtin else scope
         self._game = cls(**config.options)
-        self._doubts = Doubts(shared_status, config.limits.move_time)
         self._bot_processes = BotProcesses(config, self._hear)
 
     def serve(self) -> None:
+        numbers = self._status.numbers
         while True:
             request = self._link.receive()
             if isinstance(request, Batch):
                 self._play_batch(request)
             else:
-                self._shared_status[TICKET] += 1
-                self._shared_status[CALL] = IMPORT << 8
-                found = import_here(request.origin)
-                self._shared_status[CALL] = 0
-                self._link.send(found)
+                numbers[TICKET] += 1
+                numbers[CALL] = (
+                    IMPORT << 8
+                )  # until the next request: the import may spoil the reply
+                self._link.send(import_here(request.origin))
 
     def _play_batch(self, batch: Batch) -> None:
+        self._status.numbers[CALL] = 0
         for index, entrant in batch.entrants.items():
-            self._loaded_bots[index] = LoadedBot(entrant, self._game)
+            self._bots[index] = LoadedBot(entrant, self._game)
+        if batch.separated != self._separated:
+            self._separated, self._lineups = batch.separated, {}
         began = reported = time.monotonic()
         games = []
         for job in batch.jobs:
@@ -101,95 +96,101 @@ class Worker:
         self._report(games, last=True)
 
     def _report(self, games: list[FinishedJob], last: bool) -> None:
+        self._status.numbers[HASHING] = 1
         files = self._bot_processes.new_files()
-        for index, loaded_bot in self._loaded_bots.items():
-            if loaded_bot.scope is not None and (read := loaded_bot.scope.new_files()):
+        for index, bot in self._bots.items():
+            if bot.scope is not None and (read := bot.scope.new_files()):
                 files[index] = files.get(index, {}) | read
         if IMPORT_HOOKS.game is not None and (read := IMPORT_HOOKS.game.new_files()):
             files[GAME] = read
+        self._status.numbers[HASHING] = 0
         self._link.send(BatchResults(games, files, last))
 
     def _play(self, job: Job) -> FinishedJob:
-        self._job, self._remarks = job, []
-        self._shared_status[TICKET] = job.ticket
-        config, limits = self._config, self._config.limits
-        context = GameContext(
-            job.seed, limits.move_time, limits.setup_time, True, self._shared_status
-        )
-        bots, scopes, remote = self._seating(job.seats, job.isolate or config.isolate)
-        self._referee = referee = Referee(self._game, context, bots, config.strict)
-        for index in remote:
-            referee.seats[index].remote = True
-        for verdict in job.verdicts:
-            seat = referee.seats[verdict.seat]
-            if verdict.finishing:
+        self._job, self._kept = job, None
+        numbers, config, limits = self._status.numbers, self._config, self._config.limits
+        numbers[TICKET] = job.ticket
+        context = GameContext(job.seed, limits.move_time, limits.setup_time, True, numbers)
+        lineup = self._lineup(job)
+        self._referee = referee = lineup.referee(self._game, context, config.strict)
+        for forced in job.forced:
+            seat = referee.seats[forced.seat]
+            if forced.finishing:
                 seat.skip_finish = True
-                seat.warnings.append(verdict.cause)
+                seat.warnings.append(f"{forced.cause}\n{forced.trace}".rstrip())
             else:
-                seat.verdict, seat.verdict_call = (
-                    Forfeit(verdict.kind, verdict.cause),
-                    verdict.calls,
-                )
+                seat.forced = Forfeit(forced.kind, forced.cause, forced.trace)
+                seat.forced_call = forced.calls
+        if job.script is not None:
+            script.follow(job.script, referee)
         probe = Probe(referee, *job.probe) if job.probe else None
-        one_game.play(referee, scopes)
-        self._lines.flush()
-        if referee.faults and self._doubts.spoil(referee):
-            raise Unclear(
-                "a forfeit may be due to a thread, an alarm or the garbage of another bot"
-            )
+        one_game.play(referee, lineup.scopes)
+        self._output.flush_all()
         done = self._conclude(job, referee)
         done.notes = msgpack.encode(probe.notes()) if probe else None
         return done
 
-    def _seating(self, seats: tuple[int, ...], isolate: bool) -> Seating:
-        if not isolate and seats in self._seatings:
-            return self._seatings[seats]
-        loaded_bots = [self._loaded_bots[index] for index in seats]
-        pairs = list(
-            zip(loaded_bots, self._bot_processes.makers(seats, loaded_bots, isolate), strict=True)
-        )
-        seating = Seating(
-            [(one.entrant.name, stand_in or one.make) for one, stand_in in pairs],
-            [None if stand_in else one.scope for one, stand_in in pairs],
-            [index for index, (_, stand_in) in enumerate(pairs) if stand_in],
-        )
-        if not seating.remote and len(self._seatings) < MOST_SEATINGS:
-            self._seatings[seats] = seating
-        return seating
+    def _lineup(self, job: Job) -> one_game.Lineup:
+        seats, isolate = job.seats, job.isolate or self._config.isolate
+        if not isolate and seats in self._lineups:
+            return self._lineups[seats]
+        bots = [self._bots[index] for index in seats]
+        isolated: Container[int] = seats if isolate else self._separated
+        if job.script is not None:  # the accused is Python, and no other bot is to start
+            return one_game.Lineup.of(bots, [None] * len(seats))
+        lineup = one_game.Lineup.of(bots, self._bot_processes.makers(seats, bots, isolated))
+        if not lineup.remote and len(self._lineups) < MOST_LINEUPS:
+            self._lineups[seats] = lineup
+        return lineup
 
     def _conclude(self, job: Job, referee: Referee) -> FinishedJob:
         summary = one_game.summarise(referee)
-        for fault in referee.faults:
-            name = referee.seats[fault.seat].name
-            self._log(logging.ERROR, name, f"{fault.words(name)}\n{fault.trace}".rstrip())
         metrics = []
         for seat in referee.seats:
-            for metric in seat.metrics:
-                metrics.append((seat.index, *metric))
+            for turn, key, value in seat.metrics:
+                metrics.append((seat.index, turn, key if key.isascii() else escaped(key), value))
             for warning in seat.warnings:
                 self._log(logging.CRITICAL, seat.name, warning)
-        detail = None
-        if job.keep or summary.faults or summary.read_clock:
-            traces = [printable(fault.trace) for fault in referee.faults]
-            kept = ActionLog(list(map(str, referee.actions)), self._remarks, traces)
-            detail = zlib.compress(msgpack.encode(kept))
+        done = FinishedJob(job.ticket, summary, None, msgpack.encode(metrics) if metrics else None)
+        if job.script is None and (job.keep or summary.faults or summary.read_clock):
+            done.detail = zlib.compress(msgpack.encode(self._action_log(job, referee)))
+            done.list_ends = referee.list_ends if summary.faults else None
         self._referee = None
-        return FinishedJob(
-            job.ticket, summary, detail, msgpack.encode(metrics) if metrics else None
+        return done
+
+    def _action_log(self, job: Job, referee: Referee) -> ActionLog:
+        kept = self._kept or KeptLines()
+        for forced in job.forced:
+            fault = referee.seats[forced.seat].fault
+            for text in forced.lines:
+                played = fault.played if fault else len(referee.actions)
+                kept.add(BotLogLine(played, forced.seat, text))
+        data = [] if self._config.game.is_builtin else list(map(to_data, referee.actions))
+        return ActionLog(
+            actions=list(map(str, referee.actions)),
+            log_lines=sorted(kept.lines(), key=lambda line: line.played),
+            traces=[fault.trace for fault in referee.faults],
+            action_data=data,
         )
 
-    def _hear(self, level: int, name: str, text: str) -> None:
-        """It may be called from any thread."""
+    def _running_seat(self) -> Seat | None:
+        """Give the seat of this worker's own game, even while its bot plays another inside it."""
         referee = self._referee
-        if referee is not None and len(self._remarks) < MOST_REMARKS:
-            for seat in (seat for seat in referee.seats if seat.name == name):
-                self._remarks.append(
-                    BotLogLine(len(referee.actions), seat.index, printable(text[:500]))
-                )
-        # After a verdict the game is played a second time, and its lines are in the log already.
-        if not self._job.verdicts and not self._quota.is_spent(name):
+        return referee.context.active if referee and CURRENT_GAME.get() else None
+
+    def _hear(self, level: int, seat: Seat | None, text: str) -> None:
+        """Keep a line for the replay, and send it to the log. Any thread may call this."""
+        referee, name = self._referee, seat.name if seat else ""
+        if referee is not None and seat is not None and seat.context is referee.context:
+            line = escaped(text[:LONGEST_KEPT_LINE])
+            self._kept = self._kept or KeptLines()
+            self._kept.add(BotLogLine(len(referee.actions), seat.index, line))
+            if not seat.remote:
+                self._status.add_line(line)
+        # A game with a forced forfeit is on its second try, and its lines are in the log already.
+        if not self._job.forced and not self._quota.is_spent(name):
             self._quota.spend(name, text := printable(text))
-            self._log(min(level, logging.WARNING), name, text)
+            self._log(level, name, text)
 
     def _log(self, level: int, name: str, text: str) -> None:
         referee, place = self._referee, "between games" if self._job.seats else "loading"
@@ -199,8 +200,8 @@ class Worker:
         self._link.send(LogLine(level, name, place, printable(text)))
 
 
-def _leave_the_table() -> None:
-    """A bot's fork that comes back to the referee must not play on as a second worker."""
+def _disown_game() -> None:
+    """Make sure that a bot's fork that comes back to the referee does not play on as a worker."""
     context = CURRENT_GAME.get()
     if context is not None:
         context.shared_status, context.on_switch = None, lambda seat: os._exit(0)
@@ -209,15 +210,15 @@ def _leave_the_table() -> None:
 def main() -> None:
     link = ParentLink(MatchConfig | Batch | ImportRequest)
     with Path(sys.argv.pop(1)).open("r+b") as file:
-        shared_status = mapped(file)
+        status = SharedStatus.of_file(file)
     IMPORT_HOOKS.listen()
+    share_private_packages()
     if sys.platform != "win32":
-        os.register_at_fork(after_in_child=_leave_the_table)
-    link.send(BatchResults([], {}, False))  # so that the parent can delete the beacon's file
+        os.register_at_fork(after_in_child=_disown_game)
+    link.send(BatchResults([], {}, False))  # so that the parent can delete the status file
     try:
-        Worker(link, shared_status, link.receive()).serve()
-    except Unclear as error:
-        link.send(Failure(str(error)))
+        Worker(link, status, link.receive()).serve()
+    except (EndlessGameError, RunError) as error:
+        link.send(Failure(str(error), final=isinstance(error, EndlessGameError)))
     except Exception as error:
-        frames = own_frames(error) or error.__traceback__
-        link.send(Failure("".join(traceback.format_exception(type(error), error, frames))))
+        link.send(Failure(trace_of(error, whole_if_ours=True)))
