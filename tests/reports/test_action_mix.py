@@ -21,7 +21,7 @@ def mix_of(games, recorded):
     def read(played):
         return SimpleNamespace(_decisions=lambda: ((FIRST_SEAT, one) for one in games[played.row]))
 
-    mix = action_mix(sample.games(sum(map(len, games))), {0: len(games), 1: len(games)}, read)
+    mix = action_mix(sample.games(), {0: len(games), 1: len(games)}, read)
     (row,) = mix.rows
     return row, dict(zip(mix.kinds, row.shares, strict=True))
 

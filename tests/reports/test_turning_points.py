@@ -5,10 +5,8 @@ from battleboardz.reports.html.turning_points import GameCourse, turning_points
 
 
 def pins(*ahead, ranks, forfeits=None, reason="goal"):
-    """The seats take their steps in turn, after the start."""
-    movers = [None, *(step % len(ranks) for step in range(len(ahead) - 1))]
     outcome = Outcome(ranks, ahead[-1], reason)
-    return turning_points(GameCourse(ahead, movers, forfeits or {}, outcome, "Score"))
+    return turning_points(GameCourse(ahead, forfeits or {}, outcome, "Score"))
 
 
 OVERTAKING = [(0, 0), (1, 0), (1, 1), (2, 1), (2, 2), (2, 2), (2, 3), (2, 3), (2, 4)]

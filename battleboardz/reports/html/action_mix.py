@@ -15,9 +15,9 @@ from battleboardz.core.record import Record
 from battleboardz.core.summary import GameResult
 
 MOST_GAMES = 500  # in one bot's sample
-# The report reads a tenth of the run's actions, within these bounds, and more only to give each
-# bot its first game.
-FEWEST_ACTIONS, ENOUGH_ACTIONS, MOST_ACTIONS = 12_000, 60_000, 250_000
+ENOUGH_ACTIONS = 12_000
+ENOUGH_GAMES, ACTIONS_OF_LONG_GAMES = 40, 60_000  # long games are read on to one of these
+MOST_ACTIONS = 250_000  # reached only in giving each bot its first game
 FEWEST_SEEDS = 5  # fewer give no margin of error
 MOST_KINDS = 22
 MOST_COMPARED = 64
@@ -47,15 +47,15 @@ class FairSample:
             push = heapq.heappush if len(drawn) < MOST_GAMES else heapq.heappushpop
             push(drawn, (lot, played))
 
-    def games(self, run_actions: int) -> Iterator[tuple[GameResult, list[int]]]:
+    def games(self) -> Iterator[tuple[GameResult, list[int]]]:
         """Yields games in a shuffled order, each with the bots that it counts for, until enough."""
         games: dict[tuple[int, int], tuple[GameResult, list[int]]] = {}
         for bot, drawn in self._drawn.items():
             for lot, played in drawn:
                 games.setdefault((lot, played.row), (played, []))[1].append(bot)
-        enough = min(max(FEWEST_ACTIONS, run_actions // 10), ENOUGH_ACTIONS)
         spent, seen = 0, set[int]()
-        for _, (played, bots) in sorted(games.items(), reverse=True):
+        for count, (_, (played, bots)) in enumerate(sorted(games.items(), reverse=True)):
+            enough = ENOUGH_ACTIONS if count >= ENOUGH_GAMES else ACTIONS_OF_LONG_GAMES
             if spent < enough or (spent < MOST_ACTIONS and not seen.issuperset(bots)):
                 spent += played.summary.decisions
                 seen.update(bots)

@@ -38,7 +38,6 @@ class GameCounts:
         self._by_bot: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
         self.causes: dict[int, dict[str, ForfeitCause]] = {}
         self.sample = FairSample()
-        self.actions = 0
         self._examples: dict[object, list[GameResult]] = {}
         self._seen: set[int] = set()
 
@@ -49,7 +48,6 @@ class GameCounts:
             summary = played.summary
             lengths[summary.reason, summary.turns] += 1
             results[summary.reason, summary.ranks] += 1
-            self.actions += summary.decisions
             self.sample.add(played)
             self._count_result(played)
             key = played.seats, summary.ranks, played.recorded, bool(summary.faults)

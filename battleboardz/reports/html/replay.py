@@ -25,12 +25,10 @@ def replay_page(record: Record, stamp: str = "") -> str:
     rows: list[tuple[Any, ...]] = []
     ahead: list[list[float]] = []
     sides: dict[str, int] = {}
-    movers: list[int | None] = []
     forfeits: dict[int, int] = {}
     for step, state in replay_steps(record):
         if step.seat is not None and step.is_forfeit:
             forfeits[step.seat] = len(rows)
-        movers.append(step.seat)
         picture = game._picture(state, step.played)
         if picture is None:
             picture = Picture(0, 0, caption=str(state))
@@ -41,7 +39,7 @@ def replay_page(record: Record, stamp: str = "") -> str:
         rows.append((int(step.turn), step.seat, step.story, picture.caption, beside))
         ahead.append([_finite(value) for value in picture.ahead or state._scores()])
     assert first is not None
-    course = GameCourse(ahead, movers, forfeits, record.outcome, first.measure)
+    course = GameCourse(ahead, forfeits, record.outcome, first.measure)
     # In a comparison, one bot may hold several seats.
     names = [
         f"{bot} (seat {seat})" if record.bots.count(bot) > 1 else bot

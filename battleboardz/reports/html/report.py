@@ -28,7 +28,7 @@ MOST_FORFEITS = 200
 
 # A replay's work is its actions and four times its turns, at some 25 µs each.
 FEWEST_REPLAYS, MOST_REPLAYS = 2, 16
-ENOUGH_WORK, MOST_WORK = 10_000, 100_000
+ENOUGH_WORK, MOST_WORK, FORFEITS_WORK = 10_000, 100_000, 300_000
 
 
 class EntrantInfo(NamedTuple):
@@ -87,7 +87,7 @@ class Report:
         best = [one.played for one in self._best]
         forfeited = [cause.played for _, cause in self._causes if self._read]
         self._write_replays(replays, best, most=MOST_REPLAYS, enough_work=ENOUGH_WORK)
-        self._write_replays(replays, forfeited, most=MOST_FORFEITS, enough_work=MOST_WORK)
+        self._write_replays(replays, forfeited, most=MOST_FORFEITS, enough_work=FORFEITS_WORK)
         page = self.page()
         with replacing(folder / NAME) as file:
             file.write(page)
@@ -149,7 +149,7 @@ class Report:
             work = played.summary.decisions + 4 * played.summary.turns
             if made == most or self._troubles:
                 return
-            limit = MOST_WORK if made < FEWEST_REPLAYS else enough_work
+            limit = max(MOST_WORK, enough_work) if made < FEWEST_REPLAYS else enough_work
             if played.row in self._links or spent + work > limit:
                 continue
             facts = repr((self._run.release, self._run.options, played)).encode()
@@ -178,7 +178,7 @@ class Report:
     def _mix(self, games_played: dict[int, int]) -> ActionMix:
         if self._read is None:
             return ActionMix([], [])
-        sample = self._counts.sample.games(self._counts.actions)
+        sample = self._counts.sample.games()
         try:
             return action_mix(sample, games_played, self._record)
         except Exception as error:

@@ -26,8 +26,6 @@ class GameCourse(NamedTuple):
 
     ahead: Sequence[Sequence[float]]
     """For each step, this says how each seat stood after it."""
-    movers: Sequence[int | None]
-    """For each step, this is the seat that played it."""
     forfeits: Mapping[int, int]
     """For each seat that forfeited, this is the step in which it did."""
     outcome: Outcome
@@ -38,8 +36,7 @@ def turning_points(game: GameCourse) -> list[TurningPoint]:
     """Returns the forfeits, the winner's taking the lead for good, and the largest swings."""
     found = [TurningPoint(step, seat, "forfeits") for seat, step in game.forfeits.items()]
     # Until every seat has had a step, as in a set-up, a lead shows only who went first.
-    firsts = [game.movers.index(seat) for seat in set(game.movers)]
-    steps = range(max(firsts) + 1, len(game.ahead))
+    steps = range(len(game.outcome.ranks) + 1, len(game.ahead))
     found += _lasting_lead(game, steps)
     most = len(found) + MOST_SWINGS
     for swing in _swings(game, steps):
