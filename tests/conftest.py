@@ -11,14 +11,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "compiled: plays too many games for the interpreted build")
-    config.addinivalue_line("markers", "slow: starts many processes, so `make test` leaves it out")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if item.path.parent.name == "arena" and item.path.stem != "test_store":
-            item.add_marker("slow")
+    config.addinivalue_line("markers", "slow: takes seconds, so `make test` leaves it out")
 
 
 def pytest_report_header():

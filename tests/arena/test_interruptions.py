@@ -14,6 +14,8 @@ from racing import RACE, is_alive, wait_until
 
 resource = pytest.importorskip("resource", reason="these tests need POSIX signals and limits")
 
+pytestmark = pytest.mark.slow
+
 HERE = "Path('here').touch()"
 
 
