@@ -3,9 +3,20 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from msgspec import Struct, structs
+
+
+class Revision(NamedTuple):
+    """Where the files are of a bot that plays as it was at a git revision."""
+
+    repository: str
+    """The root of today's files, by which the bot's whole paths are recognised."""
+    copy: str
+    """The root of a temporary copy of the revision."""
+    directory: str
+    """The bot's working directory."""
 
 
 class Origin(Struct, frozen=True):
@@ -22,8 +33,7 @@ class Origin(Struct, frozen=True):
     """The pickle. It is never stored."""
     sources: dict[str, bytes] = {}
     """Its modules as they were when the run began, so that an edit meanwhile changes nothing."""
-    passing: bool = False
-    """Its files are a temporary copy of a git revision."""
+    revision: Revision | None = None
 
     @property
     def is_builtin(self) -> bool:
@@ -46,7 +56,10 @@ class Origin(Struct, frozen=True):
     def with_paths(self, translate: Callable[[str], str]) -> Self:
         """The same origin, with its file and its folders passed through `translate`."""
         where = translate(self.where) if self.file else self.where
-        return structs.replace(self, where=where, folders=tuple(map(translate, self.folders)))
+        folders, revision = tuple(map(translate, self.folders)), self.revision
+        if revision is not None:
+            revision = Revision(revision.repository, *map(translate, revision[1:]))
+        return structs.replace(self, where=where, folders=folders, revision=revision)
 
 
 class Entrant(Struct, frozen=True):
@@ -59,7 +72,7 @@ class Entrant(Struct, frozen=True):
     pickled_params: bytes = b""
     """The real parameters, where JSON cannot hold them."""
     files: dict[str, str] = {}
-    """The digest of each file that it is known to read."""
+    """What it learned from the disk as it was imported: the answer to each observation."""
     about: str = ""
     error: str = ""
     """Why it could not be loaded."""
@@ -71,7 +84,7 @@ class Entrant(Struct, frozen=True):
         """Whether a replay can load it from what the store holds. It runs no stored command."""
         origin = self.origin
         return bool(origin.is_builtin or origin.file) and not (
-            origin.passing or self.pickled_params
+            origin.revision or self.pickled_params
         )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from battleboardz.core.files import MEGABYTE
-from battleboardz.model.entrants import Origin
+from battleboardz.model.entrants import Origin, Revision
 
 LARGEST_SOURCE = 64 * MEGABYTE
 NOT_BOTS = re.compile(r"\..*|test_.*\.py|.*_test\.py|conftest\.py|setup\.py|__(init|main)__\.py")
@@ -50,11 +50,11 @@ def may_hold_bots(path: Path) -> bool:
     return path.is_dir() and not (path / "pyvenv.cfg").exists()
 
 
-def file_origin(path: Path, root: Path | None = None) -> Origin:
-    """`root` is the copy of a git revision, which stands in for the working directory."""
+def file_origin(path: Path, revision: Revision | None = None) -> Origin:
+    """The origin of a bot's file, with the folders in which its modules are looked for."""
     path = path.resolve()
     folders = [path.parent]
     while (folders[-1] / "__init__.py").is_file() and folders[-1].parent != folders[-1]:
         folders.append(folders[-1].parent)
-    searched = (*map(str, folders), str(root or Path.cwd()))
-    return Origin("file", str(path), folders=searched, passing=root is not None)
+    last = [revision.directory, revision.copy] if revision else [Path.cwd()]
+    return Origin("file", str(path), folders=tuple(map(str, [*folders, *last])), revision=revision)

@@ -16,7 +16,7 @@ from battleboardz.model.entrants import Origin
 
 
 def find_game(given: Any, options: dict[str, Any]) -> Game:
-    """`given` is an id, a title, a file, a `Game` class, or a game whose options are amended."""
+    """Make the game from an id, a title, a file, a class, or a game with other options."""
     if isinstance(given, Game):
         cls, options = type(given), given.options | options
     elif isinstance(given, type) and issubclass(given, Game):
@@ -32,6 +32,7 @@ def find_game(given: Any, options: dict[str, Any]) -> Game:
 
 
 def is_file(text: str) -> bool:
+    """Whether the text names a game by its Python file, and not by its id."""
     return text.partition("::")[0].lower().endswith(".py")
 
 
@@ -51,6 +52,7 @@ def _file_origin(path: Path, member: str) -> Origin:
 
 
 def origin_of(game: Game) -> Origin:
+    """Say how another process can load the game's class."""
     cls = type(game)
     if cls.id in game_ids() and builtin_game(cls.id) is cls:
         return Origin("builtin", member=cls.id)

@@ -1,139 +1,194 @@
-"""All the homes in one process: whose modules are in place, and who has opened which file."""
+"""All the import scopes of one process: whose modules are in place, and who is running."""
 
 import contextlib
 import os
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import source_from_cache
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
-from battleboardz.arena.loading.import_scope import ImportScope, Loader, is_installed
+from battleboardz.arena.loading.disk_hooks import DISK_EVENTS, DiskHooks
+from battleboardz.arena.loading.import_scope import ImportScope, ScopeLoader
+from battleboardz.arena.loading.module_search import files_of_package, find_in, find_top_level
+from battleboardz.arena.loading.observations import CONTENTS
+from battleboardz.arena.loading.observer import unheard
 from battleboardz.core.faults import PACKAGE
 from battleboardz.core.seat import CURRENT_GAME, GameContext
 
-FILE_EVENTS = ("open", "sqlite3.connect", "ctypes.dlopen", "subprocess.Popen")
-EVENTS = frozenset([*FILE_EVENTS, "os.chdir"])
+EVENTS = DISK_EVENTS | {"os.chdir"}
+Seated = Sequence[ImportScope | None]
+
+
+class OuterGame(NamedTuple):
+    """What was in place when a bot began a game of its own, as with `bbz.play`."""
+
+    seated: Seated
+    loading: ImportScope | None
+    host: ImportScope | None
+    """The bot that began it."""
+
+
+NONE = OuterGame((), None, None)
 
 
 class ImportHooks:
-    """An import finder, and a hook that hears what bots do to the process."""
+    """An import finder that gives each bot its own modules, and hooks that hear what bots do."""
 
     def __init__(self) -> None:
         self.game: ImportScope | None = None
-        """That of a game from a file."""
+        """The scope of the game, if the game is the user's."""
         self.on_thread: Callable[[], None] = lambda: None
-        self._seated: Sequence[ImportScope | None] = ()
+        self._seated: Seated = ()
         self._loading: ImportScope | None = None
         self._inside: ImportScope | None = None
-        self._moving = self._listening = False
+        self._outer_games: list[OuterGame] = []
+        self._is_switching = self._is_listening = False
         self._shared = {PACKAGE.name, *sys.stdlib_module_names}
+        self._shared_files: dict[str, list[str]] = {}
+        self._starters = weakref.WeakKeyDictionary[threading.Thread, ImportScope]()
+        self._disk = DiskHooks(self._asker)
 
     def listen(self) -> None:
-        """Start noting the files that bots open. It cannot be undone, so only workers do it."""
+        """Start noting what bots learn from the disk. It cannot be undone."""
+        if self._is_listening:
+            return
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event in EVENTS:  # even id() is an event, so this must be quick
-                self._audit(event, arguments)
+                if event == "os.chdir":
+                    self._before_chdir()
+                else:
+                    self._disk.hear(event, arguments)
 
         def start(thread: threading.Thread, plain: Any = threading.Thread.start) -> None:
-            self._audit("thread", ())  # Python 3.11 has no event for it
+            if (scope := self._current()) is not None:  # Python 3.11 has no event for this
+                self._starters[thread] = scope
+                self._keep_apart(scope)
+                self.on_thread()
             plain(thread)
 
-        self._listening = True
+        self._is_listening = True
+        self._disk.install()
         sys.addaudithook(hook)
         threading.Thread.start = start  # type: ignore[method-assign,assignment]
 
     @contextlib.contextmanager
     def loading(self, scope: ImportScope) -> Iterator[None]:
+        """Put the scope in place while its code is imported."""
+        if host := self._host() or self._current():
+            scope.observer = host.observer  # a bot depends on the bots that it loads itself
         outer, self._loading = self._loading, scope
         self.enter(None)
         if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
+        if scope.revision:
+            self.listen()
+            self._disk.redirect_whole_paths()
         scope.claim_names()
-        if not self._listening:
+        if not self._is_listening:
             scope.before_chdir()
         self.enter(scope)
         try:
             yield
         finally:
+            self._note_shared_packages(scope)
             self._loading = outer
             self.enter(self._current())
 
-    def seat(self, scopes: Sequence[ImportScope | None], context: GameContext) -> None:
-        """Say who sits where in the game that begins.
+    def seat(self, scopes: Seated, context: GameContext) -> None:
+        """Say who sits where in the game that begins. A bot may begin one inside another.
 
         Switching costs a little on every turn, so a bot gets it in its first game, and then only
         if that has shown a need.
         """
-        self._seated = scopes
+        outer = CURRENT_GAME.get()
+        if self._loading or (outer is not None and outer is not context and outer.active):
+            self._outer_games.append(OuterGame(self._seated, self._loading, self._current()))
+        self._seated, self._loading = scopes, None
         for scope in scopes:
             if scope is not None and (scope.has_own_state or scope.is_new):
                 context.on_switch, scope.is_new = self.switch, False
+                if self._shared_files:
+                    self._note_shared_packages(scope)
 
     def end_game(self) -> None:
-        self.enter(None)
-        self._seated = ()
+        """Go back to what was in place before `seat`."""
+        self._seated, self._loading, host = self._outer_games.pop() if self._outer_games else NONE
+        self.enter(host)
 
     def switch(self, seat: int) -> None:
         self.enter(self._seated[seat])
 
     def enter(self, scope: ImportScope | None) -> None:
-        """Put that home's modules, and no other's, in place."""
+        """Put that scope's modules, and no other's, in place."""
         if scope is self._inside:
             return
-        left, self._inside, self._moving = self._inside, scope, True
+        left, self._inside, self._is_switching = self._inside, scope, True
         try:
             if left is not None:
                 left.deactivate()
             if scope is not None:
                 scope.activate()
         finally:
-            self._moving = False
+            self._is_switching = False
+        self._disk.referee_directory = scope.outer_directory if scope and scope.revision else ""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        """Find a module of the user's for the bot that is running. Python finds all others."""
         scope, top = self._current(), name.partition(".")[0]
         if scope is None or top in self._shared:
             return None
-        private = top.startswith("_bot")
-        if path is None:
-            spec = self._find_beside(scope, name)
-        else:
-            spec = _find_in(scope, name, path) if private or top in scope.names else None
+        is_private = top == scope.package
+        if path is not None and not is_private and top not in scope.names:
+            return None
+        with unheard():
+            if path is None:
+                spec = find_top_level(scope, name, [f for f in sys.meta_path if f is not self])
+            else:
+                spec = find_in(scope, name, path)
         if spec is None:
             return None
         if isinstance(spec.loader, SourceFileLoader):
-            spec.loader = Loader(name, spec.loader.path, scope)
-        elif spec.origin is not None:
-            scope.note(spec.origin)
-            if not private and not spec.origin.startswith(scope.folders[0] + os.sep):
-                # A library with C code may refuse to be loaded twice, so all bots get this copy.
-                self._shared.add(top)
-                scope.names = {one for one in scope.names if one.partition(".")[0] != top}
-                return spec
-        else:  # a folder with no __init__.py, whose path Python would work out again later
+            spec.loader = ScopeLoader(name, spec.loader.path, scope)
+        elif spec.origin is None:  # a folder with no __init__.py, whose path must stay as found
             spec.submodule_search_locations = list(spec.submodule_search_locations or ())
-        if not private:
+        else:
+            scope.note(CONTENTS, getattr(spec.loader, "archive", spec.origin))
+            is_beside = is_private or spec.origin.startswith(scope.folders[0] + os.sep)
+            if isinstance(spec.loader, ExtensionFileLoader) and not (is_beside or scope.revision):
+                self._share(scope, top, spec.origin)
+                return spec
+        if not is_private:
             self._keep_apart(scope)
             scope.names.add(name)
         return spec
 
-    def _find_beside(self, scope: ImportScope, name: str) -> ModuleSpec | None:
-        """A module beside the bot comes before an installed one; others come after."""
-        spec = PathFinder.find_spec(name, list(scope.folders[:1]))
-        if spec is not None and spec.origin is not None:
-            return spec
-        other = PathFinder.find_spec(name)
-        if other is not None and is_installed(
-            other.origin or next(iter(other.submodule_search_locations or ()), "")
-        ):
-            return None
-        return _find_in(scope, name, scope.folders, sys.path)
+    def _share(self, scope: ImportScope, top: str, extension: str) -> None:
+        """Give all bots this copy of a package, since its C code may refuse to be loaded twice."""
+        self._shared.add(top)
+        with unheard():
+            self._shared_files[top] = [extension, *files_of_package(top)]
+        scope.names = {one for one in scope.names if one.partition(".")[0] != top}
+        for path in self._shared_files[top]:
+            scope.note(CONTENTS, path)
+
+    def _note_shared_packages(self, scope: ImportScope) -> None:
+        """Note the packages that the bot names: no finder hears an import of one that is loaded."""
+        for top, paths in self._shared_files.items():
+            for path in paths if scope.mentions(top) else ():
+                scope.note(CONTENTS, path)
+
+    def _before_chdir(self) -> None:
+        scope = self._current()
+        if scope is not None and not self._is_switching:
+            self._keep_apart(scope)
+            scope.before_chdir()
 
     def _keep_apart(self, scope: ImportScope) -> None:
-        """From now on, this bot's surroundings are changed at every change of seat."""
+        """Have this bot's surroundings changed at every change of seat from now on."""
         self.enter(scope)
         scope.has_own_state = True
         context = CURRENT_GAME.get()
@@ -141,6 +196,7 @@ class ImportHooks:
             context.on_switch = self.switch
 
     def _current(self) -> ImportScope | None:
+        """The scope of the bot that is being imported, or whose turn it is."""
         if self._loading is not None:
             return self._loading
         context = CURRENT_GAME.get()
@@ -148,52 +204,27 @@ class ImportHooks:
             return self._inside if self._seated else None  # a thread that a bot has started
         return self._seated[context.active.index]
 
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        scope = self._current()
-        if event in FILE_EVENTS:
-            scope = self.game if self._rules_are_running() else scope
-            if scope is not None:
-                _note_files(scope, event, arguments)
-        elif scope is not None and not self._moving:
-            self._keep_apart(scope)
-            if event == "thread":
-                self.on_thread()
-            else:
-                scope.before_chdir()
+    def _asker(self) -> ImportScope | None:
+        """The scope whose fingerprint gets what this thread is now learning from the disk."""
+        starter = self._starters.get(threading.current_thread()) if self._starters else None
+        for scope in (self.game, starter):
+            if scope is not None and _is_on_stack(scope):
+                return scope
+        return self._current() or self._host() or starter
 
-    def _rules_are_running(self) -> bool:
-        frame: FrameType | None = sys._getframe()
-        while self.game is not None and frame is not None:
-            if frame.f_code.co_filename in self.game.code:
-                return True
-            frame = frame.f_back
-        return False
+    def _host(self) -> ImportScope | None:
+        return self._outer_games[0].host if self._outer_games else None
 
 
-def _find_in(
-    scope: ImportScope, name: str, folders: Sequence[str], others: Sequence[str] = ()
-) -> ModuleSpec | None:
-    """A module that is missing is part of the fingerprint too: it may be written tomorrow."""
-    spec = PathFinder.find_spec(name, [*folders, *others])
-    for folder in folders if spec is None else ():
-        scope.note(os.path.join(folder, f"{name.rpartition('.')[2]}.py"))  # noqa: PTH118
-    return spec
-
-
-def _note_files(scope: ImportScope, event: str, arguments: tuple[Any, ...]) -> None:
-    names = arguments[1] if event == "subprocess.Popen" else arguments[:1]
-    for name in names if isinstance(names, list | tuple) else ():
-        if not isinstance(name, str | bytes | os.PathLike):
-            continue
-        path = os.path.abspath(os.fsdecode(name))  # noqa: PTH100
-        with contextlib.suppress(ValueError):
-            path = source_from_cache(path) if path.endswith(".pyc") else path
-        if is_installed(path) or (event != "open" and not os.path.isfile(path)):  # noqa: PTH113
-            continue
-        if event == "open" and arguments[2] & (os.O_TRUNC | os.O_EXCL):
-            scope.written.add(path)
-        elif event != "open" or not arguments[2] & os.O_WRONLY:
-            scope.note(path)
+def _is_on_stack(scope: ImportScope) -> bool:
+    """Whether that scope's code is running in this thread."""
+    frame: FrameType | None = sys._getframe()
+    while frame is not None:
+        code = frame.f_code
+        if code.co_filename in scope.code_files or code.co_qualname.startswith(scope.classes):
+            return True
+        frame = frame.f_back
+    return False
 
 
 IMPORT_HOOKS = ImportHooks()

@@ -1,4 +1,4 @@
-"""Each bot's own modules, and the files that it reads.
+"""One bot's own modules, search path and working directory.
 
 Bots share a process, and two of them may each have a `helpers.py`. So a bot's modules, its
 `sys.path` and its working directory are in place only while it runs. Its modules are always
@@ -9,7 +9,6 @@ import contextlib
 import itertools
 import os
 import site
-import stat
 import sys
 import sysconfig
 from importlib.machinery import PathFinder, SourceFileLoader
@@ -17,12 +16,13 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from battleboardz.arena.loading.digests import UNSTEADY, digest, file_digest
+from battleboardz.arena.loading.bot_files import read_source
+from battleboardz.arena.loading.observations import CONTENTS, answer, name_of
+from battleboardz.arena.loading.observer import Observer, unheard
 from battleboardz.core.faults import PACKAGE
-from battleboardz.model.entrants import Origin, relative
+from battleboardz.model.entrants import Origin
 
-MOST_FILES = 10_000
-SYSTEM = ("/proc", "/sys", "/etc", "/usr/lib", "/usr/share")
+SYSTEM = ("/proc", "/sys", "/dev/fd", "/etc", "/usr/lib", "/usr/share", "/System")
 _numbers = itertools.count()
 
 
@@ -31,11 +31,12 @@ def _installed_folders() -> tuple[str, ...]:
     folders += [one for one in site.getsitepackages() if one != sys.prefix]  # as on Windows
     folders += [entry for entry in sys.path if _holds_packages(Path(entry))]
     folders += [site.getusersitepackages(), str(PACKAGE), *SYSTEM]
+    folders += filter(None, [sys.pycache_prefix, os.environ.get("SYSTEMROOT")])
     return tuple(os.path.join(folder, "") for folder in folders)  # noqa: PTH118
 
 
 def _holds_packages(folder: Path) -> bool:
-    """As one does that a `.pth` file or PYTHONPATH has added."""
+    """Whether a folder that a `.pth` file or PYTHONPATH has added holds installed packages."""
     if not folder.is_absolute() or Path.cwd().is_relative_to(folder):
         return False
     return folder.name in ("site-packages", "dist-packages") or any(folder.glob("*.dist-info"))
@@ -46,79 +47,117 @@ INSTALLED = _installed_folders()
 
 
 def is_installed(path: str) -> bool:
-    """Whether it belongs to Python, a package or the system, and not to the user's project."""
+    """Whether the path belongs to Python, a package or the system, and not to the user."""
     return (path + os.sep).startswith(INSTALLED)
 
 
 def is_users_code(filename: str) -> bool:
-    """Of a frame. Compiled, frozen and generated code have names that are not whole paths."""
+    """Whether a frame's file belongs to the user's project.
+
+    Compiled, frozen and generated code have names that are not whole paths.
+    """
     return Path(filename).is_absolute() and not is_installed(filename)
 
 
 class ImportScope:
-    """One bot's modules and files."""
+    """The modules, search path and working directory of one bot or game, and what it observes."""
 
     def __init__(self, origin: Origin) -> None:
         self.folders = origin.folders
+        self.revision = origin.revision
         self.sources = dict(origin.sources)
+        self.payload = origin.payload
+        self.observer = Observer(origin.folders[0] if origin.folders else "", self.sources)
+        self.package = f"_bbz_bot{next(_numbers)}"
+        """The name of the private package that holds its file."""
         self.modules: dict[str, ModuleType] = {}
+        """Its own modules, while they are out of `sys.modules`."""
         self.names: set[str] = set()
-        self.code: set[str] = set()
+        """The names of its own modules."""
+        self.code_files: set[str] = set()
         """The paths of its modules."""
-        self.written: set[str] = set()
-        """Files that it made itself, which say nothing about it."""
+        self.classes: tuple[str, ...] = ()
+        """The qualified names of its classes, each with a dot, if it came as a pickle."""
         self.is_new = True
         self.has_own_state = False
         """Whether it has modules, a path, a working directory or threads of its own."""
         # Its folder is on the path for the sake of the processes that it starts.
-        self.path = [*sys.path, *self.folders[:1]]
+        self.path = [*map(self.as_it_was, sys.path), *self.folders[:1]]
+        self.outer_directory = ""
+        """The working directory to go back to, if it may change that."""
         self._first_path = self.path.copy()
-        self._cwd = self._outer_cwd = ""
+        self._directory = ""
         self._outside: tuple[list[str], dict[str, ModuleType]] = [], {}
-        self._opened: dict[str, tuple[int, int] | None] = {}
-        self._unreported: list[str] = []
+        if self.revision:
+            self._directory = self.revision.directory
+            self.before_chdir()
+
+    def as_it_was(self, path: str) -> str:
+        """The path in the copy of the bot's revision, if it is one of today's repository."""
+        if self.revision is None or not os.path.isabs(path) or is_installed(path):  # noqa: PTH117
+            return path
+        repository = self.revision.repository
+        with unheard():
+            for whole in (Path(path), Path(os.path.realpath(path))):
+                if whole.is_relative_to(self.revision.copy) or _is_in_environment(whole):
+                    break
+                if whole.is_relative_to(repository):
+                    return str(self.revision.copy / whole.relative_to(repository))
+        return path
 
     def claim_names(self) -> None:
-        """A module beside the bot is its own, even if the game or a script has one of that name."""
-        with contextlib.suppress(OSError):
-            for name in {
-                path.stem for path in Path(self.folders[0]).iterdir()
-            } & sys.modules.keys():
+        """Give the bot its own copy of a module where the game or a script has another version."""
+        with contextlib.suppress(OSError), unheard():
+            beside = {path.stem for path in Path(self.folders[0]).iterdir()}
+            for name in list(sys.modules) if self.revision else beside & sys.modules.keys():
                 theirs = getattr(sys.modules[name], "__file__", None)
-                ours = PathFinder.find_spec(name, [self.folders[0]])
-                is_game = hasattr(sys.modules[name], "__bbz_sources__")
-                if not theirs or not ours or is_game or name == "__main__" or is_installed(theirs):
+                if not isinstance(theirs, str) or name == "__main__" or is_installed(theirs):
                     continue
-                if ours.origin and Path(ours.origin).read_bytes() != Path(theirs).read_bytes():
-                    self.names |= {one for one in sys.modules if one.partition(".")[0] == name}
+                top = name.partition(".")[0]
+                if hasattr(sys.modules.get(top), "__bbz_sources__"):  # the game is the referee's
+                    continue
+                spec = PathFinder.find_spec(name, [self.folders[0]]) if name in beside else None
+                ours = (spec and spec.origin) or self.as_it_was(theirs)
+                if ours != theirs and (
+                    self.revision or answer(CONTENTS, ours) != answer(CONTENTS, theirs)
+                ):
+                    self.names |= {one for one in sys.modules if one.partition(".")[0] == top}
                     self.has_own_state = True
 
     def activate(self) -> None:
+        """Put its modules, its path and its working directory in place."""
         self._outside = sys.path, self._take_modules() if self.names else {}
         sys.modules.update(self.modules)
         sys.path = self.path
-        if self._cwd:
-            with contextlib.suppress(OSError):
-                os.chdir(self._cwd)
+        if self._directory:
+            with contextlib.suppress(OSError), unheard():
+                os.chdir(self._directory)
 
     def deactivate(self) -> None:
+        """Put back what `activate` replaced."""
         if self.names:
             self.modules = self._take_modules()
         self.path, (sys.path, modules) = sys.path, self._outside
         sys.modules.update(modules)
-        if self._outer_cwd:
+        if self.outer_directory:
             with contextlib.suppress(OSError):
-                self._cwd = os.getcwd()  # noqa: PTH109 (on every turn)
-            if self._cwd == self._outer_cwd:
-                self._cwd = ""
+                self._directory = os.getcwd()  # noqa: PTH109 (on every turn)
+            if self._directory == self.outer_directory:
+                self._directory = ""
             else:
-                os.chdir(self._outer_cwd)
+                with unheard():
+                    os.chdir(self.outer_directory)
         self.has_own_state = self.has_own_state or self.path != self._first_path
 
     def before_chdir(self) -> None:
-        """Before it changes the working directory. Asking for that costs too much otherwise."""
-        self._outer_cwd = self._outer_cwd or str(Path.cwd())
+        """Remember the working directory, which costs too much to ask for on every turn."""
+        self.outer_directory = self.outer_directory or str(Path.cwd())
         self.has_own_state = True
+
+    def close(self) -> None:
+        """Let go of its private package, so that its modules can be freed."""
+        for name in [name for name in list(sys.modules) if name.partition(".")[0] == self.package]:
+            sys.modules.pop(name, None)
 
     def _take_modules(self) -> dict[str, ModuleType]:
         return {name: sys.modules.pop(name) for name in self.names if name in sys.modules}
@@ -126,11 +165,10 @@ class ImportScope:
     def run(self, path: str, name: str = "") -> ModuleType:
         """Import a file. With no `name` it goes in a private package, so `random.py` will do."""
         if not name:
-            package = ModuleType(f"_bot{next(_numbers)}")
+            sys.modules[self.package] = package = ModuleType(self.package)
             package.__path__ = [str(Path(path).parent)]
-            sys.modules[package.__name__] = package
-            name = f"{package.__name__}.{Path(path).stem.replace('.', '_')}"
-        loader = Loader(name, path, self)
+            name = f"{self.package}.{Path(path).stem.replace('.', '_')}"
+        loader = ScopeLoader(name, path, self)
         spec = spec_from_file_location(name, path, loader=loader)
         assert spec is not None
         sys.modules[name] = module = module_from_spec(spec)
@@ -142,45 +180,41 @@ class ImportScope:
         return module
 
     def source(self, path: str) -> bytes:
-        name = relative(path, self.folders[0])
+        """The source of one of its modules, as it was when the run first read it."""
+        name = name_of(path, self.folders[0])
+        self.note(CONTENTS, path)
         if name not in self.sources:
-            self.sources[name] = Path(path).read_bytes()
-        self.code.add(path)
-        self.note(path)
+            with unheard():
+                self.sources[name] = read_source(path)
+        self.code_files.add(path)
         return self.sources[name]
 
-    def note(self, path: str) -> None:
-        known = path in self._opened or path in self.written
-        if not known and len(self._opened) < MOST_FILES:
-            self._opened[path] = _stamp(path)
-            self._unreported.append(path)
+    def mentions(self, word: str) -> bool:
+        """Whether its code holds that word."""
+        return any(word.encode() in code for code in [self.payload, *self.sources.values()])
+
+    def note(self, question: str, path: str) -> None:
+        with unheard():
+            self.observer.note(question, path)
 
     def has_new_files(self) -> bool:
         """Whether `new_files` has anything to give. Asking is quick."""
         return bool(self._unreported)
 
     def new_files(self) -> dict[str, str]:
-        """The digests of the files read since the last call. Hashing is on no bot's clock."""
-        found = {}
-        while self._unreported:
-            path = self._unreported.pop()
-            name = relative(path, self.folders[0])
-            if name in self.sources:
-                found[name] = digest(self.sources[name])
-            else:
-                found[name] = file_digest(path) if _stamp(path) == self._opened[path] else UNSTEADY
-        return found
+        """The answers that are new since the last call. This hashes files, so no clock may run."""
+        return self.observer.new_answers()
 
 
-def _stamp(path: str) -> tuple[int, int] | None:
-    try:
-        status = Path(path).stat()
-    except (OSError, ValueError):
-        return None
-    return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
+def _is_in_environment(path: Path) -> bool:
+    """Whether the path is in this virtual environment, which may lie inside a repository."""
+    is_apart = sys.prefix != sys.base_prefix and not Path(sys.prefix, ".git").exists()
+    return is_apart and path.is_relative_to(sys.prefix)
 
 
-class Loader(SourceFileLoader):
+class ScopeLoader(SourceFileLoader):
+    """A loader that compiles the source that a scope holds, and never uses a `.pyc`."""
+
     def __init__(self, name: str, path: str, scope: ImportScope) -> None:
         super().__init__(name, path)
         self.scope = scope

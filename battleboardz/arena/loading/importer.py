@@ -1,41 +1,49 @@
 """Loading bots and games into this process."""
 
+import contextlib
 import copy
 import inspect
 import os
 import pickle
 import sys
 import traceback
+import weakref
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
+from battleboardz.arena.loading.digests import digest
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.import_scope import ImportScope, is_installed, is_users_code
-from battleboardz.core.errors import InputError, shorten
-from battleboardz.core.faults import describe, trace_of
+from battleboardz.arena.loading.observations import lacking_at_revision, outdated
+from battleboardz.core.errors import InputError, escaped, shorten
+from battleboardz.core.faults import PACKAGE, describe, trace_of
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import builtin_game
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.rulers.catalogue import builtin_rulers
 
+NOT_USERS = {PACKAGE.name, *sys.stdlib_module_names}
+
 
 class RulerInfo(Struct):
     """A ruler class, as a process that has not imported it needs to know it."""
 
     member: str
+    """The class's name in its module."""
     name: str
     game: str | None
     about: str
     params: list[str] | None
-    """None if it takes any keyword."""
+    """The names of its parameters, or None if it takes any keyword."""
     required: list[str]
     defaults: dict[str, float]
     complete: bool
-    """False for a base class, which does not define `decide`."""
+    """Whether it defines `decide`, as a base class does not."""
 
 
 class ImportResult(Struct, tag=True):
@@ -51,15 +59,24 @@ class ImportResult(Struct, tag=True):
 class LoadedBot:
     """An entrant in this process. Its code is imported when it is first made."""
 
-    def __init__(self, entrant: Entrant, game: Game, cls: type[Ruler] | None = None) -> None:
+    def __init__(
+        self,
+        entrant: Entrant,
+        game: Game,
+        cls: type[Ruler] | None = None,
+        scope: ImportScope | None = None,
+    ) -> None:
+        """Give `cls` if this process has the class already, and `scope` if it has one."""
+        origin = entrant.origin
         self.entrant = entrant
-        self.scope = ImportScope(entrant.origin) if entrant.origin.folders and cls is None else None
-        self._cls = (
-            builtin_rulers(type(game))[entrant.origin.member] if entrant.origin.is_builtin else cls
-        )
+        self.scope = ImportScope(origin) if origin.folders and cls is None else scope
+        self._cls = builtin_rulers(type(game))[origin.member] if origin.is_builtin else cls
         self._params: dict[str, Any] | None = None
+        if self.scope is not None:
+            weakref.finalize(self, self.scope.close)
 
     def make(self) -> Ruler:
+        """A new instance of the ruler, for one game."""
         if self._cls is None:
             assert self.scope is not None
             self._cls = _import(self.entrant.origin, self.scope)[self.entrant.origin.member]
@@ -73,7 +90,7 @@ class LoadedBot:
 
 def _import(origin: Origin, scope: ImportScope) -> dict[str, type[Ruler]]:
     """The ruler classes that the origin defines, by their names there."""
-    with IMPORT_HOOKS.loading(scope), GLOBAL_RNG.borrowed(0):
+    with GLOBAL_RNG.borrowed(0), IMPORT_HOOKS.loading(scope):
         if origin.is_pickled:
             return {origin.member: pickle.loads(origin.payload)}
         module = scope.run(origin.where)
@@ -86,30 +103,80 @@ def _import(origin: Origin, scope: ImportScope) -> dict[str, type[Ruler]]:
 
 
 def import_here(origin: Origin) -> ImportResult:
-    scope = ImportScope(origin)
+    """Import a file or a pickle, to learn what it defines and reads, and let go of it again."""
+    with contextlib.closing(ImportScope(origin)) as scope:
+        result, _ = _examine(origin, scope)
+        result.files = scope.new_files()
+    if result.error and (absent := lacking_at_revision(origin, result.files)):
+        result.error += f" (git does not hold {', '.join(absent[:3])} at that revision)"
+    return result
+
+
+class LocalImporter:
+    """An importer for one game in this process. The import that finds a bot also serves to play."""
+
+    def __init__(self) -> None:
+        self._unused: dict[str, tuple[ImportScope, dict[str, type[Ruler]]]] = {}
+
+    def __call__(self, origin: Origin) -> ImportResult:
+        scope = ImportScope(origin)
+        result, classes = _examine(origin, scope)
+        self._unused[origin.where] = scope, classes
+        return result
+
+    def load(self, entrant: Entrant, game: Game) -> LoadedBot:
+        """The first seat of a file gets the module already imported, and any other its own."""
+        if entrant.origin.file not in self._unused:
+            return LoadedBot(entrant, game)
+        scope, classes = self._unused.pop(entrant.origin.file)
+        return LoadedBot(entrant, game, classes[entrant.origin.member], scope)
+
+    def close(self) -> None:
+        """Let go of the files in which no entrant was found."""
+        while self._unused:
+            self._unused.popitem()[1][0].close()
+
+
+def _examine(origin: Origin, scope: ImportScope) -> tuple[ImportResult, dict[str, type[Ruler]]]:
     try:
-        rulers = [ruler_info(member, cls) for member, cls in _import(origin, scope).items()]
+        classes = _import(origin, scope)
+        rulers = [ruler_info(member, cls) for member, cls in classes.items()]
     except BaseException as error:
         problem = f"{_place(error, origin.where)}: {describe(error)}"
-        return ImportResult([], scope.sources, {}, problem, trace_of(error))
-    return ImportResult(rulers, scope.sources, scope.new_files())
+        trace = trace_of(error).encode(errors="backslashreplace").decode()
+        return ImportResult(sources=scope.sources, error=problem, trace=trace), {}
+    return ImportResult(rulers=rulers, sources=scope.sources), classes
 
 
 def ruler_info(member: str, cls: type[Ruler]) -> RulerInfo:
+    """Describe the class as plain data, whatever its author has put in its attributes."""
     own_init = cls.__init__ is not object.__init__
     params = list(inspect.signature(cls.__init__).parameters.values())[1:] if own_init else []
     named = [one for one in params if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL)]
     takes_any = any(one.kind is one.VAR_KEYWORD for one in params)
     return RulerInfo(
-        member,
-        cls.name if isinstance(cls.name, str) and cls.name.strip() else member,
-        getattr(cls.game, "id", cls.game and str(cls.game)),
-        shorten((cls.__doc__ or "").strip().partition("\n")[0]),
-        None if takes_any else [one.name for one in named],
-        [one.name for one in named if one.default is one.empty],
-        {one.name: float(one.default) for one in named if _is_number(one.default)},
-        cls.decide is not Ruler.decide and not inspect.isabstract(cls),
+        member=member,
+        name=_encodable(cls.name) if isinstance(cls.name, str) and cls.name.strip() else member,
+        game=_game_named(cls),
+        about=escaped(shorten(str(cls.__doc__ or "").strip().partition("\n")[0])),
+        params=None if takes_any else [one.name for one in named],
+        required=[one.name for one in named if one.default is one.empty],
+        defaults={one.name: float(one.default) for one in named if _is_number(one.default)},
+        complete=cls.decide is not Ruler.decide and not inspect.isabstract(cls),
     )
+
+
+def _game_named(cls: type[Ruler]) -> str | None:
+    game = getattr(cls.game, "id", cls.game)
+    if game is not None and not isinstance(game, str):
+        raise TypeError(f"{cls.__name__}.game must be a game's id, its class or None, not {game!r}")
+    return game and escaped(game)
+
+
+def _encodable(name: str) -> str:
+    """Join surrogates that make a pair, as an emoji copied from JSON has, and escape the rest."""
+    joined = str(name).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return joined.encode(errors="backslashreplace").decode()
 
 
 def _is_number(value: object) -> bool:
@@ -129,30 +196,49 @@ def _place(error: BaseException, fallback: str) -> str:
 def shown(path: str | Path) -> str:
     """The path as the user would type it."""
     full = Path(os.path.abspath(path))  # noqa: PTH100
-    return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
+    return escaped(str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full))
 
 
 def game_class(origin: Origin) -> tuple[type[Game], ImportScope]:
-    """The class, and the home that holds the sources of a game from a file."""
+    """The game's class, and the scope that holds its sources and its observations."""
     if origin.is_builtin:
         return builtin_game(origin.member), ImportScope(origin)
     if origin.is_pickled:
         sys.path += [folder for folder in origin.folders if folder not in sys.path]
-        return pickle.loads(origin.payload), ImportScope(origin)
+        scope = ImportScope(origin)
+        with _loading_for_all(scope):
+            cls = pickle.loads(origin.payload)
+        classes = [*cls.__mro__, *cls.state_class.__mro__]
+        own = [one for one in classes if one.__module__.partition(".")[0] not in NOT_USERS]
+        scope.classes = tuple(f"{one.__qualname__}." for one in own)
+        return cls, scope
     scope = ImportScope(origin)
     games = _games_in(origin.where, scope)
     if origin.member and origin.member not in games:
         raise InputError(f"{shown(origin.where)} defines no game {origin.member}.")
     if not origin.member and len(games) != 1:
+        hint = " Name one, as file.py::Class." if games else ""
         raise InputError(
             f"{shown(origin.where)} must define one Game subclass with a state_class, but defines "
-            f"{', '.join(games) or 'none'}." + " Name one, as file.py::Class." * bool(games)
+            f"{', '.join(games) or 'none'}.{hint}"
         )
     return games[origin.member or next(iter(games))], scope
 
 
+@contextlib.contextmanager
+def _loading_for_all(scope: ImportScope) -> Iterator[None]:
+    """Import a game, whose modules and folders then stay in place for the whole process."""
+    with IMPORT_HOOKS.loading(scope):
+        yield
+    sys.modules.update(scope.modules)
+    sys.path += [folder for folder in scope.path if folder not in sys.path]
+
+
 def _games_in(path: str, scope: ImportScope) -> dict[str, type[Game]]:
-    """The module keeps its plain name, so that bots that import it get the referee's classes."""
+    """The games that a file defines, by their names there.
+
+    The module keeps its plain name, so that bots that import it get the referee's classes.
+    """
     name = Path(path).stem
     module: Any = sys.modules.get(name)
     if getattr(module, "__file__", None) == path and not _is_outdated(module):
@@ -163,12 +249,10 @@ def _games_in(path: str, scope: ImportScope) -> dict[str, type[Game]]:
             getattr(module, "__file__", None) or ""
         )
         try:
-            with IMPORT_HOOKS.loading(scope):
+            with _loading_for_all(scope):
                 module = scope.run(path, "" if taken else name)
         except (Exception, SystemExit) as error:
             raise InputError(f"{_place(error, path)}: {describe(error)}") from None
-        sys.modules.update(scope.modules)
-        sys.path += [folder for folder in scope.path if folder not in sys.path]  # for later imports
         module.__bbz_sources__ = scope.sources
         module.__bbz_folder__ = scope.folders[0]
     return {
@@ -182,7 +266,5 @@ def _games_in(path: str, scope: ImportScope) -> dict[str, type[Game]]:
 def _is_outdated(module: Any) -> bool:
     """Whether a game that this process loaded from a file has been edited since."""
     sources: dict[str, bytes] = getattr(module, "__bbz_sources__", {})
-    paths = {name: Path(module.__bbz_folder__, name) for name in sources}
-    return any(
-        not path.is_file() or path.read_bytes() != sources[name] for name, path in paths.items()
-    )
+    digests = {name: digest(source) for name, source in sources.items()}
+    return bool(digests and outdated(digests, module.__bbz_folder__))

@@ -15,8 +15,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from battleboardz.arena.loading.digests import MISSING, digest, file_digest
-from battleboardz.core.errors import escaped
-from battleboardz.model.entrants import relative
+from battleboardz.model.entrants import Origin, relative
 from battleboardz.model.manifest import STORE
 
 CONTENTS = ""
@@ -26,6 +25,7 @@ MODULE = "module"  # which files an import could find, for a path without a suff
 NAMES = "names"  # a folder's entries; patterns may follow, each behind a slash
 STAT_FIELDS = ("st_size", "st_mtime", "st_ctime", "st_birthtime")
 PROCESS = "process"  # it started a process, whose own questions nobody heard
+OVERFLOW = "overflow"  # it asked more than a fingerprint holds, so its games are never reused
 
 FILE, FOLDER = "file", "folder"
 LOCK = ".bbz-lock"  # it marks an output folder, even before that has a store
@@ -72,7 +72,7 @@ class Observation(NamedTuple):
 
 def name_of(path: str, folder: str) -> str:
     """The name by which a fingerprint knows a path. It stays the same when the project moves."""
-    return escaped(relative(path, folder))
+    return _encodable(relative(path, folder))
 
 
 def names_in(keys: Sequence[str]) -> list[str]:
@@ -82,7 +82,27 @@ def names_in(keys: Sequence[str]) -> list[str]:
 
 def outdated(files: Mapping[str, str], folder: str | Path) -> list[str]:
     """The keys of the observations to which the disk now gives another answer."""
-    return [key for key, then in files.items() if Observation.from_key(key).answer(folder) != then]
+    return [key for key, then in files.items() if not _holds(key, then, folder)]
+
+
+def lacking_at_revision(origin: Origin, files: Mapping[str, str]) -> list[str]:
+    """The paths that a bot from a git revision found missing, and that are there today."""
+    if origin.revision is None:
+        return []
+    repository, copy, _ = origin.revision
+    lacking = set()
+    for key in (key for key, then in files.items() if then == MISSING):
+        observation = Observation.from_key(key)
+        name = name_of(str(observation.path(origin.folders[0])), copy)
+        today = observation._replace(name=name)
+        if today.answer(repository) != MISSING and not is_clutter(str(today.path(repository))):
+            lacking.add(name)
+    return sorted(lacking)
+
+
+def _holds(key: str, then: str, folder: str | Path) -> bool:
+    observation = Observation.from_key(key)
+    return observation.question != OVERFLOW and observation.answer(folder) == then
 
 
 def answer(question: str, path: str) -> str:
@@ -118,6 +138,11 @@ def is_clutter(path: str) -> bool:
     )
 
 
+def _encodable(text: str) -> str:
+    """The text with codes for the lone surrogates of a file name that is not UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def _kind(path: str) -> str:
     try:
         mode, link = os.lstat(path).st_mode, ""
@@ -125,7 +150,7 @@ def _kind(path: str) -> str:
         return MISSING
     if stat.S_ISLNK(mode):
         try:
-            link = f" -> {escaped(os.readlink(path))}"  # noqa: PTH115
+            link = f" -> {_encodable(os.readlink(path))}"  # noqa: PTH115
             mode = os.stat(path).st_mode  # noqa: PTH116
         except OSError:
             return MISSING + link

@@ -14,13 +14,15 @@ from battleboardz.arena.loading.import_scope import is_installed
 from battleboardz.core.errors import InputError
 
 CACHED = type(functools.cache(len))
-# cloudpickle tags each class that it sends whole with a random id.
-CLASS_TAG = re.compile(rb"\x8c\x20[0-9a-f]{32}")
+HEX_STRING = re.compile(rb"\x8c\x20([0-9a-f]{32})")
+# cloudpickle tags each class that it sends whole with a random id, a string of this shape.
+_class_tags: set[bytes] = set()
 
 
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """A pickler that sends a cached function whole, since its name means nothing in a worker."""
+
     def reducer_override(self, obj: Any) -> Any:
-        """A cached function would go by its name, which means nothing in a worker."""
         if type(obj) is CACHED and _is_local(obj.__module__):
             return _cached, (obj.__wrapped__, obj.cache_parameters())
         return super().reducer_override(obj)
@@ -36,7 +38,7 @@ def _is_local(module_name: str) -> bool:
 
 
 def dumps(thing: Any, what: str, owners: list[type]) -> bytes:
-    """The pickle. What the user's modules that hold `owners` define is sent whole."""
+    """Pickle `thing`, sending whole all that the user's modules of the `owners` define."""
     names = {owner.__module__ for owner in owners} - cloudpickle.list_registry_pickle_by_value()
     modules = [sys.modules[name] for name in names if name in sys.modules and _is_local(name)]
     for module in modules:
@@ -44,6 +46,8 @@ def dumps(thing: Any, what: str, owners: list[type]) -> bytes:
     try:
         file = io.BytesIO()
         Pickler(file).dump(thing)
+        tags = getattr(cloudpickle.cloudpickle, "_DYNAMIC_CLASS_TRACKER_BY_ID", {})
+        _class_tags.update(tag.encode() for tag in list(tags))
         return file.getvalue()
     except Exception as error:
         raise InputError(
@@ -56,4 +60,7 @@ def dumps(thing: Any, what: str, owners: list[type]) -> bytes:
 
 
 def steady_digest(payload: bytes) -> str:
-    return digest(CLASS_TAG.sub(b"", payload))
+    """A digest of a pickle from `dumps` that is the same in every run of the same script."""
+    return digest(
+        HEX_STRING.sub(lambda found: b"" if found[1] in _class_tags else found[0], payload)
+    )

@@ -53,7 +53,11 @@ class Run:
             store=self.store,
             run=self.id,
             fingerprints=Fingerprints(
-                self.store, setup.config, setup.game.rules_version, self.settings.fresh
+                self.store,
+                setup.config,
+                rules_version=setup.game.rules_version,
+                fresh=self.settings.fresh,
+                warn=setup.progress.warn,
             ),
             pool=pool,
             progress=setup.progress,

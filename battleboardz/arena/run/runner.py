@@ -10,13 +10,12 @@ from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.schedules import ScheduledGame, game_seed
 from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Fingerprints, is_unsettled
-from battleboardz.arena.storage.spot_check import SpotCheck, changed_bots
+from battleboardz.arena.storage.spot_check import StoredGame, spot_check
 from battleboardz.arena.storage.store import Store
 from battleboardz.arena.workers.messages import FinishedJob, Job
 from battleboardz.arena.workers.pool import Pool
 from battleboardz.core.summary import GameResult, Summary
 from battleboardz.model.entrants import Entrant
-from battleboardz.model.match_config import GAME
 from battleboardz.model.settings import RunSettings
 
 PROBATION = 6
@@ -135,11 +134,20 @@ class Runner:
                 self._always_kept.add(index)
         # The release's digest vouches for built-in rulers, if the game is built in too.
         own = {i for i in fingerprints.ids if self._own_game or not entrants[i].origin.is_builtin}
-        for index in changed_bots(new, own, fingerprints, self._store, self._play_again):
+        changed, unchecked = spot_check(new, own, fingerprints, self._store, self._play_again)
+        for index in changed:
             why = f"{entrants[index].name} no longer plays a stored game as it did"
             fingerprints.renew(index, entrants[index], why)
+        if names := [
+            entrants[i].name for i in sorted(unchecked) if not entrants[i].origin.is_builtin
+        ]:
+            self._progress.warn(
+                f"The stored games of {', '.join(names)} could not be checked: played again, they "
+                "go another way each time. They are reused, so add --fresh if a library or the "
+                "environment has changed."
+            )
 
-    def _play_again(self, spot_checks: list[SpotCheck]) -> list[Summary]:
+    def _play_again(self, spot_checks: list[StoredGame]) -> list[Summary]:
         jobs = [Job(next(self._tickets), one.seed, one.seats) for one in spot_checks]
         pending_games = [PendingGame(0, job.seed, job.seats, 0, "") for job in jobs]
         self._flying |= {
@@ -185,11 +193,7 @@ class Runner:
     def _collect(self, wait: bool) -> None:
         for results in self._pool.collect(0.1 if wait else 0):
             for index, files in results.files.items():
-                for name in self._fingerprints.note_files(index, files):
-                    bot = "the game" if index == GAME else self._entrants[index].name
-                    self._progress.warn(
-                        f"{name} changed while {bot} was using it: run again to be sure."
-                    )
+                self._fingerprints.note_files(index, files)
             for game in results.games:
                 self._land(game)
         if self.stopping:

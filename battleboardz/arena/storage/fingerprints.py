@@ -1,19 +1,32 @@
 """Which stored games still hold: what a game's key is made of, and why one is not there."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
-from battleboardz.arena.loading.digests import UNSTEADY, digest, file_digest
+from battleboardz.arena.loading.digests import UNSTEADY, digest
+from battleboardz.arena.loading.observations import (
+    OVERFLOW,
+    PROCESS,
+    Observation,
+    lacking_at_revision,
+    names_in,
+)
+from battleboardz.arena.loading.observer import MOST_OBSERVATIONS
 from battleboardz.arena.loading.pickling import steady_digest
 from battleboardz.arena.storage.release import release
 from battleboardz.arena.storage.store import Store
+from battleboardz.core.errors import escaped
 from battleboardz.core.summary import Summary
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import GAME, MatchConfig
 
 NOT_PLAYED = "they had not been played"
+OVERFLOW_KEY = Observation(".", OVERFLOW).key
+PROCESS_KEY = Observation(".", PROCESS).key
 
 
 def is_unsettled(summary: Summary) -> bool:
@@ -21,21 +34,18 @@ def is_unsettled(summary: Summary) -> bool:
     return any(fault.kind in ("time", "memory", "crash") for fault in summary.faults)
 
 
-def context_of(config: MatchConfig, rules_version: int) -> str:
-    """All of a game's key but the seed, the bots, and the files that the rules read."""
+def config_digest(config: MatchConfig, rules_version: int) -> str:
+    """A digest of all of a game's key but the seed, the bots, and what the rules observe."""
     game = config.game
-    code = [
-        game.member,
-        steady_digest(game.payload),
-        {n: digest(s) for n, s in game.sources.items()},
-    ]
+    sources = {name: digest(source) for name, source in game.sources.items()}
+    code = [game.member, steady_digest(game.payload), sources]
     rules = [config.game_id, rules_version, config.options, code]
     parts = [release(), rules, structs.astuple(config.limits), config.strict, config.isolate]
     return digest(json.dumps(parts, sort_keys=True).encode())
 
 
 def identity_of(entrant: Entrant) -> str:
-    """All of a bot's fingerprint but its name and its files."""
+    """A digest of all of a bot's fingerprint but its name and its observations."""
     origin = entrant.origin
     where = Path(origin.file).name or origin.where
     pickles = [steady_digest(origin.payload), steady_digest(entrant.pickled_params)]
@@ -43,91 +53,161 @@ def identity_of(entrant: Entrant) -> str:
     return digest(json.dumps(parts, sort_keys=True).encode())
 
 
-class Fingerprints:
-    """A version is one bot, or the run's terms, while its code and its files stay as they are."""
+class Version(NamedTuple):
+    """One bot, or the game and its limits, for as long as its code and its files stay the same."""
 
-    def __init__(self, store: Store, config: MatchConfig, rules_version: int, fresh: bool) -> None:
+    id: int
+    entrant: Entrant
+    files: dict[str, str]
+    """The answer to each of its observations, from all its stored games."""
+
+
+class Fingerprints:
+    """The versions of a run's game and bots, which say which stored games the run may reuse."""
+
+    def __init__(
+        self,
+        store: Store,
+        config: MatchConfig,
+        rules_version: int,
+        fresh: bool,
+        warn: Callable[[str], None],
+    ) -> None:
         self.ids: dict[int, int] = {}
-        """By index among the entrants."""
+        """The id of each enrolled bot's version, by its index among the entrants."""
         self._store = store
         self._fresh = fresh
-        self._first_run = store.is_empty()
-        self._files: dict[int, tuple[int, dict[str, str]]] = {}
-        self._news: dict[int, str] = {}
+        self._warn = warn
+        self._warnings: set[str] = set()
+        self._is_first_run = store.is_empty()
+        self._why_renewed: dict[int, str] = {}
         self._seatings: dict[tuple[int, ...], tuple[int, str]] = {}
-        context = context_of(config, rules_version)
-        found, _ = self._stored_version(Entrant("", config.game, ""), context)
-        self._files[GAME] = found or (store.add_version("", context, {}), {})
-        self._config = self._files[GAME][0]
-        self.stored = store.seatings(self._config)
-        """The seatings that earlier runs on these terms made, by their versions."""
+        game, identity = Entrant("", config.game, ""), config_digest(config, rules_version)
+        found, self._game_edits = self._stored_version(game, identity)
+        self._versions = {GAME: found or Version(store.add_version("", identity, {}), game, {})}
+        self.stored = store.seatings(self._versions[GAME].id)
+        """The seatings of earlier runs with this game and these limits, by their bots' versions."""
+        if found and not fresh:
+            self._say_what_is_unheard(found)
 
     def enrol(self, index: int, entrant: Entrant) -> None:
-        found, news = self._stored_version(entrant, identity_of(entrant))
+        """Find the bot's version, or begin a new one."""
+        found, edits = self._stored_version(entrant, identity_of(entrant))
         if found is None or self._fresh:
-            self.renew(index, entrant, news)
+            news = "is new" if edits is None else f"changed{_in_brackets(edits)}"
+            self.renew(index, entrant, f"{entrant.name} {news}")
         else:
-            self.ids[index], self._files[index] = found[0], found
+            self.ids[index], self._versions[index] = found.id, found
             self.note_files(index, entrant.files)
-
-    def _stored_version(
-        self, entrant: Entrant, identity: str
-    ) -> tuple[tuple[int, dict[str, str]] | None, str]:
-        """The id and files of the newest that still holds; or else what has changed."""
-        now, news = dict(entrant.files), f"{entrant.name} is new"
-        for place, (id, known, files) in enumerate(self._store.versions(entrant.name)):
-            edited = []
-            if known == identity:
-                for name in files.keys() - now.keys():
-                    now[name] = file_digest(Path(entrant.origin.folders[0], name))
-                edited = sorted(name for name in files if now[name] != files[name])
-                # A new module may have taken the place of one further off.
-                edited += sorted((entrant.origin.sources.keys() & now.keys()) - files.keys())
-                if not edited:
-                    return (id, files), ""
-            if place == 0:
-                news = f"{entrant.name} changed" + f" ({', '.join(edited[:3])})" * bool(edited)
-        return None, news
+            self._say_what_is_unheard(found)
+        self._say_what_is_lacking(entrant, self._versions[index].files)
 
     def renew(self, index: int, entrant: Entrant, why: str) -> None:
-        """None of the bot's stored games is used again."""
-        self.ids[index] = self._store.add_version(entrant.name, identity_of(entrant), entrant.files)
-        self._files[index], self._news[index] = (self.ids[index], dict(entrant.files)), why
+        """Begin a new version of the bot, so that none of its stored games is used again."""
+        self.ids[index] = self._store.add_version(entrant.name, identity_of(entrant), {})
+        self._versions[index] = Version(self.ids[index], entrant, {})
+        self._why_renewed[index] = why
+        self.note_files(index, entrant.files)
 
     def is_new(self, index: int) -> bool:
-        return index in self._news
+        return index in self._why_renewed
 
-    def note_files(self, index: int, read: dict[str, str]) -> list[str]:
-        """Add to a bot's fingerprint. Gives the files that have changed during the run."""
-        version, files = self._files[index]
-        changed = [
-            name for name, one in read.items() if files.get(name, one) not in (one, UNSTEADY)
-        ]
-        if changed or read.keys() - files.keys():
-            files = read | files | dict.fromkeys(changed, UNSTEADY)
-            self._files[index] = version, files
-            self._store.set_files(version, files)
-        return changed
+    def note_files(self, index: int, answers: dict[str, str]) -> None:
+        """Add to the fingerprint of a bot or of the `GAME`.
+
+        A version that got two answers to one question holds games of both, so it is never reused.
+        """
+        id, entrant, files = self._versions[index]
+        news = {
+            key: UNSTEADY if key in files else answer
+            for key, answer in answers.items()
+            if files.get(key) not in (answer, UNSTEADY)
+        }
+        if not news:
+            return
+        files.update(news)
+        self._store.set_files(id, files)
+        who = entrant.name or "the game"
+        if changed := names_in([key for key, answer in news.items() if answer == UNSTEADY]):
+            self._say(f"{_listed(changed)} changed while {who} was using it: run again to be sure.")
+        if OVERFLOW_KEY in news:
+            self._say(
+                f"The games of {who} will not be reused: it looks at more than "
+                f"{MOST_OBSERVATIONS:,} paths, which is more than a fingerprint holds."
+            )
+        self._say_what_is_lacking(entrant, news)
 
     def seating(self, seats: tuple[int, ...]) -> tuple[int, str]:
-        """Its id; and, if the store can have none of its games, why."""
+        """The seating's id; and, if the store can have none of its games, why."""
         found = self._seatings.get(seats)
         if found is None:
             versions = tuple(self.ids[index] for index in seats)
             if versions in self.stored:
                 found = self.stored[versions], ""
             else:
-                found = self._store.add_seating(self._config, versions), self._why_new(seats)
+                id = self._store.add_seating(self._versions[GAME].id, versions)
+                found = id, self._why_new(seats)
             self._seatings[seats] = found
         return found
 
+    def _stored_version(
+        self, entrant: Entrant, identity: str
+    ) -> tuple[Version | None, list[str] | None]:
+        """The newest version that still holds, or else the paths changed since the newest of all.
+
+        Both are None for a name that the store has never seen.
+        """
+        origin, now = entrant.origin, dict(entrant.files)
+        # A file that has joined a program, or a new module, may take the place of one further off.
+        code = now.keys() if origin.is_program else origin.sources.keys() & now.keys()
+        code, edits = set(code), None
+        for id, known, files in self._store.versions(entrant.name):
+            changed = []
+            if known == identity:
+                for key in files.keys() - now.keys():
+                    now[key] = Observation.from_key(key).answer(origin.folders[0])
+                changed = [key for key in files if files[key] != now[key] or now[key] == UNSTEADY]
+                changed += code - files.keys()
+                if not changed and OVERFLOW_KEY not in files:
+                    return Version(id, entrant, files), []
+            edits = names_in(changed) if edits is None else edits
+        return None, edits
+
     def _why_new(self, seats: tuple[int, ...]) -> str:
-        if self._first_run:
+        if self._is_first_run:
             return NOT_PLAYED
         if self._fresh:
             return "--fresh was given"
+        if self._game_edits:
+            return f"the game changed{_in_brackets(self._game_edits)}"
         if not self.stored:
             return "the game, its options, the limits or the release changed"
-        return next(
-            (self._news[index] for index in sorted(seats) if index in self._news), NOT_PLAYED
-        )
+        renewed = [index for index in sorted(seats) if index in self._why_renewed]
+        return self._why_renewed[renewed[0]] if renewed else NOT_PLAYED
+
+    def _say_what_is_unheard(self, version: Version) -> None:
+        if PROCESS_KEY in version.files:
+            self._say(
+                f"{version.entrant.name or 'The game'} starts other processes, and what they read "
+                "is in no fingerprint. Add --fresh if any of that has changed."
+            )
+
+    def _say_what_is_lacking(self, entrant: Entrant, answers: dict[str, str]) -> None:
+        if lacking := lacking_at_revision(entrant.origin, answers):
+            self._say(
+                f"{entrant.name} looked for {_listed(lacking)}, which git does not hold at that "
+                "revision, and so it plays without."
+            )
+
+    def _say(self, warning: str) -> None:
+        if warning not in self._warnings:
+            self._warnings.add(warning)
+            self._warn(warning)
+
+
+def _listed(names: list[str]) -> str:
+    return escaped(", ".join(names[:3]))
+
+
+def _in_brackets(names: list[str]) -> str:
+    return f" ({_listed(names)})" if names else ""
