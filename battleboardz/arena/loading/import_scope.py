@@ -198,8 +198,8 @@ class ImportScope:
             self.observer.note(question, path)
 
     def has_new_files(self) -> bool:
-        """Whether `new_files` has anything to give. Asking is quick."""
-        return bool(self._unreported)
+        """Whether `new_files` may have anything to give. Asking is quick."""
+        return self.observer.has_news()
 
     def new_files(self) -> dict[str, str]:
         """The answers that are new since the last call. This hashes files, so no clock may run."""

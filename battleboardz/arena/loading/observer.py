@@ -104,9 +104,13 @@ class Observer:
                 return False
         return path in self._scratch_folders
 
+    def has_news(self) -> bool:
+        """Whether there is something to report, or the files are due to be stamped again."""
+        return bool(self._unreported or self._made) or time.monotonic() >= self._recheck_at
+
     def new_answers(self) -> dict[str, str]:
         """The answers that are new or have changed since the last call, by their keys."""
-        if not self._unreported and not self._made and time.monotonic() < self._recheck_at:
+        if not self.has_news():
             return {}
         with unheard():
             self._recheck()
