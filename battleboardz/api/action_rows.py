@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from battleboardz.core.plain import plain
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 
 
 class ActionRow(NamedTuple):
@@ -23,7 +23,7 @@ class ActionRow(NamedTuple):
     details: dict[str, Any]
 
 
-def action_rows(game_id: str, record: Record) -> Iterator[ActionRow]:
+def action_rows(game_id: str, record: BaseRecord) -> Iterator[ActionRow]:
     """The rows of one game, in the order of play."""
     kind = ""
     for step, (full_event, state) in enumerate(record._frames()):

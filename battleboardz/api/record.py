@@ -1,9 +1,9 @@
 """Callers get this record, which adds the replay viewer that the core cannot import."""
 
-from battleboardz.core import record
+from battleboardz.core.record import BaseRecord
 
 
-class Record(record.Record):
+class Record(BaseRecord):
     """A record tells who played one game, every action, and how it ended.
 
     A notebook shows it as a replay.

@@ -14,12 +14,12 @@ from battleboardz.arena.workers.recorded_bot import recorded_bot
 from battleboardz.cli import watching
 from battleboardz.core.errors import escaped
 from battleboardz.core.faults import own_frames, trace_of
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult
 
 
 def debug_game(
-    replayer: Replayer, played: GameResult, stored: Callable[[GameResult], Record]
+    replayer: Replayer, played: GameResult, stored: Callable[[GameResult], BaseRecord]
 ) -> None:
     """Plays the game in this process, and opens the debugger where a bot raises."""
     game = replayer.game()
@@ -44,7 +44,7 @@ def debug_game(
             click.echo(f"Warning: this may not be the stored game: {changes}.", err=True)
         pdb.post_mortem(frames)
         return
-    click.echo(watching.ending(Record._of(referee), referee.state))
+    click.echo(watching.ending(BaseRecord._of(referee), referee.state))
     if not summarise(referee).same_game(played.summary):
         if played.summary.lost_to_a_limit():
             click.echo("Warning: this is not the stored game, which ended on a limit.", err=True)

@@ -14,7 +14,7 @@ from battleboardz.arena.processes.launcher import python_command, steady_environ
 from battleboardz.core.errors import escaped
 from battleboardz.core.events import FullEvent
 from battleboardz.core.game import Game
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 from battleboardz.core.seat import BOT_LOGS
 from battleboardz.core.state import State
 from battleboardz.reports.files import replacing
@@ -66,7 +66,7 @@ class Narrator:
             click.echo(f"\n{state}\n")
 
 
-def verdict(record: Record) -> str:
+def verdict(record: BaseRecord) -> str:
     """Returns the game's forfeits with their tracebacks, its winner and its ranks."""
     outcome = record.outcome
     winner = outcome.winner_seat
@@ -77,12 +77,12 @@ def verdict(record: Record) -> str:
     return escaped("\n".join([*faults, f"{result} ({outcome.reason}). Ranks and scores: {ranks}"]))
 
 
-def ending(record: Record, state: State) -> str:
+def ending(record: BaseRecord, state: State) -> str:
     """Returns the last board and the verdict."""
     return f"\n{state}\n\n{verdict(record)}"
 
 
-def show(record: Record, boards: bool) -> None:
+def show(record: BaseRecord, boards: bool) -> None:
     """Prints a finished game, with what its bots logged and where any of them forfeited."""
     narrator = Narrator(record.game, record.seed, record.bots, boards)
     log_lines = list(reversed(record._remarks))
@@ -98,7 +98,7 @@ def show(record: Record, boards: bool) -> None:
     click.echo(ending(record, state))
 
 
-def write_page(record: Record, path: Path) -> None:
+def write_page(record: BaseRecord, path: Path) -> None:
     """Writes the game's replay page, and prints the verdict."""
     from battleboardz.reports.html import replay_page
 

@@ -26,8 +26,11 @@ Remark = BotLogLine  # the name that records pickled by the first release give i
 
 
 @dataclass(frozen=True, repr=False)
-class Record:
-    """A record tells who played one game, every action, and how it ended."""
+class BaseRecord:
+    """A record tells who played one game, every action, and how it ended.
+
+    Users get its subclass `Record`, which a notebook can show.
+    """
 
     game: Game
     seed: int

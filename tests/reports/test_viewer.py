@@ -8,7 +8,7 @@ from tiny_games import Race, Tricks
 
 import battleboardz as bbz
 from battleboardz import Ruler
-from battleboardz.core.record import BotLogLine, Record
+from battleboardz.core.record import BaseRecord, BotLogLine
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import GameContext
 from battleboardz.games import game_ids
@@ -38,7 +38,7 @@ def played(game, *rulers, names=("Ann", "Bo", "Cy"), seed=1):
     """Unlike `bbz.play`, this lets an exception forfeit."""
     referee = Referee(game, GameContext(seed), list(zip(names, rulers, strict=False)))
     referee.play()
-    return Record._of(referee)
+    return BaseRecord._of(referee)
 
 
 def skirmish():

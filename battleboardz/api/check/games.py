@@ -17,7 +17,7 @@ from battleboardz.arena.workers.probe import PROFILE_SLACK, Notes
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.faults import Fault
 from battleboardz.core.game import Game
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 from battleboardz.core.state import State
 from battleboardz.core.summary import Summary
 from battleboardz.model.action_log import read_action_log
@@ -61,7 +61,7 @@ class CheckGame(NamedTuple):
     def states(self, game: Game) -> Iterator[State]:
         """The state, which changes in place: at the start, then after each action."""
         names, log = [""] * len(self.seats), read_action_log(self.detail)
-        record = Record._read(
+        record = BaseRecord._read(
             game, self.seed, names, log.actions, self.summary.faults, action_data=log.action_data
         )
         return (state for _, state in record._frames())

@@ -4,13 +4,13 @@ from typing import Any
 
 from battleboardz.arena.loading.importer import LoadedBot
 from battleboardz.core.faults import Forfeit
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 from battleboardz.core.ruler import Ruler
 from battleboardz.core.state import State
 from battleboardz.model.entrants import Entrant, Origin
 
 
-def recorded_bot(record: Record, seat: int) -> LoadedBot:
+def recorded_bot(record: BaseRecord, seat: int) -> LoadedBot:
     """Make a bot that plays that seat's stored actions, for as long as they fit."""
     actions = (action for mover, _, action in record.steps() if mover == seat)
     end = Forfeit("illegal", "it only repeats its stored actions, and the game has left them")

@@ -6,7 +6,7 @@ from typing import Any
 
 from battleboardz.arena.workers.messages import Script
 from battleboardz.core.faults import Forfeit
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 from battleboardz.core.referee import Referee, RulerMethods
 from battleboardz.model.action_log import read_action_log
 
@@ -18,7 +18,7 @@ def follow(script: Script, referee: Referee) -> None:
     """
     log, fault, names = read_action_log(script.action_log), script.fault, [""] * len(referee.seats)
     game, seed = referee.state.game, referee.context.seed
-    actions = Record._read(
+    actions = BaseRecord._read(
         game, seed, names, log.actions, script.faults, action_data=log.action_data
     ).actions
     out_at = {other.seat: other.played for other in script.faults}

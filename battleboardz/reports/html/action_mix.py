@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from battleboardz.core.actions import EndTurn
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult
 
 MOST_GAMES = 500  # in one bot's sample
@@ -92,7 +92,7 @@ class ActionMix(NamedTuple):
 def action_mix(
     sample: Iterator[tuple[GameResult, list[int]]],
     games_played: Mapping[int, int],
-    read: Callable[[GameResult], Record],
+    read: Callable[[GameResult], BaseRecord],
 ) -> ActionMix:
     """Counts the sample's actions. The bots of `games_played` are the rows, in its order."""
     # Games on one seed share their dice, so the margins take them as a single observation.

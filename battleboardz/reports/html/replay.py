@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from battleboardz.core import drawing
 from battleboardz.core.picture import Picture
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 from battleboardz.reports.html.frame_deltas import FrameDeltas
 from battleboardz.reports.html.replay_steps import replay_steps
 from battleboardz.reports.html.templates import render
@@ -19,7 +19,7 @@ from battleboardz.reports.html.turning_points import GameCourse, turning_points
 SCRIPTS = ("board.js", "chart.js", "replay.js")
 
 
-def replay_page(record: Record, stamp: str = "") -> str:
+def replay_page(record: BaseRecord, stamp: str = "") -> str:
     """Returns the page as text. One with a `stamp` belongs to a report, and links back to it."""
     game, frames, first = record.game, FrameDeltas(), None
     rows: list[tuple[Any, ...]] = []
@@ -74,7 +74,7 @@ def replay_page(record: Record, stamp: str = "") -> str:
     )
 
 
-def _result(record: Record, names: list[str]) -> str:
+def _result(record: BaseRecord, names: list[str]) -> str:
     """Returns who won and why, or who drew."""
     ranks, _, reason = record.outcome
     first = [name for name, rank in zip(names, ranks, strict=True) if rank == 1]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from battleboardz.core.events import FullEvent
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 from battleboardz.core.state import State
 
 FOLD_ABOVE = 5  # more actions of one kind than this, in one step, are folded under one line
@@ -34,7 +34,7 @@ class ReplayStep(NamedTuple):
         return any(line.kind == "fault" for line in self.story)
 
 
-def replay_steps(record: Record) -> Iterator[tuple[ReplayStep, State]]:
+def replay_steps(record: BaseRecord) -> Iterator[tuple[ReplayStep, State]]:
     """Yields each step with the state after it, which then changes in place."""
     log_lines = deque(sorted(record._remarks, key=lambda line: line.played))
     faults = deque(record._faults)

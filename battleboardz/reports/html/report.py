@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from battleboardz.core.faults import describe
-from battleboardz.core.record import Record
+from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult, game_id
 from battleboardz.reports import terminal
 from battleboardz.reports.files import replacing
@@ -63,11 +63,11 @@ class Report:
         run: RunInfo,
         scoreboard: Scoreboard,
         counts: GameCounts,
-        read: Callable[[GameResult], Record] | None,
+        read: Callable[[GameResult], BaseRecord] | None,
     ) -> None:
         self._run, self._scoreboard, self._counts = run, scoreboard, counts
         self._read = read
-        self._records: dict[int, Record] = {}
+        self._records: dict[int, BaseRecord] = {}
         self._links: dict[int, str] = {}
         self._troubles: set[str] = set()
         self._games, self._elo = counts.examples(), scoreboard.ratings.elo.tolist()
@@ -171,7 +171,7 @@ class Report:
         record = self._records[played.row] = self._record(played)
         return replay_page(record, stamp)
 
-    def _record(self, played: GameResult) -> Record:
+    def _record(self, played: GameResult) -> BaseRecord:
         assert self._read is not None
         return self._records.get(played.row) or self._read(played)
 
