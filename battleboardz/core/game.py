@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 from battleboardz.core import checks
+from battleboardz.core.build import is_compiled
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.plain import plain
@@ -256,7 +257,7 @@ def _refuse_reserved_names(cls: type[Game]) -> None:
             raise TypeError(f"{cls.__name__} cannot have an option named {name}. {RENAME}")
     refuse_hiding(cls, vars(cls), GAME_METHODS)
     for base in getattr(cls, "state_class", State).__mro__:
-        if base is not State:
+        if base is not State and not is_compiled(base):  # those declare the type of `game`
             refuse_hiding(base, vars(base), METHODS)
             # Compiled code reads these straight from the instance, past any override.
             for name in sorted(vars(base).keys() & PUBLIC_FIELDS):
