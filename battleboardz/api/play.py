@@ -1,12 +1,13 @@
 """Making a game, and playing one in this process."""
 
+import contextlib
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from battleboardz.api.record import Record
 from battleboardz.arena.loading.games import find_game
-from battleboardz.arena.loading.importer import LoadedBot
+from battleboardz.arena.loading.importer import LoadedBot, LocalImporter
 from battleboardz.arena.loading.roster import Roster
 from battleboardz.arena.workers.local_game import play_locally
 from battleboardz.core.convert import as_int
@@ -65,17 +66,20 @@ def seated(settings: PlaySettings) -> tuple[Game, MatchConfig, list[LoadedBot]]:
     """What `play_locally` needs. A game that was only named gets a seat for each bot."""
     game = find_game(settings.game, settings.game_options())
     bots = settings.bots
-    roster = Roster(game, None, lambda warning: None)
-    for one in bots:
-        roster.only(one)
+    with contextlib.closing(LocalImporter()) as importer:
+        roster = Roster(game, importer, lambda warning: None)
+        for one in bots:
+            roster.only(one)
+        loaded_bots = [
+            LoadedBot(entrant, game, one.bot)
+            if isinstance(one.bot, type)
+            else importer.load(entrant, game)
+            for one, entrant in zip(bots, roster.entrants(bots), strict=True)
+        ]
     is_fixed = type(game).players.low == type(game).players.high
     if len(bots) != game.players and (
         is_fixed or isinstance(settings.game, Game) or settings.players
     ):
         raise InputError(f"The game has {game.players} seats, but {len(bots)} bots were given.")
     game = game if len(bots) == game.players else find_game(game, {"players": len(bots)})
-    loaded_bots = [
-        LoadedBot(entrant, game, one.bot if isinstance(one.bot, type) else None)
-        for one, entrant in zip(bots, roster.entrants(bots), strict=True)
-    ]
     return game, settings.match_config(game, Origin("builtin")), loaded_bots

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
 from types import FrameType
 from typing import Any, NamedTuple
@@ -40,7 +40,6 @@ class ImportHooks:
     def __init__(self) -> None:
         self.game: ImportScope | None = None
         """The scope of the game, if the game is the user's."""
-        self.on_thread: Callable[[], None] = lambda: None
         self._seated: Seated = ()
         self._loading: ImportScope | None = None
         self._inside: ImportScope | None = None
@@ -67,7 +66,6 @@ class ImportHooks:
             if (scope := self._current()) is not None:  # Python 3.11 has no event for this
                 self._starters[thread] = scope
                 self._keep_apart(scope)
-                self.on_thread()
             plain(thread)
 
         self._is_listening = True
@@ -218,7 +216,7 @@ class ImportHooks:
 
 def _is_on_stack(scope: ImportScope) -> bool:
     """Whether that scope's code is running in this thread."""
-    frame: FrameType | None = sys._getframe()
+    frame: FrameType | None = sys._getframe(1)
     while frame is not None:
         code = frame.f_code
         if code.co_filename in scope.code_files or code.co_qualname.startswith(scope.classes):

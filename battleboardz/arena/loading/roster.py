@@ -21,8 +21,8 @@ from battleboardz.arena.loading.games import origin_of, project_folders
 from battleboardz.arena.loading.git_revisions import at_revision
 from battleboardz.arena.loading.importer import (
     ImportResult,
+    LocalImporter,
     RulerInfo,
-    import_here,
     ruler_info,
     shown,
 )
@@ -43,18 +43,18 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Roster:
-    """Finds the bots for one game. `importer` imports their files; with none, this process does."""
+    """Finds the bots for one game. `importer` imports their files."""
 
     def __init__(
         self,
         game: Game,
-        importer: Callable[[Origin], ImportResult] | None,
+        importer: Callable[[Origin], ImportResult],
         warn: Callable[[str], None],
         name_by: str = "class",
     ) -> None:
         self._game = game
-        self._import_file = functools.partial(_imported_once, {}, importer or import_here)
-        self._in_process = importer is None
+        self._import_file = functools.partial(_imported_once, {}, importer)
+        self._in_process = isinstance(importer, LocalImporter)
         self._warn = warn
         self._name_by = name_by
         self._builtin = builtin_rulers(type(game))
