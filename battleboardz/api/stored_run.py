@@ -159,6 +159,7 @@ class StoredRun:
         manifest = self.manifest
         run = RunInfo(
             title=manifest.title,
+            kind=manifest.kind,
             options=manifest.options,
             command=manifest.command,
             release=manifest.release,

@@ -68,3 +68,17 @@ def test_an_id_that_meant_another_game_before_an_edit_says_so_and_how_to_see_it(
 def test_an_edit_that_changes_no_game_gets_no_warning(project):
     run(project, {"Mine": "return 2", "Other": "return 1"})
     assert replay(run(project, {"Mine": "return 1 + 1", "Other": "return 1"})).stderr == ""
+
+
+@pytest.mark.slow
+def test_a_hung_bots_lines_and_its_place_are_shown_however_much_its_rival_prints(project):
+    bots = {
+        "Hung": 'state.turn < 3 or [self.log.info(n) for n in "abc"] + [time.sleep(99)]; return 1',
+        "Loud": '[print("noise", n) for n in range(2100)]; return 1',
+    }
+    shown = replay(run(project, bots, move_time=1)).stdout
+    assert "  | Hung: a\n  | Hung: b\n  | Hung: c\n" in shown
+    assert 'hung.py", line 6' in shown
+    assert "Loud: (100 earlier lines are cut" in shown
+    assert shown.count("Loud: noise") == 2000
+    assert "Loud: noise 2099\n" in shown

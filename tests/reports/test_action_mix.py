@@ -1,5 +1,6 @@
 """The sample behind "How each bot plays", against the shares in all the games."""
 
+import itertools
 import random
 from types import SimpleNamespace
 
@@ -53,3 +54,12 @@ def test_the_margin_holds_the_share_in_all_games_about_95_times_in_100():
         row, shares = mix_of(games, lambda row: row < 20)
         held += abs(shares["cast"] - truth) <= row.margin
     assert 182 <= held <= 197
+
+
+def test_however_many_bots_there_are_few_games_are_read_and_they_are_shared_out():
+    sample, summary = FairSample(), SimpleNamespace(decisions=1)
+    for row, seats in enumerate(itertools.combinations(range(150), 2)):
+        sample.add(GameResult(row, 1, seats, summary, True))
+    games = list(sample.games())
+    assert len(games) <= 300
+    assert {bot for _, bots in games for bot in bots} == set(range(150))

@@ -14,15 +14,17 @@ from battleboardz.core.actions import EndTurn
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult
 
-MOST_GAMES = 500  # in one bot's sample
-ENOUGH_ACTIONS = 12_000
-ENOUGH_GAMES, ACTIONS_OF_LONG_GAMES = 40, 60_000  # long games are read on to one of these
-MOST_ACTIONS = 250_000  # reached only in giving each bot its first game
+# The report reads until it has enough of both, or the most of either, however many the bots are.
+ENOUGH_GAMES, MOST_GAMES = 40, 300
+ENOUGH_ACTIONS, MOST_ACTIONS = 12_000, 60_000
 FEWEST_SEEDS = 5  # fewer give no margin of error
 MOST_KINDS = 22
 MOST_COMPARED = 64
 FAR_MORE, SLIGHT = 1.25, 0.015
 OTHERS = "all others"
+
+SampledGame = tuple[GameResult, list[int]]
+"""This is a game, with the bots for whose sample it was drawn."""
 
 
 class FairSample:
@@ -47,19 +49,25 @@ class FairSample:
             push = heapq.heappush if len(drawn) < MOST_GAMES else heapq.heappushpop
             push(drawn, (lot, played))
 
-    def games(self) -> Iterator[tuple[GameResult, list[int]]]:
-        """Yields games in a shuffled order, each with the bots that it counts for, until enough."""
-        games: dict[tuple[int, int], tuple[GameResult, list[int]]] = {}
+    def games(self) -> Iterator[SampledGame]:
+        """Yields as many of the drawn games as the report has time to read."""
+        games: dict[tuple[int, int], SampledGame] = {}
         for bot, drawn in self._drawn.items():
             for lot, played in drawn:
                 games.setdefault((lot, played.row), (played, []))[1].append(bot)
-        spent, seen = 0, set[int]()
-        for count, (_, (played, bots)) in enumerate(sorted(games.items(), reverse=True)):
-            enough = ENOUGH_ACTIONS if count >= ENOUGH_GAMES else ACTIONS_OF_LONG_GAMES
-            if spent < enough or (spent < MOST_ACTIONS and not seen.issuperset(bots)):
-                spent += played.summary.decisions
-                seen.update(bots)
-                yield played, bots
+        # Those that give some bot its first game go first.
+        firsts, others = list[SampledGame](), list[SampledGame]()
+        seen: set[int] = set()
+        for _, (played, bots) in sorted(games.items(), reverse=True):
+            (others if seen.issuperset(bots) else firsts).append((played, bots))
+            seen.update(bots)
+        actions = 0
+        for count, (played, bots) in enumerate([*firsts, *others][:MOST_GAMES]):
+            has_enough_games = count >= max(ENOUGH_GAMES, len(firsts))
+            if actions >= (ENOUGH_ACTIONS if has_enough_games else MOST_ACTIONS):
+                return
+            actions += played.summary.decisions
+            yield played, bots
 
 
 class BotMix(NamedTuple):
@@ -72,7 +80,7 @@ class BotMix(NamedTuple):
     margin: float | None
     """This is the widest of the shares' 95% margins of error. Few seeds give none."""
     at_least: list[float]
-    """Each share is taken less its margin, or else on the seed where it is smallest."""
+    """Each share is taken less its margin, or else as the least of two or more seeds."""
 
 
 class ActionMix(NamedTuple):
@@ -90,7 +98,7 @@ class ActionMix(NamedTuple):
 
 
 def action_mix(
-    sample: Iterator[tuple[GameResult, list[int]]],
+    sample: Iterator[SampledGame],
     games_played: Mapping[int, int],
     read: Callable[[GameResult], BaseRecord],
 ) -> ActionMix:
@@ -147,6 +155,8 @@ def _row(bot: int, counts: NDArray[np.int64], games: int, out_of: int) -> BotMix
     shares = counts.sum(axis=0) / sizes.sum()
     if games >= out_of:
         margin, at_least = 0.0, shares
+    elif n == 1:
+        margin, at_least = None, np.zeros_like(shares)
     elif n < FEWEST_SEEDS:
         margin, at_least = None, (counts / np.maximum(sizes, 1)).min(axis=0)
     else:

@@ -42,6 +42,8 @@ class RunInfo(NamedTuple):
     """This holds what the report says of a run, beyond its games."""
 
     title: str
+    kind: str
+    """This is the command that made the run."""
     options: Mapping[str, Any]
     command: str
     release: str
