@@ -1,4 +1,4 @@
-"""Playing fixtures: taking from the store what is there, and giving results back in order."""
+"""Playing a schedule: taking from the store what is there, and giving results back in order."""
 
 import itertools
 import time
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from battleboardz.arena.errors import Interrupted
+from battleboardz.arena.run.probation import PROBATION, Probation
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.schedules import ScheduledGame, game_seed
 from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Fingerprints, is_unsettled
@@ -18,15 +19,16 @@ from battleboardz.core.summary import GameResult, Summary
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.settings import RunSettings
 
-PROBATION = 6
-AHEAD = 3000  # games for each worker that may be planned past the oldest unfinished one
-STRIDE = 500
+MOST_AHEAD = 3000  # games for each worker that may be planned past the oldest unfinished one
+PLANNED_AT_ONCE = 500
 SAVE_EVERY = 0.5
 SAMPLED = 200  # the first games, up to a fifth of a run, are recorded for the report to count
 
 
 @dataclass(slots=True)
 class PendingGame:
+    """A scheduled game, from when it is planned until its result is handed on."""
+
     number: int
     seed: int
     seats: tuple[int, ...]
@@ -37,6 +39,12 @@ class PendingGame:
 
 
 class Runner:
+    """Gets each scheduled game from the store or else from the pool, and stores what is new.
+
+    Results are handed on in the schedule's order, whichever worker finished first, so nothing that
+    follows from them depends on the number of workers.
+    """
+
     def __init__(
         self,
         settings: RunSettings,
@@ -63,9 +71,9 @@ class Runner:
         self._progress = progress
         self._own_game = own_game
         self._tickets = itertools.count(1)
-        self._flying: dict[int, PendingGame] = {}
+        self._in_play: dict[int, PendingGame] = {}
         self._unlisted: list[tuple[int, tuple[int, ...]]] = []
-        self._on_probation: dict[int, int] = {}
+        self._probation = Probation()
         self._always_kept: set[int] = set()
         self._saved_at = time.monotonic()
         self._seed = (-1, 0)
@@ -74,13 +82,13 @@ class Runner:
         self._enrolled = 0
 
     def play(self, scheduled: Iterable[ScheduledGame]) -> Iterator[GameResult]:
-        """Each fixture's game, in order, but for those of withdrawn bots. Stop at any point."""
+        """Each game's result, in order, but for those of withdrawn bots. The caller may stop."""
         self._enrol()
         coming, window = iter(scheduled), deque[PendingGame]()
         more, passed = True, 0
         try:
             while more or window:
-                room = more and len(window) < AHEAD * self._pool.size
+                room = more and len(window) < MOST_AHEAD * self._pool.size
                 if room:
                     more = self._plan(coming, window)
                 self._collect(wait=not room and window[0].played is None)
@@ -98,7 +106,7 @@ class Runner:
             raise
         finally:
             self._progress.advance(passed)
-            self._flying.clear()
+            self._in_play.clear()
             self._drop_unwanted()
 
     def versions(self) -> list[int]:
@@ -115,6 +123,7 @@ class Runner:
                 yield tuple(entrant_of[version] for version in versions), seating
 
     def save(self) -> None:
+        """Commit the games so far, and list them as the run's."""
         if self._unlisted:
             self._store.extend_run(self._run, self._unlisted)
             self._unlisted = []
@@ -122,6 +131,7 @@ class Runner:
         self._saved_at = time.monotonic()
 
     def _enrol(self) -> None:
+        """Find the stored versions of new entrants, and check that they still play as stored."""
         entrants, fingerprints = self._entrants, self._fingerprints
         if self._enrolled == len(entrants):
             return
@@ -129,7 +139,7 @@ class Runner:
         new = [i for i, one in enumerate(entrants) if i not in fingerprints.ids and not one.error]
         for index in new:
             fingerprints.enrol(index, entrants[index])
-            self._on_probation[index] = 0
+            self._probation.forfeits[index] = 0
             if not entrants[index].reloadable and self._store.path is not None:
                 self._always_kept.add(index)
         # The release's digest vouches for built-in rulers, if the game is built in too.
@@ -148,21 +158,20 @@ class Runner:
             )
 
     def _play_again(self, spot_checks: list[StoredGame]) -> list[Summary]:
+        """Play stored games again. With no seating, they are not stored a second time."""
         jobs = [Job(next(self._tickets), one.seed, one.seats) for one in spot_checks]
-        pending_games = [PendingGame(0, job.seed, job.seats, 0, "") for job in jobs]
-        self._flying |= {
-            job.ticket: pending for job, pending in zip(jobs, pending_games, strict=True)
-        }
+        games = {job.ticket: PendingGame(0, job.seed, job.seats, 0, "") for job in jobs}
+        self._in_play |= games
         self._pool.submit(jobs)
-        while self._flying:
+        while self._in_play:
             self._collect(wait=True)
-        return [pending.played.summary for pending in pending_games if pending.played]
+        return [game.played.summary for game in games.values() if game.played]
 
     def _plan(self, coming: Iterator[ScheduledGame], window: deque[PendingGame]) -> bool:
-        """Look up the next fixtures, send off those not stored, and say whether more may come."""
-        jobs, taken = [], list(itertools.islice(coming, STRIDE))
+        """Look up the next games, send off those not stored, and say whether more may come."""
+        jobs, taken = [], list(itertools.islice(coming, PLANNED_AT_ONCE))
         keep_all = self._settings.record == "all"
-        for number, seats, early in taken:
+        for number, seats, is_early in taken:
             if number != self._seed[0]:
                 self._seed = number, game_seed(self._settings.seed, number)
                 self._seed_is_sampled = self._left_to_sample > 0
@@ -172,12 +181,12 @@ class Runner:
             if not pending.why:
                 self._look_up(pending, keep_all)
             if pending.why and not self._is_dropped(seats):
-                keep = keep_all or early or self._seed_is_sampled
+                keep = keep_all or is_early or self._seed_is_sampled
                 keep = keep or not self._always_kept.isdisjoint(seats)
                 jobs.append(Job(next(self._tickets), pending.seed, seats, keep))
-                self._flying[jobs[-1].ticket] = pending
+                self._in_play[jobs[-1].ticket] = pending
         self._pool.submit(jobs)
-        return len(taken) == STRIDE
+        return len(taken) == PLANNED_AT_ONCE
 
     def _look_up(self, pending: PendingGame, needs_actions: bool) -> None:
         found = self._store.find(pending.seating, pending.number, pending.seed)
@@ -191,18 +200,22 @@ class Runner:
             pending.played = GameResult(found[0], pending.seed, pending.seats, found[1], found[2])
 
     def _collect(self, wait: bool) -> None:
+        """Store what the workers have finished. This is where a run stops after a signal."""
         for results in self._pool.collect(0.1 if wait else 0):
             for index, files in results.files.items():
                 self._fingerprints.note_files(index, files)
             for game in results.games:
-                self._land(game)
+                self._finish(game)
         if self.stopping:
             raise Interrupted
-        if time.monotonic() - self._saved_at > SAVE_EVERY or len(self._unlisted) > 20 * STRIDE:
+        if (
+            time.monotonic() - self._saved_at > SAVE_EVERY
+            or len(self._unlisted) > 20 * PLANNED_AT_ONCE
+        ):
             self.save()
 
-    def _land(self, game: FinishedJob) -> None:
-        pending = self._flying.pop(game.ticket, None)
+    def _finish(self, game: FinishedJob) -> None:
+        pending = self._in_play.pop(game.ticket, None)
         if pending is not None:
             row = pending.seating and self._store.add_game(
                 pending.seating, pending.number, pending.seed, game
@@ -214,19 +227,9 @@ class Runner:
     def _count(self, pending: PendingGame, played: GameResult) -> None:
         self.reasons[pending.why] += 1
         self._unlisted.append((played.row, played.seats))
-        if self._on_probation:
-            self._judge_probation(played)
-
-    def _judge_probation(self, played: GameResult) -> None:
-        """A game that ended by someone else's forfeit proves nothing either way."""
-        faults = {played.seats[fault.seat]: fault for fault in played.summary.faults}
-        for index in self._on_probation.keys() & played.seats:
-            if index in faults:
-                self._on_probation[index] += 1
-                if self._on_probation[index] == PROBATION:
-                    self._withdraw(index, faults[index].cause)
-            elif played.summary.reason != "forfeit":
-                del self._on_probation[index]
+        if self._probation.forfeits:
+            for index, cause in self._probation.failed_by(played).items():
+                self._withdraw(index, cause)
 
     def _withdraw(self, index: int, cause: str) -> None:
         self.withdrawn.add(index)
@@ -234,14 +237,11 @@ class Runner:
         self._progress.warn(
             f"{name} is withdrawn: it failed in its first {PROBATION} games ({cause})."
         )
-        for ticket in [
-            ticket for ticket, pending in self._flying.items() if index in pending.seats
-        ]:
-            del self._flying[ticket]
+        self._in_play = {t: game for t, game in self._in_play.items() if index not in game.seats}
         self._drop_unwanted()
 
     def _is_dropped(self, seats: tuple[int, ...]) -> bool:
         return bool(self.withdrawn) and not self.withdrawn.isdisjoint(seats)
 
     def _drop_unwanted(self) -> None:
-        self._pool.keep_only(lambda job: job.ticket in self._flying)
+        self._pool.keep_only(lambda job: job.ticket in self._in_play)
