@@ -226,6 +226,6 @@ class RemoteBatchRunner:
                 who = "The game" if index == GAME else run_files.entrants[index].name
                 raise RunError(
                     f"{who} opens {shown(path)} by its whole path, and {self._node.address} has no "
-                    "such file, or another. OpenRun it by a path that starts from __file__."
+                    "such file, or another. Open it by a path that starts from __file__."
                 )
         return missed

@@ -79,25 +79,30 @@ class Database:
     def close(self, warn: Callable[[str], None] = lambda text: None) -> None:
         """Drop what is not committed. A writer leaves one file, or else warns that it cannot."""
         path, self._writing = self._writing, None
-        with contextlib.closing(self._connection):
-            if path is None:
-                return
-            with contextlib.suppress(sqlite3.Error):
-                self._connection.rollback()
-                self._set_patience(WRITER_PATIENCE)
-                if self._in_copy:
-                    self._copy_back(path)
-                elif self._has_log:
-                    self.read("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-                    self.read("PRAGMA journal_mode = DELETE").fetchall()
-        if not self._in_copy:
-            with contextlib.suppress(OSError):
-                _copy_of(path).unlink()
-        for beside in filter(_has_content, (_copy_of(path), _log_of(path))):
-            warn(
-                f"Another program is reading {path}, so the newest games are in {beside.name} "
-                "beside it. Keep the two together: the next run here joins them."
-            )
+        if path is None:
+            self._connection.close()
+            return
+        try:
+            with contextlib.closing(self._connection), contextlib.suppress(sqlite3.Error):
+                self._join_files(path)
+            if not self._in_copy:
+                with contextlib.suppress(OSError):
+                    _copy_of(path).unlink()
+        finally:  # even after Ctrl-C
+            for beside in filter(_has_content, (_copy_of(path), _log_of(path))):
+                warn(
+                    f"Another program is reading {path}, so the newest games are in "
+                    f"{beside.name} beside it. Keep the two together: the next run joins them."
+                )
+
+    def _join_files(self, path: Path) -> None:
+        self._connection.rollback()
+        self._set_patience(WRITER_PATIENCE)
+        if self._in_copy:
+            self._copy_back(path)
+        elif self._has_log:
+            self.read("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            self.read("PRAGMA journal_mode = DELETE").fetchall()
 
     def _set_patience(self, seconds: float) -> None:
         self.read(f"PRAGMA busy_timeout = {round(seconds * 1000)}")

@@ -10,7 +10,6 @@ from typing import Protocol
 
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.processes.machine import shortage
-from battleboardz.arena.processes.machine import usable_cores as usable_cores
 from battleboardz.arena.workers.messages import BatchResults, Job
 
 BATCH_SECONDS = 0.3
