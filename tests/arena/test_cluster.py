@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import platform
 import re
 import shutil
@@ -111,6 +112,42 @@ def test_bots_and_a_game_with_all_their_files_play_as_they_do_here(track, dask):
     wait_until(lambda: not list(dask.folder.rglob("bbz-*")), 10)
 
 
+@pytest.mark.parametrize("flags", [(), ("--isolate",)])
+def test_files_found_by_looking_around_are_those_that_are_here(track, dask, flags):
+    for number, age in [(1, 300), (2, 100), (3, 200)]:
+        model = track.write(f"models/run{number}/deep/gen.{number}0", str(number))
+        for path in (model, model.parent.parent):
+            os.utime(path, (10**9 - age, 10**9 - age))
+    (track / "models/empty").mkdir()
+    (track / "best").symlink_to("models/run3")
+    (track / "whole").symlink_to(track / "models/run1")
+    track.write("early/a.1", "")
+    start = """
+        models = Path(__file__).parent.parent / "models"
+        self.record(
+            early=len(EARLY),
+            exists=(models / f"run1/deep/gen.{5 * 2}").exists() + 2 * os.path.isdir("models/empty"),
+            listed=len(os.listdir(models)),
+            newest=int(max(models.rglob("gen.*"), key=os.path.getmtime).read_text()),
+            newest_folder=int(max(models.glob("run*"), key=os.path.getmtime).name[-1]),
+            link=int(Path("best").resolve().name[-1]),
+            through_link=int(next(Path("whole/deep").iterdir()).read_text()),
+        )
+    """
+    bot = track.bot("Ann", top="EARLY = list(Path('early').glob('*'))", start=start)
+    said = track.race(bot, "Random", "--cluster", dask.address, *flags, workers=2).stderr
+    assert "Warning" not in said
+    assert {(row["key"], float(row["value"])) for row in track.rows("out/metrics.csv")} == {
+        ("early", 1),
+        ("exists", 3),
+        ("listed", 4),
+        ("newest", 2),
+        ("newest_folder", 2),
+        ("link", 3),
+        ("through_link", 1),
+    }
+
+
 def test_a_class_from_a_script_plays_there_isolated(track, dask):
     track.python(f"""
         import battleboardz as bbz
@@ -146,7 +183,7 @@ def test_a_whole_path_that_is_missing_there_is_an_error(track, dask):
     path = str(track / "far.txt")
     bot = track.bot("Far", start=f"try: open({path!r})\nexcept OSError: open({path!r}, 'a')")
     error = track.race(bot, "Random", "--cluster", dask.address, status=3).stderr
-    assert "Far opens far.txt by its whole path" in error
+    assert "Far uses far.txt by its whole path" in error
     assert not track.stored()
 
 

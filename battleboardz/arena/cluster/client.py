@@ -152,7 +152,7 @@ class NodeMonitor:
         try:
             node.open()
             for number in range(count):
-                self._pool.add(RemoteBatchRunner(node, number))
+                self._pool.add(RemoteBatchRunner(node, number, self._warn))
         except RunnerLeft:
             pass
         except BaseException as error:

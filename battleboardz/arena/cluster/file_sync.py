@@ -1,5 +1,6 @@
 """Which of the user's files a cluster is sent, and what they are called there."""
 
+import contextlib
 import os
 import shlex
 from collections.abc import Iterator, Mapping
@@ -8,6 +9,7 @@ from pathlib import Path
 from msgspec import structs
 
 from battleboardz.arena.cluster.node_server import FileChunk
+from battleboardz.arena.loading.observations import MODULE, Observation
 from battleboardz.arena.loading.programs import command_words
 from battleboardz.arena.loading.referenced_files import files_in, mentioned
 from battleboardz.core.files import MEGABYTE
@@ -17,17 +19,13 @@ CHUNK_SIZE = 4 * MEGABYTE  # Dask warns of larger tasks
 LARGEST_FOLDER = 100 * MEGABYTE
 
 FileSet = dict[Path, bytes | None]
-"""These are files to send, each with its contents if those on the disk will not do."""
+"""These are files, folders and links to send, each with its contents if those on the disk will not do."""
 
 
 def mirrored(path: str | Path) -> str:
     """Return a path's place in a node's mirror, whose layout is that of this machine."""
     anchor, *parts = Path(path).parts
     return "/".join(filter(None, ["".join(filter(str.isalnum, anchor)), *parts]))
-
-
-def located(folder: str, name: str) -> Path:
-    return Path(os.path.normpath(Path(folder, name)))
 
 
 def for_mirror(origin: Origin) -> Origin:
@@ -53,27 +51,45 @@ def files_for(origin: Origin, known: Mapping[str, str]) -> FileSet:
     if not origin.folders:
         return {}
     top, cwd = origin.folders[0], Path.cwd()
-    files = {located(top, name) for name in known}
-    sources = {located(top, name): text for name, text in origin.sources.items()}
+    files = {path for key in known for path in Observation.from_key(key).paths(top)}
+    sources = {Observation(name).path(top): text for name, text in origin.sources.items()}
     folders = {Path(top)} if origin.file else set()
     if origin.is_program:
         files = {path for path in files if not _in_environment(path)}
         words = [_portable(word, top) for word in command_words(origin.where)]
-        named = {located(top, word) for word in words if not Path(word).is_absolute()}
+        named = {_normal(Path(top, word)) for word in words if not Path(word).is_absolute()}
         folders = {path.parent for path in named & files}
     for folder in {*folders, cwd}:
         files |= mentioned(sources, folder) if sources else set()
         whole = [] if cwd.is_relative_to(folder) else list(files_in(folder))
         if sum(path.stat().st_size for path in whole) <= LARGEST_FOLDER:
             files.update(whole)
-    return {path: None for path in sorted(files) if path.is_file()} | sources
+    return with_links(dict.fromkeys(sorted(filter(os.path.exists, files))) | sources)
 
 
-def wanted_for(path: Path) -> list[Path]:
-    """Choose what to send when a bot has missed a file. A missing module may be a package."""
-    package = path.with_suffix("") if path.suffix == ".py" else None
-    modules = files_in(package) if package and package.is_dir() else ()
-    return [*[path] * path.is_file(), *(one for one in modules if one.suffix == ".py")]
+def needed_for(observation: Observation, top: str) -> FileSet:
+    """Choose what a node needs to answer as this machine does. A package is sent whole."""
+    paths = observation.paths(top)
+    if observation.question == MODULE:
+        paths += [one for one in files_in(observation.path(top)) if one.suffix == ".py"]
+    return with_links(dict.fromkeys(paths))
+
+
+def with_links(files: FileSet) -> FileSet:
+    """Name each file by its real path, and add the symbolic links that lead to it."""
+    found: FileSet = {}
+    for path, text in files.items():
+        while link := next(filter(os.path.islink, [*reversed(path.parents), path]), None):
+            if not link.exists():  # it leads nowhere, or in a circle
+                break
+            found[link] = None
+            path = _normal(link.parent / link.readlink() / path.relative_to(link))
+        found[path] = found.get(path) if text is None else text
+    return found
+
+
+def _normal(path: Path) -> Path:
+    return Path(os.path.normpath(path))
 
 
 def chunk_lists(files: FileSet) -> Iterator[list[FileChunk]]:
@@ -91,14 +107,24 @@ def chunk_lists(files: FileSet) -> Iterator[list[FileChunk]]:
 
 
 def _chunks(path: Path, text: bytes | None) -> Iterator[FileChunk]:
-    name, executable = mirrored(path), os.access(path, os.X_OK)
-    if text is not None:
-        yield FileChunk(name, 0, text, True, executable)
-    elif os.access(path, os.R_OK):
-        with path.open("rb") as file:
-            offset, last = 0, False
-            while not last:
-                data = file.read(CHUNK_SIZE)
-                last = len(data) < CHUNK_SIZE
-                yield FileChunk(name, offset, data, last, executable)
-                offset += len(data)
+    """Yield nothing for what cannot be read. If a bot misses it, that is noticed then."""
+    chunk = FileChunk(os.fsencode(mirrored(path)), executable=os.access(path, os.X_OK))
+    with contextlib.suppress(OSError):
+        chunk.modified_ns = path.stat().st_mtime_ns
+    with contextlib.suppress(OSError):
+        if text is not None:
+            yield structs.replace(chunk, data=text)
+        elif path.is_symlink():
+            target = path.readlink()
+            link = relative(str(target), str(path.parent)) if target.anchor else target.as_posix()
+            yield structs.replace(chunk, kind="link", data=os.fsencode(link))
+        elif path.is_dir():
+            yield structs.replace(chunk, kind="folder")
+        elif path.is_file():
+            with path.open("rb") as file:
+                offset, last = 0, False
+                while not last:
+                    data = file.read(CHUNK_SIZE)
+                    last = len(data) < CHUNK_SIZE
+                    yield structs.replace(chunk, offset=offset, data=data, last=last)
+                    offset += len(data)

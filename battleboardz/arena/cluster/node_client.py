@@ -13,6 +13,7 @@ from distributed import KilledWorker
 from msgspec import msgpack, structs
 
 from battleboardz.arena.cluster import file_sync
+from battleboardz.arena.cluster.disk_check import DiskCheck
 from battleboardz.arena.cluster.file_sync import FileSet
 from battleboardz.arena.cluster.node_server import (
     AddBots,
@@ -22,14 +23,12 @@ from battleboardz.arena.cluster.node_server import (
     WriteFiles,
 )
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.loading.digests import MISSING, UNSTEADY, file_digest
-from battleboardz.arena.loading.importer import shown
 from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.storage.release import release
 from battleboardz.arena.workers.messages import BatchResults, Job
 from battleboardz.arena.workers.pool import RunnerLeft
 from battleboardz.arena.workers.supervisor import Supervisor
-from battleboardz.model.entrants import Entrant
+from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import GAME, MatchConfig
 
 # The scheduler unpickles every task, though it may have no battleboardz and another Python. So a
@@ -50,7 +49,7 @@ class RunFiles:
         self._lock = threading.Lock()
 
     def needed_by(self, index: int) -> FileSet:
-        origin = self.config.game if index == GAME else self.entrants[index].origin
+        origin = self.origin(index)
         key = origin.where, origin.payload, origin.folders
         with self._lock:
             if key not in self._file_sets:
@@ -58,8 +57,8 @@ class RunFiles:
                 self._file_sets[key] = file_sync.files_for(origin, known)
             return self._file_sets[key]
 
-    def top(self, index: int) -> str:
-        return (self.config.game if index == GAME else self.entrants[index].origin).folders[0]
+    def origin(self, index: int) -> Origin:
+        return self.config.game if index == GAME else self.entrants[index].origin
 
     def _game_files(self) -> dict[str, str]:
         """Load the game in a local worker, to learn which files it reads as it loads."""
@@ -125,18 +124,18 @@ class NodeClient:
     def send(self, files: FileSet) -> None:
         with self._lock:
             new = {path: text for path, text in files.items() if path not in self.sent}
-            for load in file_sync.chunk_lists(new):
-                self._prepare(WriteFiles(load))
+            for chunks in file_sync.chunk_lists(new):
+                self._prepare(WriteFiles(chunks))
             self.sent = self.sent.union(new)
 
     def ask(self, request: object) -> NodeReply:
         future = self._finished(
             "arena.cluster.node_server:serve", self._name, msgpack.encode(request)
         )
-        answer = msgpack.decode(self._fetched(future), type=NodeReply)
-        if answer.lost:
+        reply = msgpack.decode(self._fetched(future), type=NodeReply)
+        if reply.lost:
             self._leave()
-        return answer
+        return reply
 
     def _prepare(self, request: object) -> None:
         if error := self.ask(request).error:
@@ -180,7 +179,8 @@ class NodeClient:
 class RemoteBatchRunner:
     """Plays a pool's batches in one of a node's workers."""
 
-    def __init__(self, node: NodeClient, number: int) -> None:
+    def __init__(self, node: NodeClient, number: int, warn: Callable[[str], None]) -> None:
+        self._warn = warn
         self._node = node
         self._number = number
         self._restart = False
@@ -189,43 +189,25 @@ class RemoteBatchRunner:
         """If a bot missed a file, the batch does not count: the file is sent, for another try."""
         node = self._node
         node.add_bots({index for job in jobs for index in job.seats})
-        sent = node.sent
-        answer = node.ask(PlayBatch(self._number, jobs, self._restart))
-        if answer.error:
-            raise RunError(f"On {node.address}: {answer.error}")
-        missed = [
-            path
-            for results in answer.results
-            for index, files in results.files.items()
-            for path in self._missed(index, files)
-            if path not in sent
-        ]
-        self._restart = bool(missed)
-        if missed:
-            node.send(dict.fromkeys(missed))
+        run_files, check = node.run_files, DiskCheck(node.sent)
+        reply = node.ask(PlayBatch(self._number, jobs, self._restart))
+        if reply.error:
+            raise RunError(f"On {node.address}: {reply.error}")
+        for results in reply.results:
+            for index, files in results.files.items():
+                who = "The game" if index == GAME else run_files.entrants[index].name
+                check.compare(who, run_files.origin(index).folders[0], files)
+        self._restart = bool(check.to_send)
+        if check.to_send:
+            node.send(check.to_send)
             return jobs
-        for line in answer.lines:
-            node.run_files.log(line)
-        for results in answer.results:
+        for text in check.warnings:
+            self._warn(text)
+        for line in reply.lines:
+            run_files.log(line)
+        for results in reply.results:
             deliver(results)
-        return answer.left
+        return reply.left
 
     def close(self) -> None:
         self._node.close()
-
-    def _missed(self, index: int, files: dict[str, str]) -> list[Path]:
-        """Also takes out of `files` those that are the other machine's own."""
-        run_files, missed = self._node.run_files, []
-        for name, theirs in list(files.items()):
-            path = file_sync.located(run_files.top(index), name)
-            if not Path(name).anchor:
-                missed += file_sync.wanted_for(path) if theirs in (MISSING, UNSTEADY) else []
-            elif not path.is_file():
-                del files[name]
-            elif file_digest(path) != theirs:
-                who = "The game" if index == GAME else run_files.entrants[index].name
-                raise RunError(
-                    f"{who} opens {shown(path)} by its whole path, and {self._node.address} has no "
-                    "such file, or another. Open it by a path that starts from __file__."
-                )
-        return missed

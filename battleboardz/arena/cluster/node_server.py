@@ -5,18 +5,21 @@ import shutil
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from distributed import Status, get_worker, secede
 from msgspec import Struct, msgpack, structs
 
 from battleboardz.arena.errors import RunError
+from battleboardz.arena.loading.observations import Observation
 from battleboardz.arena.loading.programs import command_words, program_path
 from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.storage.release import release
 from battleboardz.arena.workers.messages import BatchResults, Job
 from battleboardz.arena.workers.supervisor import Supervisor
+from battleboardz.core.errors import escaped
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import GAME, MatchConfig
 
@@ -31,11 +34,15 @@ class OpenRun(Struct, tag=True):
 
 
 class FileChunk(Struct):
-    path: str
-    offset: int
-    data: bytes
-    last: bool
-    executable: bool
+    """A chunk is part of a file, or a folder, or a symbolic link whose `data` is its target."""
+
+    path: bytes
+    kind: Literal["file", "folder", "link"] = "file"
+    offset: int = 0
+    data: bytes = b""
+    last: bool = True
+    executable: bool = False
+    modified_ns: int = 0
 
 
 class WriteFiles(Struct, tag=True):
@@ -76,6 +83,7 @@ class NodeServer:
         self._entrants: dict[int, Entrant] = {}
         self._supervisors: dict[int, tuple[Supervisor, list[LogLine]]] = {}
         self._loaded: set[object] = set()
+        self._folder_times: dict[Path, int] = {}
         self._closed = False
 
     def answer(self, request: OpenRun | WriteFiles | AddBots | PlayBatch) -> NodeReply:
@@ -91,6 +99,8 @@ class NodeServer:
         elif isinstance(request, WriteFiles):
             for chunk in request.chunks:
                 self._write(chunk)
+            for folder, modified_ns in self._folder_times.items():  # writing has changed them
+                os.utime(folder, ns=(modified_ns, modified_ns))
         elif isinstance(request, AddBots):
             self._add_bots(request.entrants)
         else:
@@ -114,15 +124,22 @@ class NodeServer:
 
     def _write(self, chunk: FileChunk) -> None:
         """Write under another name until the last chunk, so that no bot sees half a file."""
-        path = self._root / chunk.path
-        draft = path.with_name(f".{path.name}.part")
+        path, draft = self._root / os.fsdecode(chunk.path), self._root / ".part"
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("r+b" if chunk.offset else "wb") as file:
-            file.seek(chunk.offset)
-            file.write(chunk.data)
-        if chunk.last:
-            draft.chmod(0o700 if chunk.executable else 0o600)
-            draft.replace(path)
+        if chunk.kind == "folder":
+            path.mkdir(exist_ok=True)
+            self._folder_times[path] = chunk.modified_ns
+        elif chunk.kind == "link":
+            if not os.path.lexists(path):
+                path.symlink_to(os.fsdecode(chunk.data))
+        else:
+            with draft.open("r+b" if chunk.offset else "wb") as file:
+                file.seek(chunk.offset)
+                file.write(chunk.data)
+            if chunk.last:
+                draft.chmod(0o700 if chunk.executable else 0o600)
+                os.utime(draft, ns=(chunk.modified_ns, chunk.modified_ns))
+                draft.replace(path)
 
     def _supervisor(self, number: int) -> tuple[Supervisor, list[LogLine]]:
         if number not in self._supervisors:
@@ -161,14 +178,20 @@ class NodeServer:
         answer.lines = [lines.pop(0) for _ in range(len(lines))]
         for results in answer.results:
             for index, files in results.files.items():
-                results.files[index] = {self._name(index, n): one for n, one in files.items()}
+                results.files[index] = dict(self._renamed(index, files))
         return answer
 
-    def _name(self, index: int, name: str) -> str:
+    def _renamed(self, index: int, files: dict[str, str]) -> Iterator[tuple[str, str]]:
+        """Name what is outside the mirror by its whole path, and drop the folders above it."""
         assert self._config is not None
         origin = self._config.game if index == GAME else self._entrants[index].origin
-        path = Path(os.path.normpath(Path(origin.folders[0], name)))
-        return name if path.is_relative_to(self._root) else str(path)
+        for key, answer in files.items():
+            observation = Observation.from_key(key)
+            path = observation.path(origin.folders[0])
+            if path.is_relative_to(self._root):
+                yield key, answer
+            elif not self._root.is_relative_to(path):
+                yield observation._replace(name=escaped(path.as_posix())).key, answer
 
 
 _servers: dict[str, NodeServer] = {}
