@@ -41,7 +41,7 @@ def test_what_a_bot_missed_is_sent(here, name, question, paths):
 def test_a_difference_that_sending_has_not_mended_is_never_silent(here):
     with pytest.raises(RunError, match="could not be copied"):
         checked(here, "models/gen1", "kind", "missing", sent=["models/gen1"])
-    with pytest.raises(RunError, match="reads the st_ctime of .*gen1"):
+    with pytest.raises(RunError, match=r"reads the st_ctime of .*gen1"):
         checked(here, "models/gen1", "st_ctime", "1.5", sent=["models/gen1"])
     with pytest.raises(RunError, match="by its whole path"):
         checked(here, (here / "models").as_posix(), "names", "missing")

@@ -19,7 +19,7 @@ CHUNK_SIZE = 4 * MEGABYTE  # Dask warns of larger tasks
 LARGEST_FOLDER = 100 * MEGABYTE
 
 FileSet = dict[Path, bytes | None]
-"""These are files, folders and links to send, each with its contents if those on the disk will not do."""
+"""These are files, folders and links to send, with any contents that replace those on disk."""
 
 
 def mirrored(path: str | Path) -> str:
