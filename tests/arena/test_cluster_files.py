@@ -3,8 +3,11 @@
 import pytest
 
 from battleboardz.arena.cluster.disk_check import DiskCheck
+from battleboardz.arena.cluster.node_client import RunFiles
 from battleboardz.arena.errors import RunError
+from battleboardz.arena.loading.bot_notation import parse
 from battleboardz.arena.loading.observations import Observation
+from battleboardz.arena.loading.programs import program_entrant
 
 
 @pytest.fixture
@@ -54,3 +57,19 @@ def test_a_file_edited_here_after_it_was_sent_is_played_as_it_was(here):
     check = checked(here, "models/gen1", "", "an older digest", sent=["models/gen1"])
     assert not check.to_send
     assert not check.warnings
+
+
+@pytest.mark.parametrize(
+    ("table", "is_whole"),
+    [({"bot": "cmd:./main"}, False), ({"bot": "cmd:./main", "dir": "models"}, True)],
+)
+def test_a_program_s_own_folder_is_sent_or_else_the_user_is_warned(
+    here, monkeypatch, table, is_whole
+):
+    monkeypatch.chdir(here)
+    for folder in (here, here / "models"):
+        (folder / "main").write_text("cat gen$1")
+    warnings = []
+    files = RunFiles(None, [program_entrant(parse(table))], None, warnings.append).needed_by(0)
+    assert (here / "models/gen2" in files) == is_whole
+    assert bool(warnings) != is_whole

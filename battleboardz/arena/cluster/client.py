@@ -70,7 +70,7 @@ class Cluster:
     ) -> Iterator[None]:
         """Keep a batch runner in the pool for each thread of each node, up to `most`."""
         monitor = NodeMonitor(
-            self._client, self._address, pool, most, warn, RunFiles(config, entrants, log)
+            self._client, self._address, pool, most, warn, RunFiles(config, entrants, log, warn)
         )
         threading.Thread(target=monitor.watch, daemon=True).start()
         try:
@@ -152,7 +152,7 @@ class NodeMonitor:
         try:
             node.open()
             for number in range(count):
-                self._pool.add(RemoteBatchRunner(node, number, self._warn))
+                self._pool.add(RemoteBatchRunner(node, number))
         except RunnerLeft:
             pass
         except BaseException as error:

@@ -56,15 +56,27 @@ def files_for(origin: Origin, known: Mapping[str, str]) -> FileSet:
     folders = {Path(top)} if origin.file else set()
     if origin.is_program:
         files = {path for path in files if not _in_environment(path)}
-        words = [_portable(word, top) for word in command_words(origin.where)]
-        named = {_normal(Path(top, word)) for word in words if not Path(word).is_absolute()}
-        folders = {path.parent for path in named & files}
+        folders = _program_folders(origin)
     for folder in {*folders, cwd}:
         files |= mentioned(sources, folder) if sources else set()
         whole = [] if cwd.is_relative_to(folder) else list(files_in(folder))
         if sum(path.stat().st_size for path in whole) <= LARGEST_FOLDER:
             files.update(whole)
     return with_links(dict.fromkeys(sorted(filter(os.path.exists, files))) | sources)
+
+
+def is_sent_whole(origin: Origin, files: FileSet) -> bool:
+    """Whether the files hold all that lies beside a program's own."""
+    beside = (path for folder in _program_folders(origin) for path in files_in(folder))
+    return all(path.resolve() in files for path in beside)
+
+
+def _program_folders(origin: Origin) -> set[Path]:
+    """Find the folders of the project's files that a command names."""
+    top = origin.folders[0]
+    words = [_portable(word, top) for word in command_words(origin.where)]
+    named = {_normal(Path(top, word)) for word in words if not Path(word).is_absolute()}
+    return {path.parent for path in filter(os.path.isfile, named) if not _in_environment(path)}
 
 
 def needed_for(observation: Observation, top: str) -> FileSet:

@@ -40,11 +40,16 @@ class RunFiles:
     """Works out once for all nodes which files the game and each entrant need."""
 
     def __init__(
-        self, config: MatchConfig, entrants: Sequence[Entrant], log: Callable[[LogLine], None]
+        self,
+        config: MatchConfig,
+        entrants: Sequence[Entrant],
+        log: Callable[[LogLine], None],
+        warn: Callable[[str], None],
     ) -> None:
         self.config = config
         self.entrants = entrants
         self.log = log
+        self.warn = warn
         self._file_sets: dict[object, FileSet] = {}
         self._lock = threading.Lock()
 
@@ -55,6 +60,11 @@ class RunFiles:
             if key not in self._file_sets:
                 known = self._game_files() if index == GAME else self.entrants[index].files
                 self._file_sets[key] = file_sync.files_for(origin, known)
+                if origin.is_program and not file_sync.is_sent_whole(origin, self._file_sets[key]):
+                    self.warn(
+                        f"The cluster is sent only the files that {self.entrants[index].name} "
+                        "names. If it finds others as it runs, give it a folder of its own (`dir`)."
+                    )
             return self._file_sets[key]
 
     def origin(self, index: int) -> Origin:
@@ -179,8 +189,7 @@ class NodeClient:
 class RemoteBatchRunner:
     """Plays a pool's batches in one of a node's workers."""
 
-    def __init__(self, node: NodeClient, number: int, warn: Callable[[str], None]) -> None:
-        self._warn = warn
+    def __init__(self, node: NodeClient, number: int) -> None:
         self._node = node
         self._number = number
         self._restart = False
@@ -202,7 +211,7 @@ class RemoteBatchRunner:
             node.send(check.to_send)
             return jobs
         for text in check.warnings:
-            self._warn(text)
+            run_files.warn(text)
         for line in reply.lines:
             run_files.log(line)
         for results in reply.results:
