@@ -1,9 +1,9 @@
 """An SQLite file that one process writes, and that no reader can hold up.
 
 Between runs it is one file in SQLite's rollback mode, which can be read anywhere. In that mode an
-open cursor blocks every commit, so a writer switches to a write-ahead log until it closes. That
-cannot be done on a network drive, or under a cursor that is open already. A writer that is blocked
-then goes on in a copy, which stands for the file until it can be copied back.
+open cursor blocks every commit, so after its first a writer uses a write-ahead log until it closes.
+That cannot be done on a network drive, or under a cursor that is open already. A writer that is
+blocked then goes on in a copy, which stands for the file until it can be copied back.
 """
 
 import contextlib
@@ -23,7 +23,7 @@ class Database:
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._writing: Path | None = None
-        self._has_log = False
+        self._may_log = self._has_log = False
         self._in_copy = False
         self._uncommitted: list[tuple[str, tuple[object, ...]]] | None = None
         """The writes since the last commit, for as long as a reader could block the next."""
@@ -35,20 +35,12 @@ class Database:
         self._connection = _connect(_copy_of(path) if path and self._in_copy else path)
 
     def begin_writing(self) -> None:
-        """Call this once the file is known to be ours, since it changes the file's header."""
-        path = self._writing = self._path
-        if path is None or self._in_copy:
-            return
-        self._set_patience(WRITER_PATIENCE)
-        with contextlib.suppress(sqlite3.OperationalError):
-            mode = "DELETE" if is_on_network(path) else "WAL"
-            self._has_log = self.read(f"PRAGMA journal_mode = {mode}").fetchone() == ("wal",)
-        if self._has_log:
-            self._set_patience(READER_PATIENCE)
-            self.read("PRAGMA synchronous = NORMAL")  # each commit's checkpoint syncs it
-        else:
+        """Prepare for writes. The file stays exactly as it is until the first commit."""
+        self._writing = self._path
+        if self._path is not None and not self._in_copy:
+            self._set_patience(WRITER_PATIENCE)
             self.read("PRAGMA cache_spill = OFF")  # so that only a commit can meet a reader
-            self._uncommitted = []
+            self._uncommitted, self._may_log = [], not is_on_network(self._path)
 
     def read(self, query: str, *values: object) -> sqlite3.Cursor:
         return self._connection.execute(query, values)
@@ -73,6 +65,8 @@ class Database:
             self._move_to_copy()
         if self._uncommitted:
             self._uncommitted.clear()
+            if self._may_log:
+                self._start_log()
         if self._has_log:  # keep the file itself up to date, in case this process is killed
             self.read("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
@@ -95,12 +89,22 @@ class Database:
                     f"{beside.name} beside it. Keep the two together: the next run joins them."
                 )
 
+    def _start_log(self) -> None:
+        """Switch to a write-ahead log. If a reader prevents it, the next commit tries again."""
+        with contextlib.suppress(sqlite3.OperationalError):
+            self._has_log = self.read("PRAGMA journal_mode = WAL").fetchone() == ("wal",)
+        if self._has_log:
+            self._uncommitted = None
+            self._set_patience(READER_PATIENCE)
+            self.read("PRAGMA synchronous = NORMAL")  # each commit's checkpoint syncs it
+            self.read("PRAGMA user_version").fetchall()  # a read opens the log, for checkpoints
+
     def _join_files(self, path: Path) -> None:
         self._connection.rollback()
         self._set_patience(WRITER_PATIENCE)
         if self._in_copy:
             self._copy_back(path)
-        elif self._has_log:
+        elif self.read("PRAGMA journal_mode").fetchone() == ("wal",):
             self.read("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
             self.read("PRAGMA journal_mode = DELETE").fetchall()
 
