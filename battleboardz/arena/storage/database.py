@@ -27,7 +27,7 @@ class Database:
         self._in_copy = False
         self._uncommitted: list[tuple[str, tuple[object, ...]]] | None = None
         """The writes since the last commit, for as long as a reader could block the next."""
-        if path is not None and _copy_of(path).exists():
+        if path is not None and _has_content(_copy_of(path)):
             if path.exists():
                 self._in_copy = True
             else:  # the user has deleted the store, to start again
