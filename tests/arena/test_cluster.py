@@ -21,7 +21,7 @@ from racing import is_alive, wait_until
 
 import battleboardz
 from battleboardz.arena.cluster.node_client import NodeClient
-from battleboardz.arena.storage.release import release
+from battleboardz.arena.storage.release import build
 
 pytestmark = pytest.mark.slow
 
@@ -148,6 +148,20 @@ def test_files_found_by_looking_around_are_those_that_are_here(track, dask, flag
     }
 
 
+def test_a_bot_at_a_git_revision_sees_that_revision_s_files_there(track, dask):
+    start = "self.record(level=int(next(Path('models').glob('gen*')).read_text()))"
+    bot = track.bot("Ann", start=start)
+    track.write("models/gen1", "1")
+    git = "git", "-c", "user.name=a", "-c", "user.email=a@example.com"
+    for command in (["init"], ["add", "."], ["commit", "-m", "first"]):
+        track.run(*git, *command)
+    track.write("models/gen1", "2")
+    said = track.race(f"Old={bot}@HEAD", bot, "--cluster", dask.address).stderr
+    assert "Warning" not in said
+    levels = {(row["bot"], float(row["value"])) for row in track.rows("out/metrics.csv")}
+    assert levels == {("Old", 1), ("Ann", 2)}
+
+
 def test_a_class_from_a_script_plays_there_isolated(track, dask):
     track.python(f"""
         import battleboardz as bbz
@@ -238,7 +252,7 @@ def test_a_task_holds_nothing_that_a_scheduler_on_another_python_cannot_unpickle
     function, *arguments = client.submit.call_args.args
     assert function.__module__ == "builtins"
     assert json.dumps(arguments)
-    assert function(*arguments) == release()
+    assert function(*arguments) == build()
 
 
 def test_a_worker_with_other_rules_is_refused_and_a_late_one_joins(track, tmp_path_factory):

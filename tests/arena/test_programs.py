@@ -196,6 +196,12 @@ def test_a_program_that_never_replies_is_told_the_likely_reason(track):
     assert [error in game["fault"] for game in track.games_of("dies")] == [True, True]
 
 
+@pytest.mark.slow
+def test_the_advice_to_flush_comes_long_before_the_limit(track):
+    with track.started("Random", "cmd:sleep 1000", "--setup-time", 1000, "--workers", 1) as run:
+        assert any("flush its output" in line for line in run.stderr)
+
+
 @pytest.mark.parametrize(
     ("output", "line"),
     [

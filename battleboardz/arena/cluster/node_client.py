@@ -24,7 +24,7 @@ from battleboardz.arena.cluster.node_server import (
 )
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.processes.channel import LogLine
-from battleboardz.arena.storage.release import release
+from battleboardz.arena.storage.release import build
 from battleboardz.arena.workers.messages import BatchResults, Job
 from battleboardz.arena.workers.pool import RunnerLeft
 from battleboardz.arena.workers.supervisor import Supervisor
@@ -104,13 +104,11 @@ class NodeClient:
         if python != platform.python_version_tuple()[:2]:
             self._refuse(f"it has Python {'.'.join(python)}, not {platform.python_version()}")
         try:
-            theirs = self._fetched(self._finished("arena.storage.release:release"))
-        except ImportError:
-            theirs = "no battleboardz"
-        if theirs != release():
-            self._refuse(
-                f"it has {theirs}, and this run needs the release and rules of {release()}"
-            )
+            theirs = self._fetched(self._finished("arena.storage.release:build"))
+        except (ImportError, AttributeError):
+            theirs = "no battleboardz, or an older one"
+        if theirs != build():
+            self._refuse(f"it has {theirs}, and this run needs the release and rules of {build()}")
         self._keeper = self._submit("arena.cluster.node_server:keep_open", self._name)
         config = structs.replace(
             self.run_files.config, game=file_sync.for_mirror(self.run_files.config.game)

@@ -16,7 +16,7 @@ from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.observations import Observation
 from battleboardz.arena.loading.programs import command_words, program_path
 from battleboardz.arena.processes.channel import LogLine
-from battleboardz.arena.storage.release import release
+from battleboardz.arena.storage.release import build
 from battleboardz.arena.workers.messages import BatchResults, Job
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import escaped
@@ -88,7 +88,7 @@ class NodeServer:
 
     def answer(self, request: OpenRun | WriteFiles | AddBots | PlayBatch) -> NodeReply:
         if isinstance(request, OpenRun):
-            if release() != release.__wrapped__():
+            if build() != build.__wrapped__():
                 raise RunError("its battleboardz has been replaced, so start it again")
             self._cwd = self._make_folder(request.cwd)
             self._config = structs.replace(
@@ -118,7 +118,7 @@ class NodeServer:
         return str(self._root / path)
 
     def _in_mirror(self, origin: Origin) -> Origin:
-        for folder in origin.folders:
+        for folder in (*origin.folders, *(origin.revision or ())[1:]):
             self._make_folder(folder)
         return origin.with_paths(lambda path: str(self._root / path))
 

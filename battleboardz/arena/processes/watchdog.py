@@ -127,13 +127,6 @@ class Watchdog:
         """The seconds that `over_time` has counted against the present call."""
         return self._clock.used
 
-    @property
-    def family(self) -> list[psutil.Process]:
-        return self.descendants
-
-    def crowd(self) -> int:
-        return self.task_count()
-
     def cpu_time(self) -> CpuTime:
         readings = [_cpu_time(member) for member in (self._process, *self.descendants)]
         return CpuTime(*map(sum, zip(*readings, strict=True)))

@@ -20,7 +20,6 @@ from battleboardz.core.seat import CALLS, DECIDE, FINISH, INIT, OBSERVE
 from battleboardz.core.state import State
 
 PROTOCOL = 1
-MOST_OUTPUT = 8000  # characters of its standard error that are kept
 ERROR_WORDS = re.compile(r"error|exception|panic|fatal|not found|no such|denied", re.IGNORECASE)
 FLUSH_HINT = "a program must end each reply with a newline, and flush its output"
 
@@ -57,13 +56,12 @@ class ProgramProxy(BotProxy):
     _cpu = CpuTime()
     _has_replied = False
     _lists_actions = True
-    _output = ""
 
     def start(self) -> Child:
         folder = self.entrant.origin.folders[0]
         program, *arguments = command_words(self.entrant.origin.where)
         command = [program_path(program, folder) or program, *arguments]
-        self._cpu, self._has_replied, self._output = CpuTime(), False, ""
+        self._cpu, self._has_replied = CpuTime(), False
         try:
             return Child(command, read_line, self.hear_output, folder)
         except OSError as error:
@@ -87,18 +85,19 @@ class ProgramProxy(BotProxy):
             start=None, decide=self._decide, observe=observe, finish=self._finish
         )
 
-    def hear_output(self, text: str) -> None:
-        self._output = f"{self._output}{text}\n"[-MOST_OUTPUT:]
-        super().hear_output(text)
+    def on_silence(self) -> None:
+        if not self._has_replied:
+            self.warn(f"it is idle, and has not replied yet: {FLUSH_HINT}.")
 
     def fail(self, kind: Kind, cause: str) -> Forfeit:
         """Add the likely reason if the program has never replied."""
+        child = self.child
         self.end()  # this also waits for the last of its output
-        if not self._has_replied:
+        if child is not None and not self._has_replied:
             if kind == "time":
                 cause = f"{cause}, and has never replied: {FLUSH_HINT}"
-            elif kind == "crash" and self._output.strip():
-                cause = normalised(f"{cause}: {error_line(self._output)}")
+            elif kind == "crash" and child.last_output.strip():
+                cause = normalised(f"{cause}: {error_line(child.last_output)}")
         return super().fail(kind, cause)
 
     def _observe(self, event: Event) -> None:
