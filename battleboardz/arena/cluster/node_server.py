@@ -171,15 +171,15 @@ class NodeServer:
             importer.stop()
 
     def _play(self, request: PlayBatch) -> NodeReply:
-        (supervisor, lines), answer = self._supervisor(request.worker), NodeReply()
-        if request.restart:
-            supervisor.stop()
-        answer.left = supervisor.play(request.jobs, answer.results.append)
-        answer.lines = [lines.pop(0) for _ in range(len(lines))]
-        for results in answer.results:
+        if request.restart:  # what it has learned of whom to blame is void too
+            self._supervisors.pop(request.worker)[0].close()
+        (supervisor, lines), reply = self._supervisor(request.worker), NodeReply()
+        reply.left = supervisor.play(request.jobs, reply.results.append)
+        reply.lines = [lines.pop(0) for _ in range(len(lines))]
+        for results in reply.results:
             for index, files in results.files.items():
                 results.files[index] = dict(self._renamed(index, files))
-        return answer
+        return reply
 
     def _renamed(self, index: int, files: dict[str, str]) -> Iterator[tuple[str, str]]:
         """Name what is outside the mirror by its whole path, and drop the folders above it."""

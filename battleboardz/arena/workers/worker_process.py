@@ -106,9 +106,9 @@ class WorkerProcess:
         self._met |= new
         batch = Batch(jobs, {index: self._entrants[index] for index in new}, separated)
         # A bot's own process has its own limit, which the worker enforces.
-        has_bot_processes = jobs[0].script is None and (
+        has_bot_processes = all(job.script is None for job in jobs) and (
             self._config.isolate
-            or jobs[0].isolate
+            or any(job.isolate for job in jobs[:1])
             or any(i in separated or self._entrants[i].origin.is_program for i in self._met)
         )
         for results in self.replies(batch, with_descendants=not has_bot_processes):
