@@ -193,9 +193,9 @@ def test_a_bot_that_cannot_work_there_is_an_error_and_forfeits_nothing(track, da
 
 
 def test_a_whole_path_that_is_missing_there_is_an_error(track, dask):
-    """The bot makes the file after missing it, so that it is on this side only."""
+    """A shell makes the file once the bot has missed it, so that it is on this side only."""
     path = str(track / "far.txt")
-    bot = track.bot("Far", start=f"try: open({path!r})\nexcept OSError: open({path!r}, 'a')")
+    bot = track.bot("Far", start=f"try: open({path!r})\nexcept OSError: os.system('>{path}')")
     error = track.race(bot, "Random", "--cluster", dask.address, status=3).stderr
     assert "Far uses far.txt by its whole path" in error
     assert not track.stored()
