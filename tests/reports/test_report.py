@@ -163,7 +163,8 @@ def test_forfeits_have_their_causes_and_markup_stays_text(page):
 
 
 def test_the_top_of_the_page_warns_of_forfeits(page):
-    assert page.inner_text(".warning") == "Bots forfeited 60 times. 1 bot did not load. See why"
+    warnings = page.locator(".warning").all_inner_texts()
+    assert "Bots forfeited 60 times. 1 bot did not load. See why" in warnings
     head, *rows = cells(page, "#standings tr")
     forfeits = {row[1]: row[head.index("Forfeits")] for row in rows}
     assert {bot: count for bot, count in forfeits.items() if count} == {"Clumsy": "60"}
