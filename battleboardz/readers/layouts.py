@@ -107,24 +107,26 @@ class _Matcher:
         """Yields the sides with each kind of result that the header has, the surest first."""
         bots = {f"bot_{seat}": side.column for seat, side in enumerate(sides, 1)}
         ranks, wins, scores = (self._for_each(key, sides) for key in RESULT_OF_SEAT)
-        winner, result = self._find("winner"), self._find("result")
         if not wins and sides[0].label == "" and (both := self._all("wins", "losses")):
             wins = dict(zip(("wins_1", "wins_2"), both.values(), strict=True))
-        is_doubted = sides[0].name != "bot1" or self._given.keys() & {"winner", "result"}
-        if ranks and is_doubted and not self._are_places(ranks):
+        may_be_seeding = sides[0].name != "bot1" or self._given.keys() & {"winner", "result"}
+        if ranks and may_be_seeding and not self._are_places(ranks):
             ranks = {}
-        may_be_other = scores or sides[0].label == ""
-        if result and may_be_other and not self._is_understood(result["result"], sides):
-            result = {}
-        count = self._find("count")
-        rest = count or self._find("seed")
         totals = wins and wins | self._find("draws") | self._find("total")
         if totals and "winner" not in self._names and not ranks:
             yield bots | totals
-        checked_ranks = ranks and ranks | self._find("winner", ["winner"])
-        for found in (checked_ranks, winner, result, scores):
-            if found:
-                yield bots | found | rest
+        rest = self._find("count") or self._find("seed")
+        if ranks:
+            yield bots | ranks | self._find("winner", ["winner"]) | rest
+        if winner := self._find("winner"):
+            yield bots | winner | rest
+        # Beside scores, or in a row of one bot's own, a result may be a margin or a score.
+        may_be_other = scores or sides[0].label == ""
+        result = self._find("result")
+        if result and (not may_be_other or self._is_understood(result["result"], sides)):
+            yield bots | result | rest
+        if scores:
+            yield bots | scores | rest
         if totals:
             yield bots | totals
 

@@ -6,10 +6,12 @@ import itertools
 import json
 import os
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iconcat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +26,7 @@ MOST_SEATS = 200
 MOST_FIELDS = 5000
 HEADER_WITHIN = 100
 SAMPLE_ROWS = 500
-BATCH_ROWS = 256
+BATCH_ROWS = 128
 """Rows are turned into columns this many at a time, which stay in the processor's cache."""
 
 PGN_START = re.compile(r'^\s*\[\w+\s+".*"\s*\]', re.MULTILINE)
@@ -75,27 +77,25 @@ class Sheet:
         Notes and repeated headers become blank rows, so that every row keeps its index.
         """
         codes = {at: defaultdict[str, int](itertools.count().__next__) for at in wanted}
-        parts: dict[int, list[int]] = {at: [] for at in wanted}
-        rows, done = self.rows(), 0
+        parts = {at: bytearray() for at in wanted}
+        rows, width, done = self.rows(), len(self.header), 0
         try:
             while batch := list(itertools.islice(rows, BATCH_ROWS)):
-                cells = list(zip(*batch, strict=False))
+                cells: list[str] = reduce(iconcat, batch, [])
                 if (
-                    set(map(len, batch)) != {len(self.header)}
-                    or "#" in "".join(cells[0])
-                    or self.header[needed] in cells[needed]
+                    set(map(len, batch)) != {width}
+                    or "#" in "".join(cells[::width])
+                    or self.header[needed] in cells[needed::width]
                 ):
                     even = (self._evened(row, at, needed) for at, row in enumerate(batch, done))
-                    cells = list(zip(*even, strict=True))
+                    cells = reduce(iconcat, even, [])
+                pack = struct.Struct(f"{len(batch)}i").pack
                 for at, part in parts.items():
-                    part += map(codes[at].__getitem__, cells[at])
+                    part += pack(*map(codes[at].__getitem__, cells[at::width]))
                 done += len(batch)
         except csv.Error as error:
             raise self.error(done + BATCH_ROWS, f"{error}. Check its quotation marks.") from None
-        return {
-            at: Column([*map(tidy, codes[at])], np.fromiter(parts.pop(at), np.int32, done))
-            for at in codes
-        }
+        return {at: Column([*map(tidy, codes[at])], np.frombuffer(parts[at], "i")) for at in codes}
 
     def _evened(self, row: Sequence[str], index: int, needed: int) -> Sequence[str]:
         """Returns the row at the header's width, if nothing is lost or guessed that way."""

@@ -28,7 +28,8 @@ def read_winners(columns: Columns, key: str, names: list[str], seats: Ints) -> W
     common = columns.map(key, cells.common_outcome)
     won, outcome = _by_name(columns, key, names, seats, common)
     sides, remark = columns.layout.sides, ""
-    for known in cells.notations(columns[key].texts, sides, are_points=key == "result"):
+    notations = cells.notations(columns[key].texts, sides, are_points=key == "result")
+    for known in filter(None, notations):
         if UNKNOWN not in outcome:
             break
         other = columns.map(key, (dict.fromkeys(columns[key].texts, UNKNOWN) | known).get)
