@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from battleboardz.api.rate import rate as rate_file
+import battleboardz as bbz
 from battleboardz.readers.combining import read_results
 from battleboardz.reports.rows import game_row_type
 from battleboardz.stats.ratings import Games, rate
@@ -38,7 +38,7 @@ def measure() -> list[Row]:
         alone = _seconds(partial(_read, path))
         times = {what: (_seconds(work), most) for what, (work, most) in works.items()}
         times["read their games.csv"] = _seconds(partial(read_results, path, {})), 3
-        times["read it, rate them and score each pair"] = _seconds(partial(rate_file, path)), 4
+        times["read it, rate them and score each pair"] = _seconds(partial(bbz.rate, path)), 4
     return [
         Row(f"seconds to {what}", seconds, "the csv module alone", alone, at_most=most)
         for what, (seconds, most) in times.items()

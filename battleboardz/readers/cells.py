@@ -36,6 +36,11 @@ def tidy(cell: str) -> str:
     return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_SIGNS) else text
 
 
+def loosely(name: str) -> str:
+    """Returns the same text for names that differ only in case, width or a full stop."""
+    return unicodedata.normalize("NFKC", name).casefold().strip(".")
+
+
 def thousands_signs(texts: Collection[str], has_semicolons: bool) -> set[str]:
     """Returns the signs that group digits, so that `1,200` is read as its neighbours are.
 
@@ -85,6 +90,17 @@ def common_outcome(text: str) -> int:
     return NO_RESULT if NO_RESULT_WORDS.fullmatch(text) else UNKNOWN
 
 
+def side_labels(texts: Collection[str], sides: Sequence[Side]) -> dict[str, int]:
+    """Returns the seat of each text that refers to one, as `model_a` and `White wins` do."""
+    return {
+        text: seat
+        for text in texts
+        for seat, side in enumerate(sides)
+        if re.fullmatch(f"(winner)?({side.pattern})(wins?|won)?", squashed(text))
+        and any(map(str.isalpha, text))
+    }
+
+
 def notations(
     texts: Collection[str], sides: Sequence[Side], *, are_points: bool
 ) -> Iterator[dict[str, int]]:
@@ -94,13 +110,7 @@ def notations(
     """
     values = {text: number(text) for text in texts if not math.isnan(number(text))}
     words = [text for text in texts if text not in values and squashed(text)]
-    yield {
-        text: seat
-        for text in words
-        for seat, side in enumerate(sides)
-        if re.fullmatch(f"(winner)?({side.pattern})(wins?|won)?", squashed(text))
-        and not TWO_SCORES.fullmatch(text)
-    }
+    yield side_labels(words, sides)
     initials = [side.label[:1] for side in sides]
     if len(set(initials)) == len(sides):
         yield {text: initials.index(text.lower()) for text in words if text.lower() in initials}

@@ -74,6 +74,7 @@ COLUMNS = {
         "result|outcome|(?:is)?(?:won|win|winner)",
     ],
     # These are not keys of `--column`.
+    "starter": [f"starter|(?:start|starting|first){ENTRANT}|(?:went|goes|moves)?first(?:mover)?"],
     "opponent": ["opp(?:onent)?name", "opp(?:onent)?"],
     "wins": ["wins"],
     "losses": ["losses"],
@@ -118,7 +119,7 @@ def squashed(header: str) -> str:
 
 
 def looks_like_seat(header: str) -> bool:
-    """Returns whether a column may say who sat where, as `starter` does."""
+    """Returns whether a column may say who sat where, as `colour` does."""
     words = _words(header)
     return any(map(_SEAT_WORD.fullmatch, words)) and not {"time", "date", "at"} & set(words)
 

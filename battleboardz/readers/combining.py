@@ -1,7 +1,6 @@
 """Reading all that a user gave, and joining its games into one set."""
 
 import os
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -13,7 +12,7 @@ import numpy as np
 
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.readers import sheets
-from battleboardz.readers.cells import tidy
+from battleboardz.readers.cells import loosely, tidy
 from battleboardz.readers.column_names import is_notable, looks_like_seat
 from battleboardz.readers.columns import Columns
 from battleboardz.readers.games import SheetGames, check_size, read_games
@@ -136,10 +135,10 @@ def _joined(parts: list[SheetGames], label: str) -> tuple[list[str], Games]:
 
 
 def _check_spellings(names: list[str], games: Games, read: list[Columns]) -> None:
-    """Refuses names that differ only in case, width or a full stop, unless the two have met."""
+    """Refuses two names that are nearly the same, unless the two bots have met."""
     spelled: dict[str, int] = {}
     for bot, name in enumerate(names):
-        other = spelled.setdefault(unicodedata.normalize("NFKC", name).casefold().strip("."), bot)
+        other = spelled.setdefault(loosely(name), bot)
         if other != bot and other not in games.seats[(games.seats == bot).any(axis=1)]:
             raise InputError(
                 f"{_first_place(name, read)}: is {shorten(name)!r} the same bot as "

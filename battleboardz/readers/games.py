@@ -14,7 +14,7 @@ from battleboardz.core.errors import InputError, shorten
 from battleboardz.readers import cells
 from battleboardz.readers.columns import UNPLACED, Columns
 from battleboardz.readers.sheets import MOST_SEATS, Column
-from battleboardz.readers.winners import contradicts, drawn_rows, read_winners
+from battleboardz.readers.winners import contradicts, drawn_rows, read_winners, second_starts
 from battleboardz.stats.game_arrays import Bools, Floats, Ints
 
 MOST_GAMES = 10_000_000
@@ -48,12 +48,16 @@ def read_games(columns: Columns) -> SheetGames:
                 "is empty."
             ),
         )
+        swapped = second_starts(columns, names, bots) if "starter" in columns else None
         is_totals = "loser" in columns or "wins_1" in columns
         ranks, rows = _from_totals(columns) if is_totals else _from_results(columns, names, bots)
         if not columns.layout.sides[0].label:
             keep = _once_each(columns, bots[:, rows], ranks)
             ranks, rows = ranks[:, keep], rows[keep]
         seats = bots[:, rows]
+        if swapped is not None:
+            seats, ranks = (np.where(swapped[rows], one[::-1], one) for one in (seats, ranks))
+            columns.remarks.append("the starter has the first seat")
     if not len(rows):
         raise InputError(f"{columns.sheet.label} has no games with a result.")
     seeds = Column([""], np.zeros(len(rows), np.int32))
@@ -152,23 +156,7 @@ def _once_each(columns: Columns, seats: Ints, ranks: Floats) -> Bools:
 
 def _from_entrants(columns: Columns, bots: Ints) -> tuple[Ints, Floats, Ints]:
     """Returns each game's seats, ranks and first row, where each entrant has a row."""
-    for key in ("game", "bot"):
-        columns.refuse_cell(~columns.map(key, bool), key, "must not be empty.")
-    numbers: dict[str, int] = defaultdict(lambda: len(numbers))
-    game = columns.map("game", numbers.__getitem__)
-    _, firsts, game, sizes = np.unique(
-        game, return_index=True, return_inverse=True, return_counts=True
-    )
-    advice = "Name a column that tells the games apart with --column game=HEADER."
-    if sizes.max() < 2:
-        raise InputError(f"No two rows of {columns.sheet.label} are of one game. {advice}")
-    check_size(len(sizes), sizes.max(), columns.sheet.label)
-    # Two rows may be a bot against itself. In a larger game, a bot twice is likely two games.
-    is_again = np.ones(len(game), bool)
-    is_again[np.unique(game * (bots.max() + 1) + bots, return_index=True)[1]] = False
-    if "game" not in columns.layout.given:
-        fault = f"is twice in one {columns.header('game')}. {advice}"
-        columns.refuse_cell(is_again & (sizes[game] > 2), "bot", fault)
+    game, firsts, sizes = _game_numbers(columns, bots)
     if "seed" in columns:
         seeds = columns["seed"].codes
         fault = "differs within a game. If it is a seeding, add --column seed=."
@@ -185,3 +173,35 @@ def _from_entrants(columns: Columns, bots: Ints) -> tuple[Ints, Floats, Ints]:
     ranks = np.full(seats.shape, np.inf)
     seats[seat, game], ranks[seat, game] = bots, np.where(is_blank, UNPLACED, rank)
     return seats[:, has_result], ranks[:, has_result], firsts[has_result]
+
+
+def _game_numbers(columns: Columns, bots: Ints) -> tuple[Ints, Ints, Ints]:
+    """Returns each row's game, and each game's first row and number of rows."""
+    for key in ("game", "bot"):
+        columns.refuse_cell(~columns.map(key, bool), key, "must not be empty.")
+    numbers: dict[str, int] = defaultdict(lambda: len(numbers))
+    _, firsts, game, sizes = np.unique(
+        columns.map("game", numbers.__getitem__),
+        return_index=True,
+        return_inverse=True,
+        return_counts=True,
+    )
+    advice = "Name the column that tells the games apart with --column game=HEADER."
+    if sizes.max() < 2:
+        raise InputError(f"No two rows of {columns.sheet.label} are of one game. {advice}")
+    check_size(len(sizes), sizes.max(), columns.sheet.label)
+    if "game" not in columns.layout.given:
+        spelled: dict[str, str] = {}
+        is_misspelt = columns.map(
+            "game", lambda text: spelled.setdefault(cells.loosely(text), text) != text
+        )
+        fault = (
+            f"is spelled in two ways. For two games, add --column game={columns.header('game')}."
+        )
+        columns.refuse_cell(is_misspelt, "game", fault)
+        # Two rows may be a bot against itself. In a larger game, a bot twice is likely two games.
+        is_again = np.ones(len(game), bool)
+        is_again[np.unique(game * (bots.max() + 1) + bots, return_index=True)[1]] = False
+        fault = f"is twice in one {columns.header('game')}. {advice}"
+        columns.refuse_cell(is_again & (sizes[game] > 2), "bot", fault)
+    return game, firsts, sizes

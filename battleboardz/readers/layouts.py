@@ -52,7 +52,7 @@ def find_layout(sheets: Iterable[Sheet], given: Mapping[str, str]) -> tuple[Shee
         except InputError as error:
             is_filled = 2 * sum(map(bool, sheet.header)) > len(sheet.header)
             errors.append(
-                (not isinstance(error, UnknownColumn), is_filled * len(sheet.header), error)
+                (not isinstance(error, UnknownColumn), len(sheet.header) if is_filled else 0, error)
             )
     # The header is likeliest to be the first of the widest lines.
     raise max(errors, key=lambda one: one[:2])[2]
@@ -89,7 +89,8 @@ class _Matcher:
         winner_loser = self._all("winner", "loser")
         if "loser" not in self._given and not self._given.keys() & {"game", "bot"}:
             if sides := self._sides():
-                yield from (Layout(found, sides) for found in self._with_results(sides))
+                for found in self._with_results(sides):
+                    yield Layout(found | self._starter(sides, found), sides)
             elif len(two := self._all("bot", "opponent")) == 2:
                 own, other = two.values()
                 sides = [Side(own, "", self._names[own]), Side(other, "opp", "opponent")]
@@ -130,6 +131,18 @@ class _Matcher:
         if totals:
             yield bots | totals
 
+    def _starter(self, sides: Sequence[Side], found: Found) -> Found:
+        """Finds a column that says of every game which of two sides took the first seat."""
+        if len(sides) != 2 or sides[0].name == "bot1" or "wins_1" in found:
+            return {}
+        starter = self._find("starter")
+        if not starter or (at := starter["starter"]) in found.values():
+            return {}
+        rows = self._sheet.sample
+        labels = cells.side_labels({row[at] for row in rows}, sides)
+        are_names = all(row[at] in (row[side.column] for side in sides) for row in rows)
+        return starter if are_names or all(row[at] in labels for row in rows) else {}
+
     def _sides(self) -> list[Side]:
         """Returns the columns that name the bots, in the order of their seats."""
         given = {int(key[4:]): at for key, at in self._given.items() if key.startswith("bot_")}
@@ -152,8 +165,8 @@ class _Matcher:
 
     def _sides_with_own(self, suffix: str) -> list[Side]:
         """Finds two sides of any name, as in `new, old, new_wins, old_wins`."""
-        names = self._names
-        found = [at for at, name in enumerate(names) if name and name + suffix in names]
+        names, known = self._names, set(self._names)
+        found = [at for at, name in enumerate(names) if name and name + suffix in known]
         found.sort(key=lambda at: names[at] in SECOND_SIDES)
         return [*map(self._side, found)] if len(found) == 2 else []
 
@@ -197,7 +210,7 @@ class _Matcher:
         if not (found := self._find("winner")):
             return False
         at, rows = found["winner"], self._sheet.sample
-        labels = next(cells.notations({row[at] for row in rows}, sides, are_points=False))
+        labels = cells.side_labels({row[at] for row in rows}, sides)
         return bool(labels) or any(
             row[at] and row[at] == row[side.column] for row in rows for side in sides
         )
@@ -245,7 +258,7 @@ class _Matcher:
             matches = re.compile(pattern).fullmatch
             found = [at for at, name in enumerate(self._names) if matches(name)]
             if found := [at for at in found if at not in self._given.values()]:
-                if key in ("total", "opponent"):
+                if key in ("total", "opponent", "starter"):
                     return {key: found[0]}
                 return {key: self._only(found, key)}
         return {}

@@ -29,13 +29,15 @@ SAMPLE_ROWS = 500
 BATCH_ROWS = 128
 """Rows are turned into columns this many at a time, which stay in the processor's cache."""
 
-PGN_START = re.compile(r'^\s*\[\w+\s+".*"\s*\]', re.MULTILINE)
+PGN_START = re.compile(r'^[ \t]*\[\w+\s+".*"\s*\]', re.MULTILINE)
 PGN_TOKEN = re.compile(
     r'\[(\w+)\s+"((?:[^"\\\n]|\\.|"(?!\s*\]))*)"\s*\]'  # a tag
     r"|\{[^}\n]*(?:\n(?!\[Event )[^}\n]*)*"  # a comment, which ends with its game if it is open
     r"|;.*"
 )
-JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+JSON_GAP = re.compile(r"(?:\s|(?:#|//|```).*)*+")
+"""Blanks, comments and a Markdown fence may lie between JSON values."""
+JSON_START = re.compile(JSON_GAP.pattern + r'(\[\s*)?\{\s*"')
 
 
 class Column(NamedTuple):
@@ -100,7 +102,7 @@ class Sheet:
     def _evened(self, row: Sequence[str], index: int, needed: int) -> Sequence[str]:
         """Returns the row at the header's width, if nothing is lost or guessed that way."""
         width, words = len(self.header), "".join(row).strip()
-        is_note = words.startswith("#") and words == row[0].strip()
+        is_note = words.startswith(("#", "```")) and words == row[0].strip()
         is_header = self.header[needed] in row and [*map(tidy, row)] == [*map(tidy, self.header)]
         if not words or is_note or is_header:
             return [""] * width
@@ -204,8 +206,8 @@ def _cells(value: Any, key: str, depth: int = 0) -> Iterator[tuple[str, str]]:
 
 def _json_records(text: str, label: str) -> Iterator[Any]:
     """Yields the objects of JSON lines, or of a JSON array."""
-    decoder, blanks, at = json.JSONDecoder(), re.compile(r"\s*"), 0
-    while (gap := blanks.match(text, at)) and gap.end() < len(text):
+    decoder, at = json.JSONDecoder(), 0
+    while (gap := JSON_GAP.match(text, at)) and gap.end() < len(text):
         try:
             value, at = decoder.raw_decode(text, gap.end())
         except (ValueError, RecursionError) as error:

@@ -70,6 +70,21 @@ def _by_name(columns: Columns, key: str, names: list[str], seats: Ints, common: 
     return Winners(won, np.where(won.any(axis=0), 0, np.where(is_bot, UNKNOWN, common)))
 
 
+def second_starts(columns: Columns, names: list[str], seats: Ints) -> Bools:
+    """Marks the rows whose column of starters gives the second side, by its name or its label."""
+    bots = {name: bot for bot, name in enumerate(names)}
+    starts = seats == columns.map("starter", lambda text: bots.get(text, -2))
+    if not starts.any(axis=0).all():
+        labels = cells.side_labels(columns["starter"].texts, columns.layout.sides)
+        by_label = np.arange(2)[:, None] == columns.map(
+            "starter", lambda text: labels.get(text, -1)
+        )
+        starts = max(starts, by_label, key=np.count_nonzero)
+    columns.refuse_cell(~starts.any(axis=0), "starter", "is neither of the sides.")
+    is_second: Bools = ~starts[0]
+    return is_second
+
+
 def contradicts(winners: Winners, ranks: Floats) -> Bools:
     """Marks the rows in which the winner does not have the best rank."""
     is_first = ranks == ranks.min(axis=0)

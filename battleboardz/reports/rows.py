@@ -93,9 +93,7 @@ def _game_row(players: int, values: tuple[Any, ...]) -> Any:
     return game_row_type(players)(*values)
 
 
-def game_values(
-    played: GameResult, names: Sequence[str], shown: Sequence[str] = ()
-) -> tuple[Any, ...]:
+def game_values(played: GameResult, names: Sequence[str]) -> tuple[Any, ...]:
     """Returns a row of games.csv."""
     summary, ranks = played.summary, played.summary.ranks
     bots = [names[index] for index in played.seats]

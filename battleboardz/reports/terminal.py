@@ -210,7 +210,10 @@ def forfeits(scoreboard: Scoreboard, folder: Path | None) -> str:
             game = game_id(played.seed, [scoreboard.names[bot] for bot in played.seats])
             more = f" (and {totals.forfeits - 1:,} more)" if totals.forfeits > 1 else ""
             name = scoreboard.names[index]
-            lines.append(f"{name} forfeits game {game}{more} in turn {fault.turn}: {fault.cause}")
+            cause = fault.cause
+            if fault.kind == "time" and fault.trace:  # it says how much time was used
+                cause = f"{cause.removesuffix('.')}. {fault.trace}"
+            lines.append(f"{name} forfeits game {game}{more} in turn {fault.turn}: {cause}")
             if folder is not None:
                 debug = ["--debug"] if fault.kind in ("error", "illegal") else []
                 lines.append(f"  Play it again: {command('bbz', 'replay', folder, game, *debug)}")

@@ -5,7 +5,7 @@ import re
 import contest
 import pytest
 
-from battleboardz.api.rate import rate
+import battleboardz as bbz
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -56,7 +56,7 @@ def test_the_command_reads_several_files_says_how_and_writes_its_reports(project
 
 def test_python_prints_nothing_writes_nothing_and_shows_itself(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    rated = rate(results(("<b>", "B", 30, 10)), anchor={"B": 0}, prior=0, no_seat_term=True)
+    rated = bbz.rate(results(("<b>", "B", 30, 10)), anchor={"B": 0}, prior=0, no_seat_term=True)
     assert (capsys.readouterr(), list(tmp_path.iterdir())) == (("", ""), [])
     assert [(row.bot, row.elo, row.mean_score) for row in rated.standings] == [
         ("<b>", 190.8, None),
@@ -81,7 +81,7 @@ def test_the_terminal_names_pools_circles_sweeps_and_the_seat():
         ("Scissors", "Paper", 90, 10),
         ("Paper", "Rock", 90, 10),
     ]
-    said = str(rate(results(*circle, ("Rock", "Dud", 50, 0), ("X", "Y", 10, 10))))
+    said = str(bbz.rate(results(*circle, ("Rock", "Dud", 50, 0), ("X", "Y", 10, 10))))
     assert "A circle that Elo hides: Rock beats Scissors beats Paper beats Rock." in said
     assert "cannot be compared:\n  1: Rock, Scissors, Paper, Dud\n  2: X, Y\n" in said
     assert re.search(r"The first seat is worth \+0 Elo .*, which chance could explain", said)
@@ -92,7 +92,7 @@ def test_the_terminal_names_pools_circles_sweeps_and_the_seat():
 
 def test_a_bot_with_one_win_is_remarked_on_and_can_be_left_out():
     rows = results(("A", "B", 30, 10), ("Lucky", "A", 1, 0))
-    everyone, regulars = rate(rows), rate(rows, min_games=2)
+    everyone, regulars = bbz.rate(rows), bbz.rate(rows, min_games=2)
     assert everyone.standings[0].bot == "Lucky"
     assert "mean little: Lucky (1). --min-games" in everyone.notes[-1]
     assert regulars.standings == [row._replace(rank=row.rank - 1) for row in everyone.standings[1:]]
@@ -105,7 +105,7 @@ def test_a_game_may_have_over_a_hundred_seats():
     row = {f"bot_{n}": f"p{n}" for n in range(1, 102)} | {
         f"rank_{n}": 102 - n for n in range(1, 102)
     }
-    standings = rate([row], no_seat_term=True).standings
+    standings = bbz.rate([row], no_seat_term=True).standings
     assert [one.bot for one in standings] == [f"p{n}" for n in range(101, 0, -1)]
 
 
@@ -125,7 +125,7 @@ def test_our_own_games_give_the_tournament_s_ratings_and_leave_its_reports(proje
     "rows", ["A,B,A", "A,B,\n" * 9, "A,A,A\nA,A,", "A,B,A\nB,A,B\n" * 3], ids=repr
 )
 def test_one_game_all_draws_one_bot_and_twins_give_plain_numbers(rows):
-    rated = rate(csv.DictReader(f"bot_1,bot_2,winner\n{rows}".split()), prior=0)
+    rated = bbz.rate(csv.DictReader(f"bot_1,bot_2,winner\n{rows}".split()), prior=0)
     said = f"{rated}{rated.standings}{rated.matchups}"
     assert (len(rated.notes), "nan" in said, "inf" in said) == (1, False, False)
 
@@ -150,20 +150,20 @@ def test_wrong_arguments_are_named(tmp_path, monkeypatch, flags, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "standings.csv").write_text(as_csv(results(("Ann", "Bo", 1, 1))))
     with pytest.raises(ValueError, match=message):
-        rate(**{"results": "standings.csv"} | flags)
+        bbz.rate(**{"results": "standings.csv"} | flags)
 
 
 def test_standings_that_were_written_before_they_had_a_pool_are_replaced(tmp_path):
     rows, path = results(("Ann", "Bo", 1, 1)), tmp_path / "standings.csv"
-    rate(rows, out=tmp_path)
+    bbz.rate(rows, out=tmp_path)
     written = path.read_text()
     path.write_text(written.replace(",pool", ""))
-    rate(rows, out=tmp_path)
+    bbz.rate(rows, out=tmp_path)
     assert path.read_text() == written
 
 
-def test_winners_written_first_a_single_seed_and_a_column_of_starters_are_warned_of():
-    rows = [{"seed": 42, "a": "X", "b": "Y", "winner": "X", "starter": "Y"}] * 9
-    _, *warnings = rate(rows).notes
-    expected = ["bot_1 never loses", "starter may say who sat where", "remove the column seed"]
+def test_winners_written_first_a_single_seed_and_a_column_of_colours_are_warned_of():
+    rows = [{"seed": 42, "a": "X", "b": "Y", "winner": "X", "colour": "red"}] * 9
+    _, *warnings = bbz.rate(rows).notes
+    expected = ["bot_1 never loses", "colour may say who sat where", "remove the column seed"]
     assert [words in text for words, text in zip(expected, warnings, strict=True)] == [True] * 3

@@ -44,6 +44,7 @@ def told(results):
         (PLAIN.replace("\n", "\r\n"), "utf-8-sig"),
         (PLAIN.replace(",", "\t"), "utf-16"),
         ("sep=;\n" + PLAIN.replace(",", ";"), "cp1252"),
+        (f"```csv\n{PLAIN}```", "utf-8"),
         ("Club night,,\n\n" + PLAIN + ",,\n# typed up on Monday\n", "utf-8"),
         (PLAIN.replace(",", " , ").replace("\n", ",\n"), "utf-8"),
         (PLAIN.replace("Cy,Ann", "bot_1,bot_2,winner\nCy,Ann"), "utf-8"),
@@ -122,7 +123,7 @@ RECORDS = [
 
 
 @pytest.mark.parametrize(
-    "text", ["\n\n".join(map(json.dumps, RECORDS)), json.dumps(RECORDS, indent=1)]
+    "text", ["\n# a note\n".join(map(json.dumps, RECORDS)), json.dumps(RECORDS, indent=1)]
 )
 def test_json_lines_and_arrays(read, text):
     got = read(text)
@@ -206,12 +207,18 @@ def test_the_user_s_word_comes_first_but_never_hides_a_contradiction(read, text,
 
 
 def test_the_sides_are_the_columns_that_the_winner_refers_to(read):
-    got = read("model_x,model_y,winner,left,right,starter,id\n7,8,right,Ann,Bo,left,1")
-    assert (told(got), got.seat_columns) == (["Bo > Ann"], ["starter"])
+    got = read("model_x,model_y,winner,left,right,colour,id\n7,8,right,Ann,Bo,red,1")
+    assert (told(got), got.seat_columns) == (["Bo > Ann"], ["colour"])
     assert got.readings[0].endswith(
         "results0.txt: 1 game, read from bot_1=left, bot_2=right, winner; "
-        "'right' is a win for right. Not read: model_x, model_y, starter."
+        "'right' is a win for right. Not read: model_x, model_y, colour."
     )
+
+
+@pytest.mark.parametrize("starters", [("A", "B"), ("Ann", "Bo")])
+def test_a_column_of_starters_says_who_had_the_first_seat(read, starters):
+    got = read("A_name,B_name,winner,starter" + "".join(f"\nAnn,Bo,A,{one}" for one in starters))
+    assert (told(got), got.games.seats.tolist()) == (["Ann > Bo"] * 2, [[0, 1], [1, 0]])
 
 
 def test_totals_count_as_that_many_games(read):
@@ -318,6 +325,7 @@ WIDE = ",".join(f"bot_{seat}" for seat in range(1, 202))
         ("bot_1,bot_2,rank_1,rank_2,winner\nA,B,1,2,B", "row 2: .*'A' has the best rank"),
         ("bot_1,bot_2,rank_1,rank_2,winner\nA,B,1,2,draw", "row 2: .*'A' has the best rank"),
         ("round,name,place\n1,A,1\n1,B,2\n1,A,2\n1,B,1", "row 4: 'A' in name is twice in one"),
+        ("race,name,place\nSpa,A,1\nSpa,B,2\nspa,C,3", "row 4: 'spa' in race is spelled in two"),
         ("game,name,place,seed\n1,A,1,3\n1,B,2,8", "row 3: .*--column seed="),
         ("game,name,place" + "".join(f"\n1,P{n},{n}" for n in range(201)), "the limit is 200"),
         ("winner,loser" + "".join(f"\nP{n},Q" for n in range(2000)), "More than 2,000 bots"),

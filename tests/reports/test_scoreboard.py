@@ -1,12 +1,13 @@
 """What the standings make of repeated games, and of text that could do harm."""
 
 import csv
+import json
 import pickle
 import unicodedata
 
 import pytest
 
-from battleboardz.api.rate import rate
+import battleboardz as bbz
 from battleboardz.core.faults import Fault
 from battleboardz.core.summary import GameResult, Summary
 from battleboardz.reports import terminal
@@ -14,6 +15,30 @@ from battleboardz.reports.files import write_csv
 from battleboardz.reports.rows import Standing, game_row_type, game_values
 from battleboardz.reports.scoreboard import ScoreboardBuilder
 from battleboardz.stats.repeats import RepeatedGames
+
+HIGHER = """
+from battleboardz import Game, Ruler, State
+
+class Calls(State):
+    def _setup(self, dice):
+        self.calls = ()
+    def _actions(self):
+        return [1, 2]
+    def _play(self, action, dice):
+        self.calls += (action,)
+        self.to_move = 1
+        if len(self.calls) == 2:
+            self._end("called", self.calls)
+
+class Higher(Game):
+    state_class = Calls
+
+class Caller(Ruler):
+    def __init__(self, number):
+        self.number = number
+    def decide(self, state):
+        return self.number
+"""
 
 
 def game(seed, seats, winner, moves=0, faults=()):
@@ -77,9 +102,26 @@ def test_a_crash_on_every_seed_is_repeated_only_where_seeds_change_nothing():
     assert (repeats.seatings(), repeats.is_every_seating()) == ([], False)
 
 
+@pytest.mark.slow
+def test_a_ladder_of_bots_that_take_no_chances_claims_no_certainty(project):
+    project.write("higher.py", HIGHER)
+    bots = ["higher.py::Caller:number=1", "higher.py::Caller:number=2"]
+    flags = "--game higher.py --format ladder --budget 60 --workers 1 --json --out out"
+    data = json.loads(project.bbz("tournament", *bots, *flags.split()).stdout)
+    assert (data["matchups"][0]["wins"], len(data["repeated"])) == (60, 2)
+    assert data["matchups"][0]["los"] < 0.9
+    assert data["standings"][0]["elo_low"] < 1500
+
+
+def test_a_forfeit_on_time_says_how_much_was_used():
+    late = Fault(0, turn=1, played=0, kind="time", cause="too slow", trace="It had used 2 s.")
+    said = terminal.forfeits(scoreboard([game(0, (0, 1), 1, faults=(late,))]), None)
+    assert said.endswith("in turn 1: too slow. It had used 2 s.")
+
+
 def test_rating_the_rows_of_repeated_games_warns_that_it_cannot_tell():
     rows = [game_row_type(2)(*game_values(one, "AB")) for one in duel(0, 1, 10)]
-    assert "games all ended alike" in rate(rows).notes[1]
+    assert "games all ended alike" in bbz.rate(rows).notes[1]
 
 
 def test_a_row_from_before_the_pool_column_loads():
