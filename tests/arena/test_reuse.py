@@ -1,9 +1,13 @@
 """Running a command again plays only what is missing, and never shows a stale game."""
 
+import random
 import re
 import shutil
 
+import observing
 import pytest
+
+pytestmark = pytest.mark.slow
 
 PICK_BY = "return [1, 2, 'roll'][({} + self.rng.randrange(2)) % 3]"
 
@@ -28,20 +32,76 @@ def test_more_games_and_more_bots_add_to_what_is_there(track):
     assert track.read("out/games.csv") == grown
 
 
-def test_of_ten_bots_with_one_edited_nine_pairings_are_played(track):
-    for number in range(10):
-        track.bot(f"Bot{number}", start=f"print('{number} plays')")
+def test_of_four_bots_with_one_edited_three_pairings_are_played(track):
+    for number in range(4):
+        track.bot(f"Bot{number}")
     track.race("bots", games=4)
     before = track.games
     track.bot("Bot3", "return 2")
     said = account(track.race("bots", games=4))
-    assert said == "Reused 144 games and played 36, because Bot3 changed (bot3.py)."
-    assert track.stored() == 180 + 36
-    after = track.games
-    changed = [new for old, new in zip(before, after, strict=True) if old != new]
+    assert said == "Reused 12 games and played 12, because Bot3 changed (bot3.py)."
+    assert track.stored() == 24 + 12
+    changed = [new for old, new in zip(before, track.games, strict=True) if old != new]
+    assert changed
     assert all("Bot3" in (game["bot_1"], game["bot_2"]) for game in changed)
-    track.race("bots", "--fresh", games=4)
-    assert track.games == after != before
+
+
+@pytest.mark.parametrize(("flags", "ways", "rounds"), [([], 99, 2), (["--isolate"], 3, 1)])
+def test_after_any_edits_a_second_run_equals_a_fresh_one(track, flags, ways, rounds):
+    """What a bot learns shows only in its metrics, so the spot check cannot help."""
+    rng = random.Random(5)
+    ways = rng.sample(sorted(observing.WAYS), min(ways, len(observing.WAYS)))
+    for way in ways:
+        track.bot(f"By_{way}", top=observing.top_of(way), start="self.record(learned=learn())")
+        observing.edit(track.folder, way, 1)
+    flags = "Random", "bots", "--format", "gauntlet", *flags
+    track.race(*flags)
+    for _ in range(rounds):
+        before = track.read("out/metrics.csv")
+        edited = rng.sample(ways, len(ways) * 2 // 3)
+        for way in edited:
+            observing.edit(track.folder, way, rng.choice([0, 2, 33, 444]))
+        reused = int(account(track.race(*flags)).split()[1])
+        assert reused >= 2 * (len(ways) - len(edited))
+        track.race(*flags, "--fresh", "--out", "fresh")
+        assert track.read("out/games.csv") == track.read("fresh/games.csv")
+        assert track.read("out/metrics.csv") == track.read("fresh/metrics.csv") != before
+
+
+def test_a_file_that_is_edited_during_a_run_and_restored_leaves_no_games_to_reuse(track):
+    start = """
+        self.record(w=int(Path("w.txt").read_text()))
+        if "EDIT" in os.environ and self.seat == 1:
+            os.system("echo 22 > w.txt")
+    """
+    bots = track.bot("Ann", start=start), "Random"
+    track.write("w.txt", "1")
+    done = track.race(*bots, games=4, env={"EDIT": "1"})
+    assert "../w.txt changed while Ann was using it" in done.stderr
+    track.write("w.txt", "1")
+    assert account(track.race(*bots, games=4)).endswith("4, because Ann changed (../w.txt).")
+
+
+def test_a_file_that_a_script_s_game_reads_is_in_its_fingerprint(track):
+    script = """
+        import battleboardz as bbz
+        from tiny_games import Race
+        class Reading(Race.state_class):
+            def _play(self, *move):
+                open("rule.txt").close()
+                super()._play(*move)
+        class Own(Race):
+            state_class = Reading
+        bbz.tournament(["Random", "Random"], Own, games=2, workers=1, out="out")
+    """
+    said = []
+    for text in "112":
+        track.write("rule.txt", text)
+        said.append(account(track.python(script)))
+    assert said[1:] == [
+        "Reused 2 games and played 0.",
+        "Reused 0 games and played 2, because the game changed (rule.txt).",
+    ]
 
 
 RARELY = "\nif state.turn == 9 and self.rng.random() < 0.3:\n    "
@@ -57,11 +117,10 @@ USES = {
 }
 
 
-@pytest.mark.parametrize("flags", [[], ["--isolate"]], ids=["shared", "isolated"])
-def test_editing_a_file_that_a_bot_uses_replays_that_bot_alone(track, flags):
+def test_editing_a_file_that_a_bot_uses_replays_that_bot_alone(track):
     """No edit changes how the bots play, so only their fingerprints can show it."""
     bots = [track.bot(f"Bot{number}", **how) for number, how in enumerate(USES.values())]
-    flags = "Random", *bots, track.bot("Bystander"), "--format", "gauntlet", *flags
+    flags = "Random", *bots, track.bot("Bystander"), "--format", "gauntlet"
     for text in ("# before", "# after"):
         for name in USES:
             track.write(f"bots/{name}", text)
@@ -130,7 +189,8 @@ def test_editing_the_game_or_a_file_that_it_reads_replays_all(track):
 
 
 def test_a_change_that_no_file_shows_is_caught_by_playing_a_stored_game(track):
-    bots = track.bot("Moody", PICK_BY.format("int(os.environ['MOOD'])")), track.bot("Ann"), "Random"
+    moody = "self.time_left()\n" + PICK_BY.format("int(os.environ['MOOD'])")
+    bots = track.bot("Moody", moody), track.bot("Ann"), "Random"
     track.race(*bots, env={"MOOD": "0"})
     said = account(track.race(*bots, env={"MOOD": "1"}))
     assert said.endswith("played 4, because Moody no longer plays a stored game as it did.")
@@ -140,7 +200,9 @@ def test_a_bot_that_is_not_repeatable_keeps_its_games_and_is_not_passed_off(trac
     bot = track.bot("Wild", "return random.SystemRandom().choice([1, 2, 'roll'])")
     long_race = bot, "Random", "--set", "goal=300"  # it can repeat a short game by chance
     track.race(*long_race, games=10)
-    assert account(track.race(*long_race, games=10)) == "Reused 10 games and played 0."
+    done = track.race(*long_race, games=10)
+    assert account(done) == "Reused 10 games and played 0."
+    assert "The stored games of Wild could not be checked" in done.stderr
     kept, other = track.games[0], track.games[-1]
     assert track.bbz("replay", "out", kept["game_id"]).stdout.count("Turn") >= int(kept["turns"])
     error = track.bbz("replay", "out", other["game_id"], status=3).stderr

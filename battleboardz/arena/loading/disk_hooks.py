@@ -58,8 +58,8 @@ class DiskHooks:
     """The hooks of one process. `asker` gives the scope of whoever is running, if anyone is."""
 
     def __init__(self, asker: Callable[[], ImportScope | None]) -> None:
-        self.referee_directory = ""
-        """The run's working directory, while an old bot's is in its place."""
+        self.in_place: ImportScope | None = None
+        """The scope whose path and working directory are in place, even while the rules run."""
         self._asker = asker
         self._redirects = False
 
@@ -165,19 +165,15 @@ class DiskHooks:
             return None
         with unheard():
             try:
-                text = os.fsdecode(given)
-                path = _whole(text)
+                path = _whole(os.fsdecode(given))
             except (OSError, ValueError, TypeError):
                 return None
             scope = None if is_installed(path) else self._asker()
             if scope is None:
                 return None
-            if scope.revision:
-                right = scope.as_it_was(path)
-            elif self.referee_directory:
-                right = _whole(os.path.join(self.referee_directory, text))  # noqa: PTH118
-            else:
-                right = path
+            right = scope.as_it_was(path)
+            if self.in_place is not None and scope.revision is None:
+                right = self.in_place.as_it_is(right)
             return Access(scope, right, is_redirected=right != path)
 
     def _asked(self, question: str, given: Any, options: dict[str, Any]) -> Access | None:

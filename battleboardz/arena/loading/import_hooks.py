@@ -132,7 +132,7 @@ class ImportHooks:
                 scope.activate()
         finally:
             self._is_switching = False
-        self._disk.referee_directory = scope.outer_directory if scope and scope.revision else ""
+        self._disk.in_place = scope
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         """Find a module of the user's for the bot that is running. Python finds all others."""
@@ -142,6 +142,8 @@ class ImportHooks:
         is_private = top == scope.package
         if path is not None and not is_private and top not in scope.names:
             return None
+        if scope.revision and not self._loading and self._asker() is self.game:
+            return None  # the rules are today's, in whoever's turn they import something
         with unheard():
             if path is None:
                 spec = find_top_level(scope, name, [f for f in sys.meta_path if f is not self])

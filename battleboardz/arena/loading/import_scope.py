@@ -31,6 +31,7 @@ def _installed_folders() -> tuple[str, ...]:
     folders += [one for one in site.getsitepackages() if one != sys.prefix]  # as on Windows
     folders += [entry for entry in sys.path if _holds_packages(Path(entry))]
     folders += [site.getusersitepackages(), str(PACKAGE), *SYSTEM]
+    folders += [entry for entry in sys.path if Path(entry).match("python3*.zip")]
     folders += filter(None, [sys.pycache_prefix, os.environ.get("SYSTEMROOT")])
     return tuple(os.path.join(folder, "") for folder in folders)  # noqa: PTH118
 
@@ -83,8 +84,7 @@ class ImportScope:
         """Whether it has modules, a path, a working directory or threads of its own."""
         # Its folder is on the path for the sake of the processes that it starts.
         self.path = [*map(self.as_it_was, sys.path), *self.folders[:1]]
-        self.outer_directory = ""
-        """The working directory to go back to, if it may change that."""
+        self._outer_directory = ""
         self._first_path = self.path.copy()
         self._directory = ""
         self._outside: tuple[list[str], dict[str, ModuleType]] = [], {}
@@ -104,6 +104,12 @@ class ImportScope:
                 if whole.is_relative_to(repository):
                     return str(self.revision.copy / whole.relative_to(repository))
         return path
+
+    def as_it_is(self, path: str) -> str:
+        """The path in today's repository, if it is one in the copy of the bot's revision."""
+        if self.revision is None or not Path(path).is_relative_to(self.revision.copy):
+            return path
+        return str(self.revision.repository / Path(path).relative_to(self.revision.copy))
 
     def claim_names(self) -> None:
         """Give the bot its own copy of a module where the game or a script has another version."""
@@ -139,19 +145,19 @@ class ImportScope:
             self.modules = self._take_modules()
         self.path, (sys.path, modules) = sys.path, self._outside
         sys.modules.update(modules)
-        if self.outer_directory:
+        if self._outer_directory:
             with contextlib.suppress(OSError):
                 self._directory = os.getcwd()  # noqa: PTH109 (on every turn)
-            if self._directory == self.outer_directory:
+            if self._directory == self._outer_directory:
                 self._directory = ""
             else:
                 with unheard():
-                    os.chdir(self.outer_directory)
+                    os.chdir(self._outer_directory)
         self.has_own_state = self.has_own_state or self.path != self._first_path
 
     def before_chdir(self) -> None:
         """Remember the working directory, which costs too much to ask for on every turn."""
-        self.outer_directory = self.outer_directory or str(Path.cwd())
+        self._outer_directory = self._outer_directory or str(Path.cwd())
         self.has_own_state = True
 
     def close(self) -> None:

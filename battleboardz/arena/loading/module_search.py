@@ -1,5 +1,6 @@
 """Where a bot's imports are looked for. Each place that is tried joins its fingerprint."""
 
+import itertools
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -22,10 +23,9 @@ def find_top_level(scope: ImportScope, name: str, finders: Sequence[Any]) -> Mod
         return spec
     usual = next(filter(None, (_asked(finder, name) for finder in finders)), None)
     place = _place_of(usual) if usual else ""
-    if usual is not None and (not os.path.isabs(place) or is_installed(place)):  # noqa: PTH117
-        find_in(scope, name, sys.path[:-1])  # where a new file would come before it
-        if is_installed(place) or usual.origin in (None, "built-in", "frozen"):
-            return None
+    if usual is not None and (is_installed(place) or not place):
+        find_in(scope, name, sys.path)  # for the places where a new file would come first
+        return None
     spec = find_in(scope, name, [*scope.folders, *sys.path])
     if usual is None or (spec is not None and spec.origin is not None):
         return spec
@@ -45,8 +45,9 @@ def find_in(scope: ImportScope, name: str, folders: Iterable[Any]) -> ModuleSpec
     for folder in searched:
         stem = os.path.join(folder, name.rpartition(".")[2])  # noqa: PTH118
         if not is_installed(folder):
-            is_archive = os.path.isfile(folder)  # noqa: PTH113
-            scope.note(*((CONTENTS, folder) if is_archive else (MODULE, stem)))
+            scope.note(MODULE, stem)
+            for archive in _possible_archives(folder):
+                scope.note(CONTENTS, archive)
         if spec is not None and (spec.origin or "").startswith((f"{stem}.", stem + os.sep)):
             break
     return spec
@@ -62,14 +63,21 @@ def files_of_package(name: str) -> list[str]:
     ]
 
 
+def _possible_archives(entry: str) -> Iterable[str]:
+    """The parts of a path that are no folders, and so are zip files or may become ones."""
+    parts = map(str, [entry, *Path(entry).parents])
+    return itertools.takewhile(lambda part: not os.path.isdir(part), parts)  # noqa: PTH112
+
+
 def _asked(finder: Any, name: str) -> ModuleSpec | None:
     find = getattr(finder, "find_spec", None)
     return find(name, None) if find else None
 
 
 def _place_of(spec: ModuleSpec) -> str:
-    """The folder of a package, or the file of a module."""
-    return next(iter(spec.submodule_search_locations or ()), spec.origin or "")
+    """The folder of a package, or the file of a module. It is empty if there is neither."""
+    file = spec.origin if spec.has_location else None
+    return next(iter(spec.submodule_search_locations or ()), file or "")
 
 
 def _moved(scope: ImportScope, name: str, spec: ModuleSpec) -> ModuleSpec | None:

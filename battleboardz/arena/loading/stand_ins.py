@@ -12,7 +12,7 @@ from battleboardz.arena.loading.observations import STAT_FIELDS
 
 PATH_KEYWORDS = ("path", "file", "filename", "s", "pathname", "database")
 # The import system calls these modules directly, and has an observation of its own.
-LEFT_ALONE = ("posix", "nt", "_io")
+LEFT_ALONE = ("posix", "nt")
 FIELDS_BY_INDEX = {stat.ST_SIZE: "st_size", stat.ST_MTIME: "st_mtime", stat.ST_CTIME: "st_ctime"}
 
 
