@@ -6,6 +6,8 @@ import shlex
 import pytest
 from racing import Track
 
+pytestmark = pytest.mark.slow
+
 HOG = "self.hoard = [b'x' * 2**20 + b'y' for _ in range(600)]; time.sleep(60)"
 SWALLOW = """
 while True:

@@ -4,6 +4,8 @@ import pytest
 
 from battleboardz.games import game_ids
 
+pytestmark = pytest.mark.slow
+
 BROKEN = {
     "s03": ("load_error", {"top": "def ("}),
     "s07": ("load_error", {"top": "import a_package_that_is_missing"}),
