@@ -51,6 +51,7 @@ def test_a_difference_that_sending_has_not_mended_is_never_silent(here):
     for name in ("cache", (here / "cache").as_posix()):
         assert "its games may differ" in checked(here, name, "kind", "file").warnings[0]
     assert "starts other processes" in checked(here, ".", "process", "process").warnings[0]
+    assert "more files than" in checked(here, ".", "overflow", "overflow").warnings[0]
 
 
 def test_a_file_edited_here_after_it_was_sent_is_played_as_it_was(here):

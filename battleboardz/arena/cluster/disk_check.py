@@ -11,10 +11,16 @@ from battleboardz.arena.loading.importer import shown
 from battleboardz.arena.loading.observations import (
     CONTENTS,
     KIND,
+    OVERFLOW,
     PROCESS,
     STAT_FIELDS,
     Observation,
 )
+
+UNCHECKABLE = {
+    PROCESS: "starts other processes, whose files cannot be checked",
+    OVERFLOW: "looks at more files than can be checked",
+}
 
 
 @dataclass
@@ -34,10 +40,10 @@ class DiskCheck:
         """Check the observations of a bot whose folder is `top`. Raises `RunError`."""
         for key, theirs in list(files.items()):
             observation = Observation.from_key(key)
-            if observation.question == PROCESS:
+            if observation.question in UNCHECKABLE:
                 self.warnings.append(
-                    f"{who} starts other processes, and the cluster cannot tell which files they "
-                    "need. Keep those in a folder of the bot's own, which is sent whole."
+                    f"{who} {UNCHECKABLE[observation.question]}, so the cluster may lack some that "
+                    "it needs. Keep them in a folder of the bot's own, which is sent whole."
                 )
             elif Path(observation.name).anchor:
                 if not self._is_alike_outside(who, top, observation, theirs):
