@@ -49,7 +49,8 @@ class GameCounts:
             lengths[summary.reason, summary.turns] += 1
             results[summary.reason, summary.ranks] += 1
             self.sample.add(played)
-            self._count_result(played)
+            if len(played.seats) > 2:  # only then can a bot hold several seats
+                self._count_result(played)
             key = played.seats, summary.ranks, played.recorded, bool(summary.faults)
             alike = examples.get(key)
             if alike is None:
@@ -68,7 +69,7 @@ class GameCounts:
 
     def by_games(self, bot: int, row: Standing) -> Standing:
         """Returns the bot's row with each game counted once, however many seats it held."""
-        wins, draws, losses = self._by_bot[bot]
+        wins, draws, losses = self._by_bot.get(bot, (row.wins, row.draws, row.losses))
         return row._replace(games=wins + draws + losses, wins=wins, draws=draws, losses=losses)
 
     def _count_result(self, played: GameResult) -> None:
