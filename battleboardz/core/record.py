@@ -88,11 +88,8 @@ class BaseRecord:
         action_data: Sequence[Any] = (),
     ) -> Self:
         """Reads the actions' texts, and raises `IllegalAction` unless they make one whole game."""
-        state, actions = game.new(seed), list[Any]()
-        for text, _ in _walk(state, texts, faults):
-            data = action_data[len(actions)] if action_data else None
-            actions.append(read_action(state, text, data))
-            state.apply(actions[-1])
+        state = game.new(seed)
+        actions = play_stored(state, texts, faults, action_data)
         if state.outcome is None:
             raise IllegalAction("the actions stop before the game ends")
         return cls(game, seed, tuple(bots), actions, state.outcome, faults, remarks)
@@ -104,6 +101,18 @@ class BaseRecord:
             f"<{self.game.id} game, seed {self.seed}, {' v '.join(self.bots)}: "
             f"{result} ({self.outcome.reason}) after {len(self.actions)} actions>"
         )
+
+
+def play_stored(
+    state: State, texts: Sequence[str], faults: Sequence[Fault], action_data: Sequence[Any]
+) -> list[Any]:
+    """Plays stored actions on a new state, and returns them as the game's own."""
+    actions: list[Any] = []
+    for text, _ in _walk(state, texts, faults):
+        data = action_data[len(actions)] if action_data else None
+        actions.append(read_action(state, text, data))
+        state.apply(actions[-1])
+    return actions
 
 
 def _walk(

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import IO, Any, Literal
 
 from battleboardz.arena.processes.channel import LINK_CLOSED
@@ -150,6 +150,15 @@ class Child:
             while len(pieces) < 200:
                 pieces.append(self._stack.get(timeout=0.05 if pieces else 0.5))
         return own_stack("\n".join(pieces))
+
+    def last_messages(self, signal_number: int) -> Iterator[bytes]:
+        """Send the child a signal, and yield what it says in the next moment."""
+        self._process.send_signal(signal_number)
+        deadline = time.monotonic() + 0.3
+        with contextlib.suppress(ChildLostError):
+            while time.monotonic() < deadline:
+                if (message := self._next_message()) is not None:
+                    yield message
 
     def exit_status(self) -> int | None:
         """Return the status, negative for a signal, or None if it has only closed its output."""

@@ -52,7 +52,7 @@ class Blame:
         self._residents: set[int] = set()
         """Those of them that are the user's own, and so may have disturbed the process."""
         self._unrepeatable: set[tuple[int, tuple[str, str]]] = set()
-        self._losses = 0
+        self._losses = self._losses_in_a_row = 0
 
     @property
     def has_residents(self) -> bool:
@@ -60,6 +60,10 @@ class Blame:
 
     def new_worker(self) -> None:
         self._games, self._residents = Counter(), set()
+
+    def note_progress(self) -> None:
+        """Note that the worker has finished a game."""
+        self._losses_in_a_row = 0
 
     def admit(self, jobs: Iterable[Job]) -> None:
         """Note the jobs that the worker is to play with their bots inside it."""
@@ -117,10 +121,11 @@ class Blame:
         bots, so the losses come to an end. With none left inside, the rules are at fault.
         """
         self._losses += 1
+        self._losses_in_a_row += 1
         if death.final:
             return None
         if not self._residents:
-            tries = job.losses + 1 if job else self._losses
+            tries = job.losses + 1 if job else self._losses_in_a_row
             return None if death.kind == "failure" or tries >= MOST_LOSSES else set()
         if self._losses == 1:
             return set()

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from battleboardz.arena.loading.import_scope import is_users_code
 from battleboardz.arena.loading.importer import shown
 from battleboardz.arena.processes.launcher import ending
-from battleboardz.arena.workers.messages import ForcedForfeit
+from battleboardz.arena.workers.messages import ForcedForfeit, Script
 from battleboardz.core.faults import STACK_FRAME, Forfeit, overran, own_stack
 from battleboardz.core.seat import CALLS, DECIDE, FINISH, OBSERVE
 from battleboardz.model.match_config import Limits
@@ -32,6 +32,7 @@ class Death(NamedTuple):
     last_words: str = ""
     lines: list[str] = []  # noqa: RUF012
     final: bool = False
+    script: Script | None = None
 
     def forfeit(self, limits: Limits, shared_games: int = 0) -> ForcedForfeit | None:
         """Make the running bot's forfeit, or None if the death does not point to that bot.
@@ -56,6 +57,7 @@ class Death(NamedTuple):
             trace=why.trace,
             lines=self.lines,
             shared_games=shared_games,
+            script=self.script if shared_games else None,
         )
 
     def fate(self, limits: Limits) -> str:

@@ -7,6 +7,23 @@ from battleboardz.core.summary import Summary
 from battleboardz.model.entrants import Entrant, Origin
 
 
+class Script(Struct):
+    """A script is a forfeited game, to be played again with only the accused seat's bot."""
+
+    fault: Fault
+    faults: tuple[Fault, ...]
+    action_log: bytes
+    list_ends: dict[int, int]
+
+
+class HungGame(Struct, tag=True):
+    """This is the game so far, which a worker sends when asked, just before it is killed."""
+
+    ticket: int
+    calls: int
+    script: Script
+
+
 class ForcedForfeit(Struct, frozen=True):
     """A call that ended a worker in an earlier try at a game. This time it forfeits instead."""
 
@@ -20,15 +37,8 @@ class ForcedForfeit(Struct, frozen=True):
     """What the bot wrote during that call."""
     shared_games: int = 0
     """How many games it had begun in that worker, if another bot may have been the cause."""
-
-
-class Script(Struct):
-    """A script is a forfeited game, to be played again with only the accused seat's bot."""
-
-    fault: Fault
-    faults: tuple[Fault, ...]
-    action_log: bytes
-    list_ends: dict[int, int]
+    script: Script | None = None
+    """The game that it hung in. The next try may differ, if some bot is not repeatable."""
 
 
 class Job(Struct, array_like=True, gc=False):

@@ -6,7 +6,7 @@ from typing import Any
 
 from battleboardz.arena.workers.messages import Script
 from battleboardz.core.faults import Forfeit
-from battleboardz.core.record import BaseRecord
+from battleboardz.core.record import play_stored
 from battleboardz.core.referee import Referee, RulerMethods
 from battleboardz.model.action_log import read_action_log
 
@@ -16,11 +16,9 @@ def follow(script: Script, referee: Referee) -> None:
 
     So it meets the same positions, even if it or its rivals would not play the same way twice.
     """
-    log, fault, names = read_action_log(script.action_log), script.fault, [""] * len(referee.seats)
-    game, seed = referee.state.game, referee.context.seed
-    actions = BaseRecord._read(
-        game, seed, names, log.actions, script.faults, action_data=log.action_data
-    ).actions
+    log, fault = read_action_log(script.action_log), script.fault
+    start = referee.state.game.new(referee.context.seed)
+    actions = play_stored(start, log.actions, script.faults, log.action_data)
     out_at = {other.seat: other.played for other in script.faults}
 
     def recorded(view: Any) -> Any:

@@ -20,6 +20,7 @@ from battleboardz.arena.workers.messages import (
 )
 from battleboardz.arena.workers.retrial import Retrials
 from battleboardz.arena.workers.worker_process import WorkerLostError, WorkerProcess
+from battleboardz.core.faults import Fault
 from battleboardz.model.action_log import read_action_log
 from battleboardz.model.entrants import Origin
 from battleboardz.model.match_config import MatchConfig
@@ -99,6 +100,8 @@ class Supervisor:
                         held.append((job, game, accusations))
                     else:
                         results.games.append(self._logged(job, game) if faults else game)
+                if games:
+                    self._blame.note_progress()
                 deliver(results)
         except WorkerLostError as lost:
             if not self._worker.closed:
@@ -125,7 +128,7 @@ class Supervisor:
         for accusation in accusations:
             bot, fault, _ = accusation
             was_acquitted = bot in self._blame.acquitted
-            script = Script(fault, game.summary.faults, game.detail, game.list_ends or {})
+            script = _script(job, game, fault)
             fails_alone = functools.partial(self._retrials.fails_alone, job, script)
             stands = self._blame.stands(accusation, fails_alone)
             if self._worker.closed:  # the retrial may have been cut short
@@ -190,3 +193,13 @@ class Supervisor:
     def _note(self, level: int, job: Job | None, text: str, name: str = "") -> None:
         place = self._worker.game_name(job) if job else "a pause between games"
         self._log(LogLine(level, name, place, text.rstrip()))
+
+
+def _script(job: Job, game: FinishedJob, fault: Fault) -> Script:
+    """Make the script of a retrial: the finished game, or the one in which the bot hung."""
+    for forced in job.forced:
+        if forced.script is not None and (forced.seat, forced.cause) == (fault.seat, fault.cause):
+            hung = forced.script.fault._replace(cause=fault.cause)
+            return structs.replace(forced.script, fault=hung)
+    assert game.detail is not None
+    return Script(fault, game.summary.faults, game.detail, game.list_ends or {})

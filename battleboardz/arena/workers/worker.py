@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 import time
 import zlib
@@ -24,13 +25,15 @@ from battleboardz.arena.workers.messages import (
     BatchResults,
     Failure,
     FinishedJob,
+    HungGame,
     ImportRequest,
     Job,
+    Script,
 )
 from battleboardz.arena.workers.probe import Probe
 from battleboardz.core.action_data import to_data
 from battleboardz.core.errors import escaped
-from battleboardz.core.faults import EndlessGameError, Forfeit, trace_of
+from battleboardz.core.faults import EndlessGameError, Fault, Forfeit, trace_of
 from battleboardz.core.record import BotLogLine
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import CURRENT_GAME, IMPORT, GameContext, Seat
@@ -63,6 +66,8 @@ class Worker:
         IMPORT_HOOKS.game = None if config.game.is_builtin else scope
         self._game = cls(**config.options)
         self._bot_processes = BotProcesses(config, self._hear)
+        if sys.platform != "win32":
+            signal.signal(signal.SIGUSR2, self._send_hung_game)
 
     def serve(self) -> None:
         numbers = self._status.numbers
@@ -153,12 +158,12 @@ class Worker:
                 self._log(logging.CRITICAL, seat.name, warning)
         done = FinishedJob(job.ticket, summary, None, msgpack.encode(metrics) if metrics else None)
         if job.script is None and (job.keep or summary.faults or summary.read_clock):
-            done.detail = zlib.compress(msgpack.encode(self._action_log(job, referee)))
+            done.detail = self._action_log(job, referee)
             done.list_ends = referee.list_ends if summary.faults else None
         self._referee = None
         return done
 
-    def _action_log(self, job: Job, referee: Referee) -> ActionLog:
+    def _action_log(self, job: Job, referee: Referee) -> bytes:
         kept = self._kept or KeptLines()
         for forced in job.forced:
             fault = referee.seats[forced.seat].fault
@@ -166,12 +171,21 @@ class Worker:
                 played = fault.played if fault else len(referee.actions)
                 kept.add(BotLogLine(played, forced.seat, text))
         data = [] if self._config.game.is_builtin else list(map(to_data, referee.actions))
-        return ActionLog(
+        log = ActionLog(
             actions=list(map(str, referee.actions)),
             log_lines=sorted(kept.lines(), key=lambda line: line.played),
             traces=[fault.trace for fault in referee.faults],
             action_data=data,
         )
+        return zlib.compress(msgpack.encode(log))
+
+    def _send_hung_game(self, signal_number: int, frame: object) -> None:
+        referee = self._referee
+        if referee is not None and (seat := referee.context.active) is not None:
+            fault = Fault(seat.index, referee.context.turn, len(referee.actions), "time", "")
+            log = self._action_log(self._job, referee)
+            so_far = Script(fault, tuple(referee.faults), log, referee.list_ends)
+            self._link.send(HungGame(self._job.ticket, seat.calls, so_far))
 
     def _running_seat(self) -> Seat | None:
         """Give the seat of this worker's own game, even while its bot plays another inside it."""

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import logging
 import os
+import signal
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -26,12 +27,14 @@ from battleboardz.arena.processes.shared_status import (
 )
 from battleboardz.arena.workers.blame import Entrants
 from battleboardz.arena.workers.death import Death
-from battleboardz.arena.workers.messages import Batch, BatchResults, Failure, Job
+from battleboardz.arena.workers.messages import Batch, BatchResults, Failure, HungGame, Job, Script
 from battleboardz.core.seat import DECIDE, OBSERVE
 from battleboardz.core.summary import game_id
 from battleboardz.model.match_config import MatchConfig
 
-DECODER: msgpack.Decoder[Any] = msgpack.Decoder(BatchResults | LogLine | ImportResult | Failure)
+DECODER: msgpack.Decoder[Any] = msgpack.Decoder(
+    BatchResults | LogLine | ImportResult | Failure | HungGame
+)
 LEAST_PATIENCE = 3.0  # seconds, for the rules and our own code
 MOST_TASKS = 1000
 
@@ -132,7 +135,7 @@ class WorkerProcess:
                 self._log(message)
             elif isinstance(message, Failure):
                 raise self._lose(child, "failure", message)
-            else:
+            elif not isinstance(message, HungGame):
                 self._drop_status_file()
                 yield message
         raise self._lose(child, "crash")
@@ -164,6 +167,7 @@ class WorkerProcess:
     ) -> WorkerLostError:
         status = child.exit_status() if kind == "crash" and not self.closed else None
         stack = child.stack() if kind in ("time", "memory") else ""
+        script = self._hung_game(child) if kind == "time" else None
         self.stop()
         seen = self._last_seen if kind == "time" else self._status.numbers.tolist()
         death = Death(
@@ -177,8 +181,22 @@ class WorkerProcess:
             last_words=failure.text if failure else stack or printable(child.last_output[-3000:]),
             lines=self._status.lines(),
             final=failure is not None and failure.final,
+            script=script,
         )
         return WorkerLostError(death)
+
+    def _hung_game(self, child: Child) -> Script | None:
+        """Ask for the game in which a bot hangs. One that hangs in C code lets no answer out."""
+        ticket, calls = self._last_seen[TICKET], self._last_seen[CALL] >> 16
+        if sys.platform != "win32" and calls:
+            with contextlib.suppress(DecodeError):
+                for message in map(DECODER.decode, child.last_messages(signal.SIGUSR2)):
+                    if isinstance(message, LogLine):
+                        self._log(message)
+                    elif isinstance(message, HungGame):
+                        is_that_call = (message.ticket, message.calls) == (ticket, calls)
+                        return message.script if is_that_call else None
+        return None
 
     def _hear_output(self, text: str) -> None:
         """Log what bypasses `sys.stdout`: C code, bots' own processes, and stacks at a crash."""
