@@ -19,17 +19,17 @@ class _QuickBattlefieldRuler(Ruler):
         if attack is not None:
             return attack
         orders = BattlefieldOrders(state)
-        self._plan_moves(state, orders)
+        self._bbz_plan_moves(state, orders)
         return orders.actions
 
-    def _plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
+    def _bbz_plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
         raise NotImplementedError
 
 
 class Greedy(_QuickBattlefieldRuler):
     """Sends each knight at the nearest enemy, and each peasant to the nearest new land."""
 
-    def _plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
+    def _bbz_plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
         orders.win_land(wary=0)
         orders.hunt(state.knights, state.enemies)
 
@@ -40,7 +40,7 @@ class Besieger(_QuickBattlefieldRuler):
     def __init__(self, guards: int = 2) -> None:
         self.guards = int(at_least(0, guards, "guards", self))
 
-    def _plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
+    def _bbz_plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
         orders.produce(knights=True)
         orders.win_land(wary=2)
         knights = state.knights[::-1]  # the youngest stay at home
@@ -51,7 +51,7 @@ class Besieger(_QuickBattlefieldRuler):
 class Pack(_QuickBattlefieldRuler):
     """Hunts with all its knights after one prey: the enemy's knights first, then its castles."""
 
-    def _plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
+    def _bbz_plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
         knights = state.knights
         orders.produce(knights=len(knights) <= len(state.peasants))
         orders.win_land(wary=2)
@@ -68,7 +68,7 @@ class Settler(_QuickBattlefieldRuler):
         self.reach = int(at_least(0, reach, "reach", self))
         self.wary = int(at_least(0, wary, "wary", self))
 
-    def _plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
+    def _bbz_plan_moves(self, state: State, orders: BattlefieldOrders) -> None:
         orders.produce(knights=len(state.knights) < state.game.knights // 2)
         orders.win_land(self.wary)
         orders.guard(state.knights, self.reach)

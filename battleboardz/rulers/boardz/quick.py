@@ -21,14 +21,14 @@ class Greedy(Ruler):
     def __init__(self, kill_bonus: float = 20.0, mana_price: float = 0.1) -> None:
         kill_bonus = at_least(0, kill_bonus, "kill_bonus", self)
         mana_price = at_least(0, mana_price, "mana_price", self)
-        self._blow_scorer = tactics.BlowScorer(kill_bonus, mana_price, {"king": KING_WEIGHT})
+        self._bbz_scorer = tactics.BlowScorer(kill_bonus, mana_price, {"king": KING_WEIGHT})
 
     def decide(self, state: State) -> Action | list[Action]:
         return (
-            tactics.best_blow(state, self._blow_scorer, WEAK_BLOW)
+            tactics.best_blow(state, self._bbz_scorer, WEAK_BLOW)
             or tactics.advance(state, FIGHTERS)
             or tactics.recharge(state)
-            or tactics.last_resort(state, self._blow_scorer)
+            or tactics.last_resort(state, self._bbz_scorer)
         )
 
 
@@ -43,16 +43,16 @@ class Warlock(Ruler):
     def __init__(self, heal_below: float = 35) -> None:
         self.heal_below = at_least(0, heal_below, "heal_below", self)
         weights = {"mage": 1.4, "dark_mage": 1.3, "archer": 1.2, "king": KING_WEIGHT}
-        self._blow_scorer = tactics.BlowScorer(30.0, 0.0, weights)
+        self._bbz_scorer = tactics.BlowScorer(30.0, 0.0, weights)
 
     def decide(self, state: State) -> Action | list[Action]:
         return (
             tactics.heal_mage(state, self.heal_below)
-            or tactics.best_blow(state, self._blow_scorer, 2 * WEAK_BLOW)
+            or tactics.best_blow(state, self._bbz_scorer, 2 * WEAK_BLOW)
             or tactics.recharge(state)
-            or tactics.best_blow(state, self._blow_scorer, WEAK_BLOW)
+            or tactics.best_blow(state, self._bbz_scorer, WEAK_BLOW)
             or tactics.advance(state, FIGHTERS)
-            or tactics.last_resort(state, self._blow_scorer)
+            or tactics.last_resort(state, self._bbz_scorer)
         )
 
 
@@ -66,16 +66,16 @@ class Brawler(Ruler):
 
     def __init__(self, patience: float = 15.0) -> None:
         self.patience = at_least(0, patience, "patience", self)
-        self._blow_scorer = tactics.BlowScorer(40.0, 0.6, {"king": KING_WEIGHT})
+        self._bbz_scorer = tactics.BlowScorer(40.0, 0.6, {"king": KING_WEIGHT})
 
     def decide(self, state: State) -> Action | list[Action]:
         return (
             tactics.drain_mage(state, 60)
-            or tactics.best_blow(state, self._blow_scorer, 2 * self.patience)
+            or tactics.best_blow(state, self._bbz_scorer, 2 * self.patience)
             or tactics.double_knight(state)
-            or tactics.best_blow(state, self._blow_scorer, self.patience)
+            or tactics.best_blow(state, self._bbz_scorer, self.patience)
             or tactics.advance(state, FIGHTERS)
-            or tactics.best_blow(state, self._blow_scorer, WEAK_BLOW)
+            or tactics.best_blow(state, self._bbz_scorer, WEAK_BLOW)
             or tactics.recharge(state)
-            or tactics.last_resort(state, self._blow_scorer)
+            or tactics.last_resort(state, self._bbz_scorer)
         )

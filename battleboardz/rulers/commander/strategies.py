@@ -20,7 +20,7 @@ class _QuickCommanderRuler(Ruler):
     """
 
     game = "commander"
-    _strategy_settings: StrategySettings
+    _bbz_strategy: StrategySettings
 
     def start(self, state: State) -> None:
         self._roles = economy.roles(state)
@@ -30,12 +30,12 @@ class _QuickCommanderRuler(Ruler):
 
     def decide(self, state: State) -> Action | list[Action]:
         has_begun = state.phase == "orders" and self._round == state.turn
-        if has_begun and (shot := self._next_shot(state)):
+        if has_begun and (shot := self._bbz_next_shot(state)):
             return shot
         orders = CommanderOrders(state, self.seat)
         front = orders.enemy_base if self._attacking else orders.point_ahead(tactics.RALLY_DISTANCE)
         if state.phase == "setup":
-            economy.set_up(orders, self._strategy_settings, self._roles)
+            economy.set_up(orders, self._bbz_strategy, self._roles)
             return orders.actions
         if state.phase != "orders":
             return battlecards.answer(state, orders.home, front)
@@ -43,12 +43,12 @@ class _QuickCommanderRuler(Ruler):
             if play := battlecards.choose(state, orders.home, front):
                 return play
             self._round, self._unfired = state.turn, [one for one in state.ready if one.shots]
-            if shot := self._next_shot(state):
+            if shot := self._bbz_next_shot(state):
                 return shot
-        self._plan_moves(orders)
+        self._bbz_plan_moves(orders)
         return orders.actions
 
-    def _next_shot(self, state: State) -> Action | None:
+    def _bbz_next_shot(self, state: State) -> Action | None:
         while self._unfired:
             piece = state.piece(self._unfired.pop().id)
             if piece is not None and piece.damaged:
@@ -58,8 +58,8 @@ class _QuickCommanderRuler(Ruler):
                 return shot
         return None
 
-    def _plan_moves(self, orders: CommanderOrders) -> None:
-        state, strategy = orders.state, self._strategy_settings
+    def _bbz_plan_moves(self, orders: CommanderOrders) -> None:
+        state, strategy = orders.state, self._bbz_strategy
         units = [piece for piece in state.ready if piece.stats.unit and not piece.damaged]
         builders = [piece for piece in units if piece.stats.constructs]
         wanted = 0
@@ -67,17 +67,17 @@ class _QuickCommanderRuler(Ruler):
             wanted = economy.build(orders, strategy, self._roles, builders)
         funds = state.stash + state.incomes[self.seat] - (wanted and wanted + 2)
         economy.produce(orders, strategy, self._roles, funds)
-        self._move_army(orders, [piece for piece in units if not piece.stats.constructs])
+        self._bbz_move_army(orders, [piece for piece in units if not piece.stats.constructs])
 
-    def _move_army(self, orders: CommanderOrders, units: list[Piece]) -> None:
+    def _bbz_move_army(self, orders: CommanderOrders, units: list[Piece]) -> None:
         state, mine = orders.state, orders.state.mine
         enemies = [enemy for enemy in state.enemies if not enemy.stats.wall]
         buildings = [piece for piece in mine if piece.stats.building and not piece.stats.wall]
-        self._attacking = not buildings or self._should_attack(state.turn, mine, enemies)
+        self._attacking = not buildings or self._bbz_should_attack(state.turn, mine, enemies)
         if not self._attacking:
-            enemies = self._intruders(state, enemies, buildings)
+            enemies = self._bbz_intruders(state, enemies, buildings)
         wrecks = [one for one in mine + enemies if one.damaged and not one.stats.wall]
-        raids = self._attacking and self._strategy_settings.raids
+        raids = self._attacking and self._bbz_strategy.raids
         unguarded = tactics.unguarded(state, enemies) if raids else []
         # The foremost go first, and make room for those behind.
         for piece in sorted(units, key=lambda piece: state.distance(piece, orders.enemy_base)):
@@ -89,20 +89,22 @@ class _QuickCommanderRuler(Ruler):
                 if not tactics.repair_or_capture(orders, piece, wrecks):
                     leader = state.nearest(piece, [one for one in units if one.shots])
                     orders.walk(piece, leader or orders.home, 2)
-            elif target is None or not self._leaves_post(state, piece, target):
-                self._wait_at_post(orders, piece, units.index(piece), buildings)
+            elif target is None or not self._bbz_leaves_post(state, piece, target):
+                self._bbz_wait_at_post(orders, piece, units.index(piece), buildings)
             else:
                 tactics.advance(orders, piece, target)
 
-    def _should_attack(self, turn: int, mine: list[Piece], enemies: list[Piece]) -> bool:
+    def _bbz_should_attack(self, turn: int, mine: list[Piece], enemies: list[Piece]) -> bool:
         """Return whether to attack. An attack goes on until half its first advantage has gone."""
-        strategy = self._strategy_settings
+        strategy = self._bbz_strategy
         ours = strength([piece for piece in mine if piece.stats.unit])
         theirs = strength(enemies)
         needed = max(min(strategy.attack_strength, 3 * theirs), strategy.attack_ratio * theirs)
         return turn >= strategy.attack_round or ours >= needed * (0.5 if self._attacking else 1)
 
-    def _intruders(self, state: State, enemies: list[Piece], buildings: list[Piece]) -> list[Piece]:
+    def _bbz_intruders(
+        self, state: State, enemies: list[Piece], buildings: list[Piece]
+    ) -> list[Piece]:
         """Return the enemy's units that threaten a building.
 
         An outlying mine is not worth going into range of the enemy's base.
@@ -112,15 +114,15 @@ class _QuickCommanderRuler(Ruler):
         for enemy in enemies:
             at_home = state.distance(enemy, state.bases[enemy.owner]) < HOME_RADIUS
             building = state.nearest(enemy, core_buildings if at_home else buildings)
-            reach = max(0 if at_home else self._strategy_settings.guard_distance, enemy.stats.range)
+            reach = max(0 if at_home else self._bbz_strategy.guard_distance, enemy.stats.range)
             if enemy.stats.unit and building and state.distance(enemy, building) <= reach:
                 found.append(enemy)
         return found
 
-    def _leaves_post(self, state: State, piece: Piece, target: Piece) -> bool:
+    def _bbz_leaves_post(self, state: State, piece: Piece, target: Piece) -> bool:
         return True
 
-    def _wait_at_post(
+    def _bbz_wait_at_post(
         self, orders: CommanderOrders, piece: Piece, number: int, buildings: list[Piece]
     ) -> None:
         tactics.hold(orders, piece, number)
@@ -131,7 +133,7 @@ class Greedy(_QuickCommanderRuler):
 
     def __init__(self, unit: str = USUAL_UNIT) -> None:
         self._unit = unit = str(unit)
-        self._strategy_settings = StrategySettings(
+        self._bbz_strategy = StrategySettings(
             projects=["factory", *["mine"] * 3],
             product_shares=[{unit: 1}],
             builders=2,
@@ -154,7 +156,7 @@ class Rusher(_QuickCommanderRuler):
     """Hurries out riflemen and fast vehicles, and raids as soon as they are worth `wave` R."""
 
     def __init__(self, wave: float = 16) -> None:
-        self._strategy_settings = StrategySettings(
+        self._bbz_strategy = StrategySettings(
             projects=["factory", *["mine"] * 4, "factory"],
             product_shares=[{"trike": 1, "quad": 1}, {"tank": 1}],
             builders=3,
@@ -171,7 +173,7 @@ class Tycoon(_QuickCommanderRuler):
     """Builds mines before any army, and attacks once it is `edge` times as strong as the enemy."""
 
     def __init__(self, edge: float = 1.5) -> None:
-        self._strategy_settings = StrategySettings(
+        self._bbz_strategy = StrategySettings(
             projects=[*["mine"] * 5, "factory", "factory", *["mine"] * 3, "factory"],
             product_shares=[
                 {"artillery": 5, "engineer": 1},
@@ -191,7 +193,7 @@ class Turtle(_QuickCommanderRuler):
     """Waits behind turrets and artillery, its infantry indoors, until round `patience`."""
 
     def __init__(self, patience: int = 60) -> None:
-        self._strategy_settings = StrategySettings(
+        self._bbz_strategy = StrategySettings(
             projects=["factory", "turret", "mine", "turret", "mine", "turret", "bombard"],
             product_shares=[{"artillery": 6, "bazooka": 4, "engineer": 1}],
             builders=3,
@@ -202,10 +204,10 @@ class Turtle(_QuickCommanderRuler):
             guard_distance=12,
         )
 
-    def _leaves_post(self, state: State, piece: Piece, target: Piece) -> bool:
+    def _bbz_leaves_post(self, state: State, piece: Piece, target: Piece) -> bool:
         return self._attacking or not piece.stats.infantry
 
-    def _wait_at_post(
+    def _bbz_wait_at_post(
         self, orders: CommanderOrders, piece: Piece, number: int, buildings: list[Piece]
     ) -> None:
         forts = [building for building in buildings if building.stats.constructs]

@@ -27,32 +27,34 @@ class Greedy(Ruler):
         if state.phase == "defence":
             return max(state.legal_actions(Defend), key=state.win_chance)
         if state.phase == "challenge":
-            fight = max(state.legal_actions(Fight), key=lambda one: self._fight_gain(state, one))
-            return fight if self._fight_gain(state, fight) > 0 else Decline()
+            fight = max(
+                state.legal_actions(Fight), key=lambda one: self._bbz_fight_gain(state, one)
+            )
+            return fight if self._bbz_fight_gain(state, fight) > 0 else Decline()
         if state.planted:
             return Save()
         return (
-            self._effect_to_play(state) if state.me.effect_count else None
-        ) or self._roll_or_save(state)
+            self._bbz_effect_to_play(state) if state.me.effect_count else None
+        ) or self._bbz_roll_or_save(state)
 
-    def _fight_gain(self, state: State, fight: Fight) -> float:
+    def _bbz_fight_gain(self, state: State, fight: Fight) -> float:
         """Return a number that is above 0 if the fight is worth having."""
         return state.win_chance(fight) - 0.5
 
-    def _effect_to_play(self, state: State) -> Action | None:
+    def _bbz_effect_to_play(self, state: State) -> Action | None:
         return leap(state) or gain_on_leader(state) or delete_leader_save(state)
 
-    def _roll_or_save(self, state: State) -> Action:
+    def _bbz_roll_or_save(self, state: State) -> Action:
         return Roll()
 
 
 class Sprinter(Greedy):
     """Never attacks. It waits for a long leap, and keeps its cards to pull rivals off the end."""
 
-    def _fight_gain(self, state: State, fight: Fight) -> float:
+    def _bbz_fight_gain(self, state: State, fight: Fight) -> float:
         return 0
 
-    def _effect_to_play(self, state: State) -> Action | None:
+    def _bbz_effect_to_play(self, state: State) -> Action | None:
         board, rival = state.board, leader(state)
         square = board.next_battle(state.me.tile)
         far = square is not None and square > state.landings()[-1]
@@ -69,14 +71,14 @@ class Keeper(Greedy):
     def __init__(self, risk: int = 30) -> None:
         self.risk = at_least(0, risk, "risk", self)
 
-    def _effect_to_play(self, state: State) -> Action | None:
-        plants = state.legal_actions(PlantSave) if self._needs_save(state) else []
-        return plants[-1] if plants else super()._effect_to_play(state)
+    def _bbz_effect_to_play(self, state: State) -> Action | None:
+        plants = state.legal_actions(PlantSave) if self._bbz_needs_save(state) else []
+        return plants[-1] if plants else super()._bbz_effect_to_play(state)
 
-    def _roll_or_save(self, state: State) -> Action:
-        return Save() if self._needs_save(state) else Roll()
+    def _bbz_roll_or_save(self, state: State) -> Action:
+        return Save() if self._bbz_needs_save(state) else Roll()
 
-    def _needs_save(self, state: State) -> bool:
+    def _bbz_needs_save(self, state: State) -> bool:
         me = state.me
         square = state.board.next_battle(me.tile)
         if square is None or square > state.landings()[-1]:
@@ -93,19 +95,19 @@ class Raider(Greedy):
     def __init__(self, prize: float = 10) -> None:
         self.prize = at_least(0, prize, "prize", self)
 
-    def _fight_gain(self, state: State, fight: Fight) -> float:
+    def _bbz_fight_gain(self, state: State, fight: Fight) -> float:
         me, rival, chance = state.me, state.racers[fight.seat], state.win_chance(fight)
         gain = rival.tile - rival.fallback(me.tile) + self.prize
         loss = me.tile - me.fallback(me.tile) + self.prize
         return chance * gain - (1 - chance) * loss
 
-    def _effect_to_play(self, state: State) -> Action | None:
+    def _bbz_effect_to_play(self, state: State) -> Action | None:
         if not may_attack_leader(state):
             for move in state.legal_actions(Move):
                 if move.seat == self.seat and may_attack_leader(state.after(move)):
                     return move
         if state.board.next_battle(state.me.tile) is None or leader(state).tile < state.me.tile:
-            return super()._effect_to_play(state)
+            return super()._bbz_effect_to_play(state)
         return delete_leader_save(state)
 
 
