@@ -65,6 +65,10 @@ class BotProcesses:
             files.clear()
         return found
 
+    def close(self) -> None:
+        for proxy in self._kept.values():
+            proxy.end()
+
     def _make_room(self, starting: int, idle: list[Key]) -> None:
         """End the longest idle processes, so that no bot fails for want of what they hold."""
         spare_files = machine.spare_files() - starting * FILES_PER_PROCESS - FILES_TO_START
