@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from battleboardz.api.record import Record
@@ -53,7 +54,7 @@ def bot(
 ) -> Bot:
     """A bot with parameters for its `__init__`, or under another name."""
     inner = as_bot(bot)
-    return Bot(inner.bot, name or inner.name, inner.params | params)
+    return replace(inner, name=name or inner.name, params=inner.params | params)
 
 
 def play(game: AnyGame, bots: Sequence[AnyBot], seed: int = 0, *, strict: bool = False) -> Record:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 
 from battleboardz.core.files import FORMULA_SIGNS
-from battleboardz.readers.column_names import Side, squashed
+from battleboardz.readers.column_names import BotColumn, squashed
 
 DRAW, NO_RESULT, BLANK, UNKNOWN = -1, -2, -3, -4
 """An outcome is one of these, or else the number of the seat that won."""
@@ -90,7 +90,7 @@ def common_outcome(text: str) -> int:
     return NO_RESULT if NO_RESULT_WORDS.fullmatch(text) else UNKNOWN
 
 
-def side_labels(texts: Collection[str], sides: Sequence[Side]) -> dict[str, int]:
+def side_labels(texts: Collection[str], sides: Sequence[BotColumn]) -> dict[str, int]:
     """Returns the seat of each text that refers to one, as `model_a` and `White wins` do."""
     return {
         text: seat
@@ -102,7 +102,7 @@ def side_labels(texts: Collection[str], sides: Sequence[Side]) -> dict[str, int]
 
 
 def notations(
-    texts: Collection[str], sides: Sequence[Side], *, are_points: bool
+    texts: Collection[str], sides: Sequence[BotColumn], *, are_points: bool
 ) -> Iterator[dict[str, int]]:
     """Yields, for each way of writing who won without a name, the outcomes of the texts it knows.
 
@@ -123,7 +123,7 @@ def notations(
 
 
 def _numbered_outcomes(
-    values: set[float], sides: Sequence[Side], are_points: bool
+    values: set[float], sides: Sequence[BotColumn], are_points: bool
 ) -> dict[float, int]:
     """Returns what numbers mean, unless they could mean two things, as winners 0 and 1 can."""
     count = len(sides)

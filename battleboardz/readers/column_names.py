@@ -98,7 +98,7 @@ _NOTABLE_PART = re.compile(
 )
 
 
-class Side(NamedTuple):
+class BotColumn(NamedTuple):
     """One seat of a file that has a column for each."""
 
     column: int

@@ -12,7 +12,7 @@ from battleboardz.readers.column_names import (
     COLUMNS,
     RESULT_OF_SEAT,
     SIDES,
-    Side,
+    BotColumn,
     squashed,
 )
 from battleboardz.readers.sheets import MOST_SEATS, Sheet
@@ -31,7 +31,7 @@ class Layout:
     """The meaning of a sheet's columns."""
 
     columns: Found
-    sides: Sequence[Side] = field(default_factory=list)
+    sides: Sequence[BotColumn] = field(default_factory=list)
     """These are empty where each entrant has a row."""
     has_seats: bool = True
     """This is false if the order of the sides follows from the result, or from whose row it is."""
@@ -93,18 +93,18 @@ class _Matcher:
                     yield Layout(found | self._starter(sides, found), sides)
             elif len(two := self._all("bot", "opponent")) == 2:
                 own, other = two.values()
-                sides = [Side(own, "", self._names[own]), Side(other, "opp", "opponent")]
+                sides = [BotColumn(own, "", self._names[own]), BotColumn(other, "opp", "opponent")]
                 yield from (Layout(found, sides, False) for found in self._with_results(sides))
         if winner_loser:
             count = self._find("count", COLUMNS["winner's count"])
             extras = count | self._find("draws") | ({} if count else self._find("seed"))
-            sides = [Side(at, key, key) for key, at in winner_loser.items()]
+            sides = [BotColumn(at, key, key) for key, at in winner_loser.items()]
             yield Layout(winner_loser | extras, sides, has_seats=False)
         for key in ("rank", "score"):
             if found := self._all("game", "bot", key):
                 yield Layout(found | self._find("seed"), has_seats=False)
 
-    def _with_results(self, sides: Sequence[Side]) -> Iterator[Found]:
+    def _with_results(self, sides: Sequence[BotColumn]) -> Iterator[Found]:
         """Yields the sides with each kind of result that the header has, the surest first."""
         bots = {f"bot_{seat}": side.column for seat, side in enumerate(sides, 1)}
         ranks, wins, scores = (self._for_each(key, sides) for key in RESULT_OF_SEAT)
@@ -131,7 +131,7 @@ class _Matcher:
         if totals:
             yield bots | totals
 
-    def _starter(self, sides: Sequence[Side], found: Found) -> Found:
+    def _starter(self, sides: Sequence[BotColumn], found: Found) -> Found:
         """Finds a column that says of every game which of two sides took the first seat."""
         if len(sides) != 2 or sides[0].name == "bot1" or "wins_1" in found:
             return {}
@@ -143,7 +143,7 @@ class _Matcher:
         are_names = all(row[at] in (row[side.column] for side in sides) for row in rows)
         return starter if are_names or all(row[at] in labels for row in rows) else {}
 
-    def _sides(self) -> list[Side]:
+    def _sides(self) -> list[BotColumn]:
         """Returns the columns that name the bots, in the order of their seats."""
         given = {int(key[4:]): at for key, at in self._given.items() if key.startswith("bot_")}
         if given:
@@ -163,14 +163,14 @@ class _Matcher:
             self._only([at for at, name in enumerate(self._names) if name == side.name])
         return sides
 
-    def _sides_with_own(self, suffix: str) -> list[Side]:
+    def _sides_with_own(self, suffix: str) -> list[BotColumn]:
         """Finds two sides of any name, as in `new, old, new_wins, old_wins`."""
         names, known = self._names, set(self._names)
         found = [at for at, name in enumerate(names) if name and name + suffix in known]
         found.sort(key=lambda at: names[at] in SECOND_SIDES)
         return [*map(self._side, found)] if len(found) == 2 else []
 
-    def _families(self) -> Iterator[tuple[tuple[int, ...], list[Side]]]:
+    def _families(self) -> Iterator[tuple[tuple[int, ...], list[BotColumn]]]:
         """Yields each set of headers that differ only in their side, after its order of merit."""
         families: dict[tuple[int, str, str], dict[str, int]] = {}
         for at, name in enumerate(self._names):
@@ -200,12 +200,12 @@ class _Matcher:
             raise InputError(f"{self._sheet.label} needs {what}{missing} too.")
         return [numbered[seat] for seat in seats]
 
-    def _side(self, column: int) -> Side:
+    def _side(self, column: int) -> BotColumn:
         name = self._names[column]
         matches = (re.fullmatch(pattern, name) for pattern in BOT_IN_SEAT)
-        return Side(column, next((match["side"] for match in matches if match), name), name)
+        return BotColumn(column, next((match["side"] for match in matches if match), name), name)
 
-    def _has_winners(self, sides: Sequence[Side]) -> bool:
+    def _has_winners(self, sides: Sequence[BotColumn]) -> bool:
         """Returns whether the column of winners holds these sides' bots, or their labels."""
         if not (found := self._find("winner")):
             return False
@@ -224,13 +224,13 @@ class _Matcher:
         places = ([place for place in row if not math.isnan(place)] for row in rows)
         return "rank_1" in self._given or all(min(row, default=0) <= 1 for row in places)
 
-    def _is_understood(self, column: int, sides: Sequence[Side]) -> bool:
+    def _is_understood(self, column: int, sides: Sequence[BotColumn]) -> bool:
         texts = {row[column] for row in self._sheet.sample}
         odd = {text for text in texts if cells.common_outcome(text) == cells.UNKNOWN}
         notations = cells.notations(texts, sides, are_points=True)
         return "result" in self._given or any(odd <= known.keys() for known in notations)
 
-    def _for_each(self, key: str, sides: Sequence[Side]) -> Found:
+    def _for_each(self, key: str, sides: Sequence[BotColumn]) -> Found:
         """Finds a column for every side, such as their scores, or none at all."""
         found: Found = {}
         for word in RESULT_OF_SEAT[key]:

@@ -23,6 +23,7 @@ def climb(elo, budget, players=2, among=None):
     return [tuple(table) for seats, _ in played for table in seats[::players].tolist()]
 
 
+@pytest.mark.slow
 def test_choosing_the_games_neither_stretches_the_scale_nor_breaks_the_intervals():
     covered, stretch = [], []
     for seed in range(20):

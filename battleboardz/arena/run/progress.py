@@ -10,7 +10,7 @@ from battleboardz.core.errors import escaped
 from battleboardz.lossy_stream import LossyStream
 
 
-class Bar(tqdm):  # type: ignore[type-arg]
+class ProgressBar(tqdm):  # type: ignore[type-arg]
     """A bar that locks among threads only. The usual lock fixes multiprocessing's start method."""
 
     _lock = threading.RLock()
@@ -23,7 +23,7 @@ class Progress:
         self._quiet = quiet
         self._stream: Any = LossyStream(sys.stderr)
         self._said: set[object] = set()
-        self._bar: Bar | None = None
+        self._bar: ProgressBar | None = None
 
     def warn(self, text: str, once_for: object = None) -> None:
         """Print a warning, unless it, or one with the same `once_for`, has been printed."""
@@ -38,7 +38,7 @@ class Progress:
     def begin(self, games: int | None) -> None:
         """Show progress toward that many games."""
         live = self._stream.isatty() or "ipykernel" in sys.modules
-        self._bar = Bar(
+        self._bar = ProgressBar(
             total=games,
             unit=" games",
             file=self._stream,
@@ -70,4 +70,4 @@ class Progress:
             self._bar = None
 
     def _say(self, text: str) -> None:
-        Bar.write(escaped(text), file=self._stream)
+        ProgressBar.write(escaped(text), file=self._stream)
