@@ -104,6 +104,8 @@ class Game:
     rules_version: ClassVar[int] = 1
     """Raised whenever a seed's game changes."""
     default_games: ClassVar[int] = 200
+    rank_by: str = "outcome"
+    """What bots are ranked by: `"outcome"`, or their mean `"score"`. `_prepare` may set it."""
     _menu: ClassVar[bool] = False
     """Whether `legal_actions` is only a selection of the legal actions."""
 
@@ -126,8 +128,8 @@ class Game:
             raise unknown(f"{self.id} option", name, declared)
         for name, option in declared.items():
             setattr(self, name, option._checked(options.get(name, option.default)))
-        if not 2 <= self.players <= MOST_PLAYERS:
-            raise InputError(f"A game has from 2 to {MOST_PLAYERS} players, not {self.players}.")
+        if not 1 <= self.players <= MOST_PLAYERS:
+            raise InputError(f"A game has from 1 to {MOST_PLAYERS} players, not {self.players}.")
         self._prepare()
         refuse_hiding(type(self), vars(self), GAME_METHODS)
         if not isinstance(self._menu, int):
@@ -166,6 +168,12 @@ class Game:
     def _bbz_declared(cls) -> dict[str, Option[Any]]:
         found = _class_attributes(cls)
         return {name: value for name, value in found.items() if isinstance(value, Option)}
+
+    def _bbz_rank_by(self) -> str:
+        """Return how bots are ranked. An option that is named `rank_by` is the game's own."""
+        by_score = isinstance(self.rank_by, str) and self.rank_by == "score"
+        is_declared = by_score and "rank_by" not in self._bbz_declared()
+        return "score" if is_declared or self.players == 1 else "outcome"
 
     def _bbz_chosen(self) -> dict[str, Any]:
         """Return the options that differ from their defaults."""
@@ -243,7 +251,7 @@ class Game:
 
 
 GAME_METHODS = method_names(Game)
-RESERVED_FOR_GAMES = {*vars(Game), "id", "title", "state_class"}
+RESERVED_FOR_GAMES = {*vars(Game), "id", "title", "state_class"} - {"rank_by"}
 
 
 def _class_attributes(cls: type) -> dict[str, Any]:

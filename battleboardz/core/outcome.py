@@ -13,8 +13,15 @@ class Outcome(NamedTuple):
 
     @property
     def winner_seat(self) -> int | None:
-        """The seat that has rank 1 alone, or None for a draw."""
-        return self.ranks.index(1) if self.ranks.count(1) == 1 else None
+        """The seat that has rank 1 alone. It is None for a draw, and in a game for one."""
+        return self.ranks.index(1) if self.ranks.count(1) == 1 < len(self.ranks) else None
+
+
+def result_words(outcome: Outcome, names: Sequence[str]) -> str:
+    """Say who won, given each seat's name. A game for one has a score instead."""
+    if len(names) == 1:
+        return f"{names[0]} scores {outcome.scores[0]:,.10g}"
+    return "a draw" if outcome.winner_seat is None else f"{names[outcome.winner_seat]} wins"
 
 
 def ranked(merits: Sequence[Any]) -> tuple[int, ...]:

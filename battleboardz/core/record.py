@@ -9,7 +9,7 @@ from battleboardz.core.errors import IllegalAction
 from battleboardz.core.events import FullEvent
 from battleboardz.core.faults import Fault
 from battleboardz.core.game import Game
-from battleboardz.core.outcome import Outcome
+from battleboardz.core.outcome import Outcome, result_words
 from battleboardz.core.referee import Referee, rank_last, retire
 from battleboardz.core.state import State
 
@@ -95,8 +95,7 @@ class BaseRecord:
         return cls(game, seed, tuple(bots), actions, state.outcome, faults, remarks)
 
     def __repr__(self) -> str:
-        winner = self.outcome.winner_seat
-        result = "a draw" if winner is None else f"{self.bots[winner]} wins"
+        result = result_words(self.outcome, self.bots)
         return (
             f"<{self.game.id} game, seed {self.seed}, {' v '.join(self.bots)}: "
             f"{result} ({self.outcome.reason}) after {len(self.actions)} actions>"

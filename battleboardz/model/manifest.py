@@ -67,6 +67,10 @@ class Manifest(Struct):
     kind: str = ""
     """The command that made the run: `tournament`, `compare` or `tune`."""
     ladder: LadderStart | None = None
+    rank_by: str = "outcome"
+    """What the standings go by: `outcome` or `score`."""
+    host: int | None = None
+    """In a gauntlet, the index of the bot that all the others meet."""
 
     def __post_init__(self) -> None:
         """Fill in what the first release did not store, from what it did."""

@@ -158,6 +158,19 @@ class RunSettings(WorkerSettings):
     cluster: str | None = flag(None, text, "ADDRESS", "Play on the workers of this Dask scheduler.")
     strict: bool = _strict()
     json: bool = switch("Print the result as JSON.")
+    rank_by: str | None = flag(
+        None,
+        one_of("score", "outcome"),
+        "score|outcome",
+        "Judge bots by their mean score, or by who wins.",
+        unset="as the game says",
+    )
+
+    def ranking(self, game: Game) -> str:
+        """What this run ranks bots by: `score` or `outcome`."""
+        if self.rank_by == "outcome" and game.players == 1:
+            raise InputError("Nobody wins a game for one player: leave out --rank-by outcome.")
+        return self.rank_by or game._bbz_rank_by()
 
     def match_config(self, game: Game, origin: Origin) -> MatchConfig:
         config = super().match_config(game, origin)

@@ -123,6 +123,7 @@ def open_run(
         strict=config.strict,
         isolate=config.isolate,
         anchor=anchor,
+        rank_by=settings.ranking(setup.game),
         bots=[manifest_bot(one, False, folder or Path()) for one in entrants],
     )
     with contextlib.ExitStack() as stack, explained(path):
