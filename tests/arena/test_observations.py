@@ -2,9 +2,12 @@
 
 import json
 import os
+import shutil
 import sys
 import types
+from pathlib import Path
 
+import psutil
 import pytest
 from project import REPOSITORY
 from tiny_games import Race
@@ -204,3 +207,17 @@ def test_play_imports_a_bot_s_file_once_and_lets_go_of_it(track, monkeypatch, ca
     assert capsys.readouterr().out.count("imported") == 2
     files = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
     assert str(track / bot) not in files
+
+
+def test_a_package_with_c_code_is_loaded_once_and_is_in_each_of_its_users_fingerprints(project):
+    compiled = Path(psutil._psplatform.cext.__file__)
+    project.write("lib/fast/__init__.py", f"from . import {compiled.name.partition('.')[0]}")
+    shutil.copy(compiled, project / "lib/fast")
+    script = """
+        top = "import sys\\nsys.path.append('lib')\\nimport fast\\nlearn = lambda: id(fast)"
+        loaded = [load(top, "one"), load(top, "two"), load("learn = lambda: 0", "other")]
+        Path("lib/fast/__init__.py").write_text("")
+        ended = [bool(outdated(files, "bots")) for _, files in loaded]
+        print(json.dumps([loaded[0][0] == loaded[1][0], ended]))
+    """
+    assert listening(project, script) == [True, [True, True, False]]

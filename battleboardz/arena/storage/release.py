@@ -1,6 +1,7 @@
 """The name of this release, which is part of every stored game's key."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,13 +11,9 @@ from battleboardz.arena.loading.digests import digest
 
 PLAYING_PACKAGES = ("core", "games", "rulers")
 ONLY_FOR_SHOW = ("picture.py", "drawing.py")
-# A string is matched too, and kept in a group, so that a # inside it is not taken for a comment.
-PROSE = re.compile(
-    rb'''\#[^\n]*
-    | \n[ ]*r?"""(?:[^"\\]++|\\.|"(?!""))*+"""(?=[ ]*(?:\#|\n))
-    | ("""(?:[^"\\]++|\\.|"(?!""))*+""" | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+')''',
-    re.VERBOSE | re.DOTALL,
-)
+COMMENT = re.compile(rb"#[^\n]*")
+STRING = re.compile(rb"""(["'])(?:\\.|(?!\1).)*\1""")
+LONG_QUOTE = b'"""'
 
 
 @functools.cache
@@ -46,7 +43,21 @@ def _code_digest(files: Iterable[Path]) -> str:
 def without_prose(source: bytes) -> bytes:
     """The source without its comments, docstrings and blank lines.
 
-    Parsing it would be exact, but takes many times as long, and every run starts with this.
+    Parsing it would take many times as long, and every run starts with this. A test holds the
+    result for our own code against Python's parser.
     """
-    code = b"".join(filter(None, PROSE.split(b"\n" + source.replace(b"\r", b"") + b"\n")))
-    return b"\n".join(filter(None, map(bytes.rstrip, code.split(b"\n"))))
+    pieces = source.replace(b"\r", b"").split(LONG_QUOTE)
+    kept = []
+    for code, string in itertools.zip_longest(pieces[::2], pieces[1::2]):
+        kept.append(COMMENT.sub(_unless_in_string, code))
+        is_docstring = not code[code.rfind(b"\n") + 1 :].strip()
+        if string is not None and not is_docstring:
+            kept.append(LONG_QUOTE + string + LONG_QUOTE)
+    return b"\n".join(filter(None, map(bytes.rstrip, b"".join(kept).split(b"\n"))))
+
+
+def _unless_in_string(found: re.Match[bytes]) -> bytes:
+    """Nothing for a comment; but the rest of the line, if the # is inside a string."""
+    code, start = found.string, found.start()
+    before = STRING.sub(b"", code[code.rfind(b"\n", 0, start) + 1 : start])
+    return found[0] if b'"' in before or b"'" in before else b""
