@@ -72,7 +72,7 @@ def test_isolated_bots_fail_in_the_same_words(shared, tmp_path):
 
 
 def test_the_log_has_the_traceback_from_the_bot_s_own_frames(shared):
-    entry = re.search(r"\[Raises, game g\w+, turn 5\].*?\nZeroDivisionError", shared.log, re.S)[0]
+    entry = re.search(r"\[Raises, game g\w+, turn 5\].*?\n *ZeroDivisionError", shared.log, re.S)[0]
     assert re.findall(r'File ".*?(\w+\.py)"', entry) == ["raises.py"]
 
 
