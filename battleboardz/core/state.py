@@ -395,13 +395,6 @@ class State:
 
 METHODS: Final = method_names(State)
 ENGINE_FIELDS: Final = (
-    "masked",
-    "key",
-    "copies",
-    "seat_dice",
-    "seat_games",
-    "dice",
-    "picker",
-    "notes",
-)
+    "masked", "key", "copies", "seat_dice", "seat_games", "dice", "picker", "notes",
+)  # fmt: skip
 BASE_FIELDS: Final = frozenset([*PUBLIC_FIELDS, *[f"_bbz_{name}" for name in ENGINE_FIELDS]])
