@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from battleboardz.core.actions import EndTurn
     from battleboardz.core.errors import IllegalAction
     from battleboardz.core.game import Game, Option
+    from battleboardz.core.observed import ObservationView, ObservedState
     from battleboardz.core.outcome import Outcome
     from battleboardz.core.ruler import Ruler
+    from battleboardz.core.simultaneous import SimultaneousState
     from battleboardz.core.state import State
 
 __version__ = "0.1.0"
@@ -23,9 +25,12 @@ __all__ = [
     "EndTurn",
     "Game",
     "IllegalAction",
+    "ObservationView",
+    "ObservedState",
     "Option",
     "Outcome",
     "Ruler",
+    "SimultaneousState",
     "State",
     "bot",
     "check",
@@ -42,9 +47,12 @@ _MODULES = {
     "EndTurn": "core.actions",
     "Game": "core.game",
     "IllegalAction": "core.errors",
+    "ObservationView": "core.observed",
+    "ObservedState": "core.observed",
     "Option": "core.game",
     "Outcome": "core.outcome",
     "Ruler": "core.ruler",
+    "SimultaneousState": "core.simultaneous",
     "State": "core.state",
     "bot": "api.play",
     "check": "api.check",

@@ -5,16 +5,21 @@ Draw number n of a stream is a hash of n under the stream's 62-bit key. Every pr
 2**63, so machine integers and Python's own give the same bits.
 """
 
+import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Any, Final, TypeVar
 
 from mypy_extensions import i64, mypyc_attr
 
+from battleboardz.core.build import Unchecked
+
 T = TypeVar("T")
 
 MASK: Final = 0xFFFFFFFF
 MOST_SIDES: Final = 1 << 31
+FLOAT_STEPS: Final = 9007199254740992.0  # 2**53
 
 
 def scramble(key: i64, count: i64) -> i64:
@@ -72,6 +77,26 @@ class Dice:
 
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
+
+    def random(self) -> float:
+        """Return a multiple of 2**-53 that is at least 0 and less than 1."""
+        high = self.below(1 << 27)
+        return float(high << 26 | self.below(1 << 26)) / FLOAT_STEPS
+
+    def weighted(self, items: Unchecked[Sequence[T]], weights: Unchecked[Sequence[float]]) -> T:
+        """Return one of the items, each with a chance in proportion to its weight."""
+        if len(items) != len(weights):
+            raise ValueError(f"there are {len(items)} items but {len(weights)} weights")
+        total, bounds = 0.0, []
+        for weight in weights:  # `sum` rounds differently from one Python to another
+            if not float(weight) >= 0:
+                raise ValueError(f"a weight must be 0 or more, not {weight}")
+            total += float(weight)
+            bounds.append(total)
+        if not 0 < total < math.inf:
+            raise ValueError(f"the weights must add up to a finite number above 0, not {total}")
+        point = min(self.random() * total, math.nextafter(total, 0))
+        return items[bisect_right(bounds, point)]
 
     def shuffle(self, items: list[Any]) -> None:
         for last in range(len(items) - 1, 0, -1):

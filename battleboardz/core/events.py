@@ -64,6 +64,8 @@ class FullEvent(NamedTuple):
     notes: list[Note]
     state: Any
     """The true state, which goes on changing."""
+    mid_round: bool = False
+    """Whether other seats have yet to choose in this round, and so must not hear of it yet."""
 
     def seen_by(self, viewer: int | None) -> Event:
         """Return the event as that seat sees it. None is a spectator, who sees everything."""

@@ -24,6 +24,7 @@ from battleboardz.core.seat import (
     GameContext,
     Seat,
 )
+from battleboardz.core.simultaneous import SimultaneousState
 from battleboardz.core.state import State
 
 # A game's rules should end it long before. This stops a game of the user's own that never ends.
@@ -35,6 +36,8 @@ def retire(state: State, out: list[int]) -> None:
     if state.outcome is None:
         if state.players - len(out) < 2:
             state._end("forfeit")
+        elif isinstance(state, SimultaneousState):
+            state._bbz_retire(out[-1])
         else:
             state._retire(out[-1])
 
@@ -91,6 +94,7 @@ class Referee:
         self._spectator = spectator
         self._watched = spectator is not None
         self._out: list[int] = []
+        self._untold: list[FullEvent] = []  # a round's events wait until all have chosen
 
     def play(self) -> None:
         token = CURRENT_GAME.set(self.context)
@@ -171,14 +175,15 @@ class Referee:
     def _try_list(self, seat: Seat, entries: list[object]) -> str:
         state = self.state
         turn, played, first_refusal = state.turn, seat.played, ""
-        before = state._bbz_twin(0) if self._strict else None
+        can_spoil = self._strict and type(state)._bbz_spoiled is not State._bbz_spoiled
+        before = state._bbz_twin(0) if can_spoil else None
         for entry in entries:
             if not self._still_up(seat, turn):
                 return ""
             explain = self._strict or not seat.first_skip or seat.played == played
             refusal = self._try(seat, entry, explain)
             if refusal:
-                if before is not None and not self._spoiled(entry, before):
+                if self._strict and (before is None or not self._spoiled(entry, before)):
                     return refusal
                 seat.skipped += 1
                 seat.first_skip = seat.first_skip or f"turn {turn}: {normalised(refusal)}"
@@ -213,6 +218,14 @@ class Referee:
         full_event = state._bbz_play_watched(action)
         if self._spectator is not None:
             self._spectator(full_event)
+        if full_event.mid_round:
+            self._untold.append(full_event)
+            return
+        while self._untold:
+            self._announce(self._untold.pop(0))
+        self._announce(full_event)
+
+    def _announce(self, full_event: FullEvent) -> None:
         for seat in self.seats:
             ruler = self._rulers[seat.index]
             if ruler is not None and ruler.observe is not None:

@@ -54,6 +54,8 @@ class Ruler:
     name: str = "Ruler"
     _slow: ClassVar[bool] = False
     """A built-in ruler that is slow plays only when it is named."""
+    _bbz_searches: ClassVar[bool] = False
+    """Whether it plays its views forward, and so cannot play where they are observations."""
     __seat: Seat
 
     def __init_subclass__(cls, **kwargs: Any) -> None:

@@ -26,6 +26,7 @@ class MCTS(Ruler):
     """
 
     _slow = True
+    _bbz_searches = True
 
     # The defaults again, for a subclass whose `__init__` does not call this one.
     iterations = 500
@@ -80,6 +81,10 @@ class MCTS(Ruler):
         answer = tree.search(sys.maxsize, lambda: perf_counter() > deadline)
         self.__seconds_spent += perf_counter() - began
         return answer
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls._bbz_searches = cls.decide is MCTS.decide  # its own may search only where it can
 
     def __begin_turn(self, state: State) -> None:
         faded = math.ceil(self.__expected_decisions * 0.75)

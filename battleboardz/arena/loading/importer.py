@@ -44,6 +44,7 @@ class RulerInfo(Struct):
     defaults: dict[str, float]
     complete: bool
     """Whether it defines `decide`, as a base class does not."""
+    searches: bool = False
 
 
 class ImportResult(Struct, tag=True):
@@ -163,6 +164,7 @@ def ruler_info(member: str, cls: type[Ruler]) -> RulerInfo:
         required=[one.name for one in named if one.default is one.empty],
         defaults={one.name: float(one.default) for one in named if _is_number(one.default)},
         complete=cls.decide is not Ruler.decide and not inspect.isabstract(cls),
+        searches=cls._bbz_searches,
     )
 
 

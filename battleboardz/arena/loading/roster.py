@@ -32,6 +32,7 @@ from battleboardz.arena.loading.pickling import dumps
 from battleboardz.arena.loading.programs import program_entrant
 from battleboardz.core.errors import InputError, escaped, unknown
 from battleboardz.core.game import Game
+from battleboardz.core.observed import can_search
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import builtin_game, game_ids
 from battleboardz.model.entrants import Entrant, Origin
@@ -261,6 +262,11 @@ class Roster:
         if ruler.game is not None and ruler.game.lower() not in names:
             return (
                 f"{ruler.name} plays {ruler.game}, not {self._game.id}: {_how_to_name(ruler.game)}"
+            )
+        if ruler.searches and not can_search(self._game):
+            return (
+                f"{ruler.name} cannot play {self._game.id}: it searches, and this game's views are "
+                "observations, which cannot be played forward. Enter Random or a bot of your own."
             )
         return "" if ruler.complete else f"{ruler.name} does not define decide(self, state)."
 

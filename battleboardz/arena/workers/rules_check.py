@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 
 from battleboardz.core.errors import IllegalAction
 from battleboardz.core.faults import STACK_FRAME, Fault, trace_of
+from battleboardz.core.observed import can_search
 from battleboardz.core.referee import Referee
 from battleboardz.core.state import State
 
@@ -51,8 +52,11 @@ def _proper_uses(state: State, seat: int, attempt: int) -> Iterator[Callable[[],
     """Yield, without end, calls that any bot may make on its view and in a search from there."""
     for key in itertools.count(attempt << 32):
         view = state._bbz_view(seat, key)
-        yield from (view.legal_actions, view.random_action, view.to_dict, view.__str__, view.sample)
+        yield from (view.legal_actions, view.random_action, view.to_dict, view.__str__)
         yield view.to_array
+        if not can_search(state.game):
+            continue
+        yield view.sample
         with contextlib.suppress(Exception):  # each call that raises here was yielded before
             yield from _search(view, view.sample())
 
