@@ -45,8 +45,9 @@ class Result:
     @cached_property
     def games(self) -> list[Any]:
         """A row for each game."""
-        row, names = game_row_type(self._stored.players), self._stored.names
-        return [row(*game_values(played, names)) for played in self._stored.games()]
+        stored = self._stored
+        row = game_row_type(stored.players, bool(stored.teams))
+        return [row(*game_values(one, stored.names, stored.teams)) for one in stored.games_by_side()]
 
     @cached_property
     def metrics(self) -> list[Metric]:
@@ -60,7 +61,7 @@ class Result:
 
     @property
     def seats(self) -> list[SeatRow]:
-        """A row for each seat, with its edge over the others in Elo."""
+        """A row for each seat, or each team's first seat, with its edge over the others in Elo."""
         return self._stored.scoreboard.seat_rows
 
     @property

@@ -13,6 +13,7 @@ from battleboardz.api.replay import Replayer
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.storage.store import Store, explained
 from battleboardz.core.errors import InputError
+from battleboardz.core.outcome import Outcome, result_words
 from battleboardz.core.summary import GameResult, game_id
 from battleboardz.model.manifest import STORE
 from battleboardz.reports.files import write_csv
@@ -44,6 +45,8 @@ class StoredRun:
             self.manifest = store.manifest(run_id)
         self.names = [bot.name for bot in self.manifest.bots]
         self.players: int = self.manifest.options["players"]
+        self.teams = self.manifest.teams
+        self.sides = len(self.teams) or self.players
         self.replayer = Replayer(self.manifest, (folder or Path()).resolve())
 
     @classmethod
@@ -59,8 +62,12 @@ class StoredRun:
         with self._store() as store:
             yield from store.played(self._id)
 
+    def games_by_side(self) -> Iterator[GameResult]:
+        """The games as statistics and reports take them."""
+        return (one.by_side(self.teams) for one in self.games()) if self.teams else self.games()
+
     def game_id(self, played: GameResult) -> str:
-        return game_id(played.seed, [self.names[index] for index in played.seats])
+        return game_id(played.seed, [self.names[index] for index in played.by_seat().seats])
 
     def find(self, wanted: str) -> GameResult:
         """The game with that id, or the only one whose id begins so."""
@@ -94,8 +101,8 @@ class StoredRun:
             f"settings changed. This is the game of run {self._id}, the latest that has the id."
         ]
         for run_id, summary in sorted(others, key=lambda one: -(one[0] or 0))[:MOST_OTHER_GAMES]:
-            first = [name for name, rank in zip(names, summary.ranks, strict=True) if rank == 1]
-            result = f"{first[0]} wins" if len(first) == 1 else "A draw"
+            outcome = Outcome(summary.ranks, summary.scores, summary.reason)
+            result = result_words(outcome, names, self.teams).replace("a draw", "A draw")
             result += f" in turn {summary.turns} ({summary.reason})"
             forfeits = "; ".join(fault.words(names[fault.seat]) for fault in summary.faults)
             way = f"With --run {run_id}" if run_id else "No longer in any listed run"
@@ -106,7 +113,7 @@ class StoredRun:
         """A game with all its actions: the stored ones, or else those of playing it again."""
         with self._store() as store:
             action_log = store.detail(played.row)
-        return self.replayer.record(played, action_log)
+        return self.replayer.record(played.by_seat(), action_log)
 
     def metrics(self) -> Iterator[Metric]:
         with self._store() as store:
@@ -119,8 +126,8 @@ class StoredRun:
 
     @cached_property
     def scoreboard(self) -> Scoreboard:
-        builder = ScoreboardBuilder(self.names, self.players)
-        deque(builder.counting(self.games()), maxlen=0)
+        builder = ScoreboardBuilder(self.names, self.sides)
+        deque(builder.counting(self.games_by_side()), maxlen=0)
         return self._finished(builder)
 
     def forfeits_in_words(self) -> str:
@@ -151,7 +158,7 @@ class StoredRun:
     def notebook_page(self) -> str:
         """The report for a notebook, which asks unbidden, so no stored game's file is imported."""
         counts = GameCounts()
-        deque(counts.counting(self.games()), maxlen=0)
+        deque(counts.counting(self.games_by_side()), maxlen=0)
         trusted = self.replayer.config.game.is_builtin or self.replayer._game is not None
         return framed(self.report(counts, with_games=trusted).page())
 
@@ -183,10 +190,10 @@ class StoredRun:
             ) from None
 
     def _write_csv(self, folder: Path, counts: GameCounts) -> None:
-        builder = ScoreboardBuilder(self.names, self.players)
-        games = counts.counting(builder.counting(self.games()))
-        rows = (game_values(played, self.names) for played in games)
-        write_csv(folder / "games.csv", game_row_type(self.players)._fields, rows)
+        builder = ScoreboardBuilder(self.names, self.sides)
+        games = counts.counting(builder.counting(self.games_by_side()))
+        rows = (game_values(played, self.names, self.teams) for played in games)
+        write_csv(folder / "games.csv", game_row_type(self.players, bool(self.teams))._fields, rows)
         self.scoreboard = self._finished(builder)
         write_csv(folder / "standings.csv", Standing._fields, self.scoreboard.standings)
         write_csv(folder / "matchups.csv", Matchup._fields, self.scoreboard.matchups)

@@ -67,10 +67,11 @@ def _schedule(
     settings: TournamentSettings, setup: Setup, names: dict[int, str]
 ) -> Schedule | LadderSchedule:
     """Who plays whom. `names` has the entrants that could be loaded, by index."""
-    players = setup.game.players
+    players = setup.sides
     if len(names) < players:
+        sides = "teams" if setup.game._bbz_teams else "seats"
         raise InputError(
-            f"A game of {players} seats needs at least {players} bots, but has {len(names)} "
+            f"A game of {players} {sides} needs at least {players} bots, but has {len(names)} "
             f"({', '.join(names.values())}). "
             "Add some, such as Random; a bot named twice enters twice."
         )

@@ -14,6 +14,7 @@ from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.plain import plain
 from battleboardz.core.reserved import method_names, refuse_hiding
 from battleboardz.core.state import METHODS, PUBLIC_FIELDS, State
+from battleboardz.core.teams import Teams, declared_teams, sides_of
 from battleboardz.core.unshared import unshared
 
 if TYPE_CHECKING:
@@ -106,10 +107,14 @@ class Game:
     default_games: ClassVar[int] = 200
     rank_by: str = "outcome"
     """What bots are ranked by: `"outcome"`, or their mean `"score"`. `_prepare` may set it."""
+    teams: Sequence[Sequence[int]]
+    """The seats that win together, such as `((0, 2), (1, 3))`. `_prepare` may set it."""
     _menu: ClassVar[bool] = False
     """Whether `legal_actions` is only a selection of the legal actions."""
 
     players = Option(2, "The number of seats", low=2, high=2)
+    _bbz_teams: Teams = ()
+    """The `teams` as checked. The engine reads only these."""
     _bbz_identity: str
     _bbz_original: "Game"
     """In a seat's copy of a game, the game that it was copied from."""
@@ -131,6 +136,9 @@ class Game:
         if not 1 <= self.players <= MOST_PLAYERS:
             raise InputError(f"A game has from 1 to {MOST_PLAYERS} players, not {self.players}.")
         self._prepare()
+        if "teams" not in declared:  # an option of that name is the game's own
+            teams = getattr(self, "teams", ())
+            self._bbz_teams = declared_teams(teams, self.players, type(self).__name__)
         refuse_hiding(type(self), vars(self), GAME_METHODS)
         if not isinstance(self._menu, int):
             raise TypeError(f"{type(self).__name__}._menu must be True or False. {RENAME}")
@@ -169,11 +177,15 @@ class Game:
         found = _class_attributes(cls)
         return {name: value for name, value in found.items() if isinstance(value, Option)}
 
+    def _bbz_sides(self) -> Teams:
+        """Return the seats that each entrant fills: a team's, or else one."""
+        return sides_of(self._bbz_teams, self.players)
+
     def _bbz_rank_by(self) -> str:
         """Return how bots are ranked. An option that is named `rank_by` is the game's own."""
         by_score = isinstance(self.rank_by, str) and self.rank_by == "score"
         is_declared = by_score and "rank_by" not in self._bbz_declared()
-        return "score" if is_declared or self.players == 1 else "outcome"
+        return "score" if is_declared or len(self._bbz_sides()) == 1 else "outcome"
 
     def _bbz_chosen(self) -> dict[str, Any]:
         """Return the options that differ from their defaults."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from battleboardz.core.teams import Teams, side_names, side_ranks, side_scores
+
 
 class Outcome(NamedTuple):
     """An outcome has each seat's rank (1 is best, ties share) and score, and why the game ended."""
@@ -16,9 +18,14 @@ class Outcome(NamedTuple):
         """The seat that has rank 1 alone. It is None for a draw, and in a game for one."""
         return self.ranks.index(1) if self.ranks.count(1) == 1 < len(self.ranks) else None
 
+    def _by_side(self, teams: Teams) -> "Outcome":
+        """Return the outcome as if each team were one seat."""
+        return Outcome(side_ranks(teams, self.ranks), side_scores(teams, self.scores), self.reason)
 
-def result_words(outcome: Outcome, names: Sequence[str]) -> str:
-    """Say who won, given each seat's name. A game for one has a score instead."""
+
+def result_words(outcome: Outcome, names: Sequence[str], teams: Teams = ()) -> str:
+    """Say who won, given each seat's name. A game for one side has a score instead."""
+    outcome, names = outcome._by_side(teams), side_names(teams, names)
     if len(names) == 1:
         return f"{names[0]} scores {outcome.scores[0]:,.10g}"
     return "a draw" if outcome.winner_seat is None else f"{names[outcome.winner_seat]} wins"

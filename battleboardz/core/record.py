@@ -40,6 +40,8 @@ class BaseRecord:
     outcome: Outcome
     _faults: Sequence[Fault] = field(default=(), compare=False)
     _remarks: Sequence[BotLogLine] = field(default=(), compare=False)
+    opening: int = 0
+    """This many of the first `actions` were played at random, and are no bot's."""
 
     @property
     def fault(self) -> str:
@@ -54,8 +56,8 @@ class BaseRecord:
     def _decisions(self) -> Iterator[tuple[State, Any]]:
         """Yields each action that a bot chose, with the true state, which changes in place."""
         state = self.game.new(self.seed)
-        for action, out in _walk(state, self.actions, self._faults):
-            if state.to_move not in out:
+        for played, (action, out) in enumerate(_walk(state, self.actions, self._faults)):
+            if played >= self.opening and state.to_move not in out:
                 yield state, action
             state.apply(action)
 
@@ -73,8 +75,16 @@ class BaseRecord:
     def _of(cls, referee: Referee, remarks: Sequence[BotLogLine] = ()) -> Self:
         state, names = referee.state, tuple(seat.name for seat in referee.seats)
         assert state.outcome is not None
-        seed = referee.context.seed
-        return cls(state.game, seed, names, referee.actions, state.outcome, referee.faults, remarks)
+        return cls(
+            game=state.game,
+            seed=referee.context.seed,
+            bots=names,
+            actions=referee.actions,
+            outcome=state.outcome,
+            _faults=referee.faults,
+            _remarks=remarks,
+            opening=referee.opening,
+        )
 
     @classmethod
     def _read(
@@ -86,16 +96,18 @@ class BaseRecord:
         faults: Sequence[Fault] = (),
         remarks: Sequence[BotLogLine] = (),
         action_data: Sequence[Any] = (),
+        opening: int = 0,
     ) -> Self:
         """Reads the actions' texts, and raises `IllegalAction` unless they make one whole game."""
         state = game.new(seed)
         actions = play_stored(state, texts, faults, action_data)
         if state.outcome is None:
             raise IllegalAction("the actions stop before the game ends")
-        return cls(game, seed, tuple(bots), actions, state.outcome, faults, remarks)
+        opening = min(opening, len(actions))  # a forfeit may have cut it short
+        return cls(game, seed, tuple(bots), actions, state.outcome, faults, remarks, opening)
 
     def __repr__(self) -> str:
-        result = result_words(self.outcome, self.bots)
+        result = result_words(self.outcome, self.bots, self.game._bbz_teams)
         return (
             f"<{self.game.id} game, seed {self.seed}, {' v '.join(self.bots)}: "
             f"{result} ({self.outcome.reason}) after {len(self.actions)} actions>"
@@ -122,8 +134,7 @@ def _walk(
     for played in range(len(actions) + 1):
         for fault in faults:
             if fault.played == played:
-                out.append(fault.seat)
-                retire(state, out)
+                retire(state, fault.seat, out)
         if played < len(actions):
             yield actions[played], out
     rank_last(state, out)

@@ -11,6 +11,7 @@ from battleboardz.core.actions import END_TURN
 from battleboardz.core.errors import IllegalAction
 from battleboardz.core.events import FullEvent
 from battleboardz.core.faults import EndlessGameError, Fault, Forfeit, normalised, raised
+from battleboardz.core.opening import draw_opening
 from battleboardz.core.outcome import Outcome, ranked
 from battleboardz.core.ruler import Ruler
 from battleboardz.core.seat import (
@@ -26,20 +27,32 @@ from battleboardz.core.seat import (
 )
 from battleboardz.core.simultaneous import SimultaneousState
 from battleboardz.core.state import State
+from battleboardz.core.teams import team_of
 
 # A game's rules should end it long before. This stops a game of the user's own that never ends.
 MOST_ACTIONS: Final = 5_000_000
 
 
-def retire(state: State, out: list[int]) -> None:
-    """Take the seats that have forfeited out of play, or end the game if under two are left."""
-    if state.outcome is None:
-        if state.players - len(out) < 2:
-            state._end("forfeit")
-        elif isinstance(state, SimultaneousState):
-            state._bbz_retire(out[-1])
+def retire(state: State, seat: int, out: list[int]) -> None:
+    """Take a seat that forfeits out of play, with its team, and add them to those that are `out`.
+
+    The game ends if under two sides are left.
+    """
+    team = team_of(state.game._bbz_teams, seat)
+    out.extend(team)
+    if state.outcome is None and _sides_left(state, out) < 2:
+        state._end("forfeit")
+    for member in team:
+        if state.outcome is not None:
+            return
+        if isinstance(state, SimultaneousState):
+            state._bbz_retire(member)
         else:
-            state._retire(out[-1])
+            state._retire(member)
+
+
+def _sides_left(state: State, out: list[int]) -> int:
+    return len([side for side in state.game._bbz_sides() if side[0] not in out])
 
 
 def rank_last(state: State, out: list[int]) -> None:
@@ -48,7 +61,7 @@ def rank_last(state: State, out: list[int]) -> None:
     if outcome is not None and out:
         last = len(outcome.ranks) + 1
         merits = [-(last if seat in out else rank) for seat, rank in enumerate(outcome.ranks)]
-        reason = "forfeit" if state.players - len(out) < 2 else outcome.reason
+        reason = "forfeit" if _sides_left(state, out) < 2 else outcome.reason
         state.outcome = Outcome(ranked(merits), outcome.scores, reason)
 
 
@@ -84,6 +97,7 @@ class Referee:
         self.context = context
         self.seats = [Seat(context, index, bot[0]) for index, bot in enumerate(bots)]
         self.actions: list[object] = []
+        self.opening = 0  # how many of the first actions are random, and no bot's
         self.faults: list[Fault] = []
         self.list_ends: dict[int, int] = {}  # of `actions`, the slices that were answered as lists
         self.before_forfeit: Any = None  # called with this referee and each new `Fault`
@@ -101,7 +115,10 @@ class Referee:
         try:
             views = [self._view(seat) for seat in self.seats]  # before a forfeit can end the game
             for seat in self.seats:
-                self._set_up(seat, views[seat.index])
+                if seat.index not in self._out:
+                    self._set_up(seat, views[seat.index])
+            if self.opening:
+                self._play_opening()
             self._play_turns()
             self._conclude()
         finally:
@@ -120,6 +137,16 @@ class Referee:
             return
         self._rulers[seat.index] = ruler
         self._watched = self._watched or ruler.observe is not None
+
+    def _play_opening(self) -> None:
+        state = self.state
+        for action in draw_opening(state.game, self.context.seed, self.opening):
+            if state.outcome is not None:
+                break
+            self.context.turn = state.turn
+            is_spoiled = bool(self._out) and not state.is_legal(action)  # a seat has left the table
+            self._carry_out(state.random_action() if is_spoiled else action)
+        self.opening = len(self.actions)
 
     def _play_turns(self) -> None:
         state = self.state
@@ -198,7 +225,7 @@ class Referee:
 
     def _still_up(self, seat: Seat, turn: int) -> bool:
         state = self.state
-        if state.outcome is not None or seat.fault is not None:
+        if state.outcome is not None or self._rulers[seat.index] is None:
             return False
         return state.to_move == seat.index and state.turn == turn
 
@@ -238,7 +265,7 @@ class Referee:
     def _conclude(self) -> None:
         for seat in self.seats:
             # A bot that plays differently this time does not escape its fault in the last try.
-            if seat.forced is not None and seat.fault is None:
+            if seat.forced is not None and seat.index not in self._out:
                 self._forfeit(seat, seat.forced)
         rank_last(self.state, self._out)
         for seat in self.seats:
@@ -271,7 +298,7 @@ class Referee:
         if self.before_forfeit is not None:
             self.before_forfeit(self, fault)
         seat.fault = fault
-        self._rulers[seat.index] = None
         self.faults.append(fault)
-        self._out.append(seat.index)
-        retire(self.state, self._out)
+        retire(self.state, seat.index, self._out)
+        for index in self._out:
+            self._rulers[index] = None

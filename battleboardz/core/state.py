@@ -14,9 +14,10 @@ from battleboardz.core.convert import as_int
 from battleboardz.core.dice import Dice, copy_key, fork, stream_key
 from battleboardz.core.errors import IllegalAction, shorten
 from battleboardz.core.events import FullEvent, Note
-from battleboardz.core.outcome import Outcome, ranked
+from battleboardz.core.outcome import Outcome, ranked, result_words
 from battleboardz.core.plain import numbers, plain, read_like, same
 from battleboardz.core.reserved import method_names, refuse_hiding
+from battleboardz.core.teams import team_merits
 
 if TYPE_CHECKING:
     import numpy as np
@@ -298,6 +299,8 @@ class State:
     def _end(self, reason: str, merits: Any = None) -> None:
         """End the game. Seats rank by `merits`, highest first, or else by `_scores`."""
         scores = tuple(self._scores())
+        if self.game._bbz_teams:
+            merits = team_merits(self.game._bbz_teams, scores, merits)
         self.outcome = Outcome(ranked(scores if merits is None else merits), scores, reason)
 
     @property
@@ -322,7 +325,8 @@ class State:
         outcome = self.outcome
         if outcome is None:
             return f"Turn {self.turn}: seat {self.to_move} to move"
-        result = "a draw" if outcome.winner_seat is None else f"seat {outcome.winner_seat} wins"
+        seats = [f"seat {seat}" for seat in range(self.players)]
+        result = result_words(outcome, seats, self.game._bbz_teams)
         return f"Turn {self.turn}: {result} ({outcome.reason})"
 
     # The machinery

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from battleboardz.core.faults import Fault
+from battleboardz.core.teams import Teams, side_ranks, side_scores, team_of, to_sides
 
 
 class Summary(Struct, array_like=True, gc=False):
@@ -45,6 +46,33 @@ class GameResult(NamedTuple):
     summary: Summary
     recorded: bool
     """Whether its actions were kept."""
+    original: "GameResult | None" = None
+    """In a result that `by_side` has made, the one that it was made from."""
+
+    def by_side(self, teams: Teams) -> "GameResult":
+        """Return the game as statistics take it: as if each team were one seat."""
+        if not teams:
+            return self
+        summary = self.summary
+
+        def totals(by_seat: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple([sum(by_seat[seat] for seat in team) for team in teams])
+
+        faults = [f._replace(seat=teams.index(team_of(teams, f.seat))) for f in summary.faults]
+        merged = structs.replace(
+            summary,
+            ranks=side_ranks(teams, summary.ranks),
+            scores=side_scores(teams, summary.scores),
+            played=totals(summary.played),
+            skipped=totals(summary.skipped),
+            thinking_ns=totals(summary.thinking_ns),
+            faults=tuple(faults),
+        )
+        return self._replace(seats=to_sides(teams, self.seats), summary=merged, original=self)
+
+    def by_seat(self) -> "GameResult":
+        """Return the game as it was played and stored. Its id and its record go by this."""
+        return self.original or self
 
 
 def game_id(seed: int, names: Sequence[str]) -> str:

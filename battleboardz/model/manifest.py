@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from battleboardz.core.teams import Teams
 from battleboardz.model.entrants import Entrant, Origin, relative
 from battleboardz.model.match_config import Limits, MatchConfig
 
@@ -71,6 +72,8 @@ class Manifest(Struct):
     """What the standings go by: `outcome` or `score`."""
     host: int | None = None
     """In a gauntlet, the index of the bot that all the others meet."""
+    teams: Teams = ()
+    opening: int = 0
 
     def __post_init__(self) -> None:
         """Fill in what the first release did not store, from what it did."""
@@ -92,7 +95,9 @@ class Manifest(Struct):
 
     def config(self, folder: Path) -> MatchConfig:
         game = located(self.game, folder)
-        return MatchConfig(game, self.game_id, self.options, self.limits, self.strict, self.isolate)
+        return MatchConfig(
+            game, self.game_id, self.options, self.limits, self.strict, self.isolate, self.opening
+        )
 
 
 def manifest_bot(entrant: Entrant, withdrawn: bool, folder: Path) -> ManifestBot:

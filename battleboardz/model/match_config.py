@@ -24,3 +24,5 @@ class MatchConfig(Struct, frozen=True, tag=True):
     limits: Limits
     strict: bool = False
     isolate: bool = False
+    opening: int = 0
+    """How many random actions each seed begins with."""

@@ -29,6 +29,7 @@ from battleboardz.model.toml_values import pairs
 
 MOST_SEED = 10**15 - 1
 MOST_WORKERS = 1024
+MOST_OPENING = 10_000
 SETUP_TIME = 30.0
 ELO0, ELO1 = 0.0, 20.0
 CHECK_GAMES = 20
@@ -91,6 +92,7 @@ class GameSettings(GameChoice):
     move_time: float | None = flag(
         1.0, _seconds, "SECONDS", "CPU time for a bot's turn, or none.", liftable=True
     )
+    opening: int = flag(0, whole(0, MOST_OPENING), "N", "Begin each seed with N random actions.")
 
     def game_options(self) -> dict[str, Any]:
         return self.set | ({} if self.players is None else {"players": self.players})
@@ -104,7 +106,7 @@ class PlaySettings(GameSettings):
 
     def match_config(self, game: Game, origin: Origin) -> MatchConfig:
         limits = Limits(self.move_time, SETUP_TIME, None)
-        return MatchConfig(origin, game.id, game.options, limits, self.strict)
+        return MatchConfig(origin, game.id, game.options, limits, self.strict, opening=self.opening)
 
 
 @dataclass
@@ -121,7 +123,7 @@ class WorkerSettings(GameSettings):
 
     def match_config(self, game: Game, origin: Origin) -> MatchConfig:
         limits = Limits(self.move_time, self.setup_time, self.memory)
-        return MatchConfig(origin, game.id, game.options, limits)
+        return MatchConfig(origin, game.id, game.options, limits, opening=self.opening)
 
 
 @dataclass
@@ -168,8 +170,9 @@ class RunSettings(WorkerSettings):
 
     def ranking(self, game: Game) -> str:
         """What this run ranks bots by: `score` or `outcome`."""
-        if self.rank_by == "outcome" and game.players == 1:
-            raise InputError("Nobody wins a game for one player: leave out --rank-by outcome.")
+        if self.rank_by == "outcome" and len(game._bbz_sides()) == 1:
+            side = "team" if game._bbz_teams else "player"
+            raise InputError(f"Nobody wins a game for one {side}: leave out --rank-by outcome.")
         return self.rank_by or game._bbz_rank_by()
 
     def match_config(self, game: Game, origin: Origin) -> MatchConfig:

@@ -2,10 +2,12 @@
 
 import collections
 import functools
+import string
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from battleboardz.core.summary import GameResult, game_id
+from battleboardz.core.teams import Teams, to_seats
 
 
 class Standing(NamedTuple):
@@ -79,33 +81,44 @@ class BotRow(NamedTuple):
 
 
 @functools.cache
-def game_row_type(players: int) -> Any:
+def game_row_type(players: int, has_teams: bool = False) -> Any:
     """Returns the named tuple for a row of games.csv, whose columns depend on the seats."""
     by_seat = [f"{name}_{seat + 1}" for name in ("bot", "rank", "score") for seat in range(players)]
     columns = ["game_id", "seed", *by_seat, "winner", "reason", "turns", "decisions", "fault"]
+    columns += ["teams"] if has_teams else []
     base = collections.namedtuple("GameRow", columns)  # type: ignore[misc]
-    pickling = {"__reduce__": lambda row: (_game_row, (players, tuple(row))), "__slots__": ()}
-    return type("GameRow", (base,), pickling)
+
+    def pickled(row: Any) -> tuple[object, ...]:
+        return _game_row, (players, tuple(row), has_teams)
+
+    return type("GameRow", (base,), {"__reduce__": pickled, "__slots__": ()})
 
 
-def _game_row(players: int, values: tuple[Any, ...]) -> Any:
+def _game_row(players: int, values: tuple[Any, ...], has_teams: bool = False) -> Any:
     """Makes a row again from its pickle, which names this function."""
-    return game_row_type(players)(*values)
+    return game_row_type(players, has_teams)(*values)
 
 
-def game_values(played: GameResult, names: Sequence[str]) -> tuple[Any, ...]:
-    """Returns a row of games.csv."""
-    summary, ranks = played.summary, played.summary.ranks
-    bots = [names[index] for index in played.seats]
-    return (
+def game_values(played: GameResult, names: Sequence[str], teams: Teams = ()) -> tuple[Any, ...]:
+    """Returns a row of games.csv, given the game by side. Its columns go by seat."""
+    ranks, seated = played.summary.ranks, played.by_seat()
+    summary, bots = seated.summary, [names[index] for index in seated.seats]
+    values = (
         game_id(played.seed, bots),
         played.seed,
         *bots,
-        *ranks,
+        *summary.ranks,
         *summary.scores,
-        bots[ranks.index(1)] if ranks.count(1) == 1 else "",
+        names[played.seats[ranks.index(1)]] if ranks.count(1) == 1 else "",
         summary.reason,
         summary.turns,
         summary.decisions,
         "; ".join([fault.words(bots[fault.seat]) for fault in summary.faults]),
     )
+    return (*values, _team_letters(teams)) if teams else values
+
+
+@functools.cache
+def _team_letters(teams: Teams) -> str:
+    """Returns a letter for each seat's team, such as ABAB."""
+    return "".join(to_seats(teams, string.ascii_uppercase[: len(teams)]))

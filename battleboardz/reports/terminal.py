@@ -18,7 +18,7 @@ from battleboardz.stats.ratings import MEAN
 
 LARGEST_GRID = 16
 MOST_LISTED = 10
-REPEATS_ADVICE = "For more evidence, give the game a random set-up, or let the bots use self.rng."
+REPEATS_ADVICE = "For more evidence, begin each seed with random actions: add or raise --opening N."
 
 
 def printable(text: str) -> str:
@@ -207,7 +207,7 @@ def forfeits(scoreboard: Scoreboard, folder: Path | None) -> str:
     for index, totals in enumerate(scoreboard.totals):
         if (played := totals.first_forfeit) is not None:
             fault = next(one for one in played.summary.faults if played.seats[one.seat] == index)
-            game = game_id(played.seed, [scoreboard.names[bot] for bot in played.seats])
+            game = game_id(played.seed, [scoreboard.names[bot] for bot in played.by_seat().seats])
             more = f" (and {totals.forfeits - 1:,} more)" if totals.forfeits > 1 else ""
             name = scoreboard.names[index]
             cause = fault.cause

@@ -54,7 +54,7 @@ class Comparison:
         rows.sort(key=lambda row: (order(row.opponent), order(row.bot)))
         legend = "\nA game counts once for each pair of the two bots' seats."
         parts = [
-            terminal.matchups(rows) + (legend if stored.players > 2 and rows else ""),
+            terminal.matchups(rows) + (legend if stored.sides > 2 and rows else ""),
             terminal.repeats_warning(stored.scoreboard),
             terminal.forfeits(stored.scoreboard, stored.folder),
             self.out and f"Reports: {self.out}",
@@ -97,7 +97,7 @@ def run_comparison(
         pair = [roster.only(bot) for bot in settings.bots]
         entrants = told_apart([*pair, *paired_games.opponents(roster, settings.against)])
     evidence = Evidence(settings, [one.name for one in entrants])
-    opponents = FixedOpponents(range(OLD + 1, len(entrants)), setup.game.players, settings.seed)
+    opponents = FixedOpponents(range(OLD + 1, len(entrants)), setup.sides, settings.seed)
     seed_games = 2 * opponents.games if settings.against else 2
     if settings.max_games < seed_games:
         raise InputError(f"max-games must be at least {seed_games}: one seed's games.")
@@ -108,7 +108,7 @@ def run_comparison(
                 yield from opponents.scheduled(NEW, number)
                 yield from opponents.scheduled(OLD, number)
             else:
-                yield from mirrored(NEW, OLD, setup.game.players, settings.seed, number)
+                yield from mirrored(NEW, OLD, setup.sides, settings.seed, number)
 
     folder = setup.output_folder(settings.out, default_out)
     with open_run(settings, setup, entrants, command=command, folder=folder) as run:

@@ -126,5 +126,5 @@ class Evidence:
             question = "weaker" if test.elo0 < 0 else "stronger"
             claim = f"It is undecided whether {new} is {question} than {old}"
         lead = terminal.lead(elo, low, high, "95% interval ")
-        repeats = ", whose seeds changed nothing" if self._seeds_repeat else ""
+        repeats = ", whose seeds changed nothing: try --opening N" if self._seeds_repeat else ""
         return f"{claim}: {lead}, after {self.games:,} games{repeats}."

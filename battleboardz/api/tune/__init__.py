@@ -60,7 +60,7 @@ def run_tuning(settings: TuneSettings, command: str, default_out: str | None = N
     search = tpe or SpsaSearch(space, settings, bot.defaults | spec.params)
     entrants = told_apart([untuned, *rivals] if untuned else rivals)
     rival_indexes = range(len(entrants) - len(rivals), len(entrants))
-    opponents = FixedOpponents(rival_indexes or [UNTUNED], setup.game.players, settings.seed)
+    opponents = FixedOpponents(rival_indexes or [UNTUNED], setup.sides, settings.seed)
 
     seed_games = opponents.games if tpe or rivals else 2  # or else the trials meet in pairs
     shorter = 1 if tpe else SPSA_SHORTER

@@ -56,7 +56,7 @@ class SpsaSearch:
 
     def _play(self, trials: Trials, pair: list[Trial], numbers: range) -> None:
         if self._duel:
-            sides = pair[0].bot, pair[1].bot, trials.run.setup.game.players, self._seed
+            sides = pair[0].bot, pair[1].bot, trials.run.setup.sides, self._seed
             scheduled = (one for number in numbers for one in mirrored(*sides, number))
             for games in trials.play(scheduled, trials.seed_games):
                 for trial in pair:

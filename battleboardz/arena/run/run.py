@@ -63,6 +63,7 @@ class Run:
             progress=setup.progress,
             own_game=not setup.config.game.is_builtin,
             expected_games=games,
+            teams=setup.game._bbz_teams,
         )
         with _stopped_by_signals(runner):
             try:
@@ -123,6 +124,8 @@ def open_run(
         strict=config.strict,
         isolate=config.isolate,
         anchor=anchor,
+        teams=setup.game._bbz_teams,
+        opening=config.opening,
         rank_by=settings.ranking(setup.game),
         bots=[manifest_bot(one, False, folder or Path()) for one in entrants],
     )

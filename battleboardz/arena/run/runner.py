@@ -16,6 +16,7 @@ from battleboardz.arena.storage.store import Store
 from battleboardz.arena.workers.messages import FinishedJob, Job
 from battleboardz.arena.workers.pool import Pool
 from battleboardz.core.summary import GameResult, Summary
+from battleboardz.core.teams import Teams, to_seats, to_sides
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.settings import RunSettings
 
@@ -43,6 +44,8 @@ class Runner:
 
     Results are handed on in the schedule's order, whichever worker finished first, so nothing that
     follows from them depends on the number of workers.
+
+    Callers deal in sides: a scheduled game has an entrant for each, and so has its result.
     """
 
     def __init__(
@@ -56,6 +59,7 @@ class Runner:
         progress: Progress,
         own_game: bool,
         expected_games: int | None,
+        teams: Teams = (),
     ) -> None:
         self.withdrawn: set[int] = set()
         self.reasons: Counter[str] = Counter()
@@ -70,6 +74,7 @@ class Runner:
         self._pool = pool
         self._progress = progress
         self._own_game = own_game
+        self._teams = teams
         self._tickets = itertools.count(1)
         self._in_play: dict[int, PendingGame] = {}
         self._unlisted: list[tuple[int, tuple[int, ...]]] = []
@@ -96,7 +101,7 @@ class Runner:
                     pending, passed = window.popleft(), passed + 1
                     if pending.played and not self._is_dropped(pending.seats):
                         self._count(pending, pending.played)
-                        yield pending.played
+                        yield pending.played.by_side(self._teams)
                 self._progress.advance(passed)
                 passed = 0
         except Interrupted:
@@ -115,12 +120,13 @@ class Runner:
         return list(self._fingerprints.ids.values())
 
     def stored_seatings(self) -> Iterator[tuple[tuple[int, ...], int]]:
-        """The seats and the id of each stored seating of different bots that still holds."""
+        """The sides' entrants and the id of each stored seating of different bots that still holds."""
         self._enrol()
         entrant_of = {version: index for index, version in self._fingerprints.ids.items()}
         for versions, seating in self._fingerprints.stored.items():
-            if len(entrant_of.keys() & versions) == len(versions):
-                yield tuple(entrant_of[version] for version in versions), seating
+            sides = to_sides(self._teams, versions)
+            if len(entrant_of.keys() & sides) == len(sides):
+                yield tuple(entrant_of[version] for version in sides), seating
 
     def save(self) -> None:
         """Commit the games so far, and list them as the run's."""
@@ -171,7 +177,8 @@ class Runner:
         """Look up the next games, send off those not stored, and say whether more may come."""
         jobs, taken = [], list(itertools.islice(coming, PLANNED_AT_ONCE))
         keep_all = self._settings.record == "all"
-        for number, seats, is_early in taken:
+        for number, sides, is_early in taken:
+            seats = to_seats(self._teams, sides) if self._teams else sides
             if number != self._seed[0]:
                 self._seed = number, game_seed(self._settings.seed, number)
                 self._seed_is_sampled = self._left_to_sample > 0

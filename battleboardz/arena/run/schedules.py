@@ -1,6 +1,7 @@
 """Who plays whom. A schedule is lazy, and goes seed by seed, so that any start of it is fair.
 
 A table is a set of bots that meet in one game, and a seating is one order of them in the seats.
+A team counts as one seat here: the runner gives its entrant all of that team's.
 """
 
 import itertools

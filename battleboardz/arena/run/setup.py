@@ -18,6 +18,8 @@ class Setup:
     def __init__(self, settings: WorkerSettings) -> None:
         self.game = find_game(settings.game, settings.game_options())
         self.config = settings.match_config(self.game, origin_of(self.game))
+        self.sides = len(self.game._bbz_sides())
+        """How many entrants a game has room for."""
         self.progress = Progress(settings.quiet)
         self.log = RunLog(self.progress)
 

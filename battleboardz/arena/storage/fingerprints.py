@@ -41,6 +41,7 @@ def config_digest(config: MatchConfig, rules_version: int) -> str:
     code = [game.member, steady_digest(game.payload), sources]
     rules = [config.game_id, rules_version, config.options, code]
     parts = [release(), rules, structs.astuple(config.limits), config.strict, config.isolate]
+    parts += [{"opening": config.opening}] if config.opening else []
     return digest(json.dumps(parts, sort_keys=True).encode())
 
 

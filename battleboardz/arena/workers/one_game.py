@@ -17,6 +17,7 @@ from battleboardz.core.game import Game
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import GameContext
 from battleboardz.core.summary import Summary
+from battleboardz.model.match_config import MatchConfig
 
 TALLIES = operator.attrgetter("played", "skipped", "thinking_ns", "read_clock")
 
@@ -44,12 +45,13 @@ class Lineup(NamedTuple):
         self,
         game: Game,
         context: GameContext,
-        strict: bool,
+        config: MatchConfig,
         raising: bool = False,
         spectator: Callable[[FullEvent], None] | None = None,
     ) -> Referee:
         """Make the referee of a new game between these bots."""
-        referee = Referee(game, context, self.bots, strict, raising, spectator)
+        referee = Referee(game, context, self.bots, config.strict, raising, spectator)
+        referee.opening = config.opening
         referee.before_forfeit = check_rules
         for seat in self.remote:
             referee.seats[seat].remote = True
@@ -78,7 +80,7 @@ def summarise(referee: Referee) -> Summary:
         tuple([int(score) if hasattr(score, "__index__") else float(score) for score in scores]),
         str(reason),
         int(state.turn),
-        len(actions),
+        len(actions) - referee.opening,
         checksum(actions),
         played,
         skipped,

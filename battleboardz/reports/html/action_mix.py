@@ -110,7 +110,7 @@ def action_mix(
         games.update(bots)
         counts = {bot: by_seed[bot].setdefault(played.seed, Counter()) for bot in bots}
         for state, action in read(played)._decisions():
-            bot = played.seats[state.to_move]
+            bot = played.by_seat().seats[state.to_move]
             if bot in counts and not isinstance(action, EndTurn):
                 kind = state._label(action)
                 # A plain action's class says nothing, so unless the game says more it is its kind.

@@ -133,7 +133,7 @@ class Report:
         )
 
     def _id(self, played: GameResult) -> str:
-        return game_id(played.seed, [self._scoreboard.names[bot] for bot in played.seats])
+        return game_id(played.seed, [self._scoreboard.names[bot] for bot in played.by_seat().seats])
 
     def _how_to_replay(self, played: GameResult, debug: bool = False) -> str:
         id = self._id(played)
