@@ -90,6 +90,7 @@ class Replayer:
                 faults,
                 detail.log_lines,
                 detail.action_data,
+                opening=self.config.opening,
             )
             ranks, scores, reason = record.outcome
             alike = (tuple(ranks), reason) == (stored.ranks, stored.reason)

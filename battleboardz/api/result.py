@@ -47,7 +47,9 @@ class Result:
         """A row for each game."""
         stored = self._stored
         row = game_row_type(stored.players, bool(stored.teams))
-        return [row(*game_values(one, stored.names, stored.teams)) for one in stored.games_by_side()]
+        return [
+            row(*game_values(one, stored.names, stored.teams)) for one in stored.games_by_side()
+        ]
 
     @cached_property
     def metrics(self) -> list[Metric]:

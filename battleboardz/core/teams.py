@@ -18,7 +18,7 @@ Teams = tuple[tuple[int, ...], ...]
 
 def declared_teams(value: Any, players: int, owner: str) -> Teams:
     """Check a game's attribute `teams`. Unless it holds groups of numbers, it is the game's own."""
-    groups = (tuple, list, set, frozenset, range)
+    groups: Any = (tuple, list, set, frozenset, range)
     if not isinstance(value, groups) or not all(isinstance(team, groups) for team in value):
         return ()
     if not any(value) or not all(isinstance(seat, Integral) for team in value for seat in team):

@@ -21,6 +21,8 @@ from battleboardz.core.build import is_compiled
 from battleboardz.core.record import BotLogLine
 from battleboardz.core.seat import GameContext
 from battleboardz.model.action_log import MOST_LINES, KeptLines
+from battleboardz.model.entrants import Origin
+from battleboardz.model.settings import PlaySettings
 
 
 class Suit(enum.Enum):
@@ -67,7 +69,8 @@ class TrappedMenu(Trapped):
 
 def faults_of(game, decide):
     ruler = type("Bot", (bbz.Ruler,), {"decide": lambda self, state: decide(state)})
-    referee = Lineup([("a", ruler), ("b", ruler)], [], []).referee(game, GameContext(0), False)
+    config = PlaySettings().match_config(game, Origin("builtin"))
+    referee = Lineup([("a", ruler), ("b", ruler)], [], []).referee(game, GameContext(0), config)
     referee.play()
     return [fault.cause for fault in referee.faults]
 

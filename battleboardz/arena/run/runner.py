@@ -120,7 +120,7 @@ class Runner:
         return list(self._fingerprints.ids.values())
 
     def stored_seatings(self) -> Iterator[tuple[tuple[int, ...], int]]:
-        """The sides' entrants and the id of each stored seating of different bots that still holds."""
+        """The sides and the id of each stored seating of different bots that still holds."""
         self._enrol()
         entrant_of = {version: index for index, version in self._fingerprints.ids.items()}
         for versions, seating in self._fingerprints.stored.items():

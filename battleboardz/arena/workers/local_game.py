@@ -50,7 +50,7 @@ def play_locally(
     proxies = bot_processes.makers(range(len(loaded_bots)), loaded_bots, isolated=())
     lineup = one_game.Lineup.of(loaded_bots, proxies)
     with contextlib.closing(bot_processes), GLOBAL_RNG.borrowed(0):
-        referee = lineup.referee(game, context, config.strict, raising=raising, spectator=spectator)
+        referee = lineup.referee(game, context, config, raising=raising, spectator=spectator)
         collector, level = LogCollector(referee), log.level
         log.addHandler(collector)
         log.setLevel(level or logging.DEBUG)

@@ -34,6 +34,7 @@ from battleboardz.arena.workers.probe import Probe
 from battleboardz.core.action_data import to_data
 from battleboardz.core.errors import escaped
 from battleboardz.core.faults import EndlessGameError, Fault, Forfeit, trace_of
+from battleboardz.core.opening import OpeningError
 from battleboardz.core.record import BotLogLine
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import CURRENT_GAME, IMPORT, GameContext, Seat
@@ -117,7 +118,7 @@ class Worker:
         numbers[TICKET] = job.ticket
         context = GameContext(job.seed, limits.move_time, limits.setup_time, True, numbers)
         lineup = self._lineup(job)
-        self._referee = referee = lineup.referee(self._game, context, config.strict)
+        self._referee = referee = lineup.referee(self._game, context, config)
         for forced in job.forced:
             seat = referee.seats[forced.seat]
             if forced.finishing:
@@ -232,7 +233,7 @@ def main() -> None:
     link.send(BatchResults([], {}, False))  # so that the parent can delete the status file
     try:
         Worker(link, status, link.receive()).serve()
-    except (EndlessGameError, RunError) as error:
-        link.send(Failure(str(error), final=isinstance(error, EndlessGameError)))
+    except (EndlessGameError, OpeningError, RunError) as error:
+        link.send(Failure(str(error), final=not isinstance(error, RunError)))
     except Exception as error:
         link.send(Failure(trace_of(error, whole_if_ours=True)))
