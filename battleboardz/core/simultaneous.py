@@ -75,6 +75,10 @@ class SimultaneousState(State):
     def _bbz_must_choose(self, seat: int) -> bool:
         return seat not in self._bbz_choices and any(True for _ in self._choices(seat))
 
+    def _bbz_is_last_to_choose(self) -> bool:
+        others = (seat for seat in range(self.players) if seat != self.to_move)
+        return not any(map(self._bbz_must_choose, others))
+
     def _bbz_mover_seen_by(self, seat: int) -> int:
         """Return `to_move` in that seat's view: the seat itself, if it has yet to choose."""
         may_differ = seat != self.to_move and self.outcome is None and not self._bbz_masked

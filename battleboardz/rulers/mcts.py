@@ -7,8 +7,10 @@ from time import perf_counter
 from typing import Any
 
 from battleboardz.core.ruler import Ruler
+from battleboardz.core.simultaneous import SimultaneousState
 from battleboardz.core.state import State
 from battleboardz.rulers import mcts_tree
+from battleboardz.rulers.mcts_rounds import RoundSearch
 from battleboardz.rulers.parameters import at_least
 
 FULL_SEARCHES = 4  # a turn of more decisions shares out this many times `iterations`
@@ -65,15 +67,16 @@ class MCTS(Ruler):
 
     def evaluate(self, state: Any) -> float | Sequence[float]:
         """Say how good an unfinished game is, on any scale: for this ruler, or for each seat."""
+        if state.game._bbz_rank_by() == "score":
+            return list(state._scores())
         return mcts_tree.score_leads(state)
 
     def decide(self, state: Any) -> Any:
         if state.turn != self.__turn:
             self.__begin_turn(state)
         self.__decisions += 1
-        tree = mcts_tree.SearchTree(
-            state, self.candidates, self.evaluate, float(self.explore), self.__horizon_turn
-        )
+        kind = RoundSearch if isinstance(state, SimultaneousState) else mcts_tree.SearchTree
+        tree = kind(state, self.candidates, self.evaluate, float(self.explore), self.__horizon_turn)
         if self.seconds is None:
             return tree.search(self.__iteration_share(), None)
         began = perf_counter()

@@ -34,6 +34,14 @@ class Choice:
         self.skipped_at = -1  # the last iteration whose sample did not allow it
         self.children: dict[int, Node] = {}  # by seat, since the dice may decide who is next
 
+    def credit(self, value: float, is_estimate: bool) -> None:
+        self.visits += 1
+        if is_estimate:
+            self.estimate_count += 1
+            self.estimate_sum += value
+        else:
+            self.points += value
+
 
 class Node:
     """A node is one seat's decision, with the choices that have been tried there."""
@@ -44,6 +52,10 @@ class Node:
         self.choices: list[Choice] = []
         self.known_entries: set[object] = set()
         self.exhausted_until = 0
+
+    def may_widen(self) -> bool:
+        has_room = len(self.choices) <= WIDENING * math.sqrt(float(self.visits))
+        return has_room and self.visits >= self.exhausted_until
 
 
 def default_candidates(state: State) -> Iterator[Any]:
@@ -65,11 +77,15 @@ def score_leads(state: State) -> list[float]:
     return [score - (total - score) / (len(scores) - 1) for score in scores]
 
 
-def is_allowed(state: State, entry: object) -> bool:
-    """Return whether the action, or the first action of the list, is legal."""
+def first_action(entry: object) -> object:
+    """Return the action, or the one with which the list begins."""
     if isinstance(entry, list):
-        return state.is_legal(entry[0] if entry else END_TURN)
-    return state.is_legal(entry)
+        return entry[0] if entry else END_TURN
+    return entry
+
+
+def is_allowed(state: State, entry: object) -> bool:
+    return state.is_legal(first_action(entry))
 
 
 def play_entry(state: State, entry: object) -> None:
@@ -100,17 +116,23 @@ class SearchTree:
         self.explore = explore
         self.horizon_turn = horizon_turn
         self.root = Node(state.to_move)
+        self.by_score: bool = state.game._bbz_rank_by() == "score"
         self.lowest = [math.inf] * state.players
         self.highest = [-math.inf] * state.players
 
     def search(self, iterations: int, time_is_up: Callable[[], bool] | None) -> object:
-        """Search until the iterations or the time run out, and return the most visited entry."""
+        """Search until the iterations or the time run out, and return the entry to play."""
         root = self.root
         for _ in range(iterations):
             self.iterate()
             forced = root.exhausted_until > 0 and len(root.choices) == 1
             if forced or (time_is_up is not None and time_is_up()):
                 break
+        return self.best_entry()
+
+    def best_entry(self) -> object:
+        """Return the most visited entry."""
+        root = self.root
         best = root.choices[0]
         for choice in root.choices:
             better = self.mean_value(choice, root.seat) > self.mean_value(best, root.seat)
@@ -127,32 +149,39 @@ class SearchTree:
             node.visits += 1
             path.append((node.seat, choice))
             play_entry(state, choice.entry)
-            if choice.visits == 0 or state.outcome is not None:
+            if choice.visits == 0 or self.is_leaf(state):
                 break
             if state.to_move not in choice.children:
                 choice.children[state.to_move] = Node(state.to_move)
             node = choice.children[state.to_move]
+        values, is_estimate = self.judge(state)
+        for seat, choice in path:
+            choice.credit(values[seat], is_estimate)
+
+    def is_leaf(self, state: State) -> bool:
+        """Whether the tree stops here. Scores grow with time, so they are compared in one turn."""
+        at_horizon = self.by_score and self.state.turn < self.horizon_turn <= state.turn
+        return at_horizon or state.outcome is not None
+
+    def judge(self, state: State) -> tuple[list[float], bool]:
+        """Play on to the horizon, and return each seat's value and whether it is an estimate."""
         if state.outcome is None and state.turn < self.horizon_turn:
             state = state.playout(self.horizon_turn - state.turn)
         outcome = state.outcome
         if outcome is None:
-            values = self.estimate(state)
-        else:
-            values = self.final_points(outcome.ranks, state.turn)
-        for seat, choice in path:
-            choice.visits += 1
-            if outcome is None:
-                choice.estimate_count += 1
-                choice.estimate_sum += values[seat]
-            else:
-                choice.points += values[seat]
+            return self.estimate(self.evaluate(state)), True
+        if self.by_score:
+            return self.estimate(outcome.scores), True
+        return self.final_points(outcome.ranks, state.turn), False
 
     def choose(self, node: Node, state: State) -> Choice:
         """Pick a new choice if the node has room for one, or else the most promising old one."""
-        has_room = len(node.choices) <= WIDENING * math.sqrt(float(node.visits))
-        may_widen = has_room and node.visits >= node.exhausted_until
-        choice = self.widen(node, state) if may_widen else None
-        choice = choice or self.select(node, state) or self.widen(node, state)
+        choice = self.widen(node, state) if node.may_widen() else None
+        return choice or self.select(node, state) or self.any_choice(node, state)
+
+    def any_choice(self, node: Node, state: State) -> Choice:
+        """Add a choice to a node whose own are all illegal in this sample, and return it."""
+        choice = self.widen(node, state)
         if choice is None:  # `candidates` has nothing legal to offer here
             choice = Choice(state.random_action())
             node.choices.append(choice)
@@ -195,9 +224,8 @@ class SearchTree:
         scaled = (choice.estimate_sum - count * low) / (high - low) if high > low else count / 2
         return (choice.points + count * MARGIN + scaled * (1 - 2 * MARGIN)) / float(choice.visits)
 
-    def estimate(self, state: State) -> list[float]:
-        """Call `evaluate`, check its answer, and return a value for each seat."""
-        answer = self.evaluate(state)
+    def estimate(self, answer: Any) -> list[float]:
+        """Check an answer of `evaluate`, and return a value for each seat."""
         seats = range(len(self.lowest))
         try:
             if isinstance(answer, list | tuple) or getattr(answer, "ndim", 0) != 0:
