@@ -11,6 +11,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int
+from battleboardz.core.copier import deep_copy
 from battleboardz.core.dice import Dice, copy_key, fork, stream_key
 from battleboardz.core.errors import IllegalAction, shorten
 from battleboardz.core.events import FullEvent, Note
@@ -242,10 +243,13 @@ class State:
 
     def _objection(self, action: object) -> str:
         """Say why this value, which may be of any type, cannot be played now; or return ""."""
-        if hasattr(action, "__index__") and hasattr(action, "item"):
+        kind: object = type(action)
+        is_simple = kind is int or kind is str
+        if not is_simple and hasattr(action, "__index__") and hasattr(action, "item"):
             action = action.item()
+            kind = type(action)
         for legal in self._actions():
-            if type(legal) is type(action) and same(legal, action):
+            if type(legal) is kind and (legal == action if is_simple else same(legal, action)):
                 return ""
         return NOT_LISTED
 
@@ -281,7 +285,8 @@ class State:
     def _bbz_fields(self) -> Any:
         """Return all that the game stores in a state: what `==` compares and pickle keeps."""
         fields = {name: value for name, value in vars(self).items() if name not in BASE_FIELDS}
-        refuse_hiding(type(self), fields, METHODS)
+        if not METHODS.isdisjoint(fields):  # asked here, since every decision comes this way
+            refuse_hiding(type(self), fields, METHODS)
         return fields
 
     def _bbz_restore(self, fields: Any) -> None:
@@ -291,7 +296,7 @@ class State:
     def _copy(self) -> Any:
         """Return a new instance with copies of the game's own fields."""
         twin = type(self)(self.game)
-        twin._bbz_restore(copy.deepcopy(self._bbz_fields()))
+        twin._bbz_restore(deep_copy(self._bbz_fields(), {}))
         return twin
 
     # What a game's rules call
