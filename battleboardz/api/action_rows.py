@@ -24,10 +24,10 @@ class ActionRow(NamedTuple):
 
 
 def action_rows(game_id: str, record: BaseRecord) -> Iterator[ActionRow]:
-    """The rows of one game, in the order of play."""
+    """The rows of one game, in the order of play. A random opening has none."""
     kind = ""
     for step, (full_event, state) in enumerate(record._frames()):
-        if full_event is not None:
+        if full_event is not None and step > record.opening:
             turn, seat, action, details, words = full_event.seen_by(None)
             bot, data = record.bots[seat], plain(details)
             yield ActionRow(game_id, step, turn, seat, bot, str(action), kind, words, data)

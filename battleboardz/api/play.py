@@ -15,6 +15,7 @@ from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
+from battleboardz.core.teams import to_seats
 from battleboardz.games import DEFAULT
 from battleboardz.model.bot import Bot, as_bot
 from battleboardz.model.entrants import Origin
@@ -57,9 +58,12 @@ def bot(
     return replace(inner, name=name or inner.name, params=inner.params | params)
 
 
-def play(game: AnyGame, bots: Sequence[AnyBot], seed: int = 0, *, strict: bool = False) -> Record:
-    """One game in this process, with a bot for each seat. A bot's exception is raised."""
-    settings = PlaySettings().update({"game": game, "bots": bots, "strict": strict})
+def play(
+    game: AnyGame, bots: Sequence[AnyBot], seed: int = 0, *, strict: bool = False, opening: int = 0
+) -> Record:
+    """One game in this process, with a bot for each seat or team. A bot's exception is raised."""
+    given = {"game": game, "bots": bots, "strict": strict, "opening": opening}
+    settings = PlaySettings().update(given)
     return Record._of(*play_locally(*seated(settings), as_int(seed, "seed")))
 
 
@@ -77,10 +81,14 @@ def seated(settings: PlaySettings) -> tuple[Game, MatchConfig, list[LoadedBot]]:
             else importer.load(entrant, game)
             for one, entrant in zip(bots, roster.entrants(bots), strict=True)
         ]
+    teams = game._bbz_teams
+    if len(bots) == len(teams):
+        loaded_bots = list(to_seats(teams, loaded_bots))
+    count = len(loaded_bots)
     is_fixed = type(game).players.low == type(game).players.high
-    if len(bots) != game.players and (
-        is_fixed or isinstance(settings.game, Game) or settings.players
-    ):
-        raise InputError(f"The game has {game.players} seats, but {len(bots)} bots were given.")
-    game = game if len(bots) == game.players else find_game(game, {"players": len(bots)})
+    if count != game.players and (is_fixed or isinstance(settings.game, Game) or settings.players):
+        seats = f"{game.players} seats" + (f" in {len(teams)} teams" if teams else "")
+        advice = " Give a bot for each team, or for each seat." if teams else ""
+        raise InputError(f"The game has {seats}, but {count} bots were given.{advice}")
+    game = game if count == game.players else find_game(game, {"players": count})
     return game, settings.match_config(game, Origin("builtin")), loaded_bots

@@ -29,7 +29,8 @@ def debug_game(
         else recorded_bot(stored(played), seat)
         for seat, index in enumerate(played.seats)
     ]
-    narrator = watching.Narrator(game, played.seed, [one.entrant.name for one in loaded_bots])
+    names = [one.entrant.name for one in loaded_bots]
+    narrator = watching.Narrator(game, played.seed, names, replayer.config.opening)
     watching.show_logs()
     try:
         referee, _ = play_locally(game, replayer.config, loaded_bots, played.seed, narrator)

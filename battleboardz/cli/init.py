@@ -77,7 +77,7 @@ def starter_files(game: "Game", named: str, name: str, folder: Path) -> dict[str
     bot, test = _read(starters, "bot.py"), _read(starters, "test.py")
     module = _module_for(name, {*rulers, *re.findall(r"\b[A-Z]\w*", _imports(bot)), "GAME"})
     opponents = [one for one in ("Greedy", "Random") if one in rulers]
-    opponents += ["Random"] * (game.players - 1 - len(opponents))
+    opponents += ["Random"] * (len(game._bbz_sides()) - 1 - len(opponents))
     values = {
         "name": name,
         "module": module,

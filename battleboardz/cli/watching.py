@@ -14,9 +14,11 @@ from battleboardz.arena.processes.launcher import python_command, steady_environ
 from battleboardz.core.errors import escaped
 from battleboardz.core.events import FullEvent
 from battleboardz.core.game import Game
+from battleboardz.core.outcome import result_words
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.seat import BOT_LOGS
 from battleboardz.core.state import State
+from battleboardz.core.teams import seats_in_words, side_names
 from battleboardz.reports.files import replacing
 
 
@@ -53,25 +55,32 @@ class Narrator:
     With `boards`, it prints the board after every turn too.
     """
 
-    def __init__(self, game: Game, seed: int, bots: Sequence[str], boards: bool = False) -> None:
+    def __init__(
+        self, game: Game, seed: int, bots: Sequence[str], opening: int = 0, boards: bool = False
+    ) -> None:
         self._boards = boards
-        seats = ", ".join(f"{name} in seat {seat}" for seat, name in enumerate(bots))
+        self._opening_left = opening
+        sides = zip(side_names(game._bbz_teams, bots), game._bbz_sides(), strict=True)
+        seats = ", ".join(f"{name} in {seats_in_words(side)}" for name, side in sides)
         click.echo(f"{game.title}, seed {seed}: {seats}\n\n{game.new(seed)}\n")
 
     def __call__(self, full_event: FullEvent) -> None:
         state = full_event.state
         for place, (seat, words) in enumerate(full_event.accounts()):
-            click.echo(f"Turn {state.turn if place else full_event.turn}, seat {seat}: {words}")
+            who = f"seat {seat} (random opening)" if self._opening_left > 0 else f"seat {seat}"
+            click.echo(f"Turn {state.turn if place else full_event.turn}, {who}: {words}")
+        self._opening_left -= 1
         if self._boards and state.turn != full_event.turn and not state.over:
             click.echo(f"\n{state}\n")
 
 
 def verdict(record: BaseRecord) -> str:
     """Returns the game's forfeits with their tracebacks, its winner and its ranks."""
-    outcome = record.outcome
-    winner = outcome.winner_seat
-    result = "A draw" if winner is None else f"{record.bots[winner]} wins"
-    places = sorted(zip(outcome.ranks, record.bots, outcome.scores, strict=True))
+    teams = record.game._bbz_teams
+    outcome, names = record.outcome._by_side(teams), side_names(teams, record.bots)
+    is_draw = outcome.winner_seat is None and len(names) > 1
+    result = "A draw" if is_draw else result_words(outcome, names)
+    places = sorted(zip(outcome.ranks, names, outcome.scores, strict=True))
     ranks = ", ".join(f"{rank}. {name} ({score:g})" for rank, name, score in places)
     faults = [f"{one.words(record.bots[one.seat])}\n{one.trace}".strip() for one in record._faults]
     return escaped("\n".join([*faults, f"{result} ({outcome.reason}). Ranks and scores: {ranks}"]))
@@ -84,7 +93,7 @@ def ending(record: BaseRecord, state: State) -> str:
 
 def show(record: BaseRecord, boards: bool) -> None:
     """Prints a finished game, with what its bots logged and where any of them forfeited."""
-    narrator = Narrator(record.game, record.seed, record.bots, boards)
+    narrator = Narrator(record.game, record.seed, record.bots, record.opening, boards)
     log_lines = list(reversed(record._remarks))
     for played, (full_event, state) in enumerate(record._frames()):  # noqa: B007
         if full_event is not None:

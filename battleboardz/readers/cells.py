@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 
 from battleboardz.core.files import FORMULA_SIGNS
+from battleboardz.core.teams import Teams
 from battleboardz.readers.column_names import BotColumn, squashed
 
 DRAW, NO_RESULT, BLANK, UNKNOWN = -1, -2, -3, -4
@@ -60,6 +61,16 @@ def number(text: str, thousands: Collection[str] = ()) -> float:
     except ValueError:
         return math.nan
     return value if math.isfinite(value) else math.nan
+
+
+def teams(text: str, players: int) -> Teams:
+    """Reads a letter for each seat, such as ABAB, as the teams' seats. Other text gives none."""
+    if not re.fullmatch(f"[A-Z]{{{players}}}", text):
+        return ()
+    return tuple(
+        tuple(seat for seat, own in enumerate(text) if own == letter)
+        for letter in sorted(set(text))
+    )
 
 
 def is_missing(text: str) -> bool:

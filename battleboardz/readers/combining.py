@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from battleboardz.core.errors import InputError, shorten
+from battleboardz.core.teams import Teams
 from battleboardz.readers import sheets
 from battleboardz.readers.cells import loosely, tidy
 from battleboardz.readers.column_names import is_notable, looks_like_seat
@@ -39,6 +40,8 @@ class Results(NamedTuple):
     readings: list[str]
     """Each source has a line that says how it was read."""
     warnings: list[str]
+    teams: Teams
+    """If all the sources have the same teams, these are what `games` has for its seats."""
 
 
 def read_results(results: Any, given: Mapping[str, str]) -> Results:
@@ -72,6 +75,7 @@ def read_results(results: Any, given: Mapping[str, str]) -> Results:
         ],
         readings=[_reading(*one) for one in zip(read, parts, strict=True)],
         warnings=[text for one in read for text in (*one.warnings, *_repeats_warning(one.sheet))],
+        teams=parts[0].teams if len({part.teams for part in parts}) == 1 else (),
     )
 
 

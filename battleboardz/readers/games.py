@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battleboardz.core.errors import InputError, shorten
+from battleboardz.core.teams import Teams
 from battleboardz.readers import cells
 from battleboardz.readers.columns import UNPLACED, Columns
 from battleboardz.readers.sheets import MOST_SEATS, Column
@@ -30,6 +31,8 @@ class SheetGames(NamedTuple):
     ranks: Floats
     seeds: Column
     """A game whose seed is blank shares it with no other."""
+    teams: Teams = ()
+    """If there are any, the matrices have a row for each of these, and not for each seat."""
 
 
 def read_games(columns: Columns) -> SheetGames:
@@ -66,7 +69,21 @@ def read_games(columns: Columns) -> SheetGames:
         seeds = Column(
             ["" if cells.is_missing(t) else t for t in texts], columns["seed"].codes[rows]
         )
-    return SheetGames(names, seats, np.where(seats < 0, np.inf, ranks), seeds)
+    games = SheetGames(names, seats, np.where(seats < 0, np.inf, ranks), seeds)
+    return _by_team(columns, games, bots) if "teams" in columns else games
+
+
+def _by_team(columns: Columns, games: SheetGames, bots: Ints) -> SheetGames:
+    """Makes each team one seat, which has the best of its seats' ranks."""
+    letters = next(text for text in columns["teams"].texts if cells.teams(text, len(bots)))
+    teams = cells.teams(letters, len(bots))
+    fault = f"is not {letters}, as in other rows. Give each kind of game a file of its own."
+    columns.refuse_cell(columns.map("teams", lambda text: text != letters), "teams", fault)
+    for team in teams:
+        is_mixed = (bots[list(team)] != bots[team[0]]).any(axis=0)
+        columns.refuse_cell(is_mixed, "teams", "puts two bots in one team, which cannot be rated.")
+    ranks = np.array([games.ranks[list(team)].min(axis=0) for team in teams])
+    return games._replace(seats=games.seats[[team[0] for team in teams]], ranks=ranks, teams=teams)
 
 
 def check_size(games: float, seats: int, label: str) -> None:

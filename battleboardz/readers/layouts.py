@@ -118,7 +118,7 @@ class _Matcher:
             yield bots | totals
         rest = self._find("count") or self._find("seed")
         if ranks:
-            yield bots | ranks | self._find("winner", ["winner"]) | rest
+            yield bots | ranks | self._find("winner", ["winner"]) | rest | self._teams(sides)
         if winner := self._find("winner"):
             yield bots | winner | rest
         # Beside scores, or in a row of one bot's own, a result may be a margin or a score.
@@ -130,6 +130,12 @@ class _Matcher:
             yield bots | scores | rest
         if totals:
             yield bots | totals
+
+    def _teams(self, sides: Sequence[BotColumn]) -> Found:
+        """Finds the column of our own games.csv that has a letter for each seat's team."""
+        found = self._find("teams", ["teams"]) if sides[0].name == "bot1" else {}
+        texts = (row[at] for at in found.values() for row in self._sheet.sample)
+        return found if any(cells.teams(text, len(sides)) for text in texts) else {}
 
     def _starter(self, sides: Sequence[BotColumn], found: Found) -> Found:
         """Finds a column that says of every game which of two sides took the first seat."""

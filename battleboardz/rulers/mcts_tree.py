@@ -14,6 +14,7 @@ from typing import Any, Final
 from battleboardz.core.actions import END_TURN
 from battleboardz.core.convert import wrong_type
 from battleboardz.core.state import State
+from battleboardz.core.teams import Teams, side_ranks, side_scores, team_of, to_seats
 
 WIDENING: Final = 2.0  # a node that was visited n times has up to this many choices times √n
 RANDOM_DRAWS: Final = 12
@@ -69,12 +70,15 @@ def default_candidates(state: State) -> Iterator[Any]:
 
 
 def score_leads(state: State) -> list[float]:
-    """Return how far each seat's score is above the mean of the others' scores."""
-    scores = [float(score) for score in state._scores()]
+    """Return how far each seat's side is ahead of the mean of the other sides' scores."""
+    teams: Teams = state.game._bbz_teams
+    by_seat = state._scores()
+    scores = [float(score) for score in (side_scores(teams, by_seat) if teams else by_seat)]
     total = 0.0
     for score in scores:
         total += score
-    return [score - (total - score) / (len(scores) - 1) for score in scores]
+    leads = [score - (total - score) / (len(scores) - 1) for score in scores]
+    return list(to_seats(teams, leads)) if teams else leads
 
 
 def first_action(entry: object) -> object:
@@ -117,6 +121,8 @@ class SearchTree:
         self.horizon_turn = horizon_turn
         self.root = Node(state.to_move)
         self.by_score: bool = state.game._bbz_rank_by() == "score"
+        self.teams: Teams = state.game._bbz_teams
+        self.own_side = team_of(self.teams, state.to_move)
         self.lowest = [math.inf] * state.players
         self.highest = [-math.inf] * state.players
 
@@ -225,24 +231,27 @@ class SearchTree:
         return (choice.points + count * MARGIN + scaled * (1 - 2 * MARGIN)) / float(choice.visits)
 
     def estimate(self, answer: Any) -> list[float]:
-        """Check an answer of `evaluate`, and return a value for each seat."""
+        """Check an answer of `evaluate`, and return for each seat the value of its side."""
         seats = range(len(self.lowest))
         try:
             if isinstance(answer, list | tuple) or getattr(answer, "ndim", 0) != 0:
                 values = [float(value) for value in answer]
             else:
-                values = [float(answer) * (1 if seat == self.root.seat else -1) for seat in seats]
+                values = [float(answer) * (1 if seat in self.own_side else -1) for seat in seats]
         except (TypeError, ValueError):
             values = []
         if len(values) != len(seats) or not all(math.isfinite(value) for value in values):
             raise wrong_type("what evaluate returns", "a finite number, or one a seat", answer)
+        if self.teams:
+            values = list(to_seats(self.teams, side_scores(self.teams, values)))
         for seat in seats:
             self.lowest[seat] = min(self.lowest[seat], values[seat])
             self.highest[seat] = max(self.highest[seat], values[seat])
         return values
 
     def final_points(self, ranks: tuple[int, ...], turn: int) -> list[float]:
-        """Return the share of the others that each seat outranks, shrunk a little if late."""
+        """Return the share of the other sides that each seat outranks, shrunk a little if late."""
+        ranks = side_ranks(self.teams, ranks) if self.teams else ranks
         delay = float(turn - self.state.turn)
         discount = 2 * MARGIN * delay / (delay + DELAY_TURNS)
         points = []
@@ -251,4 +260,4 @@ class SearchTree:
             for other in ranks:
                 net += (rank < other) - (rank > other)
             points.append(0.5 + 0.5 * (1 - discount) * net / (len(ranks) - 1))
-        return points
+        return list(to_seats(self.teams, points)) if self.teams else points

@@ -58,8 +58,10 @@ def _position(played: CheckGame, game: Game) -> str:
     """What the bot saw when it forfeited, or else in its slowest turn."""
     if played.fault is not None:
         state, when = played.state_after(played.fault.played, game), "when it forfeited"
+        seat = played.fault.seat
     else:
         turn, when = played.notes.slowest_turn, "in its slowest turn"
-        states = played.states(game)
-        state = next(s for s in states if s.over or (s.turn >= turn and s.to_move == played.seat))
-    return f"What it saw {when}, from seat {played.seat}:\n\n{state.view(played.seat)}"
+        states, own = played.states(game), played.own_seats
+        state = next(s for s in states if s.over or (s.turn >= turn and s.to_move in own))
+        seat = state.to_move if state.to_move in own else own[0]
+    return f"What it saw {when}, from seat {seat}:\n\n{state.view(seat)}"

@@ -73,10 +73,10 @@ def _stack(output: str) -> str:
 
 def skips(games: Sequence[CheckGame], series: CheckSeries, commands: ReproCommands) -> Finding:
     """Whether the bot's lists hold illegal entries. --strict knows which the dice spoiled."""
-    skipping = {played.number: played for played in games if played.summary.skipped[played.seat]}
+    skipping = {one.number: one for one in games if one.own_total(one.summary.skipped)}
     if not skipping:
         return Finding("ok", "No skipped action")
-    count = sum(played.summary.skipped[played.seat] for played in games)
+    count = sum(played.own_total(played.summary.skipped) for played in games)
     headline = f"It has {some(count, 'action')} skipped, in {some(len(skipping), 'game')}"
     with series.worker(strict=True) as worker:
         for strict in worker.play_all(skipping, "strictly"):
@@ -92,12 +92,12 @@ def skips(games: Sequence[CheckGame], series: CheckSeries, commands: ReproComman
 def speed(games: Sequence[CheckGame], commands: ReproCommands) -> Iterator[Finding]:
     """The bot's slowest turns beside the limit, unless they could not be timed."""
     slowest = sorted(games, key=lambda played: -played.notes.slowest_ns)[:SLOWEST_SHOWN]
-    decisions = sum(played.summary.played[played.seat] for played in games)
+    decisions = sum(played.own_total(played.summary.played) for played in games)
     limit, worst = commands.subject.config.limits.move_time, slowest[0].notes.slowest_ns / 1e9
     late = [played for played in games if played.fault and played.fault.kind == "time"]
     if not decisions or (late and limit is not None and worst < limit):
         return  # the turn in which it was stopped was never timed
-    thinking = sum(played.summary.thinking_ns[played.seat] for played in games) / 1e9
+    thinking = sum(played.own_total(played.summary.thinking_ns) for played in games) / 1e9
     details = [
         f"Game {played.number}, turn {played.notes.slowest_turn}: "
         + duration(played.notes.slowest_ns / 1e9)

@@ -43,8 +43,12 @@ class CheckGame(NamedTuple):
     """Whether it was its worker's first game."""
 
     @property
-    def seat(self) -> int:
-        return self.seats.index(0)
+    def own_seats(self) -> list[int]:
+        """The seats of the bot that is checked: one, or a team's."""
+        return [seat for seat, bot in enumerate(self.seats) if bot == 0]
+
+    def own_total(self, by_seat: tuple[int, ...]) -> int:
+        return sum(by_seat[seat] for seat in self.own_seats)
 
     @property
     def actions(self) -> list[str]:
@@ -52,7 +56,7 @@ class CheckGame(NamedTuple):
 
     @property
     def fault(self) -> Fault | None:
-        return next((fault for fault in self.summary.faults if fault.seat == self.seat), None)
+        return next((fault for fault in self.summary.faults if fault.seat in self.own_seats), None)
 
     def same_play(self, other: "CheckGame") -> bool:
         ours, theirs = ([f._replace(trace="") for f in one.summary.faults] for one in (self, other))
@@ -125,14 +129,16 @@ class CheckWorker:
                 return
 
     def play(self, number: int) -> CheckGame:
-        """Play one game. The bot goes round the seats, and then meets the next opponent."""
+        """Play one game. The bot goes round the sides, and then meets the next opponent."""
         subject = self._series.subject
-        lap, seat = divmod(number - 1, subject.game.players)
+        sides = subject.game._bbz_sides()
+        lap, place = divmod(number - 1, len(sides))
         opponent = 1 + lap % (len(subject.entrants) - 1)
-        seats = tuple(0 if one == seat else opponent for one in range(subject.game.players))
+        seats = tuple(0 if one in sides[place] else opponent for one in range(subject.game.players))
         seed = game_seed(self._series.seed, number)
         self._output = ""
-        game = self._worker.play_one(Job(number, seed, seats, True, probe=(seat, self._profile)))
+        probe = sides[place][0], self._profile
+        game = self._worker.play_one(Job(number, seed, seats, True, probe=probe))
         assert game.detail is not None
         assert game.notes is not None
         notes = msgpack.decode(game.notes, type=Notes)

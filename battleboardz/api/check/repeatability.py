@@ -88,7 +88,7 @@ def _differs(
     else:
         state = one.state_after(step, commands.subject.game)
         where = f"Game {one.number}, turn {state.turn}: first [{choices[0]}], then [{choices[1]}]."
-        if state.to_move != one.seat and not (one.fault or other.fault):
+        if state.to_move not in one.own_seats and not (one.fault or other.fault):
             opponent = commands.subject.entrants[one.seats[state.to_move]].name
             return Finding("note", f"Its opponent, {opponent}, is not repeatable", where, again)
     return Finding("FAIL", headline, f"{where}\n{advice}", again)

@@ -8,13 +8,14 @@ from typing import Any
 from battleboardz.api.check.games import CheckGame
 from battleboardz.api.check.subject import Subject
 from battleboardz.core.game import Game
+from battleboardz.core.teams import to_sides
 from battleboardz.model.bot import Bot
 from battleboardz.reports.terminal import command
 
 PLAY_FLAGS = ("game", "set", "players", "move_time")
 """The flags of a check that shape its games, and that `bbz play` takes too."""
 
-CHECK_FLAGS = (*PLAY_FLAGS, "against", "seed", "setup_time", "memory")
+CHECK_FLAGS = (*PLAY_FLAGS, "against", "seed", "setup_time", "memory", "opening")
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,9 @@ class ReproCommands:
 
     def play(self, played: CheckGame, **more: Any) -> str:
         """One of the check's games, in the user's own process."""
-        bots = [self.subject.bots[index] for index in played.seats]
-        return self._written("play", bots, self._given(PLAY_FLAGS) | {"seed": played.seed, **more})
+        sides = to_sides(self.subject.game._bbz_teams, played.seats)
+        flags = self._given((*PLAY_FLAGS, "opening")) | {"seed": played.seed, **more}
+        return self._written("play", [self.subject.bots[index] for index in sides], flags)
 
     def _given(self, names: tuple[str, ...]) -> dict[str, Any]:
         return {name: self.flags[name] for name in names if name in self.flags}

@@ -45,7 +45,7 @@ class CachingImporter:
     def __init__(self, settings: CheckSettings) -> None:
         self.imports: dict[tuple[str, bytes], ImportResult] = {}
         config = Setup(
-            replace(settings, game=settings.game or DEFAULT, set={}, players=None)
+            replace(settings, game=settings.game or DEFAULT, set={}, players=None, opening=0)
         ).config
         self._worker = Supervisor(config, [], lambda line: None)
 

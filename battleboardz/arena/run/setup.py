@@ -8,7 +8,10 @@ from battleboardz.arena.loading.games import find_game, origin_of
 from battleboardz.arena.loading.roster import Roster
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.run_log import RunLog
+from battleboardz.arena.run.schedules import game_seed
 from battleboardz.arena.workers.supervisor import Supervisor
+from battleboardz.core.game import Game
+from battleboardz.core.opening import OpeningError, draw_opening
 from battleboardz.model.settings import WorkerSettings
 
 
@@ -20,6 +23,8 @@ class Setup:
         self.config = settings.match_config(self.game, origin_of(self.game))
         self.sides = len(self.game._bbz_sides())
         """How many entrants a game has room for."""
+        if settings.opening:
+            _refuse_hopeless_opening(self.game, settings)
         self.progress = Progress(settings.quiet)
         self.log = RunLog(self.progress)
 
@@ -34,3 +39,13 @@ class Setup:
         if out is not None:
             return Path(out).expanduser()
         return None if default is None else Path(default.replace("{game}", self.game.id))
+
+
+def _refuse_hopeless_opening(game: Game, settings: WorkerSettings) -> None:
+    """Raise, before anything is stored, if the first seed has no opening that is so long."""
+    try:
+        draw_opening(game, game_seed(settings.seed, 0), settings.opening)
+    except OpeningError:
+        raise
+    except Exception:
+        return  # a fault in the rules, which a worker will meet and report

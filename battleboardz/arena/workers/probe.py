@@ -1,13 +1,16 @@
-"""A close look at one seat of one game, in the worker, for `bbz check`."""
+"""A close look at one side of one game, in the worker, for `bbz check`."""
 
 import cProfile
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
 from battleboardz.core.referee import Referee, RulerMethods
 from battleboardz.core.ruler import Ruler
+from battleboardz.core.seat import Seat
+from battleboardz.core.teams import team_of
 
 # A profiled game is sent with this many times the move time, for the watchdog alone.
 PROFILE_SLACK = 10
@@ -27,7 +30,7 @@ class ProfiledCall(Struct, array_like=True):
 
 
 class Notes(Struct, array_like=True):
-    """These are what a probe has found out about its seat."""
+    """These are what a probe has found out about its side."""
 
     trace: str
     warnings: list[str]
@@ -41,44 +44,47 @@ class Notes(Struct, array_like=True):
 
 
 class Probe:
-    """A probe watches one seat's ruler. It is made before the game is played."""
+    """A probe watches the rulers of one seat's side. It is made before the game is played."""
 
     def __init__(self, referee: Referee, seat: int, profile: bool) -> None:
-        self._seat = referee.seats[seat]
+        team = team_of(referee.state.game._bbz_teams, seat)
+        self._seats = [referee.seats[index] for index in team]
         self._effort = 0
         self._profile = cProfile.Profile() if profile else None
         if profile:
             referee.context.enforce = False
             referee.context.move_ns //= PROFILE_SLACK
-        if not self._seat.remote:
-            make = referee.makers[seat]
-            referee.makers[seat] = lambda: self._watched(make())
+        for one in self._seats:
+            if not one.remote:
+                referee.makers[one.index] = partial(self._watched, referee.makers[one.index], one)
 
     def notes(self) -> Notes:
-        seat = self._seat
+        seats = self._seats
+        slowest = max(seats, key=lambda seat: seat.slowest_ns)
         return Notes(
-            seat.fault.trace if seat.fault else "",
-            seat.warnings,
-            seat.first_skip,
-            seat.slowest_ns,
-            seat.slowest_turn,
-            seat.read_clock,
-            self._effort,
-            self._calls(),
+            trace=next((seat.fault.trace for seat in seats if seat.fault), ""),
+            warnings=[warning for seat in seats for warning in seat.warnings],
+            first_skip=next((seat.first_skip for seat in seats if seat.first_skip), ""),
+            slowest_ns=slowest.slowest_ns,
+            slowest_turn=slowest.slowest_turn,
+            read_clock=any(seat.read_clock for seat in seats),
+            effort=self._effort,
+            calls=self._calls(),
         )
 
-    def _watched(self, ruler: Ruler) -> RulerMethods:
+    def _watched(self, make: Callable[[], Ruler], seat: Seat) -> RulerMethods:
+        ruler = make()
         if self._profile is None and type(ruler).time_left is Ruler.time_left:
-            vars(ruler)["time_left"] = self._time_left
+            vars(ruler)["time_left"] = partial(self._time_left, seat)
         methods = RulerMethods(lambda: ruler)
         for name in ("start", "decide", "observe", "finish"):
             if (method := getattr(methods, name)) is not None:
                 setattr(methods, name, self._counted(method))
         return methods
 
-    def _time_left(self) -> float:
+    def _time_left(self, seat: Seat) -> float:
         self._effort += 1
-        return self._seat.time_left()
+        return seat.time_left()
 
     def _counted(self, method: Callable[[Any], Any]) -> Callable[[Any], Any]:
         def call(given: Any) -> Any:

@@ -49,7 +49,7 @@ class Retrials:
                 ]
                 for game in [game for report in worker.play(jobs, set()) for game in report.games]:
                     repeats -= 1
-                    own = [one for one in game.summary.faults if one.seat == fault.seat]
+                    own = [one for one in game.summary.faults if job.seats[one.seat] == bot]
                     found |= {symptom(one.kind, one.cause) for one in own}
                 size = min(2 * size, LARGEST_BATCH)
                 if time.monotonic() > deadline:

@@ -1,6 +1,7 @@
 """Playing a forfeited game again with one bot only, and the recorded actions of the others."""
 
 from collections.abc import Callable
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -8,6 +9,7 @@ from battleboardz.arena.workers.messages import Script
 from battleboardz.core.faults import Forfeit
 from battleboardz.core.record import play_stored
 from battleboardz.core.referee import Referee, RulerMethods
+from battleboardz.core.teams import team_of
 from battleboardz.model.action_log import read_action_log
 
 
@@ -15,6 +17,7 @@ def follow(script: Script, referee: Referee) -> None:
     """Make every seat answer as recorded, up to the fault. The accused is still asked each time.
 
     So it meets the same positions, even if it or its rivals would not play the same way twice.
+    It sits in all its team's seats, since what its instances do to each other is its own fault.
     """
     log, fault = read_action_log(script.action_log), script.fault
     start = referee.state.game.new(referee.context.seed)
@@ -44,8 +47,10 @@ def follow(script: Script, referee: Referee) -> None:
         return ruler
 
     rival = SimpleNamespace(decide=recorded, start=None, observe=None, finish=None)
-    make = referee.makers[fault.seat]
-    referee.makers = [lambda: rival for _ in referee.seats]
-    referee.makers[fault.seat] = lambda: accused(make)
+    team = team_of(start.game._bbz_teams, fault.seat)
+    referee.makers = [
+        partial(accused, make) if seat in team else lambda: rival
+        for seat, make in enumerate(referee.makers)
+    ]
     for seat in referee.seats:
         seat.skip_finish = True

@@ -4,13 +4,25 @@ import base64
 import json
 import math
 import zlib
+from collections.abc import Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from battleboardz.core import drawing
+from battleboardz.core.outcome import Outcome
 from battleboardz.core.picture import Picture
 from battleboardz.core.record import BaseRecord
+from battleboardz.core.teams import (
+    Teams,
+    seats_in_words,
+    side_names,
+    side_scores,
+    sides_of,
+    team_of,
+    to_seats,
+    to_sides,
+)
 from battleboardz.reports.html.frame_deltas import FrameDeltas
 from battleboardz.reports.html.replay_steps import replay_steps
 from battleboardz.reports.html.templates import render
@@ -22,13 +34,16 @@ SCRIPTS = ("board.js", "chart.js", "replay.js")
 def replay_page(record: BaseRecord, stamp: str = "") -> str:
     """Returns the page as text. One with a `stamp` belongs to a report, and links back to it."""
     game, frames, first = record.game, FrameDeltas(), None
+    teams, opening = game._bbz_teams, 0
     rows: list[tuple[Any, ...]] = []
     ahead: list[list[float]] = []
     sides: dict[str, int] = {}
     forfeits: dict[int, int] = {}
     for step, state in replay_steps(record):
         if step.seat is not None and step.is_forfeit:
-            forfeits[step.seat] = len(rows)
+            forfeits |= dict.fromkeys(team_of(teams, step.seat), len(rows))
+        if step.is_opening:
+            opening = len(rows)
         picture = game._picture(state, step.played)
         if picture is None:
             picture = Picture(0, 0, caption=str(state))
@@ -39,21 +54,30 @@ def replay_page(record: BaseRecord, stamp: str = "") -> str:
         rows.append((int(step.turn), step.seat, step.story, picture.caption, beside))
         ahead.append([_finite(value) for value in picture.ahead or state._scores()])
     assert first is not None
-    course = GameCourse(ahead, forfeits, record.outcome, first.measure)
-    # In a comparison, one bot may hold several seats.
-    names = [
-        f"{bot} (seat {seat})" if record.bots.count(bot) > 1 else bot
-        for seat, bot in enumerate(record.bots)
-    ]
+    leaders = [side[0] for side in game._bbz_sides()]
+    course = GameCourse(
+        ahead=[side_scores(teams, row) for row in ahead],
+        forfeits={side: forfeits[seat] for side, seat in enumerate(leaders) if seat in forfeits},
+        outcome=record.outcome._by_side(teams),
+        measure=first.measure,
+        opening=opening,
+    )
+    entrants = side_names(teams, record.bots)
+    names = _told_apart(entrants, game._bbz_sides())
+    # A team shares a colour, unless the game's picture has given each seat its own.
+    colours = range(game.players) if first.width else to_seats(teams, range(len(leaders)))
+    tones = [drawing.tone_class(colour) for colour in colours]
     data = {
         "bots": record.bots,
-        "names": names,
+        "names": _told_apart(record.bots, sides_of((), game.players)),
+        "opening": opening,
         "forfeits": forfeits,
-        "tones": [drawing.tone_class(seat) for seat in range(game.players)],
+        "tones": tones,
         "steps": rows,
         "ahead": ahead,
         "sides": list(sides),
         "turningPoints": turning_points(course),
+        "teams": teams and {"ahead": course.ahead, "tones": to_sides(teams, tones), "names": names},
         "frames": frames.data(),
         "lineWidth": drawing.arrow_width(first),
     }
@@ -62,7 +86,10 @@ def replay_page(record: BaseRecord, stamp: str = "") -> str:
         "replay",
         SCRIPTS,
         record=record,
-        result=_result(record, names),
+        result=_result(course.outcome, names),
+        entrants=list(zip(entrants, game._bbz_sides(), strict=True)),
+        tones=tones,
+        places=to_seats(teams, _places(course.outcome)),
         stamp=stamp,
         options={name: value for name, value in game._bbz_chosen().items() if name != "players"},
         board=Markup(drawing.board(first)) if first.width else None,
@@ -74,9 +101,23 @@ def replay_page(record: BaseRecord, stamp: str = "") -> str:
     )
 
 
-def _result(record: BaseRecord, names: list[str]) -> str:
-    """Returns who won and why, or who drew."""
-    ranks, _, reason = record.outcome
+def _told_apart(names: Sequence[str], sides: Teams) -> list[str]:
+    """Adds its seats to each name that is there twice, as in a comparison or in a team."""
+    return [
+        f"{name} ({seats_in_words(side)})" if names.count(name) > 1 else name
+        for name, side in zip(names, sides, strict=True)
+    ]
+
+
+def _places(outcome: Outcome) -> list[str]:
+    """Returns each side's place in words."""
+    ranks = enumerate(outcome.ranks)
+    return ["winner" if side == outcome.winner_seat else f"rank {rank}" for side, rank in ranks]
+
+
+def _result(outcome: Outcome, names: list[str]) -> str:
+    """Returns which side won and why, or which drew."""
+    ranks, _, reason = outcome
     first = [name for name, rank in zip(names, ranks, strict=True) if rank == 1]
     words = f"{first[0]} wins"
     if len(first) > 1:

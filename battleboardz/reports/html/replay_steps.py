@@ -28,6 +28,8 @@ class ReplayStep(NamedTuple):
     seat: int | None
     played: list[FullEvent]
     story: list[StoryLine]
+    is_opening: bool = False
+    """Whether its actions belong to a random opening, and so to no bot."""
 
     @property
     def is_forfeit(self) -> bool:
@@ -51,7 +53,8 @@ def replay_steps(record: BaseRecord) -> Iterator[tuple[ReplayStep, State]]:
         if full_event is not None:
             seat = full_event.seat
             if not step.played:
-                step, labels = ReplayStep(full_event.turn, seat, [], events.pop(seat, [])), []
+                story, labels = events.pop(seat, []), []
+                step = ReplayStep(full_event.turn, seat, [], story, done <= record.opening)
             if log_lines:
                 step.story.extend(logged(done - 1))
             (_, own_words), *others = full_event.accounts()
@@ -63,7 +66,11 @@ def replay_steps(record: BaseRecord) -> Iterator[tuple[ReplayStep, State]]:
         forfeit = bool(faults) and faults[0].played == done
         if done == total and not forfeit:
             break  # the last step waits for the outcome, which is set below
-        if forfeit or state.to_move != step.seat or state.turn != step.turn:
+        if (
+            forfeit
+            or done == record.opening
+            or (state.to_move, state.turn) != (step.seat, step.turn)
+        ):
             yield _folded(step, labels), state
             step, labels = ReplayStep(0, None, [], []), []
         while faults and faults[0].played == done:

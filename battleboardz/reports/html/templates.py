@@ -40,9 +40,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(
-        tone=drawing.tone_class, zip=zip, number="{:,}".format, percent=_percent, option=_option
-    )
+    templates.filters.update(zip=zip, number="{:,}".format, percent=_percent, option=_option)
     return templates
 
 

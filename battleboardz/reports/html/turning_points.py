@@ -1,4 +1,7 @@
-"""The turning points of a game are found from how each seat stood after each step."""
+"""The turning points of a game are found from how each seat stood after each step.
+
+A team counts as one seat here.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
@@ -30,13 +33,15 @@ class GameCourse(NamedTuple):
     """For each seat that forfeited, this is the step in which it did."""
     outcome: Outcome
     measure: str
+    opening: int = 0
+    """This is the last step of a random opening, in which no bot made the game turn."""
 
 
 def turning_points(game: GameCourse) -> list[TurningPoint]:
     """Returns the forfeits, the winner's taking the lead for good, and the largest swings."""
     found = [TurningPoint(step, seat, "forfeits") for seat, step in game.forfeits.items()]
     # Until every seat has had a step, as in a set-up, a lead shows only who went first.
-    steps = range(len(game.outcome.ranks) + 1, len(game.ahead))
+    steps = range(max(len(game.outcome.ranks), game.opening) + 1, len(game.ahead))
     found += _lasting_lead(game, steps)
     most = len(found) + MOST_SWINGS
     for swing in _swings(game, steps):

@@ -21,12 +21,19 @@ const withNames = (text) => text
   .replace(/\b[Ss]eat (\d+)\b/g, (words, seat) => (seat in bots ? `${words} (${bots[seat]})` : words))
   .replace(/(\(-?\d+,) (?=-?\d)/g, "$1\u00a0");
 
+const isOpening = (step, seat) => step <= data.opening && forfeits[seat] !== step;
+
+function actor(step, seat) {
+  if (isOpening(step, seat)) return `the random opening, for seat ${seat}`;
+  return `${forfeits[seat] < step ? "a stand-in for " : ""}${names[seat]}`;
+}
+
 function addToStory(step) {
   const [turn, seat, lines] = steps[step];
-  const section = html("section", tones[seat] ?? "grey", "", $("#story"));
+  const section = html("section", seat === null || isOpening(step, seat) ? "grey" : tones[seat], "", $("#story"));
   const heading = html("h2", "", "", section);
   html("i", "dot", "", heading);
-  heading.append(seat === null ? "The start" : `Turn ${turn}: ${forfeits[seat] < step ? "a stand-in for " : ""}${names[seat]}`);
+  heading.append(seat === null ? "The start" : `Turn ${turn}: ${actor(step, seat)}`);
   heading.onclick = () => goTo(step);
   if (!step && !current) html("p", "soft", "Press space to play, or step with ← and →.", section);
   for (const [kind, by, text, more] of lines) {
@@ -59,7 +66,7 @@ function show(step) {
   // A board made of text keeps its columns, so only the engine's own headline gets a name.
   $("#caption").textContent = board ? withNames(caption) : caption.replace(/^Turn \d+: seat .*/m, withNames);
   document.querySelectorAll("#sides .side").forEach((side, index) => {
-    side.classList.toggle("acting", index === seat);
+    side.classList.toggle("acting", index === seat && !isOpening(step, seat));
     const isOut = forfeits[index] <= step;
     side.classList.toggle("out", isOut);
     side.querySelector(".forfeited").hidden = !isOut;
@@ -155,12 +162,12 @@ $("#slider").oninput = (event) => goTo(Number(event.target.value));
 // Pointing at a seat dims the others, for whoever cannot tell them apart by colour.
 document.querySelectorAll("#sides .side").forEach((side, seat) => {
   side.onpointerenter = side.onpointerleave = ({ type }) => {
-    tones.forEach((tone, other) => document.body.classList.toggle(`dim-${tone}`, type === "pointerenter" && other !== seat));
+    tones.forEach((tone) => document.body.classList.toggle(`dim-${tone}`, type === "pointerenter" && tone !== tones[seat]));
   };
 });
 
 if (board) addZoom(board.root);
-drawChart(data, goTo);
+drawChart({ ...data, ...data.teams }, goTo);
 const followAddress = () => {
   pause();
   const place = location.hash.slice(1);
