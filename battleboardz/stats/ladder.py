@@ -102,8 +102,7 @@ class Ladder:
         strength, covariance = self._belief()
         strength, covariance = strength[list(among)], covariance[np.ix_(among, among)]
         gap, variance = strength[:, None] - strength, difference_variances(covariance) + 1e-12
-        expected = logistic(gap / np.sqrt(1 + np.pi / 8 * variance))
-        information = games * expected * (1 - expected)
+        information = games * self._information(gap, variance)
         # What is at stake in a direction: how far an error in it would scramble the order.
         stake = covariance @ _sensitivity(gap, variance) @ covariance
         tables = []
@@ -115,6 +114,11 @@ class Ladder:
                 for two in table[:place]:
                     _learn(covariance, stake, one, two, information[one, two])
         return tables
+
+    def _information(self, gap: Floats, variance: Floats) -> Floats:
+        """What one game tells of the gap between each two bots."""
+        expected = logistic(gap / np.sqrt(1 + np.pi / 8 * variance))
+        return expected * (1 - expected)
 
     def _belief(self) -> tuple[Floats, Floats]:
         bot, other = np.nonzero(self._games)

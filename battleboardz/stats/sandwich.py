@@ -35,7 +35,7 @@ def clustered_meat(games: Games, values: Floats, group: Ints) -> tuple[Floats, F
         by_seat = residuals.reshape(count, -1, players).sum(axis=1)
         seat_terms = np.broadcast_to(np.arange(games.bots, size), by_seat.shape)
         terms = np.hstack([np.maximum(seats, 0), seat_terms])
-        total += _outer_products(terms, np.hstack([residuals.reshape(count, -1), by_seat]), size)
+        total += outer_products(terms, np.hstack([residuals.reshape(count, -1), by_seat]), size)
     return total, seeds
 
 
@@ -59,7 +59,7 @@ def _seeds_played(seats: Ints, bots: int) -> Ints:
     return np.bincount(ordered[first].astype(np.intp), minlength=bots)
 
 
-def _outer_products(terms: Ints, amounts: Floats, size: int) -> Floats:
+def outer_products(terms: Ints, amounts: Floats, size: int) -> Floats:
     """Returns the sum of the outer products of sparse rows. `terms` is overwritten."""
     count, width = terms.shape
     if width <= MOST_SPARSE_TERMS:

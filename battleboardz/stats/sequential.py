@@ -101,15 +101,7 @@ class SequentialTest:
         mean, gap = mean_of(self._counts), self._expected(self.elo1) - self._expected(self.elo0)
         squares = sum(count * (score - mean) ** 2 for score, count in self._counts.items())
         variance = max(gap**2 * (self.seeds + 1) / (squares + 0.125), EPSILON)
-        drift = self.llr / max(1, self.seeds)
-        ahead, behind = max(0.0, self.upper - self.llr), max(0.0, self.llr - self.lower)
-        if drift < 0:
-            drift, ahead, behind = -drift, behind, ahead
-        exponent = 2 * drift / variance
-        if exponent < 1e-3:
-            return ahead * behind / variance
-        arrives = math.expm1(-exponent * behind) / math.expm1(-exponent * (ahead + behind))
-        return (arrives * ahead - (1 - arrives) * behind) / drift
+        return seeds_left(self.llr, self.seeds, variance, lower=self.lower, upper=self.upper)
 
     def interval(self) -> tuple[float, float, float]:
         """Returns the Elo difference, and a 95% interval that allows for stopping early."""
@@ -126,6 +118,19 @@ class SequentialTest:
 
     def _estimate(self, low: float, high: float) -> tuple[float, float, float]:
         return _in_elo(self._counts, low, high)
+
+
+def seeds_left(llr: float, seeds: int, variance: float, *, lower: float, upper: float) -> float:
+    """Returns Wald's estimate of the seeds until a bound, given the variance of one seed's LLR."""
+    drift = llr / max(1, seeds)
+    ahead, behind = max(0.0, upper - llr), max(0.0, llr - lower)
+    if drift < 0:
+        drift, ahead, behind = -drift, behind, ahead
+    exponent = 2 * drift / variance
+    if exponent < 1e-3:
+        return ahead * behind / variance
+    arrives = math.expm1(-exponent * behind) / math.expm1(-exponent * (ahead + behind))
+    return (arrives * ahead - (1 - arrives) * behind) / drift
 
 
 def _by_score(counts: Iterable[float]) -> ScoreCounts:
