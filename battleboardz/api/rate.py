@@ -209,7 +209,9 @@ def _write(scoreboard: Scoreboard, folder: Path) -> None:
 
 
 def _has_our_header(path: Path, columns: tuple[str, ...]) -> bool:
-    """An earlier release wrote the same columns, but for `pool`."""
+    """An earlier release wrote the same columns, but for those after `status` or `los`."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         header = file.readline(1000).strip()
-    return ",".join(columns) in (header, f"{header},pool")
+    return (
+        f"{','.join(columns)},".startswith(f"{header},") and header.count(",") >= len(columns) - 4
+    )

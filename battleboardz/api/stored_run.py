@@ -126,7 +126,7 @@ class StoredRun:
 
     @cached_property
     def scoreboard(self) -> Scoreboard:
-        builder = ScoreboardBuilder(self.names, self.sides)
+        builder = self._builder()
         deque(builder.counting(self.games_by_side()), maxlen=0)
         return self._finished(builder)
 
@@ -190,7 +190,7 @@ class StoredRun:
             ) from None
 
     def _write_csv(self, folder: Path, counts: GameCounts) -> None:
-        builder = ScoreboardBuilder(self.names, self.sides)
+        builder = self._builder()
         games = counts.counting(builder.counting(self.games_by_side()))
         rows = (game_values(played, self.names, self.teams) for played in games)
         write_csv(folder / "games.csv", game_row_type(self.players, bool(self.teams))._fields, rows)
@@ -203,8 +203,15 @@ class StoredRun:
         else:
             write_csv(folder / "metrics.csv", Metric._fields, itertools.chain([first], metrics))
 
+    def _builder(self) -> ScoreboardBuilder:
+        """A built-in game's scores only break ties, so they are not held against its winners."""
+        keep_scores = self.manifest.rank_by == "score" or not self.manifest.game.is_builtin
+        return ScoreboardBuilder(self.names, self.sides, keep_scores)
+
     def _finished(self, builder: ScoreboardBuilder) -> Scoreboard:
-        return builder.finish([bot.status for bot in self.manifest.bots], self.manifest.anchor)
+        manifest = self.manifest
+        statuses, by_score = [bot.status for bot in manifest.bots], manifest.rank_by == "score"
+        return builder.finish(statuses, manifest.anchor, by_score=by_score, host=manifest.host)
 
     @contextlib.contextmanager
     def _store(self) -> Iterator[Store]:

@@ -55,12 +55,18 @@ def run_tournament(
     schedule = _schedule(settings, setup, names)
     folder, anchor = setup.output_folder(settings.out, default_out), settings.anchor
     with open_run(settings, setup, entrants, command=command, folder=folder, anchor=anchor) as run:
+        run.manifest.host = _host(settings, names)
         with contextlib.suppress(Interrupted), run.playing(schedule.games) as runner:
             if isinstance(schedule, LadderSchedule):
                 schedule.play(run, runner)
             else:
                 deque(runner.play(schedule), maxlen=0)
         return StoredRun.finish(run)
+
+
+def _host(settings: TournamentSettings, names: dict[int, str]) -> int | None:
+    """The bot that all the others meet, if this is a gauntlet."""
+    return next(iter(names)) if settings.format == "gauntlet" else None
 
 
 def _schedule(
@@ -77,12 +83,16 @@ def _schedule(
         )
     if settings.anchor is not None and settings.anchor[0] not in names.values():
         raise unknown("bot to anchor", settings.anchor[0], names.values())
-    host = next(iter(names)) if settings.format == "gauntlet" else None
+    if players == 1 and settings.format != "round-robin":
+        raise InputError(
+            f"In this game no bot meets another: leave out --format {settings.format}."
+        )
     games = settings.games or setup.game.default_games
-    schedule = Schedule(names, players, games, settings.seed, host)
+    schedule = Schedule(names, players, games, settings.seed, _host(settings, names))
     if settings.format == "ladder":
         budget = settings.budget or max(schedule.games // 2, players * len(names))
-        return LadderSchedule(names, players, budget, settings.seed)
+        by_score = settings.ranking(setup.game) == "score"
+        return LadderSchedule(names, players, budget, settings.seed, by_score)
     if schedule.sampled:
         setup.progress.note(
             f"The {schedule.all_tables:,} tables are too many: each seed is played by a balanced "

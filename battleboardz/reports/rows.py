@@ -32,6 +32,9 @@ class Standing(NamedTuple):
     status: str
     pool: int | None = None
     """Pools are numbered from 1. Ratings in different pools cannot be compared."""
+    score_low: float | None = None
+    score_high: float | None = None
+    """These are the ends of `mean_score`'s 95% interval, where bots are ranked by it."""
 
 
 class Matchup(NamedTuple):
@@ -50,6 +53,8 @@ class Matchup(NamedTuple):
     points_high: float
     elo_diff: float
     los: float
+    mean_score: float | None = None
+    """This is the bot's mean score in these games, where bots are ranked by score."""
 
 
 class SeatRow(NamedTuple):
@@ -109,7 +114,7 @@ def game_values(played: GameResult, names: Sequence[str], teams: Teams = ()) -> 
         *bots,
         *summary.ranks,
         *summary.scores,
-        names[played.seats[ranks.index(1)]] if ranks.count(1) == 1 else "",
+        names[played.seats[ranks.index(1)]] if ranks.count(1) == 1 < len(ranks) else "",
         summary.reason,
         summary.turns,
         summary.decisions,

@@ -11,10 +11,16 @@ import numpy as np
 
 from battleboardz.core.summary import GameResult
 from battleboardz.reports.rows import Matchup, SeatRow, Standing
-from battleboardz.stats.game_arrays import Games
+from battleboardz.reports.score_table import ScoreTable, other_story, score_table
+from battleboardz.stats.game_arrays import Games, Ints
 from battleboardz.stats.matchups import HeadToHead, circles, head_to_head
 from battleboardz.stats.ratings import Ratings, rate
 from battleboardz.stats.repeats import RepeatedGames, Seating, without_repeats
+from battleboardz.stats.score_rule import RawScores, ScoreCollector
+
+NO_CONTEST: dict[str, Any] = dict.fromkeys(["elo", "elo_low", "elo_high", "win_rate", "draw_rate"])
+NO_CONTEST["wins"] = 0
+"""These are the cells of a bot that plays alone, and so wins nothing."""
 
 
 @dataclass(slots=True)
@@ -51,6 +57,20 @@ class Scoreboard:
     anchors: Collection[str]
     repeated: Sequence[Seating] = ()
     """In each of these seatings every seed gave the same game, which is counted once."""
+    scores: ScoreTable | None = None
+    """This is None unless the bots are ranked by their mean scores."""
+    other_story: tuple[int, float, int, float] | None = None
+    """A bot and its mean score, and a bot that is rated below it but surely scores more."""
+
+    @property
+    def pool(self) -> Ints:
+        """Each bot's pool, from 0. One that is not ranked has -1."""
+        return self.ratings.pool if self.scores is None else self.scores.pool
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether the game has one side, so that no bot met another."""
+        return len(self.ratings.seat_advantage) == 1
 
     @cached_property
     def order(self) -> list[int]:
@@ -64,10 +84,14 @@ class Scoreboard:
         order = np.array(self.order, np.intp)
         met = order[np.argwhere(self.head_to_head.games[np.ix_(order, order)])]
         values = (matrix[met[:, 0], met[:, 1]].tolist() for matrix in self.head_to_head)
-        return [
+        rows = [
             _matchup(self.names[bot], self.names[other], *rest)
             for (bot, other), *rest in zip(met.tolist(), *values, strict=True)
         ]
+        if self.scores is None:
+            return rows
+        means = map(self.scores.rounded, self.scores.against[met[:, 0], met[:, 1]])
+        return [row._replace(mean_score=mean) for row, mean in zip(rows, means, strict=True)]
 
     @cached_property
     def seats(self) -> list[SeatAdvantage]:
@@ -83,16 +107,17 @@ class Scoreboard:
     @property
     def pools(self) -> list[list[str]]:
         """The names in each set of bots that games connect, the largest first."""
-        pool, bots = self.ratings.pool.tolist(), sorted(self.order)
+        pool, bots = self.pool.tolist(), sorted(self.order)
         numbers = range(max(pool, default=-1) + 1)
         return [[self.names[bot] for bot in bots if pool[bot] == number] for number in numbers]
 
     def los(self, one: int, other: int) -> float | None:
-        """Returns how likely `one` is the stronger: by the ratings, or else by their own games."""
-        pool, z = self.ratings.pool, self.ratings.z_scores[one, other]
-        if pool[one] != pool[other] or pool[one] < 0:
+        """Returns how likely `one` is the stronger: by the fit, or else by their own games."""
+        pool, scores = self.pool, self.scores
+        z = (self.ratings if scores is None else scores.fit).z_scores[one, other]
+        if pool[one] != pool[other] or pool[one] < 0 or (scores and scores.host in (one, other)):
             return None
-        if z:
+        if z or scores:
             return 0.5 + 0.5 * math.erf(z / math.sqrt(2))
         have_met = self.head_to_head.games[one, other]
         return float(self.head_to_head.los[one, other]) if have_met else None
@@ -102,11 +127,12 @@ class Scoreboard:
         rows = [row for row in self.standings if row.games >= fewest]
         shown = {row.bot for row in rows}
         kept = [one for one in self.circles if all(self.names[bot] in shown for bot in one)]
-        return replace(self, standings=_ranked(rows), circles=kept)
+        return replace(self, standings=_ranked(rows, self.names, self.scores), circles=kept)
 
     def as_data(self) -> dict[str, Any]:
         """Returns what `--json` prints."""
         return {
+            "rank_by": "outcome" if self.scores is None else "score",
             "standings": [row._asdict() for row in self.standings],
             "matchups": [row._asdict() for row in self.matchups],
             "seats": [row._asdict() for row in self.seat_rows],
@@ -119,7 +145,8 @@ class Scoreboard:
 class ScoreboardBuilder:
     """A counter of a run's games as they stream past, which keeps a few bytes of each."""
 
-    def __init__(self, names: Sequence[str], players: int) -> None:
+    def __init__(self, names: Sequence[str], players: int, keep_scores: bool = False) -> None:
+        self._scores = ScoreCollector(players) if keep_scores else None
         self._names = names
         self._players = players
         self._totals = [BotTotals() for _ in names]
@@ -134,6 +161,8 @@ class ScoreboardBuilder:
             self._ranks.extend(summary.ranks)
             self._seeds.append(played.seed)
             self._repeats.add(played)
+            if self._scores is not None:
+                self._scores.add(summary)
             for seat, index in enumerate(played.seats):
                 totals = self._totals[index]
                 totals.score += summary.scores[seat]
@@ -146,7 +175,14 @@ class ScoreboardBuilder:
                 totals.first_forfeit = totals.first_forfeit or played
             yield played
 
-    def finish(self, statuses: Sequence[str], anchor: tuple[str, float] | None) -> Scoreboard:
+    def finish(
+        self,
+        statuses: Sequence[str],
+        anchor: tuple[str, float] | None,
+        *,
+        by_score: bool = False,
+        host: int | None = None,
+    ) -> Scoreboard:
         """Rates the bots. A withdrawn bot's games are counted everywhere but in the ratings."""
         seats = np.asarray(self._seats).reshape(-1, self._players)
         ranks = np.asarray(self._ranks).reshape(-1, self._players)
@@ -157,6 +193,9 @@ class ScoreboardBuilder:
             statuses=statuses,
             totals=self._totals,
             repeated=self._repeats.seatings(),
+            raw=None if self._scores is None else self._scores.raw(),
+            by_score=by_score,
+            host=host,
         )
 
 
@@ -168,28 +207,49 @@ def make_scoreboard(
     statuses: Sequence[str] = (),
     totals: Sequence[BotTotals] = (),
     repeated: Sequence[Seating] = (),
+    raw: RawScores | None = None,
+    by_score: bool = False,
+    host: int | None = None,
     **model: Any,
 ) -> Scoreboard:
-    """Rates the games and scores each pair. The `model` keywords are those of `rate`."""
+    """Rates the games and scores each pair. The `model` keywords are those of `rate`.
+
+    The `raw` scores rank the bots if `by_score`, and are otherwise only checked against the wins.
+    """
     statuses = statuses or ["ok"] * len(names)
     totals = totals or [BotTotals(score=math.nan) for _ in names]
     rated, scores = without_repeats(games, repeated) if repeated else (games, head_to_head(games))
+    scored = games
     if "withdrawn" in statuses:
         is_ok = np.array([status == "ok" for status in statuses])
         rated = rated.where(reduce(np.logical_and, is_ok[rated.seats].T))
+        if raw is not None:
+            keep = reduce(np.logical_and, is_ok[games.seats].T)
+            scored, raw = games.where(keep), raw.where(keep)
     fixed = {names.index(name): elo for name, elo in anchors.items()}
     ratings = rate(rated, anchors=fixed, **model)
     rows = _standings(names, games, ratings, scores, statuses=statuses, totals=totals)
+    table = story = None
+    if raw is not None and by_score:
+        seat_term = model.get("seat_term", True)
+        table = score_table(
+            scored, raw, ratings.pool, host=host, repeated=repeated, seat_term=seat_term
+        )
+        rows = _with_scores(rows, table, is_alone=games.seats.shape[1] == 1)
+    elif raw is not None:
+        story = other_story(scored, raw, ratings, host=host, repeated=repeated)
     return Scoreboard(
         names=names,
         games=len(games.seeds),
-        standings=_ranked(rows),
+        standings=_ranked(rows, names, table),
         ratings=ratings,
         head_to_head=scores,
-        circles=circles(scores),
+        circles=[] if table else circles(scores),
         totals=totals,
         anchors=anchors,
         repeated=repeated,
+        scores=table,
+        other_story=story,
     )
 
 
@@ -240,14 +300,33 @@ def _standings(
         )
 
 
-def _ranked(rows: Iterable[Standing]) -> list[Standing]:
-    """Sorts the rows and ranks each within its pool. Equal ratings share a rank."""
-    ordered = sorted(rows, key=lambda row: (row.pool or math.inf, -(row.elo or 0), row.bot))
+def _with_scores(rows: Iterable[Standing], table: ScoreTable, is_alone: bool) -> Iterator[Standing]:
+    """Yields the rows with the mean scores that count."""
+    fit = table.fit
+    for bot, row in enumerate(rows):
+        mean, low, high = (table.rounded(side[bot]) for side in (fit.mean, fit.low, fit.high))
+        pool = int(table.pool[bot]) + 1 or None
+        scored = row._replace(mean_score=mean, score_low=low, score_high=high, pool=pool)
+        yield scored._replace(**NO_CONTEST) if is_alone else scored
+
+
+def _ranked(
+    rows: Iterable[Standing], names: Sequence[str], scores: ScoreTable | None
+) -> list[Standing]:
+    """Sorts the rows and ranks each within its pool. Equal ratings or means share a rank."""
+    apart = None if scores is None or scores.host is None else names[scores.host]
+
+    def merit(row: Standing) -> float:
+        return (row.elo if scores is None else row.mean_score) or 0
+
+    ordered = sorted(
+        rows, key=lambda row: (row.pool or math.inf, row.bot == apart, -merit(row), row.bot)
+    )
     first_place: dict[object, int] = {}
     for place, row in enumerate(ordered):
-        if row.pool is not None:
+        if row.pool is not None and row.bot != apart:
             top = first_place.setdefault(row.pool, place)
-            equal = first_place.setdefault((row.pool, row.elo), place)
+            equal = first_place.setdefault((row.pool, merit(row)), place)
             ordered[place] = row._replace(rank=equal - top + 1)
     return ordered
 

@@ -11,7 +11,9 @@ from tabulate import tabulate
 
 from battleboardz.core.errors import escaped
 from battleboardz.core.summary import game_id
+from battleboardz.reports import score_words
 from battleboardz.reports.rows import Matchup, Standing
+from battleboardz.reports.score_table import decimals_for
 from battleboardz.reports.scoreboard import Scoreboard
 from battleboardz.stats.game_arrays import Bools
 from battleboardz.stats.ratings import MEAN
@@ -45,6 +47,7 @@ def summary(scoreboard: Scoreboard, folder: Path | None = None) -> str:
     parts = [
         standings(scoreboard),
         repeats_warning(scoreboard),
+        other_story(scoreboard),
         grid(scoreboard),
         notes(scoreboard),
         forfeits(scoreboard, folder),
@@ -55,7 +58,8 @@ def summary(scoreboard: Scoreboard, folder: Path | None = None) -> str:
 def standings(scoreboard: Scoreboard) -> str:
     """Returns the standings in aligned columns."""
     headers, rows = standings_cells(scoreboard)
-    legend = "\nLOS: how likely it is that the bot is stronger than the next."
+    better = "is stronger" if scoreboard.scores is None else "scores more"
+    legend = f"\nLOS: how likely it is that the bot {better} than the next."
     return aligned(headers, rows, left=("Bot", "Status")) + (legend if "LOS" in headers else "")
 
 
@@ -63,16 +67,15 @@ def standings_cells(scoreboard: Scoreboard) -> tuple[list[str], list[tuple[objec
     """Returns the standings' headers and rows, without the columns that have nothing to say."""
     rows, order = scoreboard.standings, scoreboard.order
     columns: dict[str, Sequence[object]] = {
-        "Pool": [row.pool for row in rows] if scoreboard.ratings.pool.max(initial=0) else [],
+        "Pool": [row.pool for row in rows] if scoreboard.pool.max(initial=0) else [],
         "#": [row.rank for row in rows],
         "Bot": [row.bot for row in rows],
-        "Elo": [None if row.elo is None else f"{row.elo:.0f}" for row in rows],
-        "95% interval": [_interval(scoreboard, *one) for one in zip(rows, order, strict=True)],
+        **_merits(scoreboard),
         "LOS": [_likelihood(scoreboard.los(*pair)) for pair in pairwise(order)],
         "Games": [row.games for row in rows],
         "Wins": [_percent(row.win_rate) for row in rows],
         "Draws": [_percent(row.draw_rate) for row in rows],
-        "Points": [_percent(row.points_rate) for row in rows],
+        "Points": [] if scoreboard.scores else [_percent(row.points_rate) for row in rows],
         "Forfeits": [row.forfeits or None for row in rows],
         "Skipped": [row.skipped_actions or None for row in rows],
         "ms/decision": [milliseconds(row.ms_per_decision) for row in rows],
@@ -80,6 +83,24 @@ def standings_cells(scoreboard: Scoreboard) -> tuple[list[str], list[tuple[objec
     }
     shown = {name: cells for name, cells in columns.items() if any(c is not None for c in cells)}
     return list(shown), list(zip_longest(*shown.values()))
+
+
+def _merits(scoreboard: Scoreboard) -> dict[str, Sequence[object]]:
+    """Returns the columns that the bots are ranked by."""
+    rows, order = scoreboard.standings, scoreboard.order
+    if scoreboard.scores is None:
+        return {
+            "Elo": [None if row.elo is None else f"{row.elo:.0f}" for row in rows],
+            "95% interval": [_interval(scoreboard, *one) for one in zip(rows, order, strict=True)],
+        }
+    decimals = scoreboard.scores.decimals
+    return {
+        "Mean score": [score_words.points(row.mean_score, decimals) for row in rows],
+        "95% interval": [
+            row.pool and score_words.interval(row.score_low, row.score_high, decimals)
+            for row in rows
+        ],
+    }
 
 
 def aligned(headers: Sequence[str], rows: Sequence[Sequence[object]], left: Sequence[str]) -> str:
@@ -123,18 +144,25 @@ def matchups(rows: Sequence[Matchup]) -> str:
 
 
 def grid(scoreboard: Scoreboard) -> str:
-    """Returns each bot's share of the points against each other, if there are few enough."""
+    """Returns each bot's points or mean score against each other, if there are few enough."""
     names = [row.bot for row in scoreboard.standings if row.games]
-    if not 2 <= len(names) <= LARGEST_GRID:
+    if not 2 <= len(names) <= LARGEST_GRID or scoreboard.is_alone:
         return ""
-    rates = {(row.bot, row.opponent): _percent(row.points_rate, 0) for row in scoreboard.matchups}
+    scores = scoreboard.scores
+    rates = {
+        (row.bot, row.opponent): score_words.points(row.mean_score, scores.decimals)
+        if scores
+        else _percent(row.points_rate, 0)
+        for row in scoreboard.matchups
+    }
+    corner = "Score against" if scores else "Points against"
     numbered = sum(map(len, names)) > 70
     labels = [f"{place} {name}" if numbered else name for place, name in enumerate(names, 1)]
     rows = [
         [label, *(rates.get((name, other)) for other in names)]
         for label, name in zip(labels, names, strict=True)
     ]
-    headers = ["Points against", *(map(str, range(1, len(names) + 1)) if numbered else names)]
+    headers = [corner, *(map(str, range(1, len(names) + 1)) if numbered else names)]
     return aligned(headers, rows, left=headers[:1])
 
 
@@ -152,10 +180,35 @@ def repeats_warning(scoreboard: Scoreboard) -> str:
     )
 
 
+def other_story(scoreboard: Scoreboard) -> str:
+    """Returns a line if the mean scores surely put two bots in another order than the wins do."""
+    if scoreboard.other_story is None:
+        return ""
+    winner, less, scorer, more = scoreboard.other_story
+    means = (score_words.points(mean, decimals_for(more - less)) for mean in (more, less))
+    return printable(
+        f"{scoreboard.names[winner]} wins more, but {scoreboard.names[scorer]} has the higher mean "
+        f"score ({' against '.join(map(str, means))}). If scores matter, add --rank-by score."
+    )
+
+
 def notes(scoreboard: Scoreboard, seats: bool = True) -> str:
     """Returns what the ratings alone do not show: pools, sweeps, circles and the seats' worth."""
-    lines = [*_scale(scoreboard), *_circles(scoreboard)]
-    return _lines([*lines, *_seats(scoreboard)] if seats else lines)
+    if (scores := scoreboard.scores) is not None:
+        lines, of_seats = [*score_words.notes(scores, scoreboard.names)], score_words.seats(scores)
+    else:
+        lines, of_seats = [*_scale(scoreboard), *_circles(scoreboard)], _seats(scoreboard)
+    return _lines([*_pools(scoreboard), *lines, *(of_seats if seats else ())])
+
+
+def _pools(scoreboard: Scoreboard) -> Iterator[str]:
+    everyone = len(scoreboard.names)
+    if hidden := everyone - len(scoreboard.order):
+        yield f"Not shown, with too few games: {hidden:,} of {everyone:,} bots."
+    pools = [(number, pool) for number, pool in enumerate(scoreboard.pools, 1) if pool]
+    if len(pools) > 1:
+        yield "No games connect these pools, so their ratings cannot be compared:"
+        yield from (f"  {number}: {some_of(pool)}" for number, pool in pools[:MOST_LISTED])
 
 
 def _scale(scoreboard: Scoreboard) -> Iterator[str]:
@@ -164,12 +217,6 @@ def _scale(scoreboard: Scoreboard) -> Iterator[str]:
     def named(mask: Bools) -> str:
         return some_of([names[bot] for bot in shown if mask[bot]])
 
-    if hidden := len(names) - len(shown):
-        yield f"Not shown, with too few games: {hidden:,} of {len(names):,} bots."
-    pools = [(number, pool) for number, pool in enumerate(scoreboard.pools, 1) if pool]
-    if len(pools) > 1:
-        yield "No games connect these pools, so their ratings cannot be compared:"
-        yield from (f"  {number}: {some_of(pool)}" for number, pool in pools[:MOST_LISTED])
     rated = ratings.pool >= 0
     unrated = [anchor for anchor in scoreboard.anchors if not rated[names.index(anchor)]]
     for anchor in unrated:

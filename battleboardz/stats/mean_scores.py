@@ -130,42 +130,48 @@ def mean_scores(
     targets, tables = _targets(model, np.zeros(bots, int) if pool is None else pool, host)
     weights = targets @ inverse
 
-    meat, shape = _by_seed(model, residuals)
     plain = model.by_bot(model.y) / np.maximum(played, 1)
     estimates = targets @ effects
     is_adjusted = bool((np.abs(estimates[:bots] - plain) > 1e-7)[played > 0].any())
+    uneven = np.zeros((bots, bots))
+    if is_adjusted:
+        variance, squares, residuals = _pairing_effects(model, residuals, inverse)
+        uneven = variance * (weights[:bots] @ squares @ weights[:bots].T - np.diag(1 / tables))
+    meat, shape = _by_seed(model, residuals)
     # The fit takes up some of the seeds' deviations: one degree, or two with opponents' effects.
     inflation = np.sqrt(shape.seeds / np.maximum(shape.seeds - 1 - is_adjusted, 1))
     covariance = weights @ meat @ weights.T * np.outer(inflation, inflation)
     covariance += targets @ unseen @ (targets @ unseen).T
-    if is_adjusted:
-        covariance[:bots, :bots] += _lack_of_fit(model, residuals, inverse, weights[:bots], tables)
-    by_seeds = covariance.copy()
+    covariance[:bots, :bots] += uneven
     # A repeated game, like the only seed of a bot, is one score with the spread of them all.
     once = np.where(shape.seeds[games.seats] == 1, 1.0, 0.0)
     once = once if repeats is None else np.maximum(once, repeats[:, None])
-    covariance += weights @ model.gram(once) @ weights.T
-    degrees = np.where(shape.seeds > 1, shape.degrees, max(1, model.counts.sum() - 1))
+    assumed = weights @ model.gram(once) @ weights.T
+    distinct = max(1.0, np.sum(model.counts / np.maximum(once, 1)) - 1)
 
     unvaried = UNSEEN / np.maximum(shape.seeds, 1) ** 2
-    error = np.sqrt(np.where(np.diag(covariance) > TINY, np.diag(covariance), unvaried))
+    variances, degrees = _summed(np.diag(covariance), shape.degrees, np.diag(assumed), distinct)
+    error = np.sqrt(np.where(variances > TINY, variances, unvaried))
     below, above = errors_below_and_above(shape._replace(degrees=degrees))
     found = np.array([estimates, estimates - below * error, estimates + above * error])
     found *= model.spread
     found[:, :bots] = np.where(played > 0, found[:, :bots] + model.centre, np.nan)
     if not model.spread:
         found[1:, :bots][:, model.by_bot(once) > 0] = np.nan
-    z_scores, z_by_seeds = (
-        _z_scores(estimates[:bots], one[:bots, :bots], degrees[:bots], unvaried[:bots])
-        for one in (covariance, by_seeds)
-    )
+    gaps = np.round(estimates[:bots, None] - estimates[:bots], 9)
+    of_gaps, once_of_gaps = (difference_variances(m[:bots, :bots]) for m in (covariance, assumed))
+    fewest = np.minimum.outer(shape.degrees[:bots], shape.degrees[:bots])
+    least = np.maximum.outer(unvaried[:bots], unvaried[:bots])
+    z_scores = _z_scores(gaps, *_summed(of_gaps, fewest, once_of_gaps, distinct), least)
+    z_by_seeds = _z_scores(gaps, of_gaps, fewest, np.where(once_of_gaps > TINY, TINY, least))
+    has_seeds = shape.seeds[:bots] > 1
     mean, low, high = found[:, :bots]
     return MeanScores(
         mean=mean,
         low=low,
         high=high,
         z_scores=z_scores,
-        z_by_seeds=z_by_seeds * (shape.seeds[:bots] > 1),
+        z_by_seeds=z_by_seeds * np.outer(has_seeds, has_seeds),
         seats=found[:, bots:].T if seat_term and model.players > 1 else np.zeros((0, 3)),
         is_adjusted=is_adjusted,
         is_rough=((shape.seeds >= 30) & (shape.degrees < 4))[:bots],
@@ -220,32 +226,38 @@ def _by_seed(model: _Model, residuals: Floats) -> tuple[Floats, Shape]:
     return meat, shape_of(*np.hstack([sums, of_seats]))
 
 
-def _lack_of_fit(
-    model: _Model, residuals: Floats, inverse: Floats, weights: Floats, tables: Floats
-) -> Floats:
-    """Returns the covariance that comes of pairings which suit a bot, and were met unevenly.
+def _pairing_effects(
+    model: _Model, residuals: Floats, inverse: Floats
+) -> tuple[float, Floats, Floats]:
+    """Finds how much some pairings suit a bot, which more seeds do not average out.
 
-    More seeds do not lessen it. Each pairing has a random effect, whose variance is found from
-    the analysis of variance (Henderson's third method).
+    Each pairing has a random effect, whose variance comes from the analysis of variance
+    (Henderson's third method). Returns that variance, the sum over pairings of n² x xᵀ, and the
+    residuals without those effects.
     """
     cell, deviations = model.cells(), residuals[model.counts]
-    sizes = np.bincount(cell)
-    between = np.sum(np.bincount(cell, deviations) ** 2 / sizes)
-    within = (np.sum(deviations**2) - between) / max(1, len(cell) - len(sizes))
-    size_of_cell = np.zeros(residuals.shape)
+    sizes, sums = np.bincount(cell), np.bincount(cell, deviations)
+    between = np.sum(sums**2 / sizes)
+    within = max(TINY, (np.sum(deviations**2) - between) / max(1, len(cell) - len(sizes)))
+    size_of_cell, rest = np.zeros((2, *residuals.shape))
     size_of_cell[model.counts] = sizes[cell]
     squares = model.gram(size_of_cell)
     degrees = len(sizes) - (2 * np.count_nonzero(model.by_bot(model.counts)) - 1)
     room = len(cell) - np.sum(inverse * squares)
-    if len(cell) == len(sizes) or degrees < 1 or room < 1:
-        return np.zeros((model.bots, model.bots))
+    if len(cell) - len(sizes) < len(sizes) / 10 or degrees < 1 or room < 1:
+        return 0.0, squares, residuals  # pairings hardly recur, so the seeds' spread holds it all
     variance = max(0.0, (between - degrees * within) / room)
-    covariance: Floats = variance * (weights @ squares @ weights.T - np.diag(1 / tables))
-    return covariance
+    shares = sizes * variance / (sizes * variance + within)
+    restored = np.sqrt(sizes / np.maximum(sizes - shares, TINY))
+    rest[model.counts] = (deviations - (shares * sums / sizes)[cell]) * restored[cell]
+    return variance, squares, rest
 
 
-def _z_scores(means: Floats, covariance: Floats, degrees: Floats, unvaried: Floats) -> Floats:
-    variances = difference_variances(covariance)
-    variances = np.where(variances > TINY, variances, np.maximum.outer(unvaried, unvaried))
-    t = np.round(means[:, None] - means, 9) / np.sqrt(variances)
-    return as_normal(t, np.minimum.outer(degrees, degrees))
+def _summed(one: Floats, degrees: Floats, other: Floats, others: float) -> tuple[Floats, Floats]:
+    """Adds two variances, and finds their sum's degrees of freedom (Welch and Satterthwaite)."""
+    one, other = np.maximum(one, TINY / 2), np.maximum(other, 0)
+    return one + other, (one + other) ** 2 / (one**2 / degrees + other**2 / others)
+
+
+def _z_scores(gaps: Floats, variances: Floats, degrees: Floats, unvaried: Floats) -> Floats:
+    return as_normal(gaps / np.sqrt(np.where(variances > TINY, variances, unvaried)), degrees)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from battleboardz.core.summary import GameResult
-from battleboardz.stats.game_arrays import Games
+from battleboardz.stats.game_arrays import Floats, Games, Ints
 from battleboardz.stats.matchups import HeadToHead, head_to_head
 
 Seating = tuple[int, ...]
@@ -59,15 +59,26 @@ class RepeatedGames:
         return 0 < len(self.seatings()) == len(self._seatings)
 
 
+def _labels(games: Games, seatings: Sequence[Seating]) -> tuple[Ints, Ints]:
+    """Numbers these seatings and those of the games, alike where they are the same."""
+    _, labels = np.unique(np.vstack([seatings, games.seats]), axis=0, return_inverse=True)
+    return labels.ravel()[: len(seatings)], labels.ravel()[len(seatings) :]
+
+
+def copies_of(games: Games, seatings: Sequence[Seating]) -> Floats:
+    """Returns how many games each game's seating has if it is one of these, and otherwise 0."""
+    repeated, seating = _labels(games, seatings)
+    return np.where(np.isin(seating, repeated), np.bincount(seating)[seating], 0.0)
+
+
 def without_repeats(games: Games, seatings: Sequence[Seating]) -> tuple[Games, HeadToHead]:
     """Counts the seeds of each of these seatings as one.
 
     Returns the games to rate, which keep only the lowest seed of such a seating, and the
     head-to-head scores. Those still count every game played, but all on that one seed.
     """
-    _, labels = np.unique(np.vstack([seatings, games.seats]), axis=0, return_inverse=True)
-    repeated, seating = np.split(labels.ravel(), [len(seatings)])
-    lowest = np.full(labels.max() + 1, games.seeds.max())
+    repeated, seating = _labels(games, seatings)
+    lowest = np.full(seating.max() + 1, games.seeds.max())
     np.minimum.at(lowest, seating, games.seeds)
     seeds = np.where(np.isin(seating, repeated), lowest[seating], games.seeds)
     distinct = games.where(seeds == games.seeds)

@@ -86,13 +86,18 @@ class ScoreRule:
         self._lowest_top = float(whole.max(axis=1).min(initial=self._lowest_top))
 
     @property
+    def reach(self) -> float:
+        """The range of the finished games' scores."""
+        return max(0.0, self.best - self.worst)
+
+    @property
     def total(self) -> float | None:
         """The sum of every finished game's scores, or None if it is not a constant.
 
         Games that all had the same scores show nothing, unless what one won the others lost.
         """
         low, high = self._sums
-        tolerance = ROUNDING * (self.best - self.worst)
+        tolerance = ROUNDING * self.reach
         if not (tolerance > 0 and 0 <= high - low <= tolerance):
             return None
         return high if self._lowest_top < self.best or abs(high) <= tolerance else None

@@ -43,8 +43,10 @@ def test_recorded_values_are_in_metrics_csv_by_game_seat_and_turn(run):
 
 @pytest.mark.parametrize("table", ["standings", "matchups", "games", "metrics"])
 def test_a_loaded_table_is_its_csv_file(run, table):
-    loaded = pd.DataFrame(getattr(bbz.load(run / "out"), table)).replace("", float("nan"))
-    pd.testing.assert_frame_equal(loaded, pd.read_csv(run / f"out/{table}.csv"), check_dtype=False)
+    loaded = pd.DataFrame(getattr(bbz.load(run / "out"), table)).fillna("")
+    pd.testing.assert_frame_equal(
+        loaded, pd.read_csv(run / f"out/{table}.csv").fillna(""), check_dtype=False
+    )
 
 
 def test_record_all_keeps_every_step_though_the_bot_is_gone(run):

@@ -7,7 +7,7 @@ manifest notes where in the store it began, and such a run takes over only what 
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -18,10 +18,13 @@ from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult
 from battleboardz.model.manifest import LadderStart
-from battleboardz.stats.game_arrays import CHUNK
 from battleboardz.stats.ladder import Ladder
+from battleboardz.stats.score_ladder import ScoreLadder
+from battleboardz.stats.score_rule import raw_scores
 
 SEED_BLOCK = 100
+AT_ONCE = 4096
+"""How many results are held before the ladder takes them."""
 
 Table = tuple[int, ...]
 """The bots that meet in a game, as sorted indexes into the run's entrants."""
@@ -30,7 +33,14 @@ Table = tuple[int, ...]
 class LadderSchedule:
     """Plays a budget of games among the entrants that `names` has, by index."""
 
-    def __init__(self, names: dict[int, str], players: int, budget: int, run_seed: int) -> None:
+    def __init__(
+        self,
+        names: dict[int, str],
+        players: int,
+        budget: int,
+        run_seed: int,
+        by_score: bool = False,
+    ) -> None:
         least = players * -(-(len(names) - 1) // (players - 1))
         if budget < least:
             raise InputError(
@@ -41,7 +51,7 @@ class LadderSchedule:
         self._names = names
         self._players = players
         self._run_seed = run_seed
-        self._ladder = Ladder(max(names) + 1, players, budget)
+        self._ladder = (ScoreLadder if by_score else Ladder)(max(names) + 1, players, budget)
         self._meetings = Counter[Table]()
         self._inherited: defaultdict[Table, set[int]] = defaultdict(set)
         """The numbers of the seeds that each table had played before this ladder began."""
@@ -78,10 +88,12 @@ class LadderSchedule:
                 if seed == seeds[number]:  # or else it was played under another --seed
                     self._inherited[tuple(sorted(seats))].add(number)
 
-    def _record(self, games: Iterable[GameResult]) -> None:
-        results = ((played.seats, played.summary.ranks) for played in games)
-        while some := list(itertools.islice(results, CHUNK)):
-            self._ladder.record(*np.array(some).swapaxes(0, 1))
+    def _record(self, games: Iterator[GameResult]) -> None:
+        while some := list(itertools.islice(games, AT_ONCE)):
+            seats, ranks = np.array([(one.seats, one.summary.ranks) for one in some]).swapaxes(0, 1)
+            self._ladder.record(seats, ranks)
+            if isinstance(self._ladder, ScoreLadder):
+                self._ladder.record_scores(seats, raw_scores(some, self._players))
 
     def _meet(self, table: Table) -> Iterator[ScheduledGame]:
         """The games of the table's next seed.

@@ -27,6 +27,10 @@ class Setup:
             _refuse_hopeless_opening(self.game, settings)
         self.progress = Progress(settings.quiet)
         self.log = RunLog(self.progress)
+        trait = self.game.rank_by
+        is_odd = isinstance(trait, str) and trait not in ("score", "outcome")
+        if is_odd and "rank_by" not in self.game.options:
+            self.progress.warn(f'rank_by = {trait!r} ranks nothing: it takes "score" or "outcome".')
 
     @contextlib.contextmanager
     def roster(self, name_by: str = "class") -> Iterator[Roster]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from battleboardz.reports.html.game_counts import GameCounts
@@ -18,7 +18,7 @@ class Axis(NamedTuple):
 
     low: float
     high: float
-    ticks: list[int]
+    ticks: Sequence[float]
 
     def at(self, value: float) -> float:
         """Returns the value's place along the axis, in percent."""
@@ -67,6 +67,16 @@ def rating_axis(scoreboard: Scoreboard) -> Axis:
     closed = rated & ~ratings.open_ended
     near = [ratings.elo[rated] + way * 40 * ratings.open_ended[rated] for way in (-1, 1)]
     return axis([*near[0], *near[1], *ratings.low[closed], *ratings.high[closed]], 9)
+
+
+def score_axis(values: Iterable[float], most_steps: int) -> Axis:
+    """Returns an axis for scores of any size. Those that are NaN are left out."""
+    known = [float(value) for value in values if not math.isnan(value)] or [0.0]
+    span = max(known) - min(known) or abs(known[0]) or 1.0
+    power = math.floor(math.log10(span)) - 2
+    low, high, ticks = axis((value / 10.0**power for value in known), most_steps)
+    marks = [round(tick * 10.0**power, -power) for tick in ticks]
+    return Axis(low * 10.0**power, high * 10.0**power, marks)
 
 
 def seat_axis(scoreboard: Scoreboard) -> Axis:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from battleboardz.reports import score_words
 from battleboardz.reports.rows import Standing
+from battleboardz.reports.score_table import decimals_for
 from battleboardz.reports.scoreboard import Scoreboard
 
 MOST_NAMED = 6
@@ -14,22 +16,26 @@ def headline(scoreboard: Scoreboard) -> str:
     rated = [row for row in scoreboard.standings if row.rank]
     if len(rated) < 2:
         return ""
-    if (pools := scoreboard.ratings.pool.max() + 1) > 1:
+    if (pools := scoreboard.pool.max() + 1) > 1:
         return f"No games connect the {pools} pools of bots, so none is first of all."
     in_every_game = [row for row in rated if row.games == scoreboard.games]
-    if len(in_every_game) == 1 and len(rated) > 2:
+    if len(in_every_game) == 1 and len(rated) > 2 and scoreboard.scores is None:
         return _gauntlet(scoreboard, in_every_game[0], {row.bot for row in rated})
     leaders = [row.bot for row in rated if row.rank == 1]
     if len(leaders) > 1:
         return f"{_listed(leaders)} share first place."
     first, second = rated[:2]
-    gap = round(first.elo or 0) - round(second.elo or 0)
+    gap = f"{round(first.elo or 0) - round(second.elo or 0) or 'under 1'} Elo"
+    if scoreboard.scores is not None:
+        lead = (first.mean_score or 0) - (second.mean_score or 0)
+        decimals = max(scoreboard.scores.decimals, decimals_for(lead) - 1)
+        gap = f"{score_words.points(lead, decimals)} a game"
     los = scoreboard.los(*scoreboard.order[:2])
     if los is None:
         doubt = "these games cannot tell whether that is chance"
     else:
         doubt = "more than chance explains" if los >= SURE else "a lead that chance could explain"
-    return f"{first.bot} is first, {gap or 'under 1'} Elo above {second.bot}: {doubt}."
+    return f"{first.bot} is first, {gap} above {second.bot}: {doubt}."
 
 
 def _gauntlet(scoreboard: Scoreboard, host: Standing, rated: set[str]) -> str:

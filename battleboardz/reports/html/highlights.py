@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from battleboardz.core.summary import GameResult
 
-UPSET, DRAW, LOSS = range(3)
+UPSET, DRAW, LOSS, LOW_SCORE = range(4)
 LEAST_UPSET = 25  # Elo; a smaller gap leaves a game to the toss of a coin
 
 
 class Highlight(NamedTuple):
-    """A highlight is a game seen by a bot that did not win it. The most telling sort first."""
+    """A highlight is a game seen by a bot that did badly in it. The most telling sort first."""
 
     kind: int
-    shortfall: int
-    """This is the rating of the bot that got the better of it, less its own."""
+    shortfall: float
+    """This is its rival's rating less its own; or, for a low score, that score less its mean."""
     decisions: int
     row: int
     bot: int
@@ -31,20 +31,34 @@ class Highlight(NamedTuple):
     def is_draw(self) -> bool:
         return self.kind == DRAW
 
+    @property
+    def is_score(self) -> bool:
+        return self.kind == LOW_SCORE
 
-def highlights(games: Iterable[GameResult], elo: Sequence[float]) -> list[Highlight]:
+    @property
+    def score(self) -> float:
+        """The bot's score, in its worst seat if it held several."""
+        by_seat = zip(self.played.seats, self.played.summary.scores, strict=True)
+        return min(score for bot, score in by_seat if bot == self.bot)
+
+
+Finder = Callable[[GameResult], Iterator[Highlight]]
+"""A finder yields the highlights of one game."""
+
+
+def highlights(games: Iterable[GameResult], find: Finder) -> list[Highlight]:
     """Lists the most telling first, but with new losers, winners and pairings before old ones."""
-    best = sorted(min(found) for played in games if (found := list(_highlights_of(played, elo))))
+    best = sorted(min(found) for played in games if (found := list(find(played))))
     varied = _in_rounds(best, lambda one: [(one.bot, one.rival)])
     return _in_rounds(varied, lambda one: [("loser", one.bot), ("winner", one.rival)])
 
 
 def losses(
-    games: Iterable[GameResult], elo: Sequence[float], linked: Container[int], most: int
+    games: Iterable[GameResult], find: Finder, linked: Container[int], most: int
 ) -> dict[int, list[Highlight]]:
     """Lists for each bot a loss to each rival before a second to any, with linked ones first."""
     found: dict[int, list[Highlight]] = {}
-    lost = (one for played in games for one in _highlights_of(played, elo) if not one.is_draw)
+    lost = (one for played in games for one in find(played) if not one.is_draw)
     for one in sorted(lost, key=lambda one: (one.row not in linked, one)):
         found.setdefault(one.bot, []).append(one)
     return {bot: _in_rounds(own, lambda one: [one.rival])[:most] for bot, own in found.items()}
@@ -67,7 +81,17 @@ def _in_rounds(
     return [games[place] for _, place in sorted(rounds)]
 
 
-def _highlights_of(played: GameResult, elo: Sequence[float]) -> Iterator[Highlight]:
+def low_scores(means: Sequence[float], played: GameResult) -> Iterator[Highlight]:
+    """Yields a game with no forfeit once for each bot that scored no more than its mean."""
+    summary, seats = played.summary, played.seats
+    for bot in () if summary.faults else dict.fromkeys(seats):
+        rival = next((other for other in seats if other != bot), bot)
+        one = Highlight(LOW_SCORE, 0, summary.decisions, played.row, bot, rival, played)
+        if one.score <= means[bot] or math.isclose(one.score, means[bot]):
+            yield one._replace(shortfall=one.score - means[bot])
+
+
+def not_won(elo: Sequence[float], played: GameResult) -> Iterator[Highlight]:
     """Yields the game once for each bot that played it out and did not win it alone.
 
     In a comparison, one bot may hold several seats. Its best seat counts.

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from battleboardz.core.faults import describe
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult, game_id
-from battleboardz.reports import terminal
+from battleboardz.reports import score_words, terminal
 from battleboardz.reports.files import replacing
 from battleboardz.reports.html import charts
 from battleboardz.reports.html.action_mix import ActionMix, action_mix
 from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.html.headline import headline
-from battleboardz.reports.html.highlights import highlights, losses
+from battleboardz.reports.html.highlights import highlights, losses, low_scores, not_won
 from battleboardz.reports.html.replay import replay_page
 from battleboardz.reports.html.replay_folder import ReplayFolder
 from battleboardz.reports.html.templates import render
@@ -72,8 +72,11 @@ class Report:
         self._records: dict[int, BaseRecord] = {}
         self._links: dict[int, str] = {}
         self._troubles: set[str] = set()
-        self._games, self._elo = counts.examples(), scoreboard.ratings.elo.tolist()
-        self._best = highlights([one for one in self._games if one.recorded and read], self._elo)
+        self._games, scores = counts.examples(), scoreboard.scores
+        self._find = functools.partial(not_won, scoreboard.ratings.elo.tolist())
+        if scores is not None:
+            self._find = functools.partial(low_scores, scores.fit.mean.tolist())
+        self._best = highlights([one for one in self._games if one.recorded and read], self._find)
         # Each bot's first cause comes before any bot's second, in case some must be left out.
         causes = [
             (place, key, cause)
@@ -116,6 +119,9 @@ class Report:
             entrants=dict(zip(scoreboard.names, self._run.entrants, strict=True)),
             notes=terminal.notes(scoreboard, seats=False),
             repeats_warning=terminal.repeats_warning(scoreboard),
+            other_story=terminal.other_story(scoreboard),
+            scores=scoreboard.scores,
+            score_words=score_words,
             milliseconds=terminal.milliseconds,
             grid=grid[:LARGEST_GRID],
             left_off=len(grid[LARGEST_GRID:]),
@@ -124,7 +130,7 @@ class Report:
             games_played=games_played,
             forfeits=sorted(self._causes, key=lambda pair: -pair[1].count),
             linked=sorted(one for one in self._best if one.row in links)[:MOST_REPLAYS],
-            losses=losses(self._games, self._elo, links, most),
+            losses=losses(self._games, self._find, links, most),
             index=index,
             headline=headline(scoreboard),
             links=links,
