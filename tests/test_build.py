@@ -26,6 +26,7 @@ ENGINE_FAILED = "A C compiler works, but the engine did not build"
 def build(project, source=ENGINE, status=0, **env):
     """What setup.py printed, and the names of the binaries that it built."""
     shutil.copy(REPOSITORY / "setup.py", project.folder)
+    shutil.copytree(REPOSITORY / "engine_build", project / "engine_build", dirs_exist_ok=True)
     project.write("battleboardz/__init__.py", "")
     project.write("battleboardz/links.py", source)
     command = [sys.executable, "setup.py", "--quiet", "build", "--build-lib", "built"]
@@ -64,7 +65,7 @@ def test_an_error_in_the_generated_c_stops_the_install(project):
 
 def test_an_edit_that_matches_nothing_stops_the_install(project):
     printed, _ = build(project, ENGINE.replace("acyclic=True, ", ""), status=1)
-    assert f"{ENGINE_FAILED}: this edit in setup.py matched nothing" in printed
+    assert f"{ENGINE_FAILED}: this edit matched nothing" in printed
     assert "TRASHCAN" in printed
 
 

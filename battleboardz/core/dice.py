@@ -13,8 +13,6 @@ from typing import Any, Final, TypeVar
 
 from mypy_extensions import i64, mypyc_attr
 
-from battleboardz.core.build import Unchecked
-
 T = TypeVar("T")
 
 MASK: Final = 0xFFFFFFFF
@@ -83,7 +81,7 @@ class Dice:
         high = self.below(1 << 27)
         return float(high << 26 | self.below(1 << 26)) / FLOAT_STEPS
 
-    def weighted(self, items: Unchecked[Sequence[T]], weights: Unchecked[Sequence[float]]) -> T:
+    def weighted(self, items: Sequence[T], weights: Sequence[float]) -> T:
         """Return one of the items, each with a chance in proportion to its weight."""
         if len(items) != len(weights):
             raise ValueError(f"there are {len(items)} items but {len(weights)} weights")

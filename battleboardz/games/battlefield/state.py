@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Final, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar, overload
 
 from battleboardz.core import state as core
 from battleboardz.core.actions import END_TURN, EndTurn
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
     from battleboardz.games.battlefield.game import Battlefield
 
-    Sources = Iterable[Piece | Sequence[int]] | NDArray[Any]
+    Sources: TypeAlias = Iterable[Piece | Sequence[int]] | NDArray[Any]
 
 ANY: Final = bytes([0] + [1] * 255)
 

@@ -1,0 +1,42 @@
+"""Edits to the C that mypyc writes. They are why its version is pinned."""
+
+import re
+
+from engine_build import EngineError
+
+# Each is a pattern and its replacement. The macros are in tuning.h.
+EDITS = [
+    # Python's trashcan defers deep deallocations by chaining objects through their garbage
+    # collector's header. An `acyclic` class has none, so freeing a deep tree of states would crash.
+    (
+        r"(_dealloc\(\w+ \*self\)\n\{\n(?:(?!.*GC_UnTrack) .*\n)*?)"
+        r" +CPy_TRASHCAN_BEGIN.*\n((?: .*\n)*?) +CPy_TRASHCAN_END.*\n",
+        r"\1\2",
+    ),
+    # `free_list_len` can only be 1, but a list of legal actions frees up to thousands at once.
+    (
+        r"\n((?:extern )?CPyThreadLocal) (\w+) \*(\w+)_free_instance;",
+        r"\n\1 \2 *\3_spare[2048]; \1 int \3_spares;",
+    ),
+    (r"_free_instance == NULL", r"_spares < 2048"),
+    (r"_free_instance != NULL", r"_spares > 0"),
+    (r"\{\n +(\w+)_free_instance = self;", r"{\n        \1_spare[\1_spares++] = self;"),
+    (r"self = (\w+)_free_instance;\s+\w+_free_instance = NULL;", r"self = \1_spare[--\1_spares];"),
+    # A third of the C is modules' top levels, which run once, and the wrappers that Python calls.
+    (r"\n(char CPyDef_\w*__top_level__|PyObject \*CPyInit_\w+)(\(void\)\s\{)", r"\nRUNS_ONCE \1\2"),
+    (r"\n(PyObject \*CPyPy_.* \{\n)", r"\nWRAPPER \1"),
+]
+
+
+def edited(files: dict[str, str]) -> dict[str, str]:
+    """The files' text with all the edits. An engine that lacked one might build, then crash."""
+    for pattern, replacement in EDITS:
+        results = {name: re.subn(pattern, replacement, text) for name, text in files.items()}
+        if not any(count for _, count in results.values()):
+            raise EngineError(f"this edit matched nothing in the C: {pattern}")
+        files = {name: text for name, (text, _) in results.items()}
+    for text in files.values():
+        if "_free_instance" in text:
+            line = next(line for line in text.splitlines() if "_free_instance" in line)
+            raise EngineError(f"no edit matched this line of C: {line.strip()}")
+    return files
