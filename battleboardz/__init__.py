@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from battleboardz.api.tournament import tournament
     from battleboardz.api.tune import tune
     from battleboardz.core.actions import EndTurn
+    from battleboardz.core.attributes import Cache, Opaque
     from battleboardz.core.errors import IllegalAction
     from battleboardz.core.game import Game, Option
     from battleboardz.core.observed import ObservationView, ObservedState
@@ -22,11 +23,13 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Cache",
     "EndTurn",
     "Game",
     "IllegalAction",
     "ObservationView",
     "ObservedState",
+    "Opaque",
     "Option",
     "Outcome",
     "Ruler",
@@ -44,11 +47,13 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Cache": "core.attributes",
     "EndTurn": "core.actions",
     "Game": "core.game",
     "IllegalAction": "core.errors",
     "ObservationView": "core.observed",
     "ObservedState": "core.observed",
+    "Opaque": "core.attributes",
     "Option": "core.game",
     "Outcome": "core.outcome",
     "Ruler": "core.ruler",

@@ -100,10 +100,6 @@ class SimultaneousState(State):
         self._bbz_leaving = ()
         super()._bbz_mask(seat)
 
-    def _bbz_data(self) -> dict[str, Any]:
-        data = super()._bbz_data()
-        return {name: value for name, value in data.items() if not name.startswith("_bbz_")}
-
     def _bbz_headline(self) -> str:
         return super()._bbz_headline() if self.over else f"Turn {self.turn}"
 

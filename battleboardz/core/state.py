@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Final, Self
 
 from mypy_extensions import i64, mypyc_attr
 
+from battleboardz.core.attributes import field_data
 from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int
 from battleboardz.core.copier import deep_copy
@@ -280,7 +281,7 @@ class State:
 
     def _bbz_data(self) -> dict[str, Any]:
         """Return the game's own part of `to_dict`."""
-        return {name: plain(value) for name, value in self._bbz_fields().items()}
+        return field_data(self._bbz_fields())
 
     def _bbz_fields(self) -> Any:
         """Return all that the game stores in a state: what `==` compares and pickle keeps."""
@@ -404,6 +405,6 @@ class State:
 
 METHODS: Final = method_names(State)
 ENGINE_FIELDS: Final = (
-    "masked", "key", "copies", "seat_dice", "seat_games", "dice", "picker", "notes",
+    "masked", "key", "copies", "seat_dice", "seat_games", "dice", "picker", "notes", "caches",
 )  # fmt: skip
 BASE_FIELDS: Final = frozenset([*PUBLIC_FIELDS, *[f"_bbz_{name}" for name in ENGINE_FIELDS]])
