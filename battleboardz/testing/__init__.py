@@ -2,5 +2,6 @@
 
 from battleboardz.testing.contract import check_game
 from battleboardz.testing.positions import decision, position
+from battleboardz.testing.seat_views import show_views
 
-__all__ = ["check_game", "decision", "position"]
+__all__ = ["check_game", "decision", "position", "show_views"]

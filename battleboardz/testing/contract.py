@@ -1,17 +1,19 @@
 """The contract suite: plays seeded random games, and inspects positions all along them."""
 
+import contextlib
 import random
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from battleboardz.core.game import Game
+from battleboardz.core.observed import can_search
 from battleboardz.core.state import State
-from battleboardz.games import builtin_game
-from battleboardz.testing import invariants, secrecy
+from battleboardz.testing import invariants, leaks, observed, secrecy
 from battleboardz.testing.inspection import (
     BrokenContract,
     Inspection,
+    as_game,
     require,
     require_comparable,
     spread,
@@ -37,27 +39,33 @@ def check_game(
     """
     if min(games, positions, max_actions) < 1:
         raise ValueError("games, positions and max_actions must each be at least 1")
-    if isinstance(game, str):
-        game = builtin_game(game)
-    if isinstance(game, type) and issubclass(game, Game):
-        game = game()
-    if not isinstance(game, Game):
-        raise TypeError(f"check_game takes a Game, its class or a built-in game's id, not {game!r}")
+    game = as_game(game)
     for number in range(seed, seed + games):
         checked = CheckedGame(game, number)
-        try:
-            checked.run(positions, max_actions)
-        except BrokenContract as error:
-            raise AssertionError(checked.describe(str(error))) from error.__cause__
-        except Exception as error:
-            cause = f"the game raised {type(error).__name__}: {error}"
-            raise AssertionError(checked.describe(cause)) from error
+        with _failing(checked.describe):
+            (checked.run if can_search(game) else checked.run_observed)(positions, max_actions)
+    if can_search(game):
+        with _failing(lambda cause: f"{game!r}: {cause}"):
+            leaks.require_hiding(game.state_class)
+            leaks.require_no_leak(game, seed)
     if shared := shared_parts(checked.state.view(0), "state", checked.state):
         warnings.warn(
             f"A bot could change the real game of {game.title} through {', '.join(shared[:5])}. "
             "Make that immutable, or begin its name with _ if it is not for bots.",
             stacklevel=2,
         )
+
+
+@contextlib.contextmanager
+def _failing(describe: Callable[[str], str]) -> Iterator[None]:
+    """Turn whatever is raised into the `AssertionError` of a failed test."""
+    try:
+        yield
+    except BrokenContract as error:
+        raise AssertionError(describe(str(error))) from error.__cause__
+    except Exception as error:
+        cause = f"the game raised {type(error).__name__}: {error}"
+        raise AssertionError(describe(cause)) from error
 
 
 class CheckedGame:
@@ -93,6 +101,23 @@ class CheckedGame:
         for check in (*invariants.OF_ANY_STATE, invariants.ending, secrecy.views):
             check(inspection)
         secrecy.require_variety(inspection)
+
+    def run_observed(self, positions: int, max_actions: int) -> None:
+        """Check a game that cannot be copied, beside a twin that is played on the same seed."""
+        actions, labels = self.play(max_actions)
+        outcome, stops = self.state.outcome, self.stops(labels, positions)
+        self.state, self.played = self.game.new(self.seed), 0
+        twin = self.game.new(self.seed)
+        for action in actions:
+            require(self.state.is_legal(action) and twin.is_legal(action), observed.DISTURBED)
+            if self.played in stops:
+                observed.inspect_views(self.state, twin)
+            invariants.require_tellable(self.state._bbz_play_watched(action))
+            twin.apply(action)
+            self.played += 1
+        require(self.state.outcome == outcome, observed.DISTURBED)
+        observed.inspect_views(self.state, twin)
+        invariants.require_outcome(self.state)
 
     def play(self, max_actions: int) -> tuple[list[Any], list[str]]:
         state: State = self.game.new(self.seed)

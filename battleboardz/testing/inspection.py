@@ -9,9 +9,11 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
+from battleboardz.core.game import Game
 from battleboardz.core.plain import same
 from battleboardz.core.state import State
 from battleboardz.core.unshared import compares_by_identity
+from battleboardz.games import builtin_game
 
 T = TypeVar("T")
 
@@ -26,6 +28,24 @@ class BrokenContract(Exception):
 def require(holds: object, otherwise: str) -> None:
     if not holds:
         raise BrokenContract(otherwise)
+
+
+def as_game(game: Game | type[Game] | str) -> Game:
+    if isinstance(game, str):
+        game = builtin_game(game)
+    if isinstance(game, type) and issubclass(game, Game):
+        game = game()
+    if not isinstance(game, Game):
+        raise TypeError(f"Give a Game, its class or a built-in game's id, not {game!r}.")
+    return game
+
+
+def own_fields(state: State) -> Any:
+    """Return what the game itself stores in the state: for a user's game, a dict by name."""
+    fields = state._bbz_fields()
+    if not isinstance(fields, dict):
+        return fields
+    return {name: value for name, value in fields.items() if not name.startswith("_bbz_")}
 
 
 def spread(items: Iterable[T], kinds: Iterable[str], most: int, rng: random.Random) -> list[T]:
@@ -91,7 +111,8 @@ def _require_same(value: Any, twin: Any, path: str) -> None:
     kind = type(value).__name__
     raise BrokenContract(
         f"{path} is not equal to a copy of itself, so states cannot be compared. "
-        f"Give the class {kind} an __eq__ that compares contents, or keep plain data in its place"
+        f"Give the class {kind} an __eq__ that compares contents, or keep plain data in its place, "
+        "or declare the attribute as a battleboardz.Opaque"
     )
 
 

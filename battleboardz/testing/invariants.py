@@ -14,8 +14,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from battleboardz.core.errors import IllegalAction
+from battleboardz.core.events import FullEvent
 from battleboardz.core.outcome import Outcome, ranked
 from battleboardz.core.plain import plain
+from battleboardz.core.referee import retire
 from battleboardz.core.state import State
 from battleboardz.testing.inspection import (
     MOST_TRIED,
@@ -51,7 +53,11 @@ def advance(state: State, action: Any) -> None:
     twin.apply(action)
     full_event = state._bbz_play_watched(action)
     require_alike(state, twin, f"{action} went another way in a pickle, unwatched. {ADVICE}")
-    for seat in (None, *range(state.players)):
+    require_tellable(full_event)
+
+
+def require_tellable(full_event: FullEvent) -> None:
+    for seat in (None, *range(full_event.state.players)):
         event = full_event.seen_by(seat)
         json.dumps([str(event), plain(event.details)])
 
@@ -81,26 +87,32 @@ def copying(inspection: Inspection) -> None:
 
 
 def data_forms(inspection: Inspection) -> None:
-    import numpy as np
-
     for state in (
         inspection.state,
         inspection.state.view(inspection.rng.randrange(inspection.state.players)),
     ):
-        require(str(state) and repr(state), "str() or repr() of the state is empty")
-        data = state.to_dict()
-        try:
-            is_plain = json.loads(json.dumps(data, allow_nan=False)) == data
-        except (TypeError, ValueError) as error:
-            raise BrokenContract(f"to_dict() is not plain JSON data: {error}") from None
-        require(is_plain, "to_dict() is not plain JSON data: it holds a tuple or a key not text")
-        array = state.to_array()
-        require(isinstance(array, np.ndarray), "to_array() does not give a NumPy array")
-        require(np.isfinite(array).all(), "to_array() holds a number that is not finite")
-        inspection.shape = inspection.shape or array.shape
+        shape = require_data_forms(state)
+        inspection.shape = inspection.shape or shape
         # The base's own array is as long as the game's fields happen to be.
-        fixed = array.shape == inspection.shape or type(state).to_array is State.to_array
-        require(fixed, f"to_array() changed its shape from {inspection.shape} to {array.shape}")
+        fixed = shape == inspection.shape or type(state).to_array is State.to_array
+        require(fixed, f"to_array() changed its shape from {inspection.shape} to {shape}")
+
+
+def require_data_forms(state: State) -> tuple[int, ...]:
+    """Check the state as text, data and numbers, and return the shape of its array."""
+    import numpy as np
+
+    require(str(state) and repr(state), "str() or repr() of the state is empty")
+    data = state.to_dict()
+    try:
+        is_plain = json.loads(json.dumps(data, allow_nan=False)) == data
+    except (TypeError, ValueError) as error:
+        raise BrokenContract(f"to_dict() is not plain JSON data: {error}") from None
+    require(is_plain, "to_dict() is not plain JSON data: it holds a tuple or a key not text")
+    array = state.to_array()
+    require(isinstance(array, np.ndarray), "to_array() does not give a NumPy array")
+    require(np.isfinite(array).all(), "to_array() holds a number that is not finite")
+    return array.shape
 
 
 def shared_pieces(inspection: Inspection) -> None:
@@ -108,7 +120,7 @@ def shared_pieces(inspection: Inspection) -> None:
     if type(inspection.state)._copy is not State._copy:
         pieces = list(getattr(inspection.state, "pieces", ()))
         for piece in inspection.rng.sample(pieces, min(3, len(pieces))):
-            _require_value(piece, "piece")
+            require_value(piece, "piece")
 
 
 def refusing_junk(inspection: Inspection) -> None:
@@ -133,8 +145,7 @@ def playouts(inspection: Inspection) -> None:
 # Of a state that is not over
 
 
-def listing(inspection: Inspection) -> None:
-    state, actions = inspection.state, inspection.actions
+def require_distinct(actions: list[Any]) -> None:
     require(actions, "there is no legal action, but the game is not over")
     require(all(action is not None for action in actions), "None is listed as an action")
     try:
@@ -143,6 +154,11 @@ def listing(inspection: Inspection) -> None:
         raise BrokenContract(f"an action is not hashable: {error}") from None
     require(len(distinct) == len(actions), "legal_actions() lists an action twice")
     require(len(set(map(str, actions))) == len(actions), "two legal actions have the same str()")
+
+
+def listing(inspection: Inspection) -> None:
+    state, actions = inspection.state, inspection.actions
+    require_distinct(actions)
     state.legal_actions().clear()
     require(state.legal_actions() == actions, "legal_actions() gave another list the second time")
     for kind in {type(action) for action in inspection.tried}:
@@ -158,7 +174,7 @@ def listed_actions(inspection: Inspection) -> None:
     state = inspection.state
     for action in inspection.tried:
         require(state.is_legal(action), f"{action} is listed, but is_legal refuses it")
-        _require_value(action, "action")
+        require_value(action, "action")
         _require_playable(inspection, action)
 
 
@@ -188,9 +204,8 @@ def playing_on_after_a_forfeit(inspection: Inspection) -> None:
     """With more than two seats the game goes on, and a stand-in answers for the one that left."""
     if inspection.state.players > 2:
         state = inspection.state.copy()
-        state._retire(
-            inspection.rng.choice([state.to_move, inspection.rng.randrange(state.players)])
-        )
+        seats = [state.to_move, inspection.rng.randrange(state.players)]
+        retire(state, inspection.rng.choice(seats), [])
         for _ in range(ACTIONS_AFTER_A_FORFEIT):
             if not state.over:
                 state.apply(legal_random_action(state))
@@ -199,7 +214,13 @@ def playing_on_after_a_forfeit(inspection: Inspection) -> None:
 
 
 def ending(inspection: Inspection) -> None:
-    state, outcome = inspection.state, inspection.state.outcome
+    require_outcome(inspection.state)
+    for action in inspection.elsewhere[:MOST_TRIED]:
+        _require_refused(inspection, action)
+
+
+def require_outcome(state: State) -> None:
+    outcome = state.outcome
     if not isinstance(outcome, Outcome):
         raise BrokenContract(f"the outcome is {outcome!r}, not an Outcome: end a game with _end")
     ranks, scores, reason = outcome
@@ -208,9 +229,7 @@ def ending(inspection: Inspection) -> None:
     require(ranked([-rank for rank in ranks]) == ranks, f"{ranks} are not ranks such as (1, 1, 3)")
     require(all(map(math.isfinite, scores)), f"the scores {scores} are not all finite")
     require(isinstance(reason, str) and reason, "the outcome gives no reason")
-    require(not inspection.actions, "the game is over, but legal_actions() is not empty")
-    for action in inspection.elsewhere[:MOST_TRIED]:
-        _require_refused(inspection, action)
+    require(not state.legal_actions(), "the game is over, but legal_actions() is not empty")
 
 
 OF_ANY_STATE = (copying, data_forms, shared_pieces, refusing_junk, playouts)
@@ -252,7 +271,7 @@ def _require_refused(inspection: Inspection, action: Any) -> None:
     require(twin == state, f"refusing {action!r} changed the state")
 
 
-def _require_value(value: Any, what: str) -> None:
+def require_value(value: Any, what: str) -> None:
     _require_equal_copies(value, what)
     name = "" if isinstance(value, enum.Enum) else settable_attribute(value)
     require(not name, f"the {what} {value!r} is not immutable: its {name} can be set")

@@ -4,12 +4,15 @@ import itertools
 import pickle
 from typing import Any
 
+from battleboardz.core.attributes import CACHES
 from battleboardz.core.errors import IllegalAction
+from battleboardz.core.plain import plain
 from battleboardz.core.state import State
 from battleboardz.testing.inspection import (
     Inspection,
     contents,
     difference,
+    own_fields,
     require,
     require_alike,
 )
@@ -27,6 +30,10 @@ def views(inspection: Inspection) -> None:
         world = view.sample(seed=inspection.rng.getrandbits(30))
         for twin in (view, view.copy(), world, pickle.loads(pickle.dumps(view))):
             require(twin.seat == seat, f"a copy of view({seat}) has the seat {twin.seat}")
+        require(
+            _caches(state.view(seat)) == _caches(world.view(seat)),
+            f"seat {seat}'s view has a cache that `_hide` filled from hidden things: `del` it",
+        )
         require_alike(view, state.view(seat), f"sample() changed seat {seat}'s view")
         form = _visible_difference(view, world.view(seat))
         require(
@@ -34,9 +41,7 @@ def views(inspection: Inspection) -> None:
             f"seat {seat} can tell the game from a sample of its view, by {form}: "
             "the view shows something hidden, or sample() changes something seen",
         )
-        if not inspection.dealt_anew and contents(view._bbz_fields()) != contents(
-            state._bbz_fields()
-        ):
+        if not inspection.dealt_anew and contents(own_fields(view)) != contents(own_fields(state)):
             inspection.hid = True
             inspection.dealt_anew = any(view.sample(seed) != world for seed in range(DEALS))
 
@@ -56,7 +61,8 @@ def deciding_from_a_view(inspection: Inspection) -> None:
         require(view.is_legal(action), f"the mover's view refuses {action}")
         require(view.parse_action(str(action)) == action, f"the mover's view misreads {action}")
         require(world.after(action).seat == view.seat, "after() forgets whose view it is")
-        _require_honest(state, view, action)
+        if not getattr(state, "_bbz_choices", None):  # a view lacks the choices made in this round
+            _require_honest(state, view, action)
     view.playout(turns=2)
 
 
@@ -103,6 +109,10 @@ def require_variety(inspection: Inspection) -> None:
 
 
 CHECKS = (views, deciding_from_a_view, secret_choices)
+
+
+def _caches(view: State) -> Any:
+    return plain(getattr(view, "__dict__", {}).get(CACHES))
 
 
 def _visible_difference(one: State, other: State) -> str:

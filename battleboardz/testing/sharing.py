@@ -25,6 +25,11 @@ def shared_parts(given: object, name: str, state: State) -> list[str]:
     return shared
 
 
+def reaches(given: object, state: State) -> bool:
+    """Whether the state can be got at from what a bot is given, by any attribute."""
+    return any(part is state for _, part in _parts(given, "", hidden=("__",)))
+
+
 def _parts(root: object, name: str, hidden: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
     """Yield all that can be reached by indexing, iterating and attributes, the nearest first."""
     seen, waiting = {id(root): root}, deque([(name, root)])
