@@ -36,7 +36,7 @@ def as_game(game: Game | type[Game] | str) -> Game:
     if isinstance(game, type) and issubclass(game, Game):
         game = game()
     if not isinstance(game, Game):
-        raise TypeError(f"Give a Game, its class or a built-in game's id, not {game!r}.")
+        raise TypeError(f"This takes a Game, its class or a game's id, not {game!r}.")
     return game
 
 

@@ -41,7 +41,8 @@ def views(inspection: Inspection) -> None:
             f"seat {seat} can tell the game from a sample of its view, by {form}: "
             "the view shows something hidden, or sample() changes something seen",
         )
-        if not inspection.dealt_anew and contents(own_fields(view)) != contents(own_fields(state)):
+        wants_variety = view._bbz_masked and not inspection.dealt_anew
+        if wants_variety and contents(own_fields(view)) != contents(own_fields(state)):
             inspection.hid = True
             inspection.dealt_anew = any(view.sample(seed) != world for seed in range(DEALS))
 
