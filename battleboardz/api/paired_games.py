@@ -11,8 +11,10 @@ from battleboardz.core.summary import GameResult
 from battleboardz.model.entrants import Entrant
 
 
-def opponents(roster: Roster, bots: Sequence[Any]) -> list[Entrant]:
+def opponents(roster: Roster, bots: Sequence[Any], sides: int) -> list[Entrant]:
     """The entrants that `--against` names, less those of a folder that cannot be loaded."""
+    if bots and sides == 1:
+        raise InputError("In this game no bot meets another: leave out --against.")
     found = [one for one in roster.entrants(bots) if not one.error] if bots else []
     if bots and not found:
         raise InputError("None of the bots after --against could be loaded.")

@@ -1,5 +1,6 @@
 """The settings of each command that plays games. Every flag is declared here, and only here."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -228,7 +229,17 @@ class CompareSettings(RunSettings):
         takes_rest=True,
     )
     not_worse: float | None = flag(
-        None, between(0, 1000), "ELO", "Pass unless NEW is weaker: test -ELO against 0, for CI."
+        None,
+        between(0, math.inf),
+        "ELO",
+        "Pass unless NEW is weaker: test -ELO against 0, for CI. By score, it is in points.",
+    )
+    margin: float | None = flag(
+        None,
+        between(0, math.inf),
+        "POINTS",
+        "By score, the gain a game that should pass.",
+        unset="a tenth of the scores' spread",
     )
     elo0: float | None = flag(
         None, between(-1000, 1000), "ELO", "The lead that should fail.", unset=f"{ELO0:g}"
@@ -243,7 +254,10 @@ class CompareSettings(RunSettings):
 
     def hypotheses(self) -> tuple[float, float]:
         """The two leads, in Elo, that the test decides between."""
+        if self.margin is not None:
+            raise InputError("--margin is in points of score: add --rank-by score, or give --elo1.")
         if self.not_worse is not None:
+            between(0, 1000)("not-worse", self.not_worse)
             if (self.elo0, self.elo1) != (None, None):
                 raise InputError("Give --not-worse, or --elo0 and --elo1, but not both.")
             return -self.not_worse, 0.0
@@ -251,6 +265,17 @@ class CompareSettings(RunSettings):
         if elo0 >= elo1:
             raise InputError(f"elo0 ({elo0:g}) must be below elo1 ({elo1:g}).")
         return elo0, elo1
+
+    def check_hypotheses(self, by_score: bool) -> None:
+        """Refuse flags that contradict each other, or are in the wrong units."""
+        if not by_score:
+            self.hypotheses()
+        elif (self.elo0, self.elo1) != (None, None):
+            raise InputError(
+                "Bots are compared by score here: give --margin, not --elo0 or --elo1."
+            )
+        elif self.margin is not None and self.not_worse is not None:
+            raise InputError("Give --margin or --not-worse, but not both.")
 
 
 @dataclass

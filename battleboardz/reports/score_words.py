@@ -49,10 +49,15 @@ def counting_notes(table: ScoreTable, names: Sequence[str]) -> Iterator[str]:
             how = "give these bots what the other lost"
         yield f"Games that another's forfeit cut short {how}: {_counted(table.unfinished, names)}."
     if table.not_finite:
-        yield (
-            f"Warning: {table.not_finite:,} scores are not finite, so check the game's _scores. "
-            "An infinite one counts as the best or the worst seen, and NaN is left out."
-        )
+        yield f"Warning: {not_finite(table.not_finite)}"
+
+
+def not_finite(count: int) -> str:
+    """Returns the warning that some scores were infinite or NaN."""
+    return (
+        f"{count:,} scores are not finite, so check the game's _scores. "
+        "An infinite one counts as the best or the worst seen, and NaN is left out."
+    )
 
 
 def notes(table: ScoreTable, names: Sequence[str]) -> Iterator[str]:

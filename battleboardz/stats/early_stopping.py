@@ -6,8 +6,8 @@ from collections.abc import Sequence
 FEWEST_SEEDS = 10
 STANDARD_ERRORS = 2.0
 """A candidate this far behind is dropped. Over 100 seeds, an equal one is, one time in seven."""
-PSEUDO_SQUARES = 0.25
-"""This is added to the squared deviations, so that a few seeds alike do not look certain."""
+UNSEEN_SHARE = 0.5
+"""An unseen seed, off by this share of the scores' range, keeps a few alike from looking sure."""
 
 
 class EarlyStopping:
@@ -28,12 +28,12 @@ class EarlyStopping:
         self._gaps += gap
         self._squares += gap * gap
 
-    def is_behind(self) -> bool:
-        """Returns whether the candidate is clearly worse than the leader."""
-        if self._seeds < FEWEST_SEEDS:
+    def is_behind(self, reach: float = 1.0) -> bool:
+        """Returns whether the candidate is clearly worse, where scores have a range of `reach`."""
+        if self._seeds < FEWEST_SEEDS or not self._leader:
             return False
-        deviations = self._squares - self._gaps**2 / self._seeds
-        return self._gaps < -STANDARD_ERRORS * math.sqrt(deviations + PSEUDO_SQUARES)
+        deviations = max(0.0, self._squares - self._gaps**2 / self._seeds)
+        return self._gaps < -STANDARD_ERRORS * math.sqrt(deviations + (UNSEEN_SHARE * reach) ** 2)
 
     def estimate(self) -> float:
         """Returns its likely score on all the seeds, free of the luck of those it played."""

@@ -15,6 +15,15 @@ UNSEEN_SHARE = 0.5
 """One unseen seed, this share of `reach` from the mean, is added to the squared deviations."""
 INTERVAL_DROP = 2.9
 """A test stops when its estimate is extreme, so its interval needs 2.4 standard errors."""
+MARGIN_SHARE = 0.1
+
+
+def default_margin(spread: float) -> float:
+    """Returns a tenth of the scores' standard deviation, to two digits.
+
+    The spread must be taken over both bots' scores together, so that it is blind to who leads.
+    """
+    return float(f"{MARGIN_SHARE * spread:.2g}")
 
 
 class ScoreTest:

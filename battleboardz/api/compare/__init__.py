@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from battleboardz.api import paired_games
-from battleboardz.api.compare.evidence import NEW, OLD, Evidence
+from battleboardz.api.compare.by_score import AgainstOld, ScoreEvidence
+from battleboardz.api.compare.evidence import NEW, OLD, EloEvidence, Evidence
 from battleboardz.api.play import AnyBot, AnyGame
 from battleboardz.api.stored_run import StoredRun
 from battleboardz.api.tournament import raise_unless_sound
@@ -21,20 +22,24 @@ from battleboardz.arena.run.setup import Setup
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult
 from battleboardz.model.settings import CompareSettings
-from battleboardz.reports import terminal
+from battleboardz.reports import score_words, terminal
+from battleboardz.reports.score_table import ScoreTable, decimals_for
 
 SHOW_EVERY = 0.5  # seconds
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The answer of a comparison. Its attributes are the keys of `bbz compare --json`."""
+    """The answer of a comparison. Its attributes are the keys of `bbz compare --json`.
+
+    The lead is in `elo`, or in `gain` where bots are compared by score. The other is None.
+    """
 
     verdict: str
     games: int
-    elo: float
-    elo_low: float
-    elo_high: float
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
     new: str
     old: str
     llr: float
@@ -42,9 +47,25 @@ class Comparison:
     withdrawn: list[str]
     complete: bool
     out: str | None
+    gain: float | None
+    gain_low: float | None
+    gain_high: float | None
+    margin: float | None
     _stored: StoredRun = field(repr=False, compare=False)
 
     def __str__(self) -> str:
+        stored, scores = self._stored, self._stored.scoreboard.scores
+        parts = [
+            self._matchups() if scores is None else self._mean_scores(scores),
+            terminal.other_story(stored.scoreboard),
+            terminal.repeats_warning(stored.scoreboard),
+            terminal.forfeits(stored.scoreboard, stored.folder),
+            self.out and f"Reports: {self.out}",
+            stored.manifest.verdict,
+        ]
+        return "\n\n".join(filter(None, parts))
+
+    def _matchups(self) -> str:
         stored, order = self._stored, self._stored.names.index
         rows = [
             row
@@ -53,14 +74,20 @@ class Comparison:
         ]
         rows.sort(key=lambda row: (order(row.opponent), order(row.bot)))
         legend = "\nA game counts once for each pair of the two bots' seats."
-        parts = [
-            terminal.matchups(rows) + (legend if stored.sides > 2 and rows else ""),
-            terminal.repeats_warning(stored.scoreboard),
-            terminal.forfeits(stored.scoreboard, stored.folder),
-            self.out and f"Reports: {self.out}",
-            stored.manifest.verdict,
+        return terminal.matchups(rows) + (legend if stored.sides > 2 and rows else "")
+
+    def _mean_scores(self, scores: ScoreTable) -> str:
+        """Each bot's mean against each common opponent, and how any odd scores were counted."""
+        names, is_alone = self._stored.names, self._stored.scoreboard.is_alone
+        means = scores.fit.mean[:, None] if is_alone else scores.against
+        columns = [0] if is_alone else range(OLD + 1, len(names)) or [OLD]
+        headers = ["Bot", *("Mean score" if is_alone else f"Against {names[n]}" for n in columns)]
+        rows = [
+            [names[bot], *(score_words.points(means[bot, n], scores.decimals) for n in columns)]
+            for bot in (NEW, OLD)
         ]
-        return "\n\n".join(filter(None, parts))
+        notes = map(terminal.printable, score_words.counting_notes(scores, names))
+        return "\n".join([terminal.aligned(headers, rows, left=["Bot"]), *notes])
 
     def _repr_html_(self) -> str:
         return self._stored.notebook_page()
@@ -91,14 +118,19 @@ def run_comparison(
 
     After Ctrl-C it is undecided, and not `complete`.
     """
-    settings.hypotheses()  # a wrong pair is refused before any bot is imported
     setup = Setup(settings)
+    by_score = settings.ranking(setup.game) == "score"
+    settings.check_hypotheses(by_score)
     with setup.roster() as roster:
         pair = [roster.only(bot) for bot in settings.bots]
-        entrants = told_apart([*pair, *paired_games.opponents(roster, settings.against)])
-    evidence = Evidence(settings, [one.name for one in entrants])
+        entrants = told_apart(
+            [*pair, *paired_games.opponents(roster, settings.against, setup.sides)]
+        )
+    evidence = (ScoreEvidence if by_score else EloEvidence)(
+        settings, [one.name for one in entrants]
+    )
     opponents = FixedOpponents(range(OLD + 1, len(entrants)), setup.sides, settings.seed)
-    seed_games = 2 * opponents.games if settings.against else 2
+    seed_games = 2 * opponents.games if settings.against else setup.sides + 1 if by_score else 2
     if settings.max_games < seed_games:
         raise InputError(f"max-games must be at least {seed_games}: one seed's games.")
 
@@ -114,7 +146,10 @@ def run_comparison(
     with open_run(settings, setup, entrants, command=command, folder=folder) as run:
         with contextlib.suppress(Interrupted), run.playing(None) as runner:
             try:
-                seeds = paired_games.by_seed(runner, schedule(), seed_games)
+                if by_score and not settings.against:
+                    seeds = AgainstOld(setup.sides, settings).seeds(runner)
+                else:
+                    seeds = paired_games.by_seed(runner, schedule(), seed_games)
                 _gather(evidence, seeds, setup.progress, settings.max_games)
             finally:
                 evidence.close(runner.withdrawn, interrupted=runner.stopping)
@@ -143,13 +178,16 @@ def _gather(
 
 
 def _answer(evidence: Evidence, stored: StoredRun) -> Comparison:
-    elo, low, high = (round(elo, 1) + 0.0 for elo in evidence.lead())
+    lead, by_score = evidence.lead(), isinstance(evidence, ScoreEvidence)
+    decimals = max(4, decimals_for(lead[2] - lead[1]) + 1) if by_score else 1
+    rounded: list[float | None] = [round(one, decimals) + 0.0 for one in lead]
+    elo, gain = ([None] * 3, rounded) if by_score else (rounded, [None] * 3)
     return Comparison(
         verdict=evidence.verdict,
         games=stored.scoreboard.games,
-        elo=elo,
-        elo_low=low,
-        elo_high=high,
+        elo=elo[0],
+        elo_low=elo[1],
+        elo_high=elo[2],
         new=stored.names[NEW],
         old=stored.names[OLD],
         llr=round(evidence.test.llr, 2),
@@ -157,5 +195,9 @@ def _answer(evidence: Evidence, stored: StoredRun) -> Comparison:
         withdrawn=evidence.withdrawn,
         complete=stored.manifest.complete,
         out=None if stored.folder is None else str(stored.folder),
+        gain=gain[0],
+        gain_low=gain[1],
+        gain_high=gain[2],
+        margin=evidence.margin,
         _stored=stored,
     )

@@ -16,7 +16,9 @@ from battleboardz.stats.spsa import Point, Spsa
 class SpsaSearch:
     """A search by simultaneous perturbation, which starts from the untuned bot's values."""
 
-    def __init__(self, space: Space, settings: TuneSettings, untuned: Mapping[str, Any]) -> None:
+    def __init__(
+        self, space: Space, settings: TuneSettings, untuned: Mapping[str, Any], duel: bool
+    ) -> None:
         self._ranges: dict[str, Range] = {}
         start = []
         for name, values in space.items():
@@ -31,7 +33,8 @@ class SpsaSearch:
         self._spsa = Spsa(start, grains, stream_key(settings.seed, "tune"))
         self._steps = -(-settings.most_trials() // 2)
         self._seed = settings.seed
-        self._duel = not settings.against
+        self._duel = duel
+        """Whether a pair of trials meet each other, and not common opponents."""
 
     def seeds_in_all(self, seeds: int) -> int:
         return self._steps * seeds * (1 if self._duel else 2)
@@ -45,7 +48,7 @@ class SpsaSearch:
             for trial in pair:
                 trial.state = "failed" if trials.has_failed(trial) else "complete"
                 trials.finish(trial)
-            one, other = (_merit(trial) for trial in pair)
+            one, other = (_merit(trial, *trials.bounds) for trial in pair)
             self._spsa.tell(one - other)
         if moving := [list(self._ranges)[axis] for axis in self._spsa.unsettled()]:
             trials.progress.warn(
@@ -60,16 +63,17 @@ class SpsaSearch:
             scheduled = (one for number in numbers for one in mirrored(*sides, number))
             for games in trials.play(scheduled, trials.seed_games):
                 for trial in pair:
-                    trial.scores.append(trial.score(games))
+                    trials.count(trial, trial.scores, games)
         else:
             for trial in pair:
-                trial.scores += map(trial.score, trials.against_opponents(trial.bot, numbers))
+                for games in trials.against_opponents(trial.bot, numbers):
+                    trials.count(trial, trial.scores, games)
 
     def _params(self, point: Point) -> dict[str, Any]:
         ranges = zip(self._ranges.items(), point, strict=True)
         return {name: values.at(share) for (name, values), share in ranges}
 
 
-def _merit(trial: Trial) -> float:
-    """A trial's share of the points. One whose opponent was withdrawn at once has them all."""
-    return 0.0 if trial.state == "failed" else fmean(trial.scores or [1.0])
+def _merit(trial: Trial, worst: float, best: float) -> float:
+    """A trial's mean over its seeds. One whose opponent was withdrawn at once has the best."""
+    return worst if trial.state == "failed" else fmean(trial.scores or [best])

@@ -5,7 +5,6 @@ same trials, and it goes on from where it was.
 """
 
 import warnings
-from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from battleboardz.api.tune.space import Range, Space, params_text, size_of
@@ -43,11 +42,11 @@ class TpeSearch:
             progress.status(f"trial {trial.number} of {self._most}")
             stop = EarlyStopping(best.scores if best else [])
             trial.state = _play_until_behind(trials, trial, trial.scores, stop, TRIAL_SEEDS, seeds)
-            self._proposals.tell(0.0 if trial.state == "failed" else stop.estimate())
+            self._proposals.tell(trials.bounds[0] if trial.state == "failed" else stop.estimate())
             if trial.state == "complete" and (not best or sum(trial.scores) > sum(best.scores)):
                 best = trial
                 progress.note(
-                    f"Trial {trial.number} leads with {fmean(trial.scores):.1%}: "
+                    f"Trial {trial.number} leads with {trials.in_words(trial.scores)}: "
                     f"{params_text(params)}"
                 )
             trials.finish(trial)
@@ -60,9 +59,10 @@ def _play_until_behind(
     """Add to `scores` until the seeds are played or it falls behind, and give the state."""
     state = "complete"
     for games in trials.against_opponents(trial.bot, range(first, first + seeds)):
-        scores.append(trial.score(games))
+        trials.count(trial, scores, games)
         stop.add(scores[-1])
-        if len(scores) < seeds and stop.is_behind():
+        worst, best = trials.bounds
+        if len(scores) < seeds and stop.is_behind(best - worst):
             state = "dropped"
             break
     trials.progress.advance((seeds - len(scores)) * trials.seed_games)

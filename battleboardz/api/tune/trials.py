@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import structs
 
 from battleboardz.api import paired_games
+from battleboardz.api.paired_scores import ScoreLedger
 from battleboardz.api.tune.space import bot_text, value_text
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.bot_notation import BotSpec
@@ -42,13 +43,6 @@ class Trial:
     play_off: list[float] = field(default_factory=list)
     forfeits: int = 0
 
-    def score(self, games: list[GameResult]) -> float:
-        """Its points in one seed's games, whose forfeits are counted too."""
-        self.forfeits += sum(
-            one.seats[fault.seat] == self.bot for one in games for fault in one.summary.faults
-        )
-        return paired_games.points(games, self.bot)
-
 
 @dataclass
 class Trials:
@@ -61,6 +55,8 @@ class Trials:
     opponents: FixedOpponents
     seed_games: int
     """A trial's games on one seed."""
+    ledger: ScoreLedger | None
+    """This is None unless trials are judged by their scores, and not by their share of points."""
     done: list[Trial] = field(default_factory=list)
     _entered: int = 0
     _written: float = 0.0
@@ -74,6 +70,25 @@ class Trials:
         entrants, entrant = self.run.entrants, with_params(self.bot, self.spec.params | params)
         entrants.append(structs.replace(entrant, name=f"{entrant.name}(trial {self._entered})"))
         return Trial(self._entered, len(entrants) - 1, params)
+
+    def count(self, trial: Trial, scores: list[float], games: list[GameResult]) -> None:
+        """Add to `scores` how the trial did in one seed's games, and count its forfeits."""
+        trial.forfeits += sum(
+            one.seats[fault.seat] == trial.bot for one in games for fault in one.summary.faults
+        )
+        if self.ledger is None:
+            scores.append(paired_games.points(games, trial.bot))
+        else:
+            self.ledger.append_mean(scores, games, trial.bot)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The worst and the best that a trial can do on a seed, as far as is known."""
+        rule = self.ledger.rule if self.ledger else None
+        return (rule.worst, rule.best) if rule and rule.worst <= rule.best else (0.0, 1.0)
+
+    def in_words(self, scores: list[float]) -> str:
+        return f"a mean of {fmean(scores):,.5g}" if self.ledger else f"{fmean(scores):.1%}"
 
     def finish(self, trial: Trial) -> None:
         self.done.append(trial)
@@ -114,6 +129,7 @@ class Trials:
         columns = ["trial", "state", "games", "points_rate", "forfeits"]
         columns += ["play_off_games", "play_off_points_rate"]
         columns += [*(f"param_{name}" for name in self.done[0].params), "bot"]
+        columns += ["mean_score", "play_off_mean_score"] if self.ledger else []
         try:
             write_csv(self.run.folder / "trials.csv", columns, map(self._row, self.done))
         except OSError as error:  # on Windows, a spreadsheet that shows the file locks it
@@ -125,8 +141,12 @@ class Trials:
 
     def _row(self, trial: Trial) -> list[Any]:
         def games_and_rate(scores: list[float]) -> list[Any]:
-            return [len(scores) * self.seed_games, round(fmean(scores), 4) if scores else None]
+            rate = round(fmean(scores), 4) if scores and not self.ledger else None
+            return [len(scores) * self.seed_games, rate]
 
+        means = [
+            float(f"{fmean(one):.8g}") if one else None for one in (trial.scores, trial.play_off)
+        ]
         values = [
             one if type(one) in (int, float, str) else value_text(one)
             for one in trial.params.values()
@@ -139,4 +159,5 @@ class Trials:
             *games_and_rate(trial.play_off),
             *values,
             bot_text(self.spec, trial.params),
+            *(means if self.ledger else []),
         ]

@@ -110,6 +110,11 @@ def mirrored(one: int, other: int, players: int, run_seed: int, number: int) -> 
     ]
 
 
+def against_itself(bot: int, players: int, number: int) -> ScheduledGame:
+    """One seed's game of a bot in every seat."""
+    return ScheduledGame(number, (bot,) * players, number < RECORDED_SEEDS)
+
+
 class FixedOpponents:
     """Opponents that any bot meets in the same seats on the same seeds, each equally often.
 
