@@ -76,12 +76,47 @@ def test_an_open_cursor_costs_nothing(path, monkeypatch, when, outlasts_the_run)
     assert count(path) == 7
 
 
-def test_deleting_the_store_also_forgets_the_copy_beside_it(path):
-    with open_cursor(path), contextlib.closing(Store(path, writing=True)) as store:
+def other_store(path, rows):
+    other = path.with_name("other.sqlite")
+    with contextlib.closing(Store(other, writing=True)) as store:
+        for _ in range(rows):
+            store.add_version("Ann", "another", {})
+        store.commit()
+    return other
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be replaced there")
+@pytest.mark.parametrize("fate", ["deleted", "replaced", "replaced during the run"])
+def test_a_copy_never_overwrites_another_store_and_is_not_lost(path, fate):
+    warnings = []
+    with open_cursor(path), contextlib.closing(Store(path, True, warnings.append)) as store:
         add(store, 1)
-    path.unlink()
-    Store(path, writing=True).close()
-    assert count(path) == 0
+        if "during" in fate:
+            other_store(path, 3).replace(path)
+    if fate == "deleted":
+        path.unlink()
+    elif fate == "replaced":
+        other_store(path, 3).replace(path)
+        assert count(path) == 3
+    Store(path, writing=True, warn=warnings.append).close()
+    assert is_one_plain_file(path)
+    assert count(path) == (0 if fate == "deleted" else 3)
+    assert "is now set-aside-1.sqlite" in warnings[-1]
+    assert count(path.with_name("set-aside-1.sqlite")) == 4
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_a_killed_run_s_log_is_applied_to_its_own_file_only(path, is_replaced):
+    killed = path.parent / "killed" / path.name
+    killed.parent.mkdir()
+    with contextlib.closing(Store(path, writing=True)) as store:
+        add(store, 1)
+        shutil.copy(path, killed)
+        add(store, 1)
+        shutil.copy(f"{path}-wal", f"{killed}-wal")
+    if is_replaced:
+        other_store(path, 9).replace(killed)
+    assert count(killed) == (9 if is_replaced else 5)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX permissions")

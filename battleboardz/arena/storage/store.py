@@ -84,7 +84,7 @@ class Store:
     """A store reads and writes the tables of run.sqlite.
 
     With no path it is temporary: in memory while it is small, and gone once it is closed. `warn`
-    is told if a writer has to leave more than one file.
+    is told if a writer finds or leaves more than one file.
     """
 
     def __init__(
@@ -100,7 +100,7 @@ class Store:
         try:
             self._check(writing)
             if writing:
-                self._db.begin_writing()
+                self._db.begin_writing(warn)
         except BaseException:
             self.close()
             raise
