@@ -4,6 +4,7 @@ import contextlib
 import itertools
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -211,7 +212,8 @@ class StoredRun:
     def _finished(self, builder: ScoreboardBuilder) -> Scoreboard:
         manifest = self.manifest
         statuses, by_score = [bot.status for bot in manifest.bots], manifest.rank_by == "score"
-        return builder.finish(statuses, manifest.anchor, by_score=by_score, host=manifest.host)
+        finished = builder.finish(statuses, manifest.anchor, by_score=by_score, host=manifest.host)
+        return replace(finished, teams=self.teams)
 
     @contextlib.contextmanager
     def _store(self) -> Iterator[Store]:

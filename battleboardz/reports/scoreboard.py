@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from battleboardz.core.summary import GameResult
+from battleboardz.core.teams import Teams, sides_of
 from battleboardz.reports.rows import Matchup, SeatRow, Standing
 from battleboardz.reports.score_table import ScoreTable, other_story, score_table
 from battleboardz.stats.game_arrays import Games, Ints
@@ -57,6 +58,8 @@ class Scoreboard:
     anchors: Collection[str]
     repeated: Sequence[Seating] = ()
     """In each of these seatings every seed gave the same game, which is counted once."""
+    teams: Teams = ()
+    """In a game of teams, these are what the statistics have taken for its seats."""
     scores: ScoreTable | None = None
     """This is None unless the bots are ranked by their mean scores."""
     other_story: tuple[int, float, int, float] | None = None
@@ -100,9 +103,15 @@ class Scoreboard:
         return [SeatAdvantage(*lead) for lead in leads.tolist()]
 
     @property
+    def sides(self) -> Teams:
+        """The seats that each row of `seats` stands for."""
+        return sides_of(self.teams, len(self.seats))
+
+    @property
     def seat_rows(self) -> list[SeatRow]:
         """The seats' advantages as users get them: numbered, and rounded."""
-        return [SeatRow(seat, *map(_tenths, lead)) for seat, lead in enumerate(self.seats)]
+        leads = zip(self.sides, self.seats, strict=False)
+        return [SeatRow(side[0], *map(_tenths, lead)) for side, lead in leads]
 
     @property
     def pools(self) -> list[list[str]]:
