@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 from pathlib import Path
 
+from msgspec import structs
+
 from battleboardz.api.record import Record
 from battleboardz.arena.errors import RunError
+from battleboardz.arena.loading.games import origin_of
 from battleboardz.arena.loading.importer import game_class
 from battleboardz.arena.loading.observations import outdated
 from battleboardz.arena.storage.release import release
@@ -16,7 +19,7 @@ from battleboardz.core.errors import IllegalAction, InputError
 from battleboardz.core.game import Game
 from battleboardz.core.summary import GameResult
 from battleboardz.model.action_log import ActionLog, read_action_log
-from battleboardz.model.entrants import Entrant
+from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.manifest import Manifest, located
 from battleboardz.model.match_config import MatchConfig
 
@@ -48,8 +51,20 @@ class Replayer:
                 )
             if origin.file and not Path(origin.where).is_file():
                 raise InputError(f"The game's file {origin.where} is no longer there.")
-            self._game = game_class(origin)[0](**self.config.options)
+            self._game = game_class(self._as_installed())[0](**self.config.options)
         return self._game
+
+    def _as_installed(self) -> Origin:
+        """Returns the game's origin, and lets a library's be of whatever version is installed."""
+        origin = structs.replace(self.config.game, library="")
+        self.config = structs.replace(self.config, game=origin)
+        return origin
+
+    def other_library(self) -> str:
+        """Says so if the game is a library's, and another version of it played the run."""
+        then = self._manifest.game.library
+        now = origin_of(self.game()).library if then else ""
+        return "" if then == now else f"the run was made with {then}, and this is {now}"
 
     def can_load(self, index: int) -> bool:
         """Returns whether the store says where to load that bot from."""
@@ -96,9 +111,8 @@ class Replayer:
             alike = (tuple(ranks), reason) == (stored.ranks, stored.reason)
             if alike and [*map(float, scores)] == [*map(float, stored.scores)]:
                 return record
-        raise RunError(
-            "The stored actions no longer give the stored result: the game's rules have changed."
-        )
+        cause = self.other_library() or "the game's rules have changed"
+        raise RunError(f"The stored actions no longer give the stored result: {cause}.")
 
     def changes(self, played: GameResult) -> str:
         """Says what is known to have changed since the game was played, if anything has."""
@@ -109,7 +123,7 @@ class Replayer:
                 causes.append(f"{bot.name} has been edited since")
         if self._manifest.release != release():
             causes.append("the run was made by another release")
-        return " and ".join(causes)
+        return " and ".join(filter(None, [*causes, self.other_library()]))
 
     def why_different(self, played: GameResult) -> str:
         """Explains why playing the game again gave another one."""

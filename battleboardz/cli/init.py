@@ -69,21 +69,24 @@ def starter_files(game: "Game", named: str, name: str, folder: Path) -> dict[str
     """The texts of the bot, its test and the tournament, by path. A built-in game has its own."""
     from battleboardz import games
     from battleboardz.arena.loading.games import is_file
+    from battleboardz.core.observed import can_search
     from battleboardz.rulers.catalogue import builtin_rulers
 
     rulers = builtin_rulers(type(game))
     starters = Path(games.__file__).parent / game.id / "starters"
     starters = starters if starters.is_dir() and not is_file(named) else ANY_GAME
-    bot, test = _read(starters, "bot.py"), _read(starters, "test.py")
+    bot = _read(starters, "bot.py" if can_search(game) else "observing_bot.py")
+    test = _read(starters, "test.py")
     module = _module_for(name, {*rulers, *re.findall(r"\b[A-Z]\w*", _imports(bot)), "GAME"})
     opponents = [one for one in ("Greedy", "Random") if one in rulers]
     opponents += ["Random"] * (len(game._bbz_sides()) - 1 - len(opponents))
+    id = named if "(" in named else game.id  # a library's id may hold options
     values = {
         "name": name,
         "module": module,
         "id": game.id,
-        "game": _quoted(game.id),
-        "make": _quoted(game.id),
+        "game": _quoted(id),
+        "make": _quoted(id),
         "imports": "",
         "tools": "decision, position" if "position(" in test else "decision",
         "games": min(game.default_games, MOST_GAMES),

@@ -11,8 +11,18 @@ from battleboardz.cli import options
 def command(game: str | None) -> None:
     """Show the games, their options and their bots."""
     from battleboardz.games import game_ids
+    from battleboardz.libraries import LIBRARIES, library_ids
 
-    click.echo("\n\n".join(map(section, [game] if game else game_ids())))
+    if not game:
+        libraries = [
+            f"{one.title}'s games, such as {prefix}:{one.example}: bbz list --game {prefix}"
+            for prefix, one in LIBRARIES.items()
+        ]
+        click.echo("\n\n".join([*map(section, game_ids()), "\n".join(libraries)]))
+    elif (prefix := game.lower().removesuffix(":")) in LIBRARIES:
+        click.echo("\n".join(library_ids(prefix)))
+    else:
+        click.echo(section(game))
 
 
 def section(name: str) -> str:
@@ -21,6 +31,8 @@ def section(name: str) -> str:
 
     from battleboardz.arena.run.setup import Setup
     from battleboardz.core.errors import shorten
+    from battleboardz.core.observed import can_search
+    from battleboardz.libraries.base import LibraryGame
     from battleboardz.model.settings import WorkerSettings
     from battleboardz.rulers.catalogue import builtin_rulers
 
@@ -28,13 +40,15 @@ def section(name: str) -> str:
     game = setup.game
     with setup.roster() as roster:
         entrants = roster.entrants([])
+    declared = game._listed_options() if isinstance(game, LibraryGame) else game._bbz_declared()
     settings = [
         (f"  {key}", shorten(as_toml(option.default), 24), option._range(), option.help)
-        for key, option in game._bbz_declared().items()
+        for key, option in declared.items()
     ]
     bots = [
         (f"  {ruler}", "built in", first_line(cls.__doc__))
         for ruler, cls in builtin_rulers(type(game)).items()
+        if can_search(game) or not getattr(cls, "_bbz_searches", False)
     ]
     bots += [
         (f"  {one.name}", one.source.partition("::")[0], one.error or one.about)

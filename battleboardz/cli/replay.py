@@ -41,6 +41,8 @@ def command(
 
     stored, played = find_game_in(folder, game_id, run)
     warning = escaped(stored.other_game_warning(played)) if run is None else ""
+    if other := stored.replayer.other_library():
+        warning = escaped(f"{warning}\nWarning: {other}, whose rules may differ.".lstrip())
     if debug:
         from battleboardz.cli.debugging import debug_game
 

@@ -66,6 +66,8 @@ class FullEvent(NamedTuple):
     """The true state, which goes on changing."""
     mid_round: bool = False
     """Whether other seats have yet to choose in this round, and so must not hear of it yet."""
+    unnoticed: bool = False
+    """Whether the other seats do not even learn that an action was played."""
 
     def seen_by(self, viewer: int | None) -> Event:
         """Return the event as that seat sees it. None is a spectator, who sees everything."""

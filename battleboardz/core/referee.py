@@ -255,7 +255,8 @@ class Referee:
     def _announce(self, full_event: FullEvent) -> None:
         for seat in self.seats:
             ruler = self._rulers[seat.index]
-            if ruler is not None and ruler.observe is not None:
+            is_told = seat.index == full_event.seat or not full_event.unnoticed
+            if ruler is not None and ruler.observe is not None and is_told:
                 event = full_event.seen_by(seat.index)
                 try:
                     seat.run(OBSERVE, ruler.observe, event)

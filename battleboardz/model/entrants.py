@@ -22,11 +22,12 @@ class Revision(NamedTuple):
 class Origin(Struct, frozen=True):
     """Where a bot or a game comes from: the package, a file, a script's pickle or a command."""
 
-    kind: Literal["builtin", "file", "pickle", "cmd"]
+    kind: Literal["builtin", "file", "pickle", "cmd", "module"]
+    """A library's game is `builtin`, unless its rules are in a `module` outside the library."""
     where: str = ""
     """The file, or the command."""
     member: str = ""
-    """The class's name there."""
+    """The class's name there, or a game's id."""
     folders: tuple[str, ...] = ()
     """Where its own modules are looked for. Its files are known relative to the first."""
     payload: bytes = b""
@@ -34,6 +35,8 @@ class Origin(Struct, frozen=True):
     sources: dict[str, bytes] = {}
     """Its modules as they were when the run began, so that an edit meanwhile changes nothing."""
     revision: Revision | None = None
+    library: str = ""
+    """The library that holds a game's rules, with its version."""
 
     @property
     def is_builtin(self) -> bool:

@@ -16,6 +16,7 @@ from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.games import DEFAULT, game_ids
+from battleboardz.libraries import is_library_id
 from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import MatchConfig
@@ -93,8 +94,9 @@ def _game_of(bot: Bot, importer: CachingImporter) -> Any:
 
 
 def _games_to_try(importer: CachingImporter) -> Iterator[str]:
-    """The built-in ones, then any file at hand that defines a game that the bot declares."""
+    """The built-in ones, then any library's game or file at hand that the bot declares."""
     yield from game_ids()
+    yield from filter(is_library_id, _declared(importer, lower=False))
     folders = dict.fromkeys([Path.cwd(), *(Path(file).parent for file, _ in importer.imports)])
     for id in _declared(importer):
         for path in (path for folder in folders for path in sorted(folder.glob("*.py"))):
@@ -105,7 +107,8 @@ def _games_to_try(importer: CachingImporter) -> Iterator[str]:
                     yield f"{shown(path)}::{name}" if len(games) > 1 else shown(path)
 
 
-def _declared(importer: CachingImporter) -> list[str]:
+def _declared(importer: CachingImporter, lower: bool = True) -> list[str]:
     """The games that the imported rulers say they play."""
     rulers = [ruler for imported in importer.imports.values() for ruler in imported.rulers]
-    return list(dict.fromkeys(ruler.game.lower() for ruler in rulers if ruler.game))
+    games = [ruler.game for ruler in rulers if ruler.game]
+    return list(dict.fromkeys(map(str.lower, games) if lower else games))

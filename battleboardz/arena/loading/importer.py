@@ -24,6 +24,7 @@ from battleboardz.core.faults import PACKAGE, describe, trace_of
 from battleboardz.core.game import Game
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import builtin_game
+from battleboardz.libraries import is_library_id, library_game
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.rulers.catalogue import builtin_rulers
 
@@ -203,6 +204,8 @@ def shown(path: str | Path) -> str:
 
 def game_class(origin: Origin) -> tuple[type[Game], ImportScope]:
     """The game's class, and the scope that holds its sources and its observations."""
+    if origin.kind == "module" or (origin.is_builtin and is_library_id(origin.member)):
+        return _library_class(origin)
     if origin.is_builtin:
         return builtin_game(origin.member), ImportScope(origin)
     if origin.is_pickled:
@@ -225,6 +228,20 @@ def game_class(origin: Origin) -> tuple[type[Game], ImportScope]:
             f"{', '.join(games) or 'none'}.{hint}"
         )
     return games[origin.member or next(iter(games))], scope
+
+
+def _library_class(origin: Origin) -> tuple[type[Game], ImportScope]:
+    """Find a library's game, and refuse it if the origin asks for another version."""
+    scope = ImportScope(origin)
+    if origin.is_builtin:
+        cls = library_game(origin.member, own_modules=False).cls
+    else:
+        sys.path += [folder for folder in origin.folders if folder not in sys.path]
+        with _loading_for_all(scope):
+            cls = library_game(origin.member).cls
+    if origin.library not in ("", cls._version):
+        raise InputError(f"The run uses {origin.library}, but this machine has {cls._version}.")
+    return cls, scope
 
 
 @contextlib.contextmanager

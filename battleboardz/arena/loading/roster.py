@@ -35,6 +35,7 @@ from battleboardz.core.game import Game
 from battleboardz.core.observed import can_search
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import builtin_game, game_ids
+from battleboardz.libraries import is_library_id, names_game
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.rulers.catalogue import builtin_rulers
 
@@ -259,7 +260,9 @@ class Roster:
             cls for cls in type(self._game).__mro__ if issubclass(cls, Game) and cls is not Game
         ]
         names = {name.lower() for cls in games for name in (cls.id, cls.title)}
-        if ruler.game is not None and ruler.game.lower() not in names:
+        if ruler.game is not None and not (
+            ruler.game.lower() in names or names_game(ruler.game, self._game)
+        ):
             return (
                 f"{ruler.name} plays {ruler.game}, not {self._game.id}: {_how_to_name(ruler.game)}"
             )
@@ -337,6 +340,8 @@ def _imported_once(
 
 
 def _how_to_name(game: str) -> str:
+    if is_library_id(game):
+        return f"add --game {game}."
     try:
         return f"add --game {builtin_game(game).id}."
     except InputError:

@@ -12,6 +12,7 @@ from battleboardz.arena.run.schedules import game_seed
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.game import Game
 from battleboardz.core.opening import OpeningError, draw_opening
+from battleboardz.libraries import folder_name
 from battleboardz.model.settings import WorkerSettings
 
 
@@ -42,7 +43,7 @@ class Setup:
         """The folder that was given, or else the default, in which `{game}` is the game's id."""
         if out is not None:
             return Path(out).expanduser()
-        return None if default is None else Path(default.replace("{game}", self.game.id))
+        return None if default is None else Path(default.replace("{game}", folder_name(self.game)))
 
 
 def _refuse_hopeless_opening(game: Game, settings: WorkerSettings) -> None:

@@ -38,7 +38,7 @@ def config_digest(config: MatchConfig, rules_version: int) -> str:
     """A digest of all of a game's key but the seed, the bots, and what the rules observe."""
     game = config.game
     sources = {name: digest(source) for name, source in game.sources.items()}
-    code = [game.member, steady_digest(game.payload), sources]
+    code = [game.member, steady_digest(game.payload), sources, game.library]
     rules = [config.game_id, rules_version, config.options, code]
     parts = [release(), rules, structs.astuple(config.limits), config.strict, config.isolate]
     parts += [{"opening": config.opening}] if config.opening else []

@@ -9,7 +9,7 @@ from pathlib import Path
 import battleboardz
 from battleboardz.arena.loading.digests import digest
 
-PLAYING_PACKAGES = ("core", "games", "rulers")
+PLAYING_PACKAGES = ("core", "games", "libraries", "rulers")
 ONLY_FOR_SHOW = ("picture.py", "drawing.py")
 COMMENT = re.compile(rb"#[^\n]*")
 STRING = re.compile(rb"""(["'])(?:\\.|(?!\1).)*\1""")

@@ -16,6 +16,7 @@ from battleboardz.core.faults import STACK_FRAME, Fault, trace_of
 from battleboardz.core.observed import can_search
 from battleboardz.core.referee import Referee
 from battleboardz.core.state import State
+from battleboardz.libraries.base import LibraryGame
 
 FIRST_SEARCH = 1.0  # seconds of CPU time; each later search for the same fault gets less
 LEAST_SEARCH = 0.0002
@@ -32,7 +33,11 @@ def check_rules(referee: Referee, fault: Fault) -> None:
         return
     state_class: type = type(state)
     files = _rule_files(state_class)
-    if not any(file in files or (fault.kind == "error" and _is_state(file)) for file, _ in frames):
+    # A library's compiled code leaves no frame when it crashes.
+    may_be_library = fault.kind == "crash" and isinstance(state.game, LibraryGame)
+    if not may_be_library and not any(
+        file in files or (fault.kind == "error" and _is_state(file)) for file, _ in frames
+    ):
         return
     place = frames[-1] if fault.kind == "error" else fault.kind
     _searches[place] += 1
@@ -88,4 +93,5 @@ def _rule_files(state_class: type) -> set[str]:
 
 
 def _is_state(file: str) -> bool:
-    return file.replace("\\", "/").endswith("battleboardz/core/state.py")
+    path = file.replace("\\", "/")
+    return path.endswith("battleboardz/core/state.py") or "battleboardz/libraries/" in path

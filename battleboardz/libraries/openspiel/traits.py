@@ -1,0 +1,43 @@
+"""What is known of single games, which OpenSpiel does not declare."""
+
+from typing import Any
+
+PLAYERS_PARAMETERS = ("players", "numPlayers", "num_players")
+SEED_PARAMETER = "rng_seed"
+"""A game that samples its own chance takes this, and gets a new one for each seed."""
+
+PARTNERSHIPS = {"bridge", "euchre", "spades", "tiny_bridge_4p"}
+"""In these, seats 0 and 2 play seats 1 and 3."""
+
+OPEN_ACTIONS = {
+    "bargaining",
+    "bridge",
+    "bridge_uncontested_bidding",
+    "dou_dizhu",
+    "hanabi",
+    "kuhn_poker",
+    "leduc_poker",
+    "liars_dice",
+    "liars_dice_ir",
+    "oh_hell",
+    "repeated_leduc_poker",
+    "repeated_poker",
+    "spades",
+    "tiny_bridge_2p",
+    "tiny_bridge_4p",
+    "tiny_hanabi",
+    "universal_poker",
+}
+"""These hide their deals, but every seat sees every action. In the others an action may be secret."""
+
+
+def hole_cards(name: str, parameters: dict[str, Any]) -> int:
+    """Return the number of cards in a seat's hand, if those are all that the game hides, or else 0.
+
+    Such a game deals the hands first, seat by seat, from a pack in which no two cards are alike.
+    """
+    if name == "kuhn_poker" or (name == "leduc_poker" and not parameters["suit_isomorphism"]):
+        return 1
+    if name == "universal_poker" and not (parameters["boardCards"] or parameters["handReaches"]):
+        return int(parameters["numHoleCards"])
+    return 0
