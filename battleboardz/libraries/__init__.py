@@ -30,7 +30,7 @@ LIBRARIES = {
 
 
 def is_library_id(text: str) -> bool:
-    """Whether the text has the form of a library's id, even with a mistake in the library's name."""
+    """Whether the text has the form of a library's id, even if the library's name is wrong."""
     return text.lower() in LIBRARIES or bool(re.match(r"[A-Za-z_]{2,}:(?![:/\\])", text))
 
 

@@ -86,7 +86,10 @@ class LibraryGame(Game):
     def _listed_options(self) -> dict[str, Option[Any]]:
         """Return the options for `bbz list`."""
         seats = {} if self._players_parameter else {"low": self.players, "high": self.players}
-        return dict([parameter("players", self.players, help=Game.players.help, **seats)]) | self._parameters
+        return (
+            dict([parameter("players", self.players, help=Game.players.help, **seats)])
+            | self._parameters
+        )
 
     def _bbz_chosen(self) -> dict[str, Any]:
         return ({"players": self.players} if self._players_parameter else {}) | self._chosen
@@ -107,7 +110,7 @@ class Found(NamedTuple):
 
 
 def unknown_game(prefix: str, name: str, names: Iterable[str]) -> InputError:
-    """Return the error for a name that the library does not know. Its names are too many to list."""
+    """Return the error for a name that the library does not know, with the nearest one."""
     known = list(names)
     near = difflib.get_close_matches(name, known, n=1) or [one for one in known if name in one]
     advice = f"Did you mean '{prefix}:{near[0]}'?" if near else f"See: bbz list --game {prefix}"

@@ -46,7 +46,7 @@ def check_rules(referee: Referee, fault: Fault) -> None:
         try:
             use()
         except Exception as error:
-            is_alike = STACK_FRAME.findall(trace_of(error))[-1:] == [place]
+            is_alike = STACK_FRAME.findall(trace_of(error, whole_if_ours=True))[-1:] == [place]
             if is_alike and type(error).__name__ in fault.cause:
                 raise error from None
         if time.process_time() > deadline:

@@ -138,7 +138,7 @@ class OpenSpielState(State):
 
     @property
     def observation(self) -> str:
-        """What the library shows the viewing seat: its observation, or else its information state."""
+        """The text of the viewing seat's observation, or else of its information state."""
         return self._rules.observation(self._position(), self._bbz_viewer())
 
     @property

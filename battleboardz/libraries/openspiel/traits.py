@@ -28,7 +28,7 @@ OPEN_ACTIONS = {
     "tiny_hanabi",
     "universal_poker",
 }
-"""These hide their deals, but every seat sees every action. In the others an action may be secret."""
+"""These hide their deals, but every seat sees every action. In others an action may be secret."""
 
 
 def hole_cards(name: str, parameters: dict[str, Any]) -> int:
