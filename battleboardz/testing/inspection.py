@@ -13,7 +13,7 @@ from battleboardz.core.game import Game
 from battleboardz.core.plain import same
 from battleboardz.core.state import State
 from battleboardz.core.unshared import compares_by_identity
-from battleboardz.games import builtin_game
+from battleboardz.libraries import game_by_id
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ def require(holds: object, otherwise: str) -> None:
 
 def as_game(game: Game | type[Game] | str) -> Game:
     if isinstance(game, str):
-        game = builtin_game(game)
+        game = game_by_id(game)
     if isinstance(game, type) and issubclass(game, Game):
         game = game()
     if not isinstance(game, Game):
