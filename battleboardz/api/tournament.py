@@ -1,27 +1,31 @@
 """A tournament: from its settings to a result and its files."""
 
 import contextlib
+import importlib
 import json
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from battleboardz.api.play import AnyBot, AnyGame
-from battleboardz.api.result import Result
-from battleboardz.api.stored_run import StoredRun
 from battleboardz.arena.errors import Interrupted, RunError
 from battleboardz.arena.loading.tournament_file import is_toml, settings_for
-from battleboardz.arena.run.ladder import LadderSchedule
 from battleboardz.arena.run.run import open_run
 from battleboardz.arena.run.schedules import Schedule
 from battleboardz.arena.run.setup import Setup
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.model.settings import TournamentSettings
 
+# These bring in NumPy and Jinja, so a run imports them while its workers play.
+if TYPE_CHECKING:
+    from battleboardz.api.play import AnyBot, AnyGame
+    from battleboardz.api.result import Result
+    from battleboardz.api.stored_run import StoredRun
+    from battleboardz.arena.run.ladder import LadderSchedule
+
 
 def tournament(
-    bots: Sequence[AnyBot] | AnyBot = (), game: AnyGame | None = None, **flags: Any
-) -> Result:
+    bots: "Sequence[AnyBot] | AnyBot" = (), game: "AnyGame | None" = None, **flags: Any
+) -> "Result":
     """Play a tournament in worker processes. Each flag of `bbz tournament` is a keyword.
 
     `bots` may be a TOML file instead. Files are written only with `out`.
@@ -31,10 +35,12 @@ def tournament(
     if settings.json:
         print(json.dumps(stored.as_data(), indent=1))
     raise_unless_sound(stored, settings.fail_on_forfeit)
+    from battleboardz.api.result import Result
+
     return Result(stored)
 
 
-def raise_unless_sound(stored: StoredRun, fail_on_forfeit: bool) -> None:
+def raise_unless_sound(stored: "StoredRun", fail_on_forfeit: bool) -> None:
     """Raise for a Python caller where the command would end with a failing status."""
     if not stored.manifest.complete:
         raise Interrupted(stored.how_to_go_on())
@@ -44,7 +50,7 @@ def raise_unless_sound(stored: StoredRun, fail_on_forfeit: bool) -> None:
 
 def run_tournament(
     settings: TournamentSettings, command: str, default_out: str | None = None
-) -> StoredRun:
+) -> "StoredRun":
     """Play the tournament. After Ctrl-C the run holds the games so far, and is not `complete`."""
     if settings.budget is not None and settings.format != "ladder":
         raise InputError("Only a ladder has a budget: add --format ladder, or give --games.")
@@ -57,10 +63,13 @@ def run_tournament(
     with open_run(settings, setup, entrants, command=command, folder=folder, anchor=anchor) as run:
         run.manifest.host = _host(settings, names)
         with contextlib.suppress(Interrupted), run.playing(schedule.games) as runner:
-            if isinstance(schedule, LadderSchedule):
-                schedule.play(run, runner)
-            else:
+            runner.when_idle = lambda: importlib.import_module("battleboardz.api.result")
+            if isinstance(schedule, Schedule):
                 deque(runner.play(schedule), maxlen=0)
+            else:
+                schedule.play(run, runner)
+        from battleboardz.api.stored_run import StoredRun
+
         return StoredRun.finish(run)
 
 
@@ -71,7 +80,7 @@ def _host(settings: TournamentSettings, names: dict[int, str]) -> int | None:
 
 def _schedule(
     settings: TournamentSettings, setup: Setup, names: dict[int, str]
-) -> Schedule | LadderSchedule:
+) -> "Schedule | LadderSchedule":
     """Who plays whom. `names` has the entrants that could be loaded, by index."""
     players = setup.sides
     if len(names) < players:
@@ -90,6 +99,8 @@ def _schedule(
     games = settings.games or setup.game.default_games
     schedule = Schedule(names, players, games, settings.seed, _host(settings, names))
     if settings.format == "ladder":
+        from battleboardz.arena.run.ladder import LadderSchedule
+
         budget = settings.budget or max(schedule.games // 2, players * len(names))
         by_score = settings.ranking(setup.game) == "score"
         return LadderSchedule(names, players, budget, settings.seed, by_score)

@@ -3,12 +3,14 @@
 This module imports next to nothing, so that Ctrl-C is handled from the first moment.
 """
 
+import gc
 import io
 import os
 import signal
 import sys
 
 DID_NOT_PASS, WRONG_INPUT, RUN_FAILED, INTERRUPTED = 1, 2, 3, 130
+OBJECTS_PER_COLLECTION = 50_000  # imports make many objects, and next to no garbage
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -41,6 +43,7 @@ def main() -> None:
 def _prepare_process() -> None:
     from battleboardz.lossy_stream import LossyStream
 
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     # The fit's matrices are small, and OpenBLAS's idle threads would take a core from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A standard descriptor that is closed would go to the next file opened, which gets its output.

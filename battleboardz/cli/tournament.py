@@ -1,5 +1,6 @@
 """The command `bbz tournament`."""
 
+import gc
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,7 +26,6 @@ def command(bots: tuple[str, ...], **flags: Any) -> int:
     With no BOT: all in ./bots, and the fast built-in rulers. The reports go to
     results/<the TOML file's or the game's name>, and a second run there plays only what is missing.
     """
-    from battleboardz.api.result import Result
     from battleboardz.api.tournament import run_tournament
     from battleboardz.arena.loading.tournament_file import is_toml, settings_for
 
@@ -37,7 +37,10 @@ def command(bots: tuple[str, ...], **flags: Any) -> int:
     if settings.json:
         click.echo(json.dumps(stored.as_data(), indent=1))
     else:
+        from battleboardz.api.result import Result
+
         click.echo(f"{Result(stored)}\n\nReports: {stored.folder}")
+    gc.freeze()  # which spares Python a search of every object as it exits
     return exit_status(stored, settings.fail_on_forfeit)
 
 

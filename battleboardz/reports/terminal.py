@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 from pathlib import Path
 
-from tabulate import tabulate
-
 from battleboardz.core.errors import escaped
 from battleboardz.core.summary import game_id
 from battleboardz.reports import score_words
@@ -106,15 +104,26 @@ def _merits(scoreboard: Scoreboard) -> dict[str, Sequence[object]]:
 def aligned(headers: Sequence[str], rows: Sequence[Sequence[object]], left: Sequence[str]) -> str:
     """Returns rows in columns, which are aligned to the right unless their header is in `left`.
 
-    tabulate measures wide and combining characters with wcwidth. The headers go in as a row,
-    since it would pad them past a terminal's width.
+    tabulate would do this too, but importing it is a tenth of a short run.
     """
-    cells = [
-        ["" if cell is None else printable(str(cell)) for cell in row] for row in (headers, *rows)
-    ]
-    alignment = ["left" if name in left else "right" for name in headers]
-    rule, head, *body, _ = tabulate(cells, colalign=alignment, disable_numparse=True).split("\n")
-    return "\n".join([head, rule, *body])
+    columns = []
+    for name, *values in zip(headers, *rows, strict=True):
+        cells = ["" if one is None else printable(str(one)).strip() for one in (name, *values)]
+        widest = max(map(_width, cells))
+        gaps = [" " * (widest - _width(cell)) for cell in cells]
+        pairs = zip(cells, gaps, strict=True)
+        head, *body = (cell + gap if name in left else gap + cell for cell, gap in pairs)
+        columns.append([head, "-" * widest, *body])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def _width(text: str) -> int:
+    """Returns how many of a terminal's columns the text takes."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return int(wcswidth(text))
 
 
 def _likelihood(chance: float | None) -> str | None:

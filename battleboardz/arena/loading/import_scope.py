@@ -6,11 +6,13 @@ compiled from source, since a cached `.pyc` can hide an edit made within the sam
 """
 
 import contextlib
+import functools
 import itertools
 import os
 import site
 import sys
 import sysconfig
+import time
 from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -23,6 +25,7 @@ from battleboardz.core.faults import PACKAGE
 from battleboardz.model.entrants import Origin
 
 SYSTEM = ("/proc", "/sys", "/dev/fd", "/etc", "/usr/lib", "/usr/share", "/System")
+SETTLED_SECONDS = 3  # some file systems keep times to no better than two seconds
 _numbers = itertools.count()
 
 
@@ -114,8 +117,8 @@ class ImportScope:
     def claim_names(self) -> None:
         """Give the bot its own copy of a module where the game or a script has another version."""
         with contextlib.suppress(OSError), unheard():
-            beside = {path.stem for path in Path(self.folders[0]).iterdir()}
-            for name in list(sys.modules) if self.revision else beside & sys.modules.keys():
+            beside = _stems_in(self.folders[0])
+            for name in list(sys.modules) if self.revision else beside.intersection(sys.modules):
                 theirs = getattr(sys.modules[name], "__file__", None)
                 if not isinstance(theirs, str) or name == "__main__" or is_installed(theirs):
                     continue
@@ -210,6 +213,18 @@ class ImportScope:
     def new_files(self) -> dict[str, str]:
         """The answers that are new since the last call. This hashes files, so no clock may run."""
         return self.observer.new_answers()
+
+
+def _stems_in(folder: str) -> frozenset[str]:
+    """The names in a folder, less their suffixes. One listing serves all the bots that share it."""
+    changed = Path(folder).stat().st_mtime
+    is_settled = time.time() - changed > SETTLED_SECONDS
+    return (_listed_stems if is_settled else _listed_stems.__wrapped__)(folder, changed)
+
+
+@functools.lru_cache(maxsize=8)
+def _listed_stems(folder: str, changed: float) -> frozenset[str]:
+    return frozenset(name.rpartition(".")[0] or name for name in os.listdir(folder))  # noqa: PTH208
 
 
 def _is_in_environment(path: Path) -> bool:

@@ -28,6 +28,9 @@ from battleboardz.model.settings import RunSettings
 if TYPE_CHECKING:
     from battleboardz.arena.cluster.client import Cluster
 
+# One worker often plays a few games in less time than another takes to start.
+FEW_GAMES, HEAD_START = 20, 0.3
+
 
 @dataclass(frozen=True)
 class Run:
@@ -67,7 +70,7 @@ class Run:
         )
         with _stopped_by_signals(runner):
             try:
-                with self._workers(pool), contextlib.closing(pool):
+                with self._workers(pool, games), contextlib.closing(pool):
                     setup.progress.begin(games)
                     yield runner
                 self.manifest.complete = True
@@ -90,13 +93,14 @@ class Run:
         self.store.set_manifest(self.id, self.manifest)
         runner.save()
 
-    def _workers(self, pool: Pool) -> contextlib.AbstractContextManager[None]:
+    def _workers(self, pool: Pool, games: int | None) -> contextlib.AbstractContextManager[None]:
         setup, most = self.setup, self.settings.workers
         supervision = (setup.config, self.entrants, setup.log.write)
         if self.cluster is not None:
             return self.cluster.supplying(pool, most, setup.progress.warn, *supervision)
-        for _ in range(most or usable_cores()):
-            pool.add(Supervisor(*supervision))
+        is_small = games is not None and games <= FEW_GAMES
+        for number in range(most or usable_cores()):
+            pool.add(Supervisor(*supervision), delay=HEAD_START if number and is_small else 0)
         return contextlib.nullcontext()
 
 

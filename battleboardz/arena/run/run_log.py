@@ -29,8 +29,8 @@ class LogFile(logging.FileHandler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.name is None and record.msg == LAST:
             self.finished = True
-        else:
-            super().emit(record)
+            raise EOFError  # the handler's thread then ends, and does not wait out its next poll
+        super().emit(record)
 
     def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
         self._progress.warn(f"Cannot write {self.baseFilename}. Is the disk full?")

@@ -3,7 +3,7 @@
 import itertools
 import time
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from battleboardz.arena.errors import Interrupted
@@ -66,6 +66,8 @@ class Runner:
         """How many games were played for each reason, and under "" how many were reused."""
         self.stopping = False
         """Set by a signal. The run then stops at the next point where nothing is half done."""
+        self.when_idle: Callable[[], object] | None = None
+        """Work that is done once, the first time that the runner would wait for a worker."""
         self._settings = settings
         self._entrants = entrants
         self._store = store
@@ -208,6 +210,9 @@ class Runner:
 
     def _collect(self, wait: bool) -> None:
         """Store what the workers have finished. This is where a run stops after a signal."""
+        if wait and self.when_idle is not None:
+            work, self.when_idle = self.when_idle, None
+            work()
         for results in self._pool.collect(0.1 if wait else 0):
             for index, files in results.files.items():
                 self._fingerprints.note_files(index, files)

@@ -44,11 +44,11 @@ class Pool:
     def size(self) -> int:
         return len(self._runners) or 1
 
-    def add(self, runner: BatchRunner) -> None:
-        """Start giving batches to the runner. Any thread may call this, at any time."""
+    def add(self, runner: BatchRunner, delay: float = 0) -> None:
+        """Give the runner batches, from `delay` seconds on. Any thread may call this."""
         with self._changed:
             if not self._closed:
-                thread = threading.Thread(target=self._feed, args=(runner,), daemon=True)
+                thread = threading.Thread(target=self._feed, args=(runner, delay), daemon=True)
                 self._runners[runner] = thread
                 thread.start()
 
@@ -93,9 +93,11 @@ class Pool:
             thread.join(max(0, deadline - time.monotonic()))
             runner.close()  # it may have been starting a worker the first time
 
-    def _feed(self, runner: BatchRunner) -> None:
+    def _feed(self, runner: BatchRunner, delay: float) -> None:
         """Keep one runner busy, with batches that take it about `BATCH_SECONDS`."""
         size = 1
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed, delay)
         try:
             while jobs := self._take(size):
                 began = time.monotonic()

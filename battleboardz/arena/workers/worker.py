@@ -61,6 +61,7 @@ class Worker:
         self._quota = Quota()
         self._output = capture(self._hear, self._running_seat)
         self._bots: dict[int, LoadedBot] = {}
+        self._seated: set[int] = set()  # the bots that have played since the last report
         self._separated: set[int] = set()
         self._lineups: dict[tuple[int, ...], one_game.Lineup] = {}
         cls, scope = game_class(config.game)
@@ -92,6 +93,7 @@ class Worker:
         began = reported = time.monotonic()
         games = []
         for job in batch.jobs:
+            self._seated.update(job.seats)
             games.append(self._play(job))
             now = time.monotonic()
             if now - began > LONGEST_BATCH:
@@ -104,8 +106,9 @@ class Worker:
     def _report(self, games: list[FinishedJob], last: bool) -> None:
         self._status.numbers[HASHING] = 1
         files = self._bot_processes.new_files()
-        for index, bot in self._bots.items():
-            if bot.scope is not None and (read := bot.scope.new_files()):
+        while self._seated:
+            scope = self._bots[index := self._seated.pop()].scope
+            if scope is not None and (read := scope.new_files()):
                 files[index] = files.get(index, {}) | read
         if IMPORT_HOOKS.game is not None and (read := IMPORT_HOOKS.game.new_files()):
             files[GAME] = read

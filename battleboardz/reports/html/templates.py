@@ -1,9 +1,11 @@
 """Each page is a Jinja template, filled in with its style and script inside it."""
 
 import base64
+import contextlib
 import functools
 import hashlib
 from html import escape
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +32,26 @@ def framed(page: str) -> str:
     )
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """This keeps compiled templates beside this module's bytecode, if that can be written to.
+
+    Jinja checks a template's source. The files' names stand for Jinja itself and its settings here.
+    """
+
+    def __init__(self) -> None:
+        maker = hashlib.sha256(Path(__file__).read_bytes() + jinja2.__version__.encode())
+        folder = Path(cache_from_source(__file__)).parent
+        super().__init__(str(folder), f"template-%s-{maker.hexdigest()[:12]}.cache")
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(Exception):  # a damaged file is made again
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @functools.cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
@@ -39,6 +61,7 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_CompiledTemplates(),
     )
     templates.filters.update(zip=zip, number="{:,}".format, percent=_percent, option=_option)
     return templates
