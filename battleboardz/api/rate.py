@@ -1,6 +1,7 @@
 """Ratings from results that were made anywhere."""
 
 import html
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -10,17 +11,19 @@ from typing import Any
 import numpy as np
 from tabulate import tabulate
 
+from battleboardz.arena.errors import RunError
 from battleboardz.core import checks
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.model.flags import (
     Settings,
     as_anchor,
     flag,
+    one_of,
     switch,
     text,
     whole,
 )
-from battleboardz.model.manifest import STORE
+from battleboardz.model.manifest import STORE, Manifest
 from battleboardz.model.toml_values import value
 from battleboardz.readers.cells import tidy
 from battleboardz.readers.column_names import KEYS, KEYS_IN_WORDS
@@ -29,6 +32,7 @@ from battleboardz.reports import terminal
 from battleboardz.reports.files import write_csv
 from battleboardz.reports.rows import Matchup, SeatRow, Standing
 from battleboardz.reports.scoreboard import Scoreboard, make_scoreboard
+from battleboardz.stats.game_arrays import Games
 from battleboardz.stats.ratings import PRIOR
 
 ENOUGH_GAMES = 8
@@ -89,6 +93,13 @@ class RateSettings(Settings):
     min_games: int = flag(0, whole(0, 10**12), "N", "Show only the bots with this many games.")
     prior: float = flag(PRIOR, _prior, "GAMES", "Drawn games added for each bot.")
     no_seat_term: bool = switch("Take the seats to be equally good.")
+    rank_by: str | None = flag(
+        None,
+        one_of("score", "outcome"),
+        "score|outcome",
+        "Rank by mean score, or by who wins.",
+        unset="outcome, or as the run was ranked",
+    )
     out: str | None = flag(None, text, "DIR", "Write standings.csv and matchups.csv there.")
 
 
@@ -126,6 +137,7 @@ class RatedResults:
     def _repr_html_(self) -> str:
         headers, rows = terminal.standings_cells(self._scoreboard)
         lines = [*self.notes, *terminal.notes(self._scoreboard).splitlines()]
+        lines += filter(None, [terminal.other_story(self._scoreboard)])
         standings = tabulate(rows, headers, tablefmt="html", disable_numparse=True)
         return f"{standings}<p>{'<br>'.join(map(html.escape, lines))}</p>"
 
@@ -140,13 +152,26 @@ def rate(results: Any, **flags: Any) -> RatedResults:
 
 def rate_results(results: Any, settings: RateSettings) -> tuple[Scoreboard, list[str]]:
     """Returns the ratings, and the lines that say how the results were read."""
-    read = read_results(results, settings.column)
+    run = _run_beside(results)
+    rank_by = settings.rank_by or (run and run.rank_by)
+    read = read_results(results, settings.column, by_score=rank_by == "score")
+    is_alone = read.games.seats.shape[1] == 1
+    if is_alone and rank_by == "outcome":
+        raise InputError("Nobody wins a game for one side: leave out --rank-by outcome.")
+    by_score = is_alone or rank_by == "score"
     for anchor in settings.anchor:
         if anchor not in read.names:
             raise unknown("bot to anchor", anchor, read.names)
     seat_term = all(read.has_seats) and not settings.no_seat_term
     everyone = make_scoreboard(
-        read.names, read.games, anchors=settings.anchor, prior=settings.prior, seat_term=seat_term
+        read.names,
+        read.games,
+        anchors=settings.anchor,
+        raw=read.scores if by_score or not (run and run.game.is_builtin) else None,
+        by_score=by_score,
+        host=None if read.scores is None else _host(read.games),
+        prior=settings.prior,
+        seat_term=seat_term,
     )
     scoreboard = everyone.with_min_games(settings.min_games)
     if not scoreboard.standings:
@@ -154,13 +179,39 @@ def rate_results(results: Any, settings: RateSettings) -> tuple[Scoreboard, list
         raise InputError(f"No bot has {settings.min_games:,} games: the most is {most:,}.")
     if settings.out is not None:
         _write(scoreboard, Path(settings.out).expanduser())
-    warnings = [*read.warnings, *_odd_columns(read, seat_term), *_few_games(scoreboard)]
+    warnings = [
+        *read.warnings,
+        *_odd_columns(read, seat_term and not by_score),
+        *_few_games(scoreboard),
+    ]
     return scoreboard, [*read.readings, *(f"Warning: {warning}" for warning in warnings)]
+
+
+def _run_beside(results: Any) -> Manifest | None:
+    """Returns the manifest of the latest run, if the first of the results is its games.csv."""
+    first = results[0] if isinstance(results, list | tuple) and results else results
+    if not isinstance(first, str | os.PathLike):
+        return None
+    folder = Path(first).parent if Path(first).name == "games.csv" else Path(first)
+    if not os.path.isfile(folder / STORE):  # noqa: PTH113 - it never raises
+        return None
+    from battleboardz.api.stored_run import runs_in
+
+    try:
+        return next(runs_in(folder)).manifest
+    except (InputError, RunError):
+        return None  # the file is read for what it says itself
+
+
+def _host(games: Games) -> int | None:
+    """Returns the one bot of three or more that is in every game, as in a gauntlet."""
+    in_all = {bot for bot in games.seats[0].tolist() if (games.seats == bot).any(axis=1).all()}
+    return in_all.pop() if len(in_all - {-1}) == len(in_all) == 1 and games.bots > 2 else None
 
 
 def _odd_columns(read: Results, seat_term: bool) -> Iterator[str]:
     """Yields a warning for each column that may not mean what it was taken to."""
-    first, second = read.games.ranks.T[:2]
+    first, second = read.games.ranks[:, 0], read.games.ranks[:, :2][:, -1]
     wins, losses = np.count_nonzero(first < second), np.count_nonzero(first > second)
     if seat_term and wins + losses >= ENOUGH_GAMES and not (wins and losses):
         yield (

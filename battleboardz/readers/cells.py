@@ -73,6 +73,12 @@ def teams(text: str, players: int) -> Teams:
     )
 
 
+def is_count(text: str) -> bool:
+    """Returns whether the text may be a number of games."""
+    value = number(text, ",. '") if GROUPED.fullmatch(text) else number(text)
+    return text.lower() in COUNT_WORDS or (value >= 0 and value.is_integer())
+
+
 def is_missing(text: str) -> bool:
     return text.lower() in MISSING
 

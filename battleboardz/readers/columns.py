@@ -13,7 +13,7 @@ from battleboardz.stats.game_arrays import Bools, Floats
 
 UNPLACED = 1e300
 """This rank is shared by all who did not finish. Only an empty seat's, infinity, is worse."""
-OPTIONAL = ("seed", "total")
+OPTIONAL = ("seed", "total", "fault", "reason")
 
 
 class Columns:

@@ -18,8 +18,10 @@ from battleboardz.readers.column_names import is_notable, looks_like_seat
 from battleboardz.readers.columns import Columns
 from battleboardz.readers.games import SheetGames, check_size, read_games
 from battleboardz.readers.layouts import UnknownColumn, find_layout
+from battleboardz.readers.scores import joined
 from battleboardz.readers.sheets import Sheet
 from battleboardz.stats.game_arrays import Games
+from battleboardz.stats.score_rule import RawScores
 
 MOST_BOTS = 2000
 """The fit's time grows with the cube of this."""
@@ -42,30 +44,34 @@ class Results(NamedTuple):
     warnings: list[str]
     teams: Teams
     """If all the sources have the same teams, these are what `games` has for its seats."""
+    scores: RawScores | None
+    """This is None unless all the sources' scores were read."""
 
 
-def read_results(results: Any, given: Mapping[str, str]) -> Results:
+def read_results(results: Any, given: Mapping[str, str], by_score: bool = False) -> Results:
     """Reads a path, a DataFrame, rows as dicts, or several of those.
 
-    The columns that are `given` apply to each source that has them all, and one must.
+    The columns that are `given` apply to each source that has them all, and one must. With
+    `by_score`, every source must have scores.
     """
     read: list[Columns] = []
     sources, misses = _sources(results), 0
     for source in sources:
         try:
-            sheet, layout = find_layout(source(), given)
+            sheet, layout = find_layout(source(), given, by_score)
         except UnknownColumn as miss:
             misses += 1
             if misses == len(sources):
                 raise
             try:
-                sheet, layout = find_layout(source(), {})
+                sheet, layout = find_layout(source(), {}, by_score)
             except InputError:
                 raise miss from None
         read.append(Columns(sheet, layout))
     parts = [*map(read_games, read)]
     names, games = _joined(parts, read[0].sheet.label if len(read) == 1 else "these files")
     _check_spellings(names, games, read)
+    scores = [part.scores for part in parts if part.scores is not None]
     return Results(
         names=names,
         games=games,
@@ -76,6 +82,7 @@ def read_results(results: Any, given: Mapping[str, str]) -> Results:
         readings=[_reading(*one) for one in zip(read, parts, strict=True)],
         warnings=[text for one in read for text in (*one.warnings, *_repeats_warning(one.sheet))],
         teams=parts[0].teams if len({part.teams for part in parts}) == 1 else (),
+        scores=joined(scores, games.seats.shape[1]) if len(scores) == len(parts) else None,
     )
 
 
@@ -168,7 +175,7 @@ def _reading(columns: Columns, part: SheetGames) -> str:
         some = [
             key if (header := columns.header(key)) == key else f"{key}={header}"
             for key in group
-            if key != "total"
+            if key not in ("total", "fault", "reason")
         ]
         pairs += some if len(some) <= 4 else [f"{some[0]} to {some[-1]}"]
     remarks = [*columns.remarks, *([] if layout.has_seats else ["it has no seats"])]

@@ -14,9 +14,11 @@ from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.teams import Teams
 from battleboardz.readers import cells
 from battleboardz.readers.columns import UNPLACED, Columns
+from battleboardz.readers.scores import by_team, read_scores
 from battleboardz.readers.sheets import MOST_SEATS, Column
 from battleboardz.readers.winners import contradicts, drawn_rows, read_winners, second_starts
 from battleboardz.stats.game_arrays import Bools, Floats, Ints
+from battleboardz.stats.score_rule import RawScores
 
 MOST_GAMES = 10_000_000
 MOST_PAIRS = 100_000_000
@@ -33,6 +35,7 @@ class SheetGames(NamedTuple):
     """A game whose seed is blank shares it with no other."""
     teams: Teams = ()
     """If there are any, the matrices have a row for each of these, and not for each seat."""
+    scores: RawScores | None = None
 
 
 def read_games(columns: Columns) -> SheetGames:
@@ -44,10 +47,11 @@ def read_games(columns: Columns) -> SheetGames:
     if "bot" in columns:
         seats, ranks, rows = _from_entrants(columns, bots[0])
     else:
+        needed = "two bots" if len(keys) > 1 else "a bot"
         columns.refuse(
-            (bots >= 0).sum(axis=0) < 2,
+            (bots >= 0).sum(axis=0) < min(2, len(keys)),
             lambda row: (
-                f"a game needs two bots, and {columns.header(keys[bots[:, row].argmin()])} "
+                f"a game needs {needed}, and {columns.header(keys[bots[:, row].argmin()])} "
                 "is empty."
             ),
         )
@@ -69,7 +73,8 @@ def read_games(columns: Columns) -> SheetGames:
         seeds = Column(
             ["" if cells.is_missing(t) else t for t in texts], columns["seed"].codes[rows]
         )
-    games = SheetGames(names, seats, np.where(seats < 0, np.inf, ranks), seeds)
+    scores = read_scores(columns, names, seats, ranks, rows)
+    games = SheetGames(names, seats, np.where(seats < 0, np.inf, ranks), seeds, scores=scores)
     return _by_team(columns, games, bots) if "teams" in columns else games
 
 
@@ -83,7 +88,10 @@ def _by_team(columns: Columns, games: SheetGames, bots: Ints) -> SheetGames:
         is_mixed = (bots[list(team)] != bots[team[0]]).any(axis=0)
         columns.refuse_cell(is_mixed, "teams", "puts two bots in one team, which cannot be rated.")
     ranks = np.array([games.ranks[list(team)].min(axis=0) for team in teams])
-    return games._replace(seats=games.seats[[team[0] for team in teams]], ranks=ranks, teams=teams)
+    seats, scores = games.seats[[team[0] for team in teams]], games.scores
+    return games._replace(
+        seats=seats, ranks=ranks, teams=teams, scores=scores and by_team(scores, teams)
+    )
 
 
 def check_size(games: float, seats: int, label: str) -> None:

@@ -43,12 +43,14 @@ class UnknownColumn(InputError):
     """`--column` names a header that the file lacks."""
 
 
-def find_layout(sheets: Iterable[Sheet], given: Mapping[str, str]) -> tuple[Sheet, Layout]:
+def find_layout(
+    sheets: Iterable[Sheet], given: Mapping[str, str], by_score: bool = False
+) -> tuple[Sheet, Layout]:
     """Returns the first sheet whose header is understood. `given` holds the flags `--column`."""
     errors: list[tuple[int, int, InputError]] = []
     for sheet in sheets:
         try:
-            return sheet, _Matcher(sheet, given).layout()
+            return sheet, _Matcher(sheet, given, by_score).layout()
         except InputError as error:
             is_filled = 2 * sum(map(bool, sheet.header)) > len(sheet.header)
             errors.append(
@@ -61,7 +63,8 @@ def find_layout(sheets: Iterable[Sheet], given: Mapping[str, str]) -> tuple[Shee
 class _Matcher:
     """One header, matched to the usual names and to the user's own."""
 
-    def __init__(self, sheet: Sheet, given: Mapping[str, str]) -> None:
+    def __init__(self, sheet: Sheet, given: Mapping[str, str], by_score: bool) -> None:
+        self._by_score = by_score
         self._sheet = sheet
         self._names = [squashed(cell) for cell in sheet.header]
         self._shunned = {key for key, header in given.items() if not header}
@@ -70,9 +73,16 @@ class _Matcher:
     def layout(self) -> Layout:
         """Returns the first shape that fits the header and has a place for every given column."""
         for layout in self._shapes():
-            if self._given.items() <= layout.columns.items():
+            has_scores = not layout.columns.keys().isdisjoint(["score", "score_1"])
+            is_enough = has_scores or not self._by_score
+            if is_enough and self._given.items() <= layout.columns.items():
                 return replace(layout, given=self._given.keys())
         label, header = self._sheet.label, shorten(", ".join(self._sheet.header), 400)
+        if self._by_score:
+            raise InputError(
+                f"{label} has no scores to rank by. Name them with --column bot_1=HEADER --column "
+                f"score_1=HEADER, and so on for each seat. The columns are: {header}."
+            )
         if sides := self._sides():
             raise InputError(
                 f"{label}: {self._headers(side.column for side in sides)} name the sides, but "
@@ -82,10 +92,14 @@ class _Matcher:
             f"{label} needs a header row that says who played and who won, such as bot_1, bot_2, "
             f"winner. Its columns seem to be: {header}.\nName them with --column bot_1=HEADER "
             f"--column bot_2=HEADER, and {FLAGS_FOR_RESULT}.\nOr give winner= and loser=; or, "
-            "with a row for each entrant, game=, bot=, and rank= or score=."
+            "with a row for each entrant, game=, bot=, and rank= or score=. "
+            "For a game that is played alone, add --rank-by score."
         )
 
     def _shapes(self) -> Iterator[Layout]:
+        if alone := self._alone():
+            yield alone
+            return
         winner_loser = self._all("winner", "loser")
         if "loser" not in self._given and not self._given.keys() & {"game", "bot"}:
             if sides := self._sides():
@@ -104,6 +118,44 @@ class _Matcher:
             if found := self._all("game", "bot", key):
                 yield Layout(found | self._find("seed"), has_seats=False)
 
+    def _alone(self) -> Layout | None:
+        """Finds the shape of a game for one: a row has one bot and its score."""
+        names, given = set(self._names), self._given
+        if "bot_2" in given or "game" in given or "bot2" in names:
+            return None
+        if self._names[:5] == ["gameid", "seed", "bot1", "rank1", "score1"]:
+            sides = [self._side(2)]
+            found = {"bot_1": 2, "rank_1": 3} | self._own_scores(sides)
+            return Layout(found | self._find("seed"), sides)
+        if not self._by_score or self._find("opponent") or any(self._families()):
+            return None
+        bot = self._find("bot_1", ["bot1"]) or self._find("bot")
+        score = self._find("score_1", ["score1"]) or self._find("score")
+        games = [row[at] for at in self._find("game").values() for row in self._sheet.sample]
+        if not (bot and score) or len(set(games)) < len(games):
+            return None
+        (bot_at,), (score_at,) = bot.values(), score.values()
+        self._given = {key: at for key, at in given.items() if key not in ("bot", "score")}
+        found = {"bot_1": bot_at, "score_1": score_at} | self._find("seed")
+        return Layout(found, [BotColumn(bot_at, "1", "bot1")])
+
+    def _own_scores(self, sides: Sequence[BotColumn]) -> Found:
+        """Finds the scores and the forfeits in our own games.csv, which has ranks too."""
+        scores = self._for_each("score", sides) if self._names[:2] == ["gameid", "seed"] else {}
+        return scores and scores | self._find("fault", ["fault"]) | self._find("reason", ["reason"])
+
+    def _draws(self) -> Found:
+        """Finds the draws among totals. A vague name, such as `d`, must stand over counts."""
+        if "draws" in self._given or "draws" in self._names:
+            return self._find("draws", ["draws"])
+        for pattern in () if "draws" in self._shunned else COLUMNS["draws"]:
+            named = [at for at, name in enumerate(self._names) if re.fullmatch(pattern, name)]
+            columns = self._sheet.columns(named, needed=0) if named else {}
+            counts = [at for at, one in columns.items() if all(map(cells.is_count, one.texts))]
+            if counts := [at for at in counts if at not in self._given.values()]:
+                return {"draws": self._only(counts, "draws")}
+        return {}
+
     def _with_results(self, sides: Sequence[BotColumn]) -> Iterator[Found]:
         """Yields the sides with each kind of result that the header has, the surest first."""
         bots = {f"bot_{seat}": side.column for seat, side in enumerate(sides, 1)}
@@ -113,12 +165,19 @@ class _Matcher:
         may_be_seeding = sides[0].name != "bot1" or self._given.keys() & {"winner", "result"}
         if ranks and may_be_seeding and not self._are_places(ranks):
             ranks = {}
-        totals = wins and wins | self._find("draws") | self._find("total")
+        totals = wins and wins | self._draws() | self._find("total")
         if totals and "winner" not in self._names and not ranks:
             yield bots | totals
         rest = self._find("count") or self._find("seed")
         if ranks:
-            yield bots | ranks | self._find("winner", ["winner"]) | rest | self._teams(sides)
+            yield (
+                bots
+                | ranks
+                | self._find("winner", ["winner"])
+                | rest
+                | self._teams(sides)
+                | self._own_scores(sides)
+            )
         if winner := self._find("winner"):
             yield bots | winner | rest
         # Beside scores, or in a row of one bot's own, a result may be a margin or a score.

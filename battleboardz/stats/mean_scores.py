@@ -152,6 +152,7 @@ def mean_scores(
     unvaried = UNSEEN / np.maximum(shape.seeds, 1) ** 2
     variances, degrees = _summed(np.diag(covariance), shape.degrees, np.diag(assumed), distinct)
     error = np.sqrt(np.where(variances > TINY, variances, unvaried))
+    degrees = np.where(variances > TINY, degrees, distinct)
     below, above = errors_below_and_above(shape._replace(degrees=degrees))
     found = np.array([estimates, estimates - below * error, estimates + above * error])
     found *= model.spread

@@ -39,7 +39,7 @@ def test_the_command_reads_several_files_says_how_and_writes_its_reports(project
         "Warning: some of these files have no seats, so the seats are taken to be equally good.",
     ]
     rows = project.rows("out/standings.csv")
-    assert list(rows[0])[-1] == "pool"
+    assert list(rows[0])[-3:] == ["pool", "score_low", "score_high"]
     assert [(row["pool"], row["bot"], row["elo"], row["wins"]) for row in rows] == [
         ("1", "X", "0.0", "9"),
         ("1", "Y", "0.0", "10"),
@@ -157,7 +157,7 @@ def test_standings_that_were_written_before_they_had_a_pool_are_replaced(tmp_pat
     rows, path = results(("Ann", "Bo", 1, 1)), tmp_path / "standings.csv"
     bbz.rate(rows, out=tmp_path)
     written = path.read_text()
-    path.write_text(written.replace(",pool", ""))
+    path.write_text(written.replace(",pool,score_low,score_high", ""))
     bbz.rate(rows, out=tmp_path)
     assert path.read_text() == written
 

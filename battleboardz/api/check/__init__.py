@@ -42,7 +42,9 @@ def run_check(bot: AnyBot, flags: Mapping[str, Any], syntax: type[ReproCommands]
     name = subject.entrants[0].name
     met = dict.fromkeys(subject.entrants[max(game.seats)].name for game in games)
     which = f"game {only}" if only else some(len(games), "game")
-    heading = f"{name} in {subject.game.title}: {which} against {' and '.join(met)}"
+    heading = f"{name} in {subject.game.title}: {which}"
+    if len(subject.game._bbz_sides()) > 1:
+        heading += f" against {' and '.join(met)}"
     if only:
         heading += f"\n\n{_position(games[0], subject.game)}"
     findings = [

@@ -10,7 +10,7 @@ from typing import Any
 from markupsafe import Markup
 
 from battleboardz.core import drawing
-from battleboardz.core.outcome import Outcome
+from battleboardz.core.outcome import Outcome, result_words
 from battleboardz.core.picture import Picture
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.teams import (
@@ -119,7 +119,7 @@ def _result(outcome: Outcome, names: list[str]) -> str:
     """Returns which side won and why, or which drew."""
     ranks, _, reason = outcome
     first = [name for name, rank in zip(names, ranks, strict=True) if rank == 1]
-    words = f"{first[0]} wins"
+    words = f"{first[0]} wins" if len(names) > 1 else result_words(outcome, names)
     if len(first) > 1:
         words = "A draw" if len(first) == len(names) else f"{' and '.join(first)} share first place"
     return f"{words} ({reason.replace('_', ' ')})"
