@@ -168,7 +168,8 @@ class StoredRun:
         run = RunInfo(
             title=manifest.title,
             kind=manifest.kind,
-            options=manifest.options,
+            options=manifest.options
+            | ({"--opening": manifest.opening} if manifest.opening else {}),
             command=manifest.command,
             release=manifest.release,
             complete=manifest.complete,

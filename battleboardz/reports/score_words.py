@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from battleboardz.core.teams import Teams, seats_in_words
 from battleboardz.reports.score_table import ScoreTable, decimals_for
 from battleboardz.stats.game_arrays import Ints
 from battleboardz.stats.score_rule import ScoreRule
@@ -75,7 +76,7 @@ def notes(table: ScoreTable, names: Sequence[str]) -> Iterator[str]:
         yield f"A few extreme scores make these intervals rough, so play more: {', '.join(rough)}."
 
 
-def seats(table: ScoreTable) -> Iterator[str]:
+def seats(table: ScoreTable, teams: Teams = ()) -> Iterator[str]:
     """Yields what each seat is worth, unless nothing at all."""
     gains = table.fit.seats
     if not (np.abs(gains[:, 0]) > 1e-9 * table.rule.reach).any():
@@ -83,10 +84,12 @@ def seats(table: ScoreTable) -> Iterator[str]:
     could_be_none = all(low <= 0 <= high for _, low, high in gains)
     caveat = ", which chance could explain" if could_be_none else ""
     if len(gains) == 2:
-        yield f"Over the mean of both seats, the first is worth {gain(*gains[0])}{caveat}."
+        first = f"teams, playing in {seats_in_words(teams[0])}" if teams else "seats, the first"
+        yield f"Over the mean of both {first} is worth {gain(*gains[0])}{caveat}."
     else:
-        yield f"Each seat's gain over the mean of all{caveat}:"
-        yield from (f"  {seat}: {gain(*one)}" for seat, one in enumerate(gains))
+        yield f"Each {'team' if teams else 'seat'}'s gain over the mean of all{caveat}:"
+        for side, one in enumerate(gains):
+            yield f"  {seats_in_words(teams[side]) if teams else side}: {gain(*one)}"
 
 
 def _counted(counts: Ints, names: Sequence[str]) -> str:

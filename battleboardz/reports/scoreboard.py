@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -15,10 +16,13 @@ from battleboardz.reports.rows import Matchup, SeatRow, Standing
 from battleboardz.reports.score_table import ScoreTable, other_story, score_table
 from battleboardz.stats.game_arrays import Games, Ints
 from battleboardz.stats.matchups import HeadToHead, circles, head_to_head
+from battleboardz.stats.partners import apparent_teams
 from battleboardz.stats.ratings import Ratings, rate
 from battleboardz.stats.repeats import RepeatedGames, Seating, without_repeats
 from battleboardz.stats.score_rule import RawScores, ScoreCollector
 
+MOST_RESULTS = 1000
+"""This many different rankings of the seats are enough to show which go together."""
 NO_CONTEST: dict[str, Any] = dict.fromkeys(["elo", "elo_low", "elo_high", "win_rate", "draw_rate"])
 NO_CONTEST["wins"] = 0
 """These are the cells of a bot that plays alone, and so wins nothing."""
@@ -60,6 +64,8 @@ class Scoreboard:
     """In each of these seatings every seed gave the same game, which is counted once."""
     teams: Teams = ()
     """In a game of teams, these are what the statistics have taken for its seats."""
+    apparent_teams: Teams = ()
+    """These are the groups of seats that always ranked together, if any did."""
     scores: ScoreTable | None = None
     """This is None unless the bots are ranked by their mean scores."""
     other_story: tuple[int, float, int, float] | None = None
@@ -160,6 +166,7 @@ class ScoreboardBuilder:
         self._players = players
         self._totals = [BotTotals() for _ in names]
         self._repeats = RepeatedGames()
+        self._results: Counter[tuple[int, ...]] = Counter()
         self._seats, self._ranks, self._seeds = array("i"), array("h"), array("q")
 
     def counting(self, games: Iterable[GameResult]) -> Iterator[GameResult]:
@@ -170,6 +177,8 @@ class ScoreboardBuilder:
             self._ranks.extend(summary.ranks)
             self._seeds.append(played.seed)
             self._repeats.add(played)
+            if self._players > 2 and len(self._results) < MOST_RESULTS and not summary.faults:
+                self._results[summary.ranks] += 1
             if self._scores is not None:
                 self._scores.add(summary)
             for seat, index in enumerate(played.seats):
@@ -195,7 +204,7 @@ class ScoreboardBuilder:
         """Rates the bots. A withdrawn bot's games are counted everywhere but in the ratings."""
         seats = np.asarray(self._seats).reshape(-1, self._players)
         ranks = np.asarray(self._ranks).reshape(-1, self._players)
-        return make_scoreboard(
+        scoreboard = make_scoreboard(
             self._names,
             Games(seats, ranks, np.asarray(self._seeds), len(self._names)),
             anchors=dict([anchor] if anchor else []),
@@ -206,6 +215,7 @@ class ScoreboardBuilder:
             by_score=by_score,
             host=host,
         )
+        return replace(scoreboard, apparent_teams=apparent_teams(self._results))
 
 
 def make_scoreboard(

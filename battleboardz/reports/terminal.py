@@ -9,6 +9,7 @@ from pathlib import Path
 
 from battleboardz.core.errors import escaped
 from battleboardz.core.summary import game_id
+from battleboardz.core.teams import seats_in_words
 from battleboardz.reports import score_words
 from battleboardz.reports.rows import Matchup, Standing
 from battleboardz.reports.score_table import decimals_for
@@ -204,10 +205,21 @@ def other_story(scoreboard: Scoreboard) -> str:
 def notes(scoreboard: Scoreboard, seats: bool = True) -> str:
     """Returns what the ratings alone do not show: pools, sweeps, circles and the seats' worth."""
     if (scores := scoreboard.scores) is not None:
-        lines, of_seats = [*score_words.notes(scores, scoreboard.names)], score_words.seats(scores)
+        lines, of_seats = (
+            [*score_words.notes(scores, scoreboard.names)],
+            score_words.seats(scores, scoreboard.teams),
+        )
     else:
         lines, of_seats = [*_scale(scoreboard), *_circles(scoreboard)], _seats(scoreboard)
-    return _lines([*_pools(scoreboard), *lines, *(of_seats if seats else ())])
+    return _lines(
+        [*_partners(scoreboard), *_pools(scoreboard), *lines, *(of_seats if seats else ())]
+    )
+
+
+def _partners(scoreboard: Scoreboard) -> Iterator[str]:
+    if scoreboard.apparent_teams and not scoreboard.teams:
+        yield "Some seats always won and lost together, so their wins count as draws."
+        yield f"If they are partners, give the game: teams = {scoreboard.apparent_teams}"
 
 
 def _pools(scoreboard: Scoreboard) -> Iterator[str]:
@@ -242,11 +254,14 @@ def _seats(scoreboard: Scoreboard) -> Iterator[str]:
         return  # the fit had no seat term, or no game to measure it on
     could_be_none = all(low <= 0 <= high for _, low, high in leads)
     caveat = ", which chance could explain" if could_be_none else ""
+    teams = scoreboard.teams
     if len(leads) == 2:
-        yield f"The first seat is worth {lead(*leads[0])}{caveat}."
+        first = f"Playing in {seats_in_words(teams[0])}" if teams else "The first seat"
+        yield f"{first} is worth {lead(*leads[0])}{caveat}."
     else:
-        yield f"Each seat's edge over the others{caveat}:"
-        yield from (f"  {seat}: {lead(*one)}" for seat, one in enumerate(leads))
+        yield f"Each {'team' if teams else 'seat'}'s edge over the others{caveat}:"
+        for side, one in zip(scoreboard.sides, leads, strict=True):
+            yield f"  {seats_in_words(side) if teams else side[0]}: {lead(*one)}"
 
 
 def _circles(scoreboard: Scoreboard) -> Iterator[str]:

@@ -112,6 +112,13 @@ def test_bots_and_a_game_with_all_their_files_play_as_they_do_here(track, dask):
     wait_until(lambda: not list(dask.folder.rglob("bbz-*")), 10)
 
 
+def test_an_opening_is_the_same_there_as_here(track, dask):
+    bots = track.bot("Ann", "return 2"), "Random", "--opening", 3
+    track.race(*bots, "--cluster", dask.address, games=4)
+    assert same_as_here(track, *bots, games=4)
+    assert all(int(game["decisions"]) == int(game["turns"]) - 3 for game in track.games)
+
+
 @pytest.mark.parametrize("flags", [(), ("--isolate",)])
 def test_files_found_by_looking_around_are_those_that_are_here(track, dask, flags):
     for number, age in [(1, 300), (2, 100), (3, 200)]:
