@@ -3,7 +3,7 @@
 import html
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -173,7 +173,7 @@ def rate_results(results: Any, settings: RateSettings) -> tuple[Scoreboard, list
         prior=settings.prior,
         seat_term=seat_term,
     )
-    scoreboard = everyone.with_min_games(settings.min_games)
+    scoreboard = replace(everyone.with_min_games(settings.min_games), teams=read.teams)
     if not scoreboard.standings:
         most = max(row.games for row in everyone.standings)
         raise InputError(f"No bot has {settings.min_games:,} games: the most is {most:,}.")
