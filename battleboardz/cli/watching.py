@@ -17,6 +17,7 @@ from battleboardz.core.game import Game
 from battleboardz.core.outcome import result_words
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.seat import BOT_LOGS
+from battleboardz.core.simultaneous import ROUND
 from battleboardz.core.state import State
 from battleboardz.core.teams import seats_in_words, side_names
 from battleboardz.reports.files import replacing
@@ -60,16 +61,25 @@ class Narrator:
     ) -> None:
         self._boards = boards
         self._opening_left = opening
+        self._choices: list[str] = []  # a round's choices wait, to be printed on one line
         sides = zip(side_names(game._bbz_teams, bots), game._bbz_sides(), strict=True)
         seats = ", ".join(f"{name} in {seats_in_words(side)}" for name, side in sides)
         click.echo(f"{game.title}, seed {seed}: {seats}\n\n{game.new(seed)}\n")
 
     def __call__(self, full_event: FullEvent) -> None:
         state = full_event.state
-        for place, (seat, words) in enumerate(full_event.accounts()):
-            who = f"seat {seat} (random opening)" if self._opening_left > 0 else f"seat {seat}"
-            click.echo(f"Turn {state.turn if place else full_event.turn}, {who}: {words}")
+        mark = " (random opening)" if self._opening_left > 0 else ""
         self._opening_left -= 1
+        (mover, own_words), *others = full_event.accounts()
+        self._choices.append(f"seat {mover}{mark}: {own_words}")
+        if full_event.mid_round:
+            return
+        result = "".join(f". {words}" for seat, words in others if seat == ROUND and words)
+        click.echo(f"Turn {full_event.turn}, {'; '.join(self._choices)}{result}")
+        self._choices = []
+        for seat, words in others:
+            if seat != ROUND:
+                click.echo(f"Turn {state.turn}, seat {seat}{mark}: {words}")
         if self._boards and state.turn != full_event.turn and not state.over:
             click.echo(f"\n{state}\n")
 

@@ -3,8 +3,10 @@
 from typing import Any, Self
 
 from battleboardz.core.dice import Dice
-from battleboardz.core.events import FullEvent
+from battleboardz.core.events import FullEvent, Note
 from battleboardz.core.state import State
+
+ROUND = -1  # stands for a seat in a spectator's account: what came of a round is no one seat's
 
 
 class SimultaneousState(State):
@@ -104,5 +106,8 @@ class SimultaneousState(State):
         return super()._bbz_headline() if self.over else f"Turn {self.turn}"
 
     def _bbz_play_watched(self, action: Any) -> FullEvent:
+        has_company = bool(self._bbz_choices)
         full_event = super()._bbz_play_watched(action)
+        if has_company and not self._bbz_choices:
+            full_event.notes.insert(0, Note("", {}, None, about=ROUND))
         return full_event._replace(mid_round=bool(self._bbz_choices))

@@ -20,7 +20,8 @@ from battleboardz.rulers.mcts_tree import Choice, Node, SearchTree, first_action
 
 WANDERING: Final = 0.5  # times `explore`: the share of picks that are made uniformly
 MOST_WANDERING: Final = 0.9
-NOISE: Final = 0.1  # a choice with under this share of the likeliest one's weight is never played
+MOST_PAIRS: Final = 64
+NOISE: Final = 0.05  # a choice with under this share of the greatest weight is never played
 
 
 class RoundNode(Node):
@@ -43,8 +44,7 @@ class Pick:
         self.mixture = mixture  # the chance of each legal index; empty if it was not drawn from one
         self.likelihood = 1.0  # its chance in the mixture, over the chance that it really had
         self.secret = False
-        entry = choice.entry
-        self.key: object = (node.seat, tuple(entry) if isinstance(entry, list) else entry)
+        self.key = key_of(node, choice)
 
 
 class RoundSearch(SearchTree):
@@ -139,23 +139,43 @@ class RoundSearch(SearchTree):
         return {index: node.regrets[index] / total if total else 1 / len(legal) for index in legal}
 
     def learn(self, pick: Pick, picks: list[Pick], value: float, is_estimate: bool) -> None:
-        """Note the result, and what each other choice would have got against the same rivals."""
+        """Note the result, and what each other choice would have got against the rivals."""
         node, others = pick.node, [other for other in picks if other is not pick]
         results = node.results.setdefault(tuple([other.key for other in others]), {})
         own = node.choices.index(pick.choice)
         if own not in results:
             results[own] = Choice(pick.choice.entry)
         results[own].credit(value, is_estimate)
-        # The rivals' wandering is weighted out, or the mixture would be a reply to that.
-        importance = 1.0
-        for other in others:
-            importance *= other.likelihood
-        means: dict[int, float] = {}
+        gains = dict.fromkeys(pick.mixture, 0.0)
+        for keys, weight in rival_cases(others, len(gains)):
+            known = node.results.get(keys, {})
+            for index in pick.mixture:
+                choice = known.get(index, node.choices[index])
+                gains[index] += weight * self.mean_value(choice, node.seat)
         expected = 0.0
         for index, share in pick.mixture.items():
-            means[index] = self.mean_value(results.get(index, node.choices[index]), node.seat)
-            expected += share * means[index]
+            expected += share * gains[index]
         for index, share in pick.mixture.items():
-            regret = node.regrets[index] + importance * (means[index] - expected)
-            node.regrets[index] = max(0.0, regret)
+            node.regrets[index] = max(0.0, node.regrets[index] + gains[index] - expected)
             node.weights[index] += share * node.visits
+
+
+def rival_cases(rivals: list[Pick], own_choices: int) -> list[tuple[object, float]]:
+    """Return what the rivals may have chosen, each with its weight.
+
+    That is a lone rival's whole mixture if it is small, which spares the noise of a draw. Otherwise
+    it is what they drew, with their wandering weighted out, lest a seat learn to reply to that.
+    """
+    first = rivals[0]
+    if len(rivals) == 1 and 0 < len(first.mixture) * own_choices <= MOST_PAIRS:
+        node, mixture = first.node, first.mixture
+        return [((key_of(node, node.choices[i]),), share) for i, share in mixture.items() if share]
+    weight = 1.0
+    for rival in rivals:
+        weight *= rival.likelihood
+    return [(tuple([rival.key for rival in rivals]), weight)]
+
+
+def key_of(node: Node, choice: Choice) -> object:
+    entry = choice.entry
+    return node.seat, tuple(entry) if isinstance(entry, list) else entry

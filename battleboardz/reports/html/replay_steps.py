@@ -6,15 +6,19 @@ from typing import Literal, NamedTuple
 
 from battleboardz.core.events import FullEvent
 from battleboardz.core.record import BaseRecord
+from battleboardz.core.simultaneous import ROUND
 from battleboardz.core.state import State
 
 FOLD_ABOVE = 5  # more actions of one kind than this, in one step, are folded under one line
 
 
 class StoryLine(NamedTuple):
-    """A line of the story beside the board. An `event` befell the seat between its turns."""
+    """A line of the story beside the board. An `event` befell the seat between its turns.
 
-    kind: Literal["action", "event", "log", "fault"]
+    A round has a `choice` for each seat that chose, and then an `action` that tells the result.
+    """
+
+    kind: Literal["action", "choice", "event", "log", "fault"]
     seat: int
     text: str
     more: str = ""
@@ -22,10 +26,11 @@ class StoryLine(NamedTuple):
 
 
 class ReplayStep(NamedTuple):
-    """A step is all that one seat did in a row within a turn, or the start, or a forfeit."""
+    """A step is all that one seat did in a row within a turn, a round, a forfeit or the start."""
 
     turn: int
     seat: int | None
+    """This is None for the start, and for a round in which several seats chose."""
     played: list[FullEvent]
     story: list[StoryLine]
     is_opening: bool = False
@@ -57,20 +62,17 @@ def replay_steps(record: BaseRecord) -> Iterator[tuple[ReplayStep, State]]:
                 step = ReplayStep(full_event.turn, seat, [], story, done <= record.opening)
             if log_lines:
                 step.story.extend(logged(done - 1))
-            (_, own_words), *others = full_event.accounts()
-            step.played.append(full_event)
-            step.story.append(StoryLine("action", seat, own_words))
-            labels.append(label)
-            for other, words in others:
-                events[other].append(StoryLine("event", other, words))
+            step = _extended(step, full_event, events)
+            if step.seat is not None:
+                labels.append(label)
         forfeit = bool(faults) and faults[0].played == done
         if done == total and not forfeit:
             break  # the last step waits for the outcome, which is set below
-        if (
-            forfeit
-            or done == record.opening
-            or (state.to_move, state.turn) != (step.seat, step.turn)
-        ):
+        if full_event is not None and full_event.mid_round:
+            is_cut = done == total  # otherwise a forfeit is told first, and the round stays whole
+        else:
+            is_cut = forfeit or (state.to_move, state.turn) != (step.seat, step.turn)
+        if is_cut or done == record.opening:
             yield _folded(step, labels), state
             step, labels = ReplayStep(0, None, [], []), []
         while faults and faults[0].played == done:
@@ -86,6 +88,22 @@ def replay_steps(record: BaseRecord) -> Iterator[tuple[ReplayStep, State]]:
     state.outcome = record.outcome
     step.story.extend([*(line for own in events.values() for line in own), *logged(total)])
     yield _folded(step, labels), state
+
+
+def _extended(
+    step: ReplayStep, full_event: FullEvent, events: dict[int, list[StoryLine]]
+) -> ReplayStep:
+    """Adds an action to the step, and what it tells of other seats to their `events`."""
+    (mover, own_words), *others = full_event.accounts()
+    in_round = full_event.mid_round or any(seat == ROUND for seat, _ in others)
+    step.played.append(full_event)
+    step.story.append(StoryLine("choice" if in_round else "action", mover, own_words))
+    for seat, words in others:
+        if seat != ROUND:
+            events[seat].append(StoryLine("event", seat, words))
+        elif words:
+            step.story.append(StoryLine("action", mover, words))
+    return step._replace(seat=None) if in_round else step
 
 
 def _folded(step: ReplayStep, labels: list[str]) -> ReplayStep:

@@ -2,7 +2,8 @@
 // The chart shows who is ahead: the margin between two seats, or else each seat against the median.
 function drawChart({ ahead: standing, tones, turningPoints, steps, names }, goTo) {
   // A set-up would dwarf the rest, so the chart is level until every seat has had a step.
-  const ahead = standing.map((row, step) => (step < tones.length ? standing[0] : row));
+  const beginsWithRound = steps[1]?.[1] === null;
+  const ahead = standing.map((row, step) => (step < tones.length && !beginsWithRound ? standing[0] : row));
   const chart = $("#chart"), root = $("#chart svg"), last = Math.max(1, ahead.length - 1);
   const duel = tones.length === 2;
   const medians = ahead.map((row) => {

@@ -24,6 +24,7 @@ const withNames = (text) => text
 const isOpening = (step, seat) => step <= data.opening && forfeits[seat] !== step;
 
 function actor(step, seat) {
+  if (seat === null) return isOpening(step, seat) ? "the random opening" : "at the same time";
   if (isOpening(step, seat)) return `the random opening, for seat ${seat}`;
   return `${forfeits[seat] < step ? "a stand-in for " : ""}${names[seat]}`;
 }
@@ -33,7 +34,7 @@ function addToStory(step) {
   const section = html("section", seat === null || isOpening(step, seat) ? "grey" : tones[seat], "", $("#story"));
   const heading = html("h2", "", "", section);
   html("i", "dot", "", heading);
-  heading.append(seat === null ? "The start" : `Turn ${turn}: ${actor(step, seat)}`);
+  heading.append(step === 0 ? "The start" : `Turn ${turn}: ${actor(step, seat)}`);
   heading.onclick = () => goTo(step);
   if (!step && !current) html("p", "soft", "Press space to play, or step with ← and →.", section);
   for (const [kind, by, text, more] of lines) {
@@ -42,6 +43,10 @@ function addToStory(step) {
       html("summary", "", text, fold);
       html("pre", "", kind === "fault" ? more : withNames(more), fold);
       fold.open = kind === "fault" && step === current;
+    } else if (kind === "choice") {
+      const line = html("p", `choice ${tones[by]}`, "", section);
+      html("i", "dot", "", line);
+      line.append(`${actor(step, by)}: ${text}`);
     } else if (kind === "log") {
       html("pre", `log ${tones[by]}`, by === seat ? text : `${names[by]}: ${text}`, section);
     } else {
@@ -59,14 +64,15 @@ function addToStory(step) {
 
 function show(step) {
   step = Math.max(0, Math.min(step, last));
-  const [turn, seat, , caption, sides] = steps[step];
+  const [turn, seat, lines, caption, sides] = steps[step];
   document.body.classList.toggle("gliding", Math.abs(step - current) === 1);
   current = step;
   board?.show(step);
   // A board made of text keeps its columns, so only the engine's own headline gets a name.
   $("#caption").textContent = board ? withNames(caption) : caption.replace(/^Turn \d+: seat .*/m, withNames);
   document.querySelectorAll("#sides .side").forEach((side, index) => {
-    side.classList.toggle("acting", index === seat && !isOpening(step, seat));
+    const isActing = index === seat || lines.some(([kind, by]) => kind === "choice" && by === index);
+    side.classList.toggle("acting", isActing && !isOpening(step, seat));
     const isOut = forfeits[index] <= step;
     side.classList.toggle("out", isOut);
     side.querySelector(".forfeited").hidden = !isOut;
