@@ -11,6 +11,7 @@ from battleboardz.core.simultaneous import SimultaneousState
 from battleboardz.core.state import State
 from battleboardz.rulers import mcts_tree
 from battleboardz.rulers.mcts_rounds import RoundSearch
+from battleboardz.rulers.old_names import formerly
 from battleboardz.rulers.parameters import at_least
 
 FULL_SEARCHES = 4  # a turn of more decisions shares out this many times `iterations`
@@ -39,6 +40,7 @@ class MCTS(Ruler):
     __turn = 0
     __decisions = 0  # in this turn, so far
     __expected_decisions = 0  # in this turn, going by the turns before
+    __horizon_turn: int = formerly("_MCTS__until")
 
     def __init__(
         self,

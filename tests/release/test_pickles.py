@@ -7,7 +7,16 @@ from pathlib import Path
 
 import pytest
 from project import Project
-from release_fixtures import GAMES, Listener, builtin_rulers, game_objects, played_on, record_facts
+from release_fixtures import (
+    GAMES,
+    Listener,
+    builtin_rulers,
+    first_answers,
+    game_objects,
+    played_on,
+    record_facts,
+    ruler_instances,
+)
 from releases import FOLDER, RELEASES
 
 import battleboardz as bbz
@@ -90,3 +99,12 @@ def test_pickled_bots_play(release):
     assert classes
     for bot in classes:
         assert bot in [bbz.bot(ruler) for ruler in builtin_rulers(bot.bot.game)]
+
+
+def test_pickled_instances_of_built_in_rulers_play_as_new_ones_do(release):
+    rulers, searcher = unpickled(release, "rulers")
+    fresh = ruler_instances()
+    assert rulers
+    for (game, name), ruler in rulers.items():
+        assert first_answers(game, ruler) == first_answers(game, fresh[game, name]), name
+    assert first_answers("boardz", searcher)

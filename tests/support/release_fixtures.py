@@ -11,6 +11,7 @@ code never makes them again.
 import contextlib
 import hashlib
 import importlib
+import inspect
 import json
 import pickle
 import shlex
@@ -24,7 +25,7 @@ from project import Project
 from releases import FOLDER
 
 import battleboardz as bbz
-from battleboardz.rulers import Random
+from battleboardz.rulers import MCTS, Random
 
 PURSE = "--game purse.py"
 STORES = {  # a command, whose last number is raised to ask for more games
@@ -148,6 +149,37 @@ def ruler_games(game, ruler):
     ]
 
 
+def ruler_instances():
+    """The built-in rulers by their games and names, with other parameters than their defaults."""
+    found = {}
+    for game in MATCHES:
+        for ruler in builtin_rulers(game):
+            # The first release could not itself read this one's pickle, when compiled.
+            if (game, ruler.name) != ("battlefield", "Champion"):
+                params = inspect.signature(ruler).parameters.values()
+                numbers = [one for one in params if isinstance(one.default, int | float)]
+                changed = {one.name: one.default * 2 for one in numbers if one.name != "effort"}
+                found[game, ruler.name] = ruler(**changed)
+    return found
+
+
+def first_answers(game, ruler, count=4):
+    """What a ruler answers in the first positions of a game that is played at random."""
+    state, answers = bbz.make(game, **GAMES[game]).new(7), []
+    ruler.start(state.view(0))
+    while len(answers) < count:
+        if state.to_move == 0:
+            answers.append(str(ruler.decide(state.view(0))))
+        state.apply(state.random_action())
+    return answers
+
+
+def write_ruler_pickle(path):
+    searcher = MCTS(iterations=4)
+    first_answers("boardz", searcher, count=1)  # so that it is pickled in the middle of a turn
+    path.write_bytes(pickle.dumps([ruler_instances(), searcher]))
+
+
 def write_json(path, data):
     """Write a dict with a line for each key."""
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in data.items()]
@@ -182,6 +214,7 @@ def write_pickles(folder):
     bots = [bbz.bot("Greedy", name="Thrifty", mana_price=0.5), bbz.bot(Random)]
     classes = [bbz.bot(ruler) for game in MATCHES for ruler in builtin_rulers(game)]
     (folder / "bots.pickle").write_bytes(pickle.dumps(bots + classes))
+    write_ruler_pickle(folder / "rulers.pickle")
 
 
 def write_result_pickle(project, path):

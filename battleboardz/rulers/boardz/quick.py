@@ -3,6 +3,7 @@
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.boardz import Action, State
 from battleboardz.rulers.boardz import tactics
+from battleboardz.rulers.old_names import formerly
 from battleboardz.rulers.parameters import at_least
 
 FIGHTERS = ("knight", "warrior")
@@ -17,6 +18,7 @@ class Greedy(Ruler):
     """
 
     game = "boardz"
+    _bbz_scorer = formerly("_taste")
 
     def __init__(self, kill_bonus: float = 20.0, mana_price: float = 0.1) -> None:
         kill_bonus = at_least(0, kill_bonus, "kill_bonus", self)
@@ -39,6 +41,7 @@ class Warlock(Ruler):
     """
 
     game = "boardz"
+    _bbz_scorer = formerly("_taste")
 
     def __init__(self, heal_below: float = 35) -> None:
         self.heal_below = at_least(0, heal_below, "heal_below", self)
@@ -63,6 +66,7 @@ class Brawler(Ruler):
     """
 
     game = "boardz"
+    _bbz_scorer = formerly("_taste")
 
     def __init__(self, patience: float = 15.0) -> None:
         self.patience = at_least(0, patience, "patience", self)

@@ -89,6 +89,9 @@ class BlowScorer:
         return harm * self.weights.get(target.kind, 1.0) - self.mana_price * mp
 
 
+Taste = BlowScorer  # the name that rulers pickled by the first release give it
+
+
 def best_blow(state: State, scorer: BlowScorer, least: float) -> list[Action]:
     """Deal the blow with the highest score, if that is over `least`."""
     best: list[Action] = []

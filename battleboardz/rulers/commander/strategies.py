@@ -7,6 +7,7 @@ from battleboardz.rulers.commander import battlecards, economy, tactics
 from battleboardz.rulers.commander.orders import CommanderOrders
 from battleboardz.rulers.commander.piece_features import is_fighter, strength
 from battleboardz.rulers.commander.settings import StrategySettings
+from battleboardz.rulers.old_names import formerly
 from battleboardz.rulers.parameters import at_least
 
 HOME_RADIUS = 14  # inches from a base spot
@@ -20,7 +21,7 @@ class _QuickCommanderRuler(Ruler):
     """
 
     game = "commander"
-    _bbz_strategy: StrategySettings
+    _bbz_strategy: StrategySettings = formerly("_doctrine")
 
     def start(self, state: State) -> None:
         self._roles = economy.roles(state)

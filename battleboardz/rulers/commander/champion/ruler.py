@@ -1,9 +1,12 @@
 """The Champion's class, with its parameters."""
 
+from functools import cached_property
+
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.commander import Action, State
 from battleboardz.rulers.commander.champion.turn import CommanderTurn
 from battleboardz.rulers.commander.champion.weights import CommanderWeights
+from battleboardz.rulers.old_names import formerly
 from battleboardz.rulers.parameters import at_least
 
 DEFAULTS = CommanderWeights()
@@ -17,6 +20,7 @@ class Champion(Ruler):
     """
 
     game = "commander"
+    __weights: CommanderWeights = formerly("_style")
 
     def __init__(
         self,
@@ -25,13 +29,16 @@ class Champion(Ruler):
         crowd: float = DEFAULTS.crowd,
         shelling: float = DEFAULTS.shelling,
     ) -> None:
-        weights = CommanderWeights(
+        self.__weights = CommanderWeights(
             edge=at_least(0, edge, "edge", self),
             raiding=at_least(0, raiding, "raiding", self),
             crowd=at_least(1, crowd, "crowd", self),
             shelling=at_least(0, shelling, "shelling", self),
         )
-        self.__turn = CommanderTurn(weights)
+
+    @cached_property
+    def __turn(self) -> CommanderTurn:
+        return CommanderTurn(self.__weights)
 
     def decide(self, state: State) -> Action | list[Action]:
         return self.__turn.decide(state, self.seat)

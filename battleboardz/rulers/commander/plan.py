@@ -1,0 +1,5 @@
+"""Rulers that the first release pickled name this module."""
+
+from battleboardz.rulers.commander.settings import StrategySettings
+
+Doctrine = StrategySettings
