@@ -106,6 +106,16 @@ def test_with_more_seats_the_two_share_the_table_and_swap(project, facts, player
             assert {one[f"bot_{seat}"], other[f"bot_{seat}"]} == {"New", "Old"}
 
 
+def test_with_four_seats_the_table_counts_games(project, compare):
+    done = compare("New=Bid:elo=120", "Old=Bid", "--players", 4, "--max-games", 20, status=None)
+    results = Counter()
+    for game in project.rows(f"{OUT}/games.csv"):
+        first = {game[f"bot_{seat}"] for seat in range(1, 5) if game[f"rank_{seat}"] == "1"}
+        results["+".join(sorted(first))] += 1
+    row = ["New", "Old", *(str(results[first]) for first in ("New", "New+Old", "Old"))]
+    assert row in [line.split()[:5] for line in done.stdout.splitlines()]
+
+
 @pytest.mark.parametrize("players", [2, 4])
 def test_against_gives_both_the_same_opponents_seats_and_seeds(project, facts, players):
     rivals = ["--against", "A=Bid:elo=100", "B=Bid:elo=400"]

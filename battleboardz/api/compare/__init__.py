@@ -1,8 +1,10 @@
 """Whether one bot is stronger than another: seeds are played until the sequential test knows."""
 
 import contextlib
+import itertools
 import json
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -23,9 +25,11 @@ from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult
 from battleboardz.model.settings import CompareSettings
 from battleboardz.reports import score_words, terminal
+from battleboardz.reports.rows import Matchup
 from battleboardz.reports.score_table import ScoreTable, decimals_for
 
 SHOW_EVERY = 0.5  # seconds
+MANY_SEATS = "A bot wins a game if its best seat outranks its opponent's. Points count every seat."
 
 
 @dataclass(frozen=True)
@@ -73,8 +77,9 @@ class Comparison:
             if row.bot in (self.new, self.old) and row.opponent != self.new
         ]
         rows.sort(key=lambda row: (order(row.opponent), order(row.bot)))
-        legend = "\nA game counts once for each pair of the two bots' seats."
-        return terminal.matchups(rows) + (legend if stored.sides > 2 and rows else "")
+        if stored.sides == 2 or not rows:
+            return terminal.matchups(rows)
+        return f"{terminal.matchups(_by_games(rows, stored))}\n{MANY_SEATS}"
 
     def _mean_scores(self, scores: ScoreTable) -> str:
         """Each bot's mean against each common opponent, and how any odd scores were counted."""
@@ -91,6 +96,24 @@ class Comparison:
 
     def _repr_html_(self) -> str:
         return self._stored.notebook_page()
+
+
+def _by_games(rows: list[Matchup], stored: StoredRun) -> list[Matchup]:
+    """The rows with each game counted once, however many seats the two bots held in it."""
+    counts: Counter[tuple[str, str, int]] = Counter()
+    for played in stored.games_by_side():
+        worst_first = sorted(zip(played.summary.ranks, played.seats, strict=True), reverse=True)
+        best = {stored.names[bot]: rank for rank, bot in worst_first}
+        for (bot, own), (opponent, other) in itertools.permutations(best.items(), 2):
+            counts[bot, opponent, (own < other) - (own > other)] += 1
+    return [
+        row._replace(
+            wins=counts[row.bot, row.opponent, 1],
+            draws=counts[row.bot, row.opponent, 0],
+            losses=counts[row.bot, row.opponent, -1],
+        )
+        for row in rows
+    ]
 
 
 def compare(new: AnyBot, old: AnyBot, game: AnyGame | None = None, **flags: Any) -> Comparison:
