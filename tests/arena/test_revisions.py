@@ -5,6 +5,9 @@ import os
 import pytest
 
 from battleboardz.arena.loading.git_revisions import at_revision
+from battleboardz.arena.loading.observations import Observation
+from battleboardz.arena.loading.revision_gaps import changed_game_files, whole_paths_named
+from battleboardz.model.entrants import Entrant, Origin, Revision
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="it makes links")
 
@@ -50,6 +53,7 @@ ROUTES = {
     "pythonpath": "__import__('in_c').N",
     "editable": "__import__('in_d').N",
     "also_the_game_s": "__import__('in_c_too').N",
+    "handed_to_the_game": "__import__('tiny_games').number(Path(__file__).parents[1] / 'n.txt')",
     "runpy": "__import__('runpy').run_path(ROOT + '/a/in_a.py')['N']",
 }
 EDITABLE = """
@@ -85,6 +89,7 @@ def test_no_route_leads_the_old_side_to_today_s_files(track, flags):
     todays = "\nimport in_c_too\nplain = Race.state_class._play\ndef checked(self, *move):\n"
     todays += "    assert open('n.txt').read() == str(__import__('late').N) == '2'\n"
     todays += "    plain(self, *move)\nRace.state_class._play = checked\n"
+    todays += "def number(path): return int(open(path).read())\n"
     track.write("tiny_games.py", track.read("tiny_games.py") + todays)
     track.write(".gitignore", "*.bin\n__pycache__")
     track.write("ignored.bin", "")
@@ -99,3 +104,21 @@ def test_no_route_leads_the_old_side_to_today_s_files(track, flags):
     assert not any(game["fault"] for game in track.games)
     assert "n.txt is today's file" in track.log
     assert "Ann(@HEAD) looked for ignored.bin, many/2, which git does not hold" in done.stderr
+    assert "The game uses c/in_c_too.py" in done.stderr
+    assert f"Ann(@HEAD) names {track.folder} by a whole path" in done.stderr
+
+
+def test_only_what_has_changed_since_the_revision_is_warned_of(tmp_path):
+    now, then = tmp_path / "repo", tmp_path / "copy"
+    for root in (now, then):
+        root.mkdir()
+        (root / "same.bin").write_text("1")
+        (root / "edited.bin").write_text(root.name)
+    (now / "new.bin").write_text("1")
+    revision = Revision(str(now), str(then), str(then))
+    answers = {path.name: Observation(path.name).answer(now) for path in now.iterdir()}
+    assert changed_game_files(revision, str(now), answers) == ["edited.bin"]
+    source = f"load('{now}/same.bin', '{now}/edited.bin', '{now}-other/edited.bin')".encode()
+    origin = Origin("file", sources={"ann.py": source})
+    ann = Entrant("Ann", origin, "", params={"weights": f"{now}/new.bin"})
+    assert whole_paths_named(ann, revision) == [f"{now}/edited.bin", f"{now}/new.bin"]

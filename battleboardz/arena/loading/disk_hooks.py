@@ -173,7 +173,11 @@ class DiskHooks:
                 return None
             right = scope.as_it_was(path)
             if self.in_place is not None and scope.revision is None:
-                right = self.in_place.as_it_is(right)
+                todays = self.in_place.as_it_is(right)
+                if todays != right and _was_handed(right, scope):
+                    scope = self.in_place  # the game's function reads the old bot's file for it
+                else:
+                    right = todays
             return Access(scope, right, is_redirected=right != path)
 
     def _asked(self, question: str, given: Any, options: dict[str, Any]) -> Access | None:
@@ -251,6 +255,20 @@ def _database_file(database: Any) -> str | None:
         path = "" if "mode=memory" in uri.query else unquote(uri.path, errors="surrogateescape")
         path = re.sub(r"^/(?=\w:)", "", path)  # a drive of Windows
     return None if path in ("", ":memory:") else path
+
+
+def _was_handed(path: str, scope: ImportScope) -> bool:
+    """Whether a scope's outermost running function was given that whole path, or its folder."""
+    arguments: list[object] = []
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None:
+        code = frame.f_code
+        if code.co_filename in scope.code_files:
+            names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+            arguments = [frame.f_locals.get(name) for name in names]
+        frame = frame.f_back
+    given = [Path(one) for one in arguments if isinstance(one, str | Path)]
+    return any(one.is_absolute() and Path(path).is_relative_to(_whole(str(one))) for one in given)
 
 
 def _is_users_call(frame: FrameType | None) -> bool:

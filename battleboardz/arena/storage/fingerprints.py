@@ -17,6 +17,7 @@ from battleboardz.arena.loading.observations import (
 )
 from battleboardz.arena.loading.observer import MOST_OBSERVATIONS
 from battleboardz.arena.loading.pickling import steady_digest
+from battleboardz.arena.loading.revision_gaps import changed_game_files, whole_paths_named
 from battleboardz.arena.storage.release import release
 from battleboardz.arena.storage.store import Store
 from battleboardz.core.errors import escaped
@@ -102,6 +103,14 @@ class Fingerprints:
             self.note_files(index, entrant.files)
             self._say_what_is_unheard(found)
         self._say_what_is_lacking(entrant, self._versions[index].files)
+        if (revision := entrant.origin.revision) is not None:
+            self._say_what_is_todays(entrant, self._versions[GAME].files)
+            if paths := whole_paths_named(entrant, revision):
+                self._say(
+                    f"{entrant.name} names {_listed(paths)} by a whole path. Python finds the "
+                    "revision's files there, but C code that is handed such a path reads today's. "
+                    "A path that starts from __file__ is safe."
+                )
 
     def renew(self, index: int, entrant: Entrant, why: str) -> None:
         """Begin a new version of the bot, so that none of its stored games is used again."""
@@ -137,6 +146,8 @@ class Fingerprints:
                 f"{MOST_OBSERVATIONS:,} paths, which is more than a fingerprint holds."
             )
         self._say_what_is_lacking(entrant, news)
+        for version in self._versions.values() if index == GAME else ():
+            self._say_what_is_todays(version.entrant, news)
 
     def seating(self, seats: tuple[int, ...]) -> tuple[int, str]:
         """The seating's id; and, if the store can have none of its games, why."""
@@ -198,6 +209,19 @@ class Fingerprints:
             self._say(
                 f"{entrant.name} looked for {_listed(lacking)}, which git does not hold at that "
                 "revision, and so it plays without."
+            )
+
+    def _say_what_is_todays(self, entrant: Entrant, game_answers: dict[str, str]) -> None:
+        revision, folders = entrant.origin.revision, self._versions[GAME].entrant.origin.folders
+        if (
+            revision
+            and folders
+            and (names := changed_game_files(revision, folders[0], game_answers))
+        ):
+            self._say(
+                f"The game uses {_listed(names)}, changed since the revision of {entrant.name}. "
+                "That bot too gets today's rules, and today's version of any function of the "
+                "game's that it calls."
             )
 
     def _say(self, warning: str) -> None:
