@@ -24,6 +24,7 @@ from battleboardz.core.seat import (
     START,
     GameContext,
     Seat,
+    current_seat,
 )
 from battleboardz.core.simultaneous import SimultaneousState
 from battleboardz.core.state import State
@@ -31,6 +32,15 @@ from battleboardz.core.teams import team_of
 
 # A game's rules should end it long before. This stops a game of the user's own that never ends.
 MOST_ACTIONS: Final = 5_000_000
+LONG_GAME: Final = 50_000
+
+
+def endless(state: State, how: str = "") -> EndlessGameError:
+    """Make the error for a game that passes the limit on actions."""
+    return EndlessGameError(
+        f"{state.game.title} has not ended after {MOST_ACTIONS:,} actions{how}, which is the "
+        "limit. Its rules must end every game: call _end after some last turn."
+    )
 
 
 def retire(state: State, seat: int, out: list[int]) -> None:
@@ -70,6 +80,7 @@ class RulerMethods:
 
     def __init__(self, make: Callable[[], Any]) -> None:
         ruler = make()
+        current_seat().ruler_id = id(ruler)
         self.decide: Any = ruler.decide
         self.start: Any = _own_method(ruler, "start")
         self.observe: Any = _own_method(ruler, "observe")
@@ -101,6 +112,7 @@ class Referee:
         self.faults: list[Fault] = []
         self.list_ends: dict[int, int] = {}  # of `actions`, the slices that were answered as lists
         self.before_forfeit: Any = None  # called with this referee and each new `Fault`
+        self.on_long_game: Any = None  # called with this referee, after `LONG_GAME` actions
         self.makers = [bot[1] for bot in bots]
         self._rulers: list[RulerMethods | None] = [None for _ in bots]
         self._strict = strict
@@ -149,13 +161,14 @@ class Referee:
         self.opening = len(self.actions)
 
     def _play_turns(self) -> None:
-        state = self.state
+        state, next_check = self.state, min(LONG_GAME, MOST_ACTIONS)
         while state.outcome is None:
-            if len(self.actions) >= MOST_ACTIONS:
-                raise EndlessGameError(
-                    f"{state.game.title} has not ended after {MOST_ACTIONS:,} actions, which is "
-                    "the limit. Its rules must end every game: call _end after some last turn."
-                )
+            if len(self.actions) >= next_check:
+                if next_check == MOST_ACTIONS:
+                    raise endless(state)
+                if self.on_long_game is not None:
+                    self.on_long_game(self)
+                next_check = MOST_ACTIONS
             ruler = self._rulers[state.to_move]
             if ruler is not None:
                 self._ask(self.seats[state.to_move], ruler)

@@ -3,27 +3,41 @@
 import logging
 import random
 import sys
-from functools import cached_property
+from collections.abc import Callable
 from types import FrameType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from battleboardz.core.events import Event
-from battleboardz.core.seat import Seat, current_seat
+from battleboardz.core.seat import CURRENT_GAME, Seat, current_seat, seat_outside_games
 from battleboardz.core.state import State
 
+Value = TypeVar("Value")
 
-class SeatNumber:
-    """This is `Ruler.seat`. Outside a game it follows the state that the ruler was handed."""
 
-    def __get__(self, ruler: Any, owner: type) -> int:
+class FromSeat(Generic[Value]):
+    """This is a property of a ruler's seat. It is cached only for the ruler that sits there."""
+
+    def __init__(self, read: Callable[[Any], Value]) -> None:
+        self._read = read
+        self.__doc__ = read.__doc__
+
+    def __get__(self, ruler: Any, owner: type | None = None) -> Value:
         if ruler is None:
             return self  # type: ignore[return-value]
-        seat: Seat = ruler._Ruler__seat
-        if seat.in_game:
-            vars(ruler)["seat"] = seat.index  # which hides this descriptor, for speed
-        elif (state := _state_handed_to(ruler)) is not None:
-            seat.index = state.to_move if state.seat is None else state.seat
-        return seat.index
+        value = self._read(ruler)
+        if ruler._Ruler__seat.ruler_id == id(ruler):
+            vars(ruler)[self._read.__name__] = value  # which hides this descriptor, for speed
+        return value
+
+
+def _seat_of(ruler: Any) -> Seat:
+    """Return a ruler's seat. One that a bot keeps from game to game follows whoever is running."""
+    seat: Seat = ruler._Ruler__seat
+    if seat.ruler_id != id(ruler):
+        context = CURRENT_GAME.get()
+        if context is not None and context.active is not None and context.active is not seat:
+            vars(ruler)["_Ruler__seat"] = seat = context.active
+    return seat
 
 
 def _state_handed_to(ruler: object) -> State | None:
@@ -46,7 +60,7 @@ def _state_handed_to(ruler: object) -> State | None:
 class Ruler:
     """A bot. Write `decide`; the keyword arguments of `__init__` are its parameters.
 
-    Every game gets a new instance. A ruler made inside another shares its seat, chance and clock.
+    Every game gets a new instance. A ruler used inside another shares its seat, chance and clock.
     """
 
     game: str | None = None
@@ -83,24 +97,31 @@ class Ruler:
     def finish(self, state: Any) -> None:
         """The referee calls this once, when the game is over."""
 
-    seat = SeatNumber()
-    """This ruler's seat, from 0. Outside a game, it is the seat whose view the ruler was given."""
+    @FromSeat
+    def seat(self) -> int:
+        """This ruler's seat, from 0. Outside a game, it is the seat whose view it was given."""
+        seat = _seat_of(self)
+        if seat.context.active is None and (state := _state_handed_to(self)) is not None:
+            if seat.in_game:  # its game is over, and that seat stays as it was
+                vars(self)["_Ruler__seat"] = seat = seat_outside_games()
+            seat.index = state.to_move if state.seat is None else state.seat
+        return seat.index
 
-    @cached_property
+    @FromSeat
     def rng(self) -> random.Random:
         """This ruler's own generator is seeded by the game's seed and the seat."""
-        return self.__seat.rng()
+        return _seat_of(self).rng()
 
-    @cached_property
+    @FromSeat
     def log(self) -> logging.Logger:
         """What is logged here goes to `run.log`, tagged with the game and the turn."""
-        return self.__seat.log()
+        return _seat_of(self).log()
 
     def time_left(self) -> float:
         """Return the seconds left in this turn, or of the set-up time before the first."""
-        return self.__seat.time_left()
+        return _seat_of(self).time_left()
 
     def record(self, /, **values: float) -> None:
         """Keep numbers of your own with the game, for `metrics.csv`."""
         for key, value in values.items():
-            self.__seat.record(key, value)
+            _seat_of(self).record(key, value)

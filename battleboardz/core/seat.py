@@ -89,6 +89,7 @@ class Seat:
         self.name = name
         self.views = Dice(stream_key(context.seed, f"views {index}"))
         self.in_game = True
+        self.ruler_id = 0  # the `id` of the ruler that sits here, and not of those that it uses
         self.remote = False  # its bot runs in another process, which is watched from this one
         self.forced: Forfeit | None = None  # what ended the worker in an earlier try at this game,
         self.forced_call = NO_LIMIT  # and in which of this seat's calls
@@ -199,10 +200,15 @@ CURRENT_GAME: Final[ContextVar[GameContext | None]] = ContextVar("game", default
 
 
 def current_seat() -> Seat:
-    """Return the seat whose bot is running. Outside a game that is a seat 0 with no clock."""
+    """Return the seat whose bot is running, or else a new one that is in no game."""
     context = CURRENT_GAME.get()
     if context is not None and context.active is not None:
         return context.active
+    return seat_outside_games()
+
+
+def seat_outside_games() -> Seat:
+    """Make a seat 0 with no clock."""
     seat = Seat(GameContext(0), 0, "ruler")
     seat.in_game = False
     return seat

@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import functools
 import random
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -191,3 +192,36 @@ def test_escape_codes_in_an_exception_are_spelled_out():
         raise ValueError("\x1b[2J\ud83d")
 
     assert faults_of(Race(), shout) == [r"decide raised ValueError: \x1b[2J\ud83d"]
+
+
+def test_a_long_game_is_refused_early_only_if_random_play_would_not_end_it(monkeypatch):
+    monkeypatch.setattr(rules_check, "MOST_ACTIONS", 500)
+    monkeypatch.setattr(rules_check, "_known_to_end", set())
+
+    def check(goal):
+        game = referee_module.Referee(Race(goal=goal), GameContext(1), [])
+        rules_check.check_length(game)
+        return game.state.places
+
+    with pytest.raises(RuntimeError, match=r"Race has not ended .* random ones.*call _end"):
+        check(10_000)
+    assert check(100) == [0, 0]
+
+
+def test_a_ruler_that_is_kept_from_game_to_game_follows_the_bot_that_uses_it():
+    class Helper(bbz.Ruler):
+        def decide(self, state):
+            assert self.seat == state.to_move
+            return self.rng.choice([1, 2])
+
+    kept = functools.cache(Helper)
+
+    class Keeper(bbz.Ruler):
+        def decide(self, state):
+            return kept().decide(state)
+
+    for seed in (1, 2):
+        record = bbz.play(Race, [Keeper, Keeper], seed)
+        assert record.actions == bbz.play(Race, [Helper, Helper], seed).actions
+    for _, view, _ in record.steps():
+        kept().decide(view)

@@ -8,7 +8,7 @@ from battleboardz.arena.loading.global_rng import GLOBAL_RNG
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.import_scope import ImportScope
 from battleboardz.arena.loading.importer import LoadedBot
-from battleboardz.arena.workers.rules_check import check_rules
+from battleboardz.arena.workers.rules_check import check_length, check_rules
 from battleboardz.core.actions import checksum
 from battleboardz.core.dice import stream_key
 from battleboardz.core.events import FullEvent
@@ -53,6 +53,7 @@ class Lineup(NamedTuple):
         referee = Referee(game, context, self.bots, config.strict, raising, spectator)
         referee.opening = config.opening
         referee.before_forfeit = check_rules
+        referee.on_long_game = None if config.game.is_builtin else check_length
         for seat in self.remote:
             referee.seats[seat].remote = True
         return referee

@@ -11,16 +11,19 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from battleboardz.arena.loading.global_rng import GLOBAL_RNG
+from battleboardz.arena.processes.shared_status import PULSE
 from battleboardz.core.errors import IllegalAction
 from battleboardz.core.faults import STACK_FRAME, Fault, trace_of
 from battleboardz.core.observed import can_search
-from battleboardz.core.referee import Referee
+from battleboardz.core.referee import MOST_ACTIONS, Referee, endless
 from battleboardz.core.state import State
 from battleboardz.libraries.base import LibraryGame
 
 FIRST_SEARCH = 1.0  # seconds of CPU time; each later search for the same fault gets less
 LEAST_SEARCH = 0.0002
 _searches: Counter[object] = Counter()
+_known_to_end: set[type] = set()
 
 
 def check_rules(referee: Referee, fault: Fault) -> None:
@@ -51,6 +54,26 @@ def check_rules(referee: Referee, fault: Fault) -> None:
                 raise error from None
         if time.process_time() > deadline:
             return
+
+
+def check_length(referee: Referee) -> None:
+    """Refuse a long game if random play from here passes the limit on actions.
+
+    The bots would take far longer to get there, and their actions would fill the memory.
+    """
+    state, status = referee.state, referee.context.shared_status
+    if type(state) in _known_to_end or not can_search(state.game):
+        return
+    line, played = state._bbz_twin(0), len(referee.actions)
+    with GLOBAL_RNG.borrowed(0), contextlib.suppress(Exception):  # the real game may never meet it
+        while line.outcome is None and played < MOST_ACTIONS:
+            line._play(line.random_action(), line._bbz_rules_dice())
+            played += 1
+            if status is not None and not played % 16:
+                status[PULSE] += 1
+    if line.outcome is None and played >= MOST_ACTIONS:
+        raise endless(state, f" ({len(referee.actions):,} by its bots, and then random ones)")
+    _known_to_end.add(type(state))
 
 
 def _proper_uses(state: State, seat: int, attempt: int) -> Iterator[Callable[[], object]]:
