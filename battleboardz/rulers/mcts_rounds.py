@@ -157,7 +157,7 @@ class RoundSearch(SearchTree):
             expected += share * gains[index]
         for index, share in pick.mixture.items():
             node.regrets[index] = max(0.0, node.regrets[index] + gains[index] - expected)
-            node.weights[index] += share * node.visits
+            node.weights[index] += share * node.visits * node.visits
 
 
 def rival_cases(rivals: list[Pick], own_choices: int) -> list[tuple[object, float]]:

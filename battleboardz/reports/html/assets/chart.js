@@ -7,6 +7,7 @@ function drawChart({ ahead: standing, tones, turningPoints, steps, names }, goTo
   const chart = $("#chart"), root = $("#chart svg"), last = Math.max(1, ahead.length - 1);
   const duel = tones.length === 2;
   const medians = ahead.map((row) => {
+    if (row.length === 1) return 0; // a seat that plays alone is shown against nothing
     const sorted = row.toSorted((a, b) => a - b);
     return (sorted[(row.length - 1) >> 1] + sorted[row.length >> 1]) / 2;
   });
