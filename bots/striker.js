@@ -49,6 +49,7 @@ readline.createInterface({ input: process.stdin }).on("line", (line) => {
   const reply = { id: request.id };
   if (request.type === "start") {
     seed = request.seed;
+    reply.prefer_kinds = ["attack", "move"]; // this spares us hundreds of spells in most turns
   } else if (request.type === "decide") {
     reply.action = decide(request.state, request.legal_actions);
   }

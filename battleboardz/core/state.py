@@ -279,6 +279,10 @@ class State:
         """Return the kind of action, for the report's account of how each bot plays."""
         return type(action).__name__
 
+    def _bbz_texts(self, legal: list[Any]) -> list[str]:
+        """Return the `str` of each of these legal actions."""
+        return [str(action) for action in legal]
+
     def _bbz_data(self) -> dict[str, Any]:
         """Return the game's own part of `to_dict`."""
         return field_data(self._bbz_fields())
@@ -344,6 +348,13 @@ class State:
         ]
         self._setup(Dice(stream_key(seed, "setup")))
         refuse_hiding(type(self), getattr(self, "__dict__", {}), METHODS)
+
+    def _bbz_legal_texts(self, preferred: frozenset[str] | None) -> list[str]:
+        """Return the texts of the legal actions with a preferred `_label`, or else of them all."""
+        legal = self.legal_actions()
+        if preferred is not None:
+            legal = [action for action in legal if self._label(action) in preferred] or legal
+        return self._bbz_texts(legal)
 
     def _bbz_public(self) -> tuple[object, ...]:
         return self.game, self.seat, self.to_move, self.turn, self.outcome

@@ -5,7 +5,7 @@ import os
 import struct
 import sys
 import threading
-from typing import IO, Any, NoReturn
+from typing import Any, NoReturn
 
 from msgspec import Struct, msgpack
 
@@ -24,20 +24,23 @@ class LogLine(Struct, tag=True):
     text: str
 
 
-def read_frame(stream: IO[bytes], most: int) -> bytes | None:
-    """Read one message, or None at the stream's end. Raise `OverflowError` for one too long."""
-    head = stream.read(LENGTH.size)
-    if len(head) < LENGTH.size:
+def take_frame(received: bytearray, is_all: bool, most: int = sys.maxsize) -> bytes | None:
+    """Remove the first message, if it has all come. Raise `OverflowError` for one too long."""
+    if len(received) < LENGTH.size:
         return None
-    (length,) = LENGTH.unpack(head)
+    (length,) = LENGTH.unpack_from(received)
     if length > most:
         raise OverflowError
-    body = stream.read(length)
-    return body if len(body) == length else None
+    end = LENGTH.size + length
+    if len(received) < end:
+        return None
+    body = bytes(received[LENGTH.size : end])
+    del received[:end]
+    return body
 
 
 def frame(message: object) -> bytes:
-    """Encode a message for `read_frame`."""
+    """Encode a message for `take_frame`, or for a `ParentLink`."""
     body = msgpack.encode(message)
     return LENGTH.pack(len(body)) + body
 
@@ -55,8 +58,12 @@ class ParentLink:
         os.dup2(2, 1)
 
     def receive(self) -> Any:
-        body = read_frame(self._in, sys.maxsize)
-        if body is None:
+        head = self._in.read(LENGTH.size)
+        if len(head) < LENGTH.size:
+            self._die()
+        (length,) = LENGTH.unpack(head)
+        body = self._in.read(length)
+        if len(body) < length:
             self._die()
         return self._decode(body)
 

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any, Literal
 
 from battleboardz.arena.processes.channel import LINK_CLOSED
+from battleboardz.arena.processes.pipes import open_pipes, start_thread
 from battleboardz.arena.processes.reaper import end_process_tree
 from battleboardz.arena.processes.watchdog import POLL, Watchdog
 from battleboardz.core.faults import PACKAGE, own_stack
@@ -85,24 +86,29 @@ def _tell_reaper(line: str) -> None:
 
 
 class Child:
-    """A child is a watched process whose input and output are all done by threads.
+    """A child is a watched process, which can keep its parent waiting for no longer than `POLL`.
 
-    `read` takes one message from its output, or None at the end. `on_output` hears its standard
-    error.
+    `take` removes the first whole message from what the child has written, or returns None. It is
+    also told whether that is all that will come. `on_output` hears the child's standard error, in
+    a thread of its own.
     """
 
     def __init__(
         self,
         command: list[str],
-        read: Callable[[IO[bytes]], bytes | None],
+        take: Callable[[bytearray, bool], bytes | None],
         on_output: Callable[[str], None],
         folder: str | None = None,
     ) -> None:
         self._process = process = launch(command, folder=folder)
         _tell_reaper(f"+{process.pid}")
         self.watchdog = Watchdog(process.pid)
-        self._inbox: queue.Queue[bytes | Exception] = queue.Queue(maxsize=256)
-        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        assert process.stdin is not None
+        assert process.stdout is not None
+        self.pipes = open_pipes(process.stdin, process.stdout)
+        self._take = take
+        self._received = bytearray()
+        self._has_all = False
         self._ending = threading.Lock()
         self._ended = False
         self._polled_at = time.monotonic()
@@ -110,12 +116,11 @@ class Child:
         self._stack: queue.SimpleQueue[str] | None = None
         self.last_output = ""
         """The end of its standard error, which is whole once `end` has returned."""
-        self._drainer = _thread(self._drain, process.stderr, on_output)
-        self._reader = _thread(self._read, process.stdout, read)
-        self._writer = _thread(self._write, process.stdin)
+        self._drainer = start_thread(self._drain, process.stderr, on_output)
 
     def send(self, data: bytes) -> None:
-        self._outbox.put(data)
+        """Send it the data. What it has no room for yet goes while we wait in `receive`."""
+        self.pipes.write(data)
 
     def receive(
         self,
@@ -126,7 +131,7 @@ class Child:
         """Wait for the next message, and meanwhile hold the child to its limits.
 
         `current_call` gives a value that changes with each call that the child works on, and that
-        call's limit in seconds. This raises `ChildLostError`, or whatever `read` raised.
+        call's limit in seconds. This raises `ChildLostError`, or whatever `take` raised.
         """
         while True:
             message = self._next_message()
@@ -174,43 +179,24 @@ class Child:
                 end_process_tree(self._process.pid, self.watchdog.descendants)
                 self._process.wait()
                 _tell_reaper(f"-{self._process.pid}")
-                self._outbox.put(None)
-                deadline = time.monotonic() + 0.2  # each thread closes its pipe as it ends
-                for thread in (self._drainer, self._reader, self._writer):
-                    thread.join(max(0, deadline - time.monotonic()))
+                self.pipes.close()
+                self._drainer.join(0.2)
 
     def _next_message(self) -> bytes | None:
-        try:
-            message = self._inbox.get(timeout=POLL)
-        except queue.Empty:
+        """Return a message, or None if one wait for output does not complete one."""
+        received = self._received
+        if received and (message := self._take(received, self._has_all)) is not None:
+            return message
+        if self._has_all:
+            raise ChildLostError("crash")
+        data = self.pipes.read(POLL)
+        if data is None:
             if self._process.poll() is None:
                 return None
-            self._reader.join(0.2)  # a process that it started may hold the pipe open
-            message = ChildLostError("crash") if self._inbox.empty() else self._inbox.get()
-        if isinstance(message, Exception):
-            raise message
-        return message
-
-    def _read(self, stream: IO[bytes], read: Callable[[IO[bytes]], bytes | None]) -> None:
-        with stream:
-            try:
-                while (message := read(stream)) is not None and not self._ended:
-                    self._deliver(message)
-                self._deliver(ChildLostError("crash"))
-            except OverflowError as error:
-                self._deliver(error)
-
-    def _deliver(self, message: bytes | Exception) -> None:
-        while not self._ended:
-            with contextlib.suppress(queue.Full):
-                return self._inbox.put(message, timeout=0.1)
-        return None
-
-    def _write(self, stream: IO[bytes]) -> None:
-        with contextlib.suppress(OSError), stream:
-            while (data := self._outbox.get()) is not None:
-                stream.write(data)
-                stream.flush()
+            data = self.pipes.read(0.2) or b""  # a process that it started may hold the pipe open
+        received += data
+        self._has_all = not data
+        return self._take(received, self._has_all)
 
     def _drain(self, stream: IO[bytes], on_output: Callable[[str], None]) -> None:
         """Pass on whole lines, slowly enough that a flood takes little of this process's time."""
@@ -233,12 +219,6 @@ class Child:
         else:
             self.last_output = f"{self.last_output}{text}\n"[-MOST_OUTPUT:]
             on_output(text)
-
-
-def _thread(work: Callable[..., None], *arguments: Any) -> threading.Thread:
-    thread = threading.Thread(target=work, args=arguments, daemon=True)
-    thread.start()
-    return thread
 
 
 def ending(status: int | None) -> str:

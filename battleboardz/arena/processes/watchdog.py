@@ -20,8 +20,9 @@ DESCENDANTS_EVERY = 0.5
 # Only Linux tells a sleeping process from one that waits for a core. Elsewhere, one that has used
 # no CPU time for this long is taken to be asleep.
 STILL_FOR = 0.0 if sys.platform == "linux" else 1.0
+TICK = 1 / 100  # of Linux's coarse counts of CPU time
 # A coarse count of CPU time can jump by this much at once: user and system time, a tick each.
-LARGEST_JUMP = 2 / 64 if sys.platform == "win32" else 2 / 100
+LARGEST_JUMP = 2 / 64 if sys.platform == "win32" else 2 * TICK
 
 
 def backstop(limit: float) -> float:
@@ -121,6 +122,7 @@ class Watchdog:
         self._searched_at = time.monotonic()
         self._call: object = None
         self._clock = CallClock()
+        self._coarse, self._coarse_until = 0.0, 0.0
 
     @property
     def time_used(self) -> float:
@@ -128,8 +130,17 @@ class Watchdog:
         return self._clock.used
 
     def cpu_time(self) -> CpuTime:
+        """Read the CPU time used so far, which is quick enough to do after every reply."""
+        if not self.descendants and time.monotonic() < self._coarse_until:
+            # The coarse count is slow to read, and what it has gained is in the next reading.
+            exact = _exact_cpu_time(self._process.pid)
+            if exact is not None:
+                return CpuTime(exact, self._coarse)
         readings = [_cpu_time(member) for member in (self._process, *self.descendants)]
-        return CpuTime(*map(sum, zip(*readings, strict=True)))
+        total = CpuTime(*map(sum, zip(*readings, strict=True)))
+        self._coarse = total.coarse
+        self._coarse_until = 0.0 if self.descendants else time.monotonic() + TICK
+        return total
 
     def task_count(self) -> int:
         """Count its threads and the processes that it has started."""
@@ -183,11 +194,17 @@ def _cpu_time(process: psutil.Process) -> CpuTime:
     except psutil.Error:
         return CpuTime()
     own, children = times.user + times.system, times.children_user + times.children_system
-    if sys.platform == "linux":
-        with contextlib.suppress(OSError):
-            # This is the clock that C's clock_getcpuclockid(pid) names. It counts nanoseconds.
-            return CpuTime(time.clock_gettime(~process.pid << 3 | 2), children)
+    if (exact := _exact_cpu_time(process.pid)) is not None:
+        return CpuTime(exact, children)
     return CpuTime(own, children) if sys.platform == "darwin" else CpuTime(0.0, own + children)
+
+
+def _exact_cpu_time(pid: int) -> float | None:
+    """Read the clock that C's clock_getcpuclockid(pid) names on Linux. It counts nanoseconds."""
+    try:
+        return time.clock_gettime(~pid << 3 | 2) if sys.platform == "linux" else None
+    except OSError:
+        return None
 
 
 def _memory(process: psutil.Process, exact: bool) -> float:

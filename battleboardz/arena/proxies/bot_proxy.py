@@ -1,9 +1,7 @@
 """The referee's proxy for a bot in another process, whose limits it enforces."""
 
-import itertools
 import logging
 import time
-from collections.abc import Iterator
 from typing import Any
 
 from battleboardz.arena.processes.launcher import Child, ChildLostError, ending
@@ -17,7 +15,7 @@ from battleboardz.model.match_config import MatchConfig
 
 LONGEST_REPLY = MEGABYTE
 SILENCE = 3  # seconds
-_requests = itertools.count(1)
+MOST_UNREAD = 16 * MEGABYTE
 
 
 class BotProxy:
@@ -41,6 +39,11 @@ class BotProxy:
         self.seat = current_seat()
         self.child: Child | None = None
         self._first_memory = 0.0
+        self._requests = 0
+        self._call_name = ""
+        self._limit: float | None = None
+        self._asked_at = 0.0
+        self._silent_cpu_times: tuple[object, ...] = ()
 
     def sit(self) -> Any:
         """Begin a game, and give what the referee takes for the ruler."""
@@ -93,28 +96,26 @@ class BotProxy:
         """Say where a bot that has broken a limit is stuck, if that can be known."""
         return ""
 
-    def replies(self, name: str, request: bytes, limit: float | None = None) -> Iterator[bytes]:
-        """Send a request, and give each message that comes back. Raise `Forfeit` if none does.
+    def send(self, name: str, request: bytes, limit: float | None = None) -> None:
+        """Begin the call of that name.
 
         The process has the time that is left to its seat, unless there is another `limit`.
         """
-        child, memory, number = self.child, self.config.limits.memory, next(_requests)
+        child = self.child
         assert child is not None
+        if child.pipes.unsent > MOST_UNREAD:
+            raise self.fail("illegal", "it replies without reading its requests")
+        self._requests += 1
+        self._call_name, self._limit = name, limit
+        self._asked_at, self._silent_cpu_times = time.monotonic(), ()
         child.send(request)
-        asked_at, cpu_times = time.monotonic(), list[object]()
 
-        def current_call() -> tuple[object, float]:
-            if self.seat.context.shared_status is not None:
-                self.seat.context.shared_status[PULSE] += 1
-            if len(cpu_times) < 2 and time.monotonic() - asked_at > SILENCE - 1 + len(cpu_times):
-                cpu_times.append(child.watchdog.cpu_time())
-                if cpu_times[1:] == cpu_times[:1]:
-                    self.on_silence()
-            return number, limit or self.seat.allowance()
-
+    def receive(self) -> bytes:
+        """Return the next message of the present call. Raise `Forfeit` if none comes."""
+        child, memory, name = self.child, self.config.limits.memory, self._call_name
+        assert child is not None
         try:
-            while True:
-                yield child.receive(current_call, memory)
+            return child.receive(self._current_call, memory)
         except OverflowError:
             raise self.fail("illegal", "its reply is over the limit of 1 MB") from None
         except ChildLostError as lost:
@@ -133,3 +134,15 @@ class BotProxy:
         """End the process, so that the next game gets a new one, and make the forfeit."""
         self.end()
         return Forfeit(kind, cause)
+
+    def _current_call(self) -> tuple[object, float]:
+        """Tell the watchdog of the call and its limit, and show that this worker is not stuck."""
+        assert self.child is not None
+        if self.seat.context.shared_status is not None:
+            self.seat.context.shared_status[PULSE] += 1
+        times = self._silent_cpu_times
+        if len(times) < 2 and time.monotonic() - self._asked_at > SILENCE - 1 + len(times):
+            self._silent_cpu_times = times = (*times, self.child.watchdog.cpu_time())
+            if times[1:] == times[:1]:
+                self.on_silence()
+        return self._requests, self._limit or self.seat.allowance()

@@ -1,16 +1,14 @@
 """A Python ruler in a process of its own. What comes back is parsed as data, never unpickled."""
 
-import contextlib
 import functools
 import logging
-import pickle
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import msgspec
 
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG, GlobalRngState
-from battleboardz.arena.processes.channel import LogLine, frame, read_frame
+from battleboardz.arena.processes.channel import LogLine, frame, take_frame
 from battleboardz.arena.processes.launcher import Child, python_command
 from battleboardz.arena.processes.output_capture import printable
 from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, BotProxy
@@ -23,6 +21,7 @@ from battleboardz.arena.proxies.isolated_main import (
     BotReport,
     Hello,
 )
+from battleboardz.arena.proxies.pickle_stream import PickleWriter
 from battleboardz.core.action_data import from_data
 from battleboardz.core.errors import escaped
 from battleboardz.core.faults import Forfeit, normalised
@@ -40,19 +39,20 @@ class IsolatedProxy(BotProxy):
     """This stands in for a Python ruler, which plays just as it would inside the worker."""
 
     _is_ready = False
+    _pickles: PickleWriter
     _generators: GlobalRngState | None = None
     """Where the global generators stand in the bot's process."""
 
     def start(self) -> Child:
-        read = functools.partial(read_frame, most=LONGEST_REPLY)
         self._is_ready = False
-        return Child(python_command("arena.proxies.isolated_main"), read, self.hear_output)
+        return Child(python_command("arena.proxies.isolated_main"), _take_message, self.hear_output)
 
     def greet(self) -> Any:
         if not self._is_ready:
             self._take_reports(INIT, frame(Hello(self.config, self.entrant)))
             self._is_ready = True
         self._generators = None
+        self._pickles = PickleWriter(by_value=self.config.game.is_pickled)
         present = self._call(INIT, (self.seat.index, self.seat.rng_seed())).methods
         methods = {
             name: functools.partial(self._call, CALLS.index(name)) if name in present else None
@@ -67,21 +67,23 @@ class IsolatedProxy(BotProxy):
     def _decide(self, view: State) -> Any:
         """Ask for an answer. An illegal one is refused in the same words as in this process."""
         reply = self._call(DECIDE, view)
-        answers = [_action(answer, view) for answer in reply.answers or ()]
-        if reply.is_list or not answers:
-            return answers if reply.is_list else None
-        if isinstance(answers[0], str):
-            with contextlib.suppress(Exception):  # the referee meets it again, and judges it
-                if view.is_legal(action := view.parse_action(answers[0])):
-                    return action
-            explanation = self._ask(EXPLAIN, BotCall(EXPLAIN, 0, self._pickled(view)))
+        if reply.is_list:
+            return [_action(answer, view) for answer in reply.answers or ()]
+        if not reply.answers:
+            return None
+        answer = _action(reply.answers[0], view)
+        if isinstance(answer, str):
+            if (action := _legal_action(answer, view)) is not None:
+                return action
+            self._pickles.forget()  # the bot may have changed its copy of this view
+            explanation = self._ask(DECIDE, BotCall(EXPLAIN, 0, self._pickles.dumps(view)))
             if explanation.error is not None:
                 raise Forfeit("illegal", normalised(explanation.error[0]))
-        return answers[0]
+        return answer
 
     def _call(self, call: int, argument: object) -> BotReply:
         seat = self.seat
-        request = BotCall(call, seat.context.turn, self._pickled(argument))
+        request = BotCall(call, seat.context.turn, self._pickles.dumps(argument))
         if not self.config.isolate and (now := GLOBAL_RNG.state()) != self._generators:
             request.generators = self._generators = now
         reply = self._ask(call, request)
@@ -100,35 +102,43 @@ class IsolatedProxy(BotProxy):
         return reply
 
     def _ask(self, call: int, request: BotCall) -> BotReply:
-        return self._next(BotReply, self.replies(CALLS[call or DECIDE], frame(request)))
+        self.send(CALLS[call], frame(request))
+        return self._next(BotReply)
 
     def _take_reports(self, call: int, request: bytes = b"") -> None:
-        messages, report = self.replies(CALLS[call], request, OWN_WORK_TIME), BotReport()
+        self.send(CALLS[call], request, OWN_WORK_TIME)
+        report = BotReport()
         while not report.last:
-            report = self._next(BotReport, messages)
+            report = self._next(BotReport)
             self.files.update(report.files)
             for key, value in report.metrics:
                 self.seat.record(key, value)
 
-    def _next(self, expected: type[Message], messages: Any) -> Message:
+    def _next(self, expected: type[Message]) -> Message:
         """Take the next message that is not a log line."""
-        with contextlib.suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-            while isinstance(message := DECODER.decode(next(messages)), LogLine):
+        try:
+            while isinstance(message := DECODER.decode(self.receive()), LogLine):
                 self.hear(min(message.level, logging.WARNING), self.seat, printable(message.text))
-            if isinstance(message, expected):
-                return message
-        raise self.fail("crash", NO_REPLY)
+        except (msgspec.DecodeError, RecursionError, UnicodeError):
+            message = None
+        if not isinstance(message, expected):
+            raise self.fail("crash", NO_REPLY)
+        return message
 
-    def _pickled(self, argument: object) -> bytes:
-        if not self.config.game.is_pickled:
-            with contextlib.suppress(pickle.PicklingError, AttributeError):
-                return pickle.dumps(argument)
-        import cloudpickle  # a script's classes have no importable name, nor has a lambda
 
-        return bytes(cloudpickle.dumps(argument))
+def _take_message(received: bytearray, is_all: bool) -> bytes | None:
+    return take_frame(received, is_all, LONGEST_REPLY)
+
+
+def _legal_action(text: str, view: State) -> Any:
+    """Return the legal action that has this text, or None."""
+    try:
+        return action if view.is_legal(action := view.parse_action(text)) else None
+    except Exception:  # the referee meets it again, and judges it
+        return None
 
 
 def _action(answer: Answer, view: State) -> Any:
     """Rebuild an action from its data, or else leave its text for the game to parse."""
-    action = from_data(answer.data, view)
+    action = None if answer.data is None else from_data(answer.data, view)
     return answer.text if action is None else action

@@ -1,6 +1,5 @@
 """The process of one isolated bot. It is sent views, and answers with text and plain data."""
 
-import pickle
 import random
 from collections.abc import Iterator
 from typing import Any
@@ -13,6 +12,7 @@ from battleboardz.arena.loading.importer import LoadedBot, game_class
 from battleboardz.arena.loading.spawned_processes import share_private_packages
 from battleboardz.arena.processes.channel import LogLine, ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, printable
+from battleboardz.arena.proxies.pickle_stream import PickleReader, is_built_in
 from battleboardz.core.action_data import to_data
 from battleboardz.core.faults import raised
 from battleboardz.core.referee import RulerMethods
@@ -32,7 +32,7 @@ class Hello(Struct, tag=True):
     entrant: Entrant
 
 
-class BotCall(Struct, tag=True):
+class BotCall(Struct, tag=True, omit_defaults=True):
     """This asks for one of the ruler's methods to be called."""
 
     call: int
@@ -50,7 +50,7 @@ class Answer(Struct, array_like=True):
     data: Any = None
 
 
-class BotReply(Struct, tag=True):
+class BotReply(Struct, tag=True, omit_defaults=True):
     """This is what came of a call. It is sent before any work of our own is done."""
 
     ns: int = 0
@@ -85,6 +85,8 @@ class IsolatedBot:
         self._seat = Seat(GameContext(0), 0, "")
         self._ruler: RulerMethods | None = None
         self._answer: object = None
+        self._pickles = PickleReader()
+        self._is_users_game = not is_built_in(type(game))
 
     def serve(self) -> None:
         self._link.send(BotReport(last=True))
@@ -95,8 +97,11 @@ class IsolatedBot:
                 self._link.send(report)
 
     def _reply(self, request: BotCall) -> BotReply:
-        IMPORT_HOOKS.enter(None)  # the game's modules may have the same names as the bot's
-        argument = pickle.loads(request.argument)
+        if self._is_users_game:  # its modules may have the same names as the bot's
+            IMPORT_HOOKS.enter(None)
+        if request.call == INIT:
+            self._pickles = PickleReader()
+        argument = self._pickles.loads(request.argument)
         if request.call == EXPLAIN:
             return BotReply(error=self._refusal(argument))
         if request.call == INIT:

@@ -3,7 +3,7 @@
 import math
 import re
 from types import SimpleNamespace
-from typing import IO, Any
+from typing import Any
 
 import msgspec
 
@@ -33,12 +33,21 @@ class ProgramReply(msgspec.Struct):
     record: dict[str, float | None] | None = None
     observe: bool | None = None
     legal_actions: bool | None = None
+    prefer_kinds: frozenset[str] | None = None
 
 
-def read_line(stream: IO[bytes]) -> bytes | None:
-    line = stream.readline(LONGEST_REPLY + 1)
-    if len(line) > LONGEST_REPLY:
+DECODER = msgspec.json.Decoder(ProgramReply)
+
+
+def take_line(received: bytearray, is_all: bool) -> bytes | None:
+    """Remove the first line, if it has all come. Raise `OverflowError` for one too long."""
+    end = received.find(b"\n") + 1
+    if (end or len(received)) > LONGEST_REPLY:
         raise OverflowError
+    if is_all:
+        end = end or len(received)
+    line = bytes(received[:end])
+    del received[:end]
     return line or None
 
 
@@ -56,6 +65,7 @@ class ProgramProxy(BotProxy):
     _cpu = CpuTime()
     _has_replied = False
     _lists_actions = True
+    _preferred_kinds: frozenset[str] | None = None
 
     def start(self) -> Child:
         folder = self.entrant.origin.folders[0]
@@ -63,7 +73,7 @@ class ProgramProxy(BotProxy):
         command = [program_path(program, folder) or program, *arguments]
         self._cpu, self._has_replied = CpuTime(), False
         try:
-            return Child(command, read_line, self.hear_output, folder)
+            return Child(command, take_line, self.hear_output, folder)
         except OSError as error:
             if shortage(error.errno):
                 raise
@@ -80,6 +90,7 @@ class ProgramProxy(BotProxy):
             params=self.entrant.params,
         )
         self._lists_actions = reply.legal_actions is not False
+        self._preferred_kinds = reply.prefer_kinds
         observe = self._observe if reply.observe else None
         return SimpleNamespace(
             start=None, decide=self._decide, observe=observe, finish=self._finish
@@ -113,7 +124,7 @@ class ProgramProxy(BotProxy):
         )
 
     def _decide(self, state: State) -> str | list[str]:
-        listed = [*map(str, state.legal_actions())] if self._lists_actions else None
+        listed = state._bbz_legal_texts(self._preferred_kinds) if self._lists_actions else None
         reply = self._ask(DECIDE, state=state.to_dict(), legal_actions=listed)
         # Some serialisers write the field that is not meant as "" or [].
         if (reply.action and reply.actions) or (reply.action is None and reply.actions is None):
@@ -127,10 +138,12 @@ class ProgramProxy(BotProxy):
         self._id += 1
         left, name = self.seat.allowance(), "start" if call == INIT else CALLS[call]
         request = {"id": self._id, "type": name, "time_left": None if math.isinf(left) else left}
-        lines = self.replies(name, msgspec.json.encode(request | fields) + b"\n")
-        line = next(line for line in lines if line.strip()).removeprefix(b"\xef\xbb\xbf")
+        self.send(name, msgspec.json.encode(request | fields) + b"\n")
+        while (line := self.receive()).isspace():
+            pass
+        line = line.removeprefix(b"\xef\xbb\xbf")
         try:
-            reply = msgspec.json.decode(line, type=ProgramReply)
+            reply = DECODER.decode(line)
         except (ValueError, RecursionError) as error:
             said = shorten(line.decode(errors="replace"), 60)
             cause = normalised(f"its reply to {name} is malformed ({error}): {said}")

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from msgspec import DecodeError, msgpack
 
 from battleboardz.arena.loading.importer import ImportResult
-from battleboardz.arena.processes.channel import LogLine, frame, read_frame
+from battleboardz.arena.processes.channel import LogLine, frame, take_frame
 from battleboardz.arena.processes.launcher import Child, ChildLostError, python_command
 from battleboardz.arena.processes.output_capture import printable
 from battleboardz.arena.processes.shared_status import (
@@ -83,9 +83,8 @@ class WorkerProcess:
                 file.flush()
                 self._status = SharedStatus.of_file(file)
             command = python_command("arena.workers.worker", self._status_path)
-            read = functools.partial(read_frame, most=sys.maxsize)
             self._met, self._task_records = set(), []
-            self._child = child = Child(command, read, self._hear_output, self._folder)
+            self._child = child = Child(command, take_frame, self._hear_output, self._folder)
             child.send(frame(self._config))
         return child
 

@@ -12,7 +12,16 @@ from battleboardz.core.build import Small, Unchecked
 from battleboardz.core.convert import as_int, as_pos, wrong_type
 from battleboardz.core.dice import Dice
 from battleboardz.core.errors import IllegalAction, unknown
-from battleboardz.games.boardz import choices, encoding, legality, notation, odds, turns, words
+from battleboardz.games.boardz import (
+    choices,
+    encoding,
+    legality,
+    listing,
+    notation,
+    odds,
+    turns,
+    words,
+)
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move, not_a_piece
 from battleboardz.games.boardz.numbers import MOST_PIECES, MOST_SIDE, SPELLS, Spell
 from battleboardz.games.boardz.pieces import Piece
@@ -268,6 +277,9 @@ class State(core.State):
 
     def _label(self, action: Any) -> str:
         return action.spell if isinstance(action, Cast) else type(action).__name__.lower()
+
+    def _bbz_texts(self, legal: list[Any]) -> list[str]:
+        return listing.texts(legal)
 
     def _bbz_data(self) -> dict[str, Any]:
         return encoding.data(self)
