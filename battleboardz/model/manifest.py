@@ -111,7 +111,8 @@ def manifest_bot(entrant: Entrant, withdrawn: bool, folder: Path) -> ManifestBot
 
 def portable(origin: Origin, folder: Path) -> Origin:
     """The origin as a manifest holds it: with paths from the output folder, and no code."""
-    moved = origin.with_paths(lambda path: relative(path, str(folder.resolve())))
+    start = str(folder.resolve())
+    moved = origin.with_paths(lambda path: relative(path, start))
     return Origin(moved.kind, moved.where, moved.member, moved.folders, library=moved.library)
 
 

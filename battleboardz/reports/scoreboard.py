@@ -23,6 +23,8 @@ from battleboardz.stats.score_rule import RawScores, ScoreCollector
 
 MOST_RESULTS = 1000
 """This many different rankings of the seats are enough to show which go together."""
+MOST_CHECKED = 300
+"""Among more bots, wins are not checked against scores, whose fit would take most of the run."""
 NO_CONTEST: dict[str, Any] = dict.fromkeys(["elo", "elo_low", "elo_high", "win_rate", "draw_rate"])
 NO_CONTEST["wins"] = 0
 """These are the cells of a bot that plays alone, and so wins nothing."""
@@ -90,16 +92,17 @@ class Scoreboard:
     @cached_property
     def matchups(self) -> list[Matchup]:
         """A row for each bot against each that it met, in the order of the standings."""
-        order = np.array(self.order, np.intp)
-        met = order[np.argwhere(self.head_to_head.games[np.ix_(order, order)])]
-        values = (matrix[met[:, 0], met[:, 1]].tolist() for matrix in self.head_to_head)
+        table, place = self.head_to_head, np.full(len(self.names), -1)
+        place[self.order] = np.arange(len(self.order))
+        met = np.lexsort((place[table.other], place[table.bot]))
+        met = met[np.minimum(place[table.bot], place[table.other])[met] >= 0]
         rows = [
             _matchup(self.names[bot], self.names[other], *rest)
-            for (bot, other), *rest in zip(met.tolist(), *values, strict=True)
+            for bot, other, *rest in zip(*(column[met].tolist() for column in table), strict=True)
         ]
         if self.scores is None:
             return rows
-        means = map(self.scores.rounded, self.scores.against[met[:, 0], met[:, 1]])
+        means = map(self.scores.rounded, self.scores.against[table.bot[met], table.other[met]])
         return [row._replace(mean_score=mean) for row, mean in zip(rows, means, strict=True)]
 
     @cached_property
@@ -134,8 +137,8 @@ class Scoreboard:
             return None
         if z or scores:
             return 0.5 + 0.5 * math.erf(z / math.sqrt(2))
-        have_met = self.head_to_head.games[one, other]
-        return float(self.head_to_head.los[one, other]) if have_met else None
+        row = self.head_to_head.row(one, other)
+        return None if row is None else float(self.head_to_head.los[row])
 
     def with_min_games(self, fewest: int) -> Self:
         """Leaves out the rows of bots with fewer games. Their games still count for the others."""
@@ -255,7 +258,7 @@ def make_scoreboard(
             scored, raw, ratings.pool, host=host, repeated=repeated, seat_term=seat_term
         )
         rows = _with_scores(rows, table, is_alone=games.seats.shape[1] == 1)
-    elif raw is not None:
+    elif raw is not None and len(names) <= MOST_CHECKED:
         story = other_story(scored, raw, ratings, host=host, repeated=repeated)
     return Scoreboard(
         names=names,
@@ -290,13 +293,16 @@ def _standings(
         np.bincount(games.seats[mask], minlength=len(names)).tolist()
         for mask in (seated, first, alone)
     ]
+    points, duels = (
+        np.bincount(scores.bot, column, len(names)).tolist()
+        for column in (scores.wins + scores.draws / 2, scores.games)
+    )
     for bot, (played, firsts, wins) in enumerate(zip(*counts, strict=True)):
         own, is_rated = totals[bot], ratings.pool[bot] >= 0
         elo, low, high = (
             _tenths(side[bot]) if is_rated else None
             for side in (ratings.elo, ratings.low, ratings.high)
         )
-        points = float(scores.wins[bot].sum() + scores.draws[bot].sum() / 2)
         yield Standing(
             rank=None,
             bot=names[bot],
@@ -309,7 +315,7 @@ def _standings(
             losses=played - firsts,
             win_rate=_share(wins, played),
             draw_rate=_share(firsts - wins, played),
-            points_rate=_share(points, int(scores.games[bot].sum())),
+            points_rate=_share(points[bot], int(duels[bot])),
             mean_score=_share(own.score, played),
             forfeits=own.forfeits,
             skipped_actions=own.skipped,
@@ -351,7 +357,7 @@ def _ranked(
 
 
 def _matchup(bot: str, opponent: str, *values: Any) -> Matchup:
-    """Makes a row from one cell of each matrix of a `HeadToHead`."""
+    """Makes a row from one row of a `HeadToHead`."""
     games, wins, draws, losses, points, low, high, elo, los = values
     rates = [round(rate, 4) for rate in (wins / games, draws / games, points, low, high)]
     cells: list[Any] = [games, wins, draws, losses, *rates, _tenths(elo), round(los, 4)]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleboardz.stats.game_arrays import CHUNK, Bools, Floats, Games, Ints, duels
+from battleboardz.stats.game_arrays import CHUNK, Bools, Floats, Games, Ints, duels, sum_by_key
 
 PRIOR_ROUNDS = 3
 SIGNS = np.array([1.0, -1.0, 1.0, -1.0])
@@ -41,8 +41,11 @@ class PairTotals(NamedTuple):
         """Returns XᵀWX, which is the Fisher information if W is games × p × (1 − p)."""
         total = np.zeros(size * size)
         for sign, row in zip(SIGNS, self.terms, strict=True):
-            signed = np.outer(sign * SIGNS, weights)
-            total += np.bincount((row * size + self.terms).ravel(), signed.ravel(), size * size)
+            cells, signed = (row * size + self.terms).ravel(), np.outer(sign * SIGNS, weights)
+            if len(cells) < size * size // 16:  # so few that a second matrix would be the cost
+                np.add.at(total, cells, signed.ravel())
+            else:
+                total += np.bincount(cells, signed.ravel(), size * size)
         return total.reshape(size, size)
 
     def margin_variances(self, covariance: Floats) -> Floats:
@@ -71,21 +74,12 @@ def pair_totals(games: Games) -> PairTotals:
     for at in range(0, len(games.seats), CHUNK):
         for duel in duels(games.seats[at : at + CHUNK], games.ranks[at : at + CHUNK]):
             pair = duel.bot * bots + duel.other
-            found, total = _sum_by_key(pair, np.ones(len(pair)), duel.points)
+            found, total = sum_by_key(pair, np.ones(len(pair)), duel.points)
             keys.append(found + (duel.seat * players + duel.other_seat) * bots * bots)
             sums.append(total)
-    found, (played, points) = _sum_by_key(np.concatenate(keys), *np.hstack(sums))
+    found, (played, points) = sum_by_key(np.concatenate(keys), *np.hstack(sums))
     seat, other_seat, bot, other = np.unravel_index(found, shape)
     return PairTotals(np.array([bot, other, bots + seat, bots + other_seat]), played, points)
-
-
-def _sum_by_key(keys: Ints, *amounts: Floats) -> tuple[Ints, Floats]:
-    """Returns the distinct keys, and a row of their sums for each of the `amounts`."""
-    if keys.max(initial=0) < 4 * len(keys):  # counting is then quicker than sorting
-        found = np.flatnonzero(np.bincount(keys))
-        return found, np.array([np.bincount(keys, amount)[found] for amount in amounts], float)
-    found, which = np.unique(keys, return_inverse=True)
-    return found, np.array([np.bincount(which, amount, len(found)) for amount in amounts], float)
 
 
 def logistic(margin: Floats) -> Floats:
@@ -112,19 +106,27 @@ def fit(pairs: PairTotals, penalty: Floats, prior: float, offset: Floats | float
     `prior` drawn games are added for each parameter. They go to the pairs by their leverage, as
     in Firth's form of Jeffreys' prior. Spread evenly, they would set the best bot level with the
     worst, and shrink the whole scale.
+
+    `penalty` is overwritten. Among thousands of bots each matrix is large, so few are kept at once.
     """
     size = len(penalty)
-    penalty = penalty + 1e-9 * np.eye(size)
+    penalty[np.diag_indices(size)] += 1e-9
     values: Floats = np.zeros(size)
     weights = pairs.games / 4
     for _ in range(PRIOR_ROUNDS if prior else 1):
-        covariance = np.linalg.inv(pairs.information(weights, size) + penalty)
-        prior_draws = prior * weights * pairs.margin_variances(covariance)
+        variances = pairs.margin_variances(np.linalg.inv(_hessian(pairs, weights, penalty)))
+        prior_draws = prior * weights * variances
         padded = PairTotals(pairs.terms, pairs.games + prior_draws, pairs.points + prior_draws / 2)
         values = _maximise(padded, penalty, offset, values)
         expected = logistic(pairs.margins(values) + offset)
         weights = padded.games * expected * (1 - expected)
-    return Fit(values, np.linalg.inv(pairs.information(weights, size) + penalty), prior_draws)
+    return Fit(values, np.linalg.inv(_hessian(pairs, weights, penalty)), prior_draws)
+
+
+def _hessian(pairs: PairTotals, weights: Floats, penalty: Floats) -> Floats:
+    hessian = pairs.information(weights, len(penalty))
+    hessian += penalty
+    return hessian
 
 
 def fit_anchored(
@@ -133,13 +135,14 @@ def fit_anchored(
     anchors: Mapping[int, float],
     *,
     prior: float,
-    penalty: Floats | float = 0.0,
+    last_precision: Floats | None = None,
     offset: Floats | float = 0.0,
 ) -> Fit:
     """Fits parameters that are only known relative to the others with the same label.
 
     Anchors that share a label keep the gaps between their given values: they are fitted as one
-    parameter, that of the first, and their gaps become part of the offset.
+    parameter, that of the first, and their gaps become part of the offset. `last_precision` is
+    that of a normal prior on the last few parameters.
     """
     shared, gaps = np.arange(len(labels)), np.zeros(len(labels))
     firsts: dict[int, int] = {}
@@ -150,7 +153,11 @@ def fit_anchored(
     numbers = np.arange(len(labels))
     labels = np.where(shared == numbers, labels, labels.max(initial=0) + 1 + numbers)
     merged = pairs._replace(terms=shared[pairs.terms])
-    found = fit(merged, centring(labels) + penalty, prior, offset + pairs.margins(gaps))
+    penalty = centring(labels)
+    if last_precision is not None:
+        last = slice(len(labels) - len(last_precision), None)
+        penalty[last, last] += last_precision
+    found = fit(merged, penalty, prior, offset + pairs.margins(gaps))
     covariance = found.covariance[np.ix_(shared, shared)]
     return Fit(found.values[shared] + gaps, covariance, found.prior_draws)
 
@@ -167,8 +174,8 @@ def _maximise(pairs: PairTotals, penalty: Floats, offset: Floats | float, start:
     for _ in range(100):
         expected = logistic(pairs.margins(values) + offset)
         gradient = pairs.gradient(pairs.points - pairs.games * expected, size) - penalty @ values
-        hessian = pairs.information(pairs.games * expected * (1 - expected), size) + penalty
-        step = np.linalg.solve(hessian, gradient)
+        weights = pairs.games * expected * (1 - expected)
+        step = np.linalg.solve(_hessian(pairs, weights, penalty), gradient)
         if gradient @ step < 1e-7:
             return values + step
         for _ in range(50):

@@ -65,6 +65,15 @@ def seed_blocks(seeds: Ints, most_seeds: int = CHUNK) -> Iterator[Ints]:
             yield order[firsts[at : at + step, None] + np.arange(size)]
 
 
+def sum_by_key(keys: Ints, *amounts: Floats) -> tuple[Ints, Floats]:
+    """Returns the distinct keys, and a row of their sums for each of the `amounts`."""
+    if keys.max(initial=0) < 4 * len(keys):  # counting is then quicker than sorting
+        found = np.flatnonzero(np.bincount(keys))
+        return found, np.array([np.bincount(keys, amount)[found] for amount in amounts], float)
+    found, which = np.unique(keys, return_inverse=True)
+    return found, np.array([np.bincount(which, amount, len(found)) for amount in amounts], float)
+
+
 def reachable(edges: Bools) -> Bools:
     """Returns whether a path, perhaps an empty one, leads from each row to each column."""
     known: Bools = edges | np.eye(len(edges), dtype=bool)

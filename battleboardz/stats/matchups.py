@@ -14,6 +14,7 @@ from battleboardz.stats.game_arrays import (
     duels,
     reachable,
     seed_blocks,
+    sum_by_key,
 )
 from battleboardz.stats.scale import ELO, Z, t_correction
 
@@ -22,12 +23,13 @@ PSEUDO_SEEDS = 3
 
 
 class HeadToHead(NamedTuple):
-    """Square matrices of results, each for the row's bot against the column's.
+    """Columns of results, with a row for each `bot` against each `other` bot that it met.
 
-    A game counts once for each pair of seats that the two held. A pair that never met, and a bot
-    against itself, have no games and a rate of 0.5 between 0 and 1.
+    The rows are sorted by those two. A game counts once for each pair of seats that the two held.
     """
 
+    bot: Ints
+    other: Ints
     games: Ints
     wins: Ints
     draws: Ints
@@ -39,20 +41,26 @@ class HeadToHead(NamedTuple):
     los: Floats
     """This is the likelihood of superiority."""
 
+    def row(self, bot: int, other: int) -> int | None:
+        """Returns the row of that pair, or None if they never met."""
+        start, end = np.searchsorted(self.bot, [bot, bot + 1])
+        row = int(start + np.searchsorted(self.other[start:end], other))
+        return row if row < end and self.other[row] == other else None
+
 
 def head_to_head(games: Games) -> HeadToHead:
     """Scores every pair of bots on their own games, with Wilson's interval clustered by seed."""
-    wins, draws, seeds, squares = _totals(games)
-    played = wins + draws + wins.T
-    count = np.maximum(played, 1)
-    lead = (wins - wins.T) / count
+    pairs, sums = _totals(games)
+    wins, losses, draws = sums[:3].astype(int)
+    seeds, lead_lead, lead_games, games_games = sums[3:]
+    count = wins + draws + losses
+    lead = (wins - losses) / count
     rate = 0.5 + lead / 2
     variance = (1 - lead**2) / 4
 
     # The effective number of games is count / design effect (Kish). The design effect is a mean of
     # the one observed, weighted by its degrees of freedom, and the worst one, in which a seed is
     # worth one game. Few seeds, or few points for one side, give few degrees.
-    lead_lead, lead_games, games_games = squares
     squared_residuals = np.maximum(lead_lead - 2 * lead * lead_games + lead**2 * games_games, 0) / 4
     degrees = 4 * variance * np.maximum(seeds - 1, 0)
     observed_effect = 4 * squared_residuals * seeds / count
@@ -66,20 +74,24 @@ def head_to_head(games: Games) -> HeadToHead:
     shrinkage = Z**2 / effective_games
     middle = (rate + shrinkage / 2) / (1 + shrinkage)
     error = np.sqrt(shrinkage * variance + shrinkage**2 / 4) / (1 + shrinkage)
-    low = np.where(played, np.clip(middle - error, 0, rate), 0.0)
-    high = np.where(played, np.clip(middle + error, rate, 1), 1.0)
+    low, high = np.clip(middle - error, 0, rate), np.clip(middle + error, rate, 1)
 
     # A clean sweep is rated as if one more game had been drawn.
     elo = 2 * ELO * np.arctanh(np.clip(lead, -count / (count + 1), count / (count + 1)))
     los = 0.5 + 0.5 * np.vectorize(math.erf, otypes=[float])(lead * np.sqrt(effective_games / 2))
-    return HeadToHead(played, wins, draws, wins.T.copy(), rate, low, high, elo, los)
+    bot, other = np.divmod(pairs, max(1, games.bots))
+    return HeadToHead(bot, other, count, wins, draws, losses, rate, low, high, elo, los)
 
 
-def _totals(games: Games) -> tuple[Ints, Ints, Floats, Floats]:
-    """Returns wins, draws, seeds, and the sums over seeds of lead², lead × games and games²."""
+def _totals(games: Games) -> tuple[Ints, Floats]:
+    """Returns the pairs that met, each as bot × bots + other, and seven rows of sums for them.
+
+    Those are wins, losses, draws, seeds, and the sums over seeds of lead², lead × games and games².
+    """
     bots = games.bots
     pairs = bots * bots
-    sums = np.zeros((7, pairs))
+    met: Ints = np.zeros(0, np.intp)
+    sums: Floats = np.zeros((7, 0))
     for block in seed_blocks(games.seeds):
         rows, keys = block.ravel(), []
         for at in range(0, len(rows), CHUNK):
@@ -97,12 +109,13 @@ def _totals(games: Games) -> tuple[Ints, Ints, Floats, Floats]:
         outcomes[found % 3, which] = counts
         lost, drawn, won = outcomes
         lead, played = won - lost, won + drawn + lost
-        amounts = won, lost, drawn, None, lead * lead, lead * played, played * played
-        for total, amount in zip(sums, amounts, strict=True):
-            total += np.bincount(meetings % pairs, amount, pairs)
-    won, lost, drawn, seeds, leads, mixed, sizes = sums.reshape(7, bots, bots)
-    squares = np.array([leads + leads.T, mixed - mixed.T, sizes + sizes.T])
-    return (won + lost.T).astype(int), (drawn + drawn.T).astype(int), seeds + seeds.T, squares
+        amounts = [won, lost, drawn, np.ones(len(won)), lead**2, lead * played, played**2]
+        met, sums = sum_by_key(np.concatenate([met, meetings % pairs]), *np.hstack([sums, amounts]))
+    won, lost, drawn, seeds, leads, mixed, sizes = sums
+    first, second = np.divmod(met, max(1, bots))
+    both = np.concatenate([met, second * bots + first])
+    order = np.argsort(both)
+    return both[order], np.hstack([sums, [lost, won, drawn, seeds, leads, -mixed, sizes]])[:, order]
 
 
 def circles(scores: HeadToHead) -> list[tuple[int, ...]]:
@@ -110,10 +123,18 @@ def circles(scores: HeadToHead) -> list[tuple[int, ...]]:
 
     Each bot of a circle beats the next, and the last beats the first, beyond its interval.
     """
-    beats = scores.points_low > 0.5
+    is_sure = scores.points_low > 0.5
+    winners, losers = scores.bot[is_sure], scores.other[is_sure]
+    # Only a bot that both beats and is beaten can be in a circle. These are numbered anew.
+    size = scores.bot.max(initial=0) + 1
+    is_both = (np.bincount(winners, minlength=size) > 0) & (np.bincount(losers, minlength=size) > 0)
+    bots, number = np.flatnonzero(is_both), np.cumsum(is_both) - 1
+    among = is_both[winners] & is_both[losers]
+    beats = np.zeros((len(bots), len(bots)), bool)
+    beats[number[winners[among]], number[losers[among]]] = True
     found = set()
     for bot in np.flatnonzero((reachable(beats) & beats.T).any(axis=1)):
-        circle = _shortest_circle(beats, int(bot))
+        circle = bots[_shortest_circle(beats, int(bot))].tolist()
         start = circle.index(min(circle))
         found.add(tuple(circle[start:] + circle[:start]))
     return sorted(found, key=lambda circle: (len(circle), circle))

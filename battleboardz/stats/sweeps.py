@@ -44,7 +44,7 @@ def distance_to_floor(
     results puts a at or over b. A group is bounded by those it beat, each at its own bound.
     """
     distance = np.where(core, error, np.inf)
-    others = np.unique(group[~core])
+    others = np.flatnonzero(np.bincount(group[~core]))
     for first in others[np.argsort(above[others].sum(axis=1), kind="stable")]:
         members = np.flatnonzero(group == first)
         rows, beaten = np.nonzero(wins[members] * np.isfinite(distance))

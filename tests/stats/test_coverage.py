@@ -21,8 +21,8 @@ def coverage(elo, seeds, runs, **world):
         games = round_robin(rng, elo, seeds, **world)
         ratings, table = rate(games), head_to_head(games)
         ratings_hit.append((ratings.low <= truth) & (truth <= ratings.high))
-        inside = (table.points_low <= odds) & (odds <= table.points_high)
-        scores_hit.append(inside[np.triu_indices(len(elo), 1)])
+        true_rate = odds[table.bot, table.other]
+        scores_hit.append((table.points_low <= true_rate) & (true_rate <= table.points_high))
         seats_hit.append(ratings.seat_low[0] <= world.get("advantage", 0) <= ratings.seat_high[0])
     return np.mean(ratings_hit), np.mean(scores_hit), np.mean(seats_hit)
 

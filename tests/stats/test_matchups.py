@@ -8,37 +8,39 @@ from battleboardz.stats.ratings import Games
 
 def test_both_directions_tell_one_story():
     table = head_to_head(scores(3, (1, 0, 60, 30, 10)))
-    assert [part[1, 0] for part in table[:5]] == [100, 60, 30, 10, 0.75]
-    assert [part[0, 1] for part in table[:5]] == [100, 10, 30, 60, 0.25]
-    assert table.elo_diff[1, 0] == -table.elo_diff[0, 1] == pytest.approx(190.85, abs=0.01)
-    assert table.points_low[1, 0] == pytest.approx(1 - table.points_high[0, 1])
-    assert table.los[1, 0] + table.los[0, 1] == pytest.approx(1)
+    ahead, behind = table.row(1, 0), table.row(0, 1)
+    assert [part[ahead] for part in table[:7]] == [1, 0, 100, 60, 30, 10, 0.75]
+    assert [part[behind] for part in table[:7]] == [0, 1, 100, 10, 30, 60, 0.25]
+    assert table.elo_diff[ahead] == -table.elo_diff[behind] == pytest.approx(190.85, abs=0.01)
+    assert table.points_low[ahead] == pytest.approx(1 - table.points_high[behind])
+    assert table.los[ahead] + table.los[behind] == pytest.approx(1)
 
 
-def test_bots_that_never_met_are_wholly_unknown():
+def test_bots_that_never_met_have_no_row():
     table = head_to_head(scores(3, (1, 0, 6, 3, 1)))
-    assert [part[0, 2] for part in table] == [0, 0, 0, 0, 0.5, 0, 1, 0, 0.5]
+    assert [table.row(*pair) for pair in [(0, 2), (2, 0), (1, 1), (0, 0)]] == [None] * 4
 
 
 def test_superiority_follows_the_sign_test():
     # A lead of 100 in 10,000 decided games is one standard error.
     table = head_to_head(scores(2, (0, 1, 5050, 3000, 4950)))
-    assert table.los[0, 1] == pytest.approx(0.8413, abs=0.001)
+    assert table.los[table.row(0, 1)] == pytest.approx(0.8413, abs=0.001)
 
 
 def test_a_table_of_four_counts_as_its_pairs_by_rank():
     table = head_to_head(
         Games(np.array([[2, 0, 1, 0]]), np.array([[1, 2, 2, 4]]), np.array([7]), 3)
     )
-    assert table.wins.tolist() == [[0, 0, 0], [1, 0, 0], [2, 1, 0]]
-    assert table.draws.tolist() == [[0, 1, 0], [1, 0, 0], [0, 0, 0]]
+    assert (table.bot.tolist(), table.other.tolist()) == ([0, 0, 1, 1, 2, 2], [1, 2, 0, 2, 0, 1])
+    assert table.wins.tolist() == [0, 0, 1, 0, 2, 1]
+    assert table.draws.tolist() == [1, 0, 1, 0, 0, 0]
 
 
 def test_luck_that_cancels_within_a_seed_narrows_the_interval():
     games = round_robin(np.random.default_rng(0), [0, 20], 400, luck=0.9)
     paired, unpaired = head_to_head(games), head_to_head(games._replace(seeds=np.arange(800)))
     width = paired.points_high - paired.points_low
-    assert width[0, 1] < 0.5 * (unpaired.points_high - unpaired.points_low)[0, 1]
+    assert width[0] < 0.5 * (unpaired.points_high - unpaired.points_low)[0]
 
 
 def beating(*pairs, wins=80):
