@@ -25,6 +25,8 @@ class Summary(Struct, array_like=True, gc=False):
     thinking_ns: tuple[int, ...]
     read_clock: bool
     faults: tuple[Fault, ...]
+    played_out: tuple[float, ...] = ()
+    """If a forfeit ended the game, these may be the scores that random play went on to."""
 
     def same_game(self, other: "Summary") -> bool:
         names = ("ranks", "reason", "turns", "decisions", "checksum")
@@ -67,6 +69,7 @@ class GameResult(NamedTuple):
             skipped=totals(summary.skipped),
             thinking_ns=totals(summary.thinking_ns),
             faults=tuple(faults),
+            played_out=summary.played_out and side_scores(teams, summary.played_out),
         )
         return self._replace(seats=to_sides(teams, self.seats), summary=merged, original=self)
 

@@ -125,5 +125,5 @@ def other_story(
     fit = score_table(games, raw, pool, host=host, repeated=repeated).fit
     contrary = above & (fit.z_by_seeds < NormalDist().inv_cdf(FALSE_ALARMS / above.sum()))
     gaps = np.where(contrary, np.nan_to_num(fit.mean - fit.mean[:, None]), 0)
-    winner, scorer = divmod(int(gaps.argmax()), games.bots)
+    winner, scorer = divmod(int(np.isclose(gaps, gaps.max(), atol=0).argmax()), games.bots)
     return (winner, fit.mean[winner], scorer, fit.mean[scorer]) if gaps.any() else None

@@ -20,6 +20,7 @@ class RawScores(NamedTuple):
     """The scores as the games gave them, with a row for each game and a column for each seat."""
 
     scores: Floats
+    """A seat that forfeited has the lower of what it had, and what random play went on to."""
     forfeited: Bools
     cut_short: Bools
     """For each game, this says whether a forfeit ended it."""
@@ -37,12 +38,14 @@ class ScoreCollector:
         self._scores, self._forfeited, self._cut_short = array("d"), array("q"), array("q")
 
     def add(self, summary: Summary) -> None:
+        first = len(self._scores)
+        self._scores.extend(summary.scores)
         if summary.faults:
-            first = len(self._scores)
             self._forfeited.extend(first + fault.seat for fault in summary.faults)
             if summary.reason == "forfeit":
                 self._cut_short.append(first // self._players)
-        self._scores.extend(summary.scores)
+            for seat in [fault.seat for fault in summary.faults] if summary.played_out else ():
+                self._scores[first + seat] = min(summary.scores[seat], summary.played_out[seat])
 
     def raw(self) -> RawScores:
         scores = np.array(self._scores).reshape(-1, self._players)

@@ -13,6 +13,8 @@ from battleboardz.stats.sequential import OVERWHELMING_LLR, seeds_left
 FEWEST_SEEDS = 32
 UNSEEN_SHARE = 0.5
 """One unseen seed, this share of `reach` from the mean, is added to the squared deviations."""
+LEAST_UNSEEN = 0.2
+"""The interval allows for at least this share of that seed's distance."""
 INTERVAL_DROP = 2.9
 """A test stops when its estimate is extreme, so its interval needs 2.4 standard errors."""
 MARGIN_SHARE = 0.1
@@ -44,6 +46,7 @@ class ScoreTest:
         self.seeds = 0
         self.verdict: Literal["H0", "H1"] | None = None
         self._mean = self._squares = 0.0
+        self._level_seeds = 0
         self._reach = gain1 - gain0
 
     def add(self, gain: float, reach: float = 0.0, *, decide: bool = True) -> None:
@@ -58,6 +61,7 @@ class ScoreTest:
         if self.verdict:
             return
         self.seeds += 1
+        self._level_seeds += gain == 0
         step = gain - self._mean  # Welford's update
         self._mean += step / self.seeds
         self._squares += step * (gain - self._mean)
@@ -79,7 +83,9 @@ class ScoreTest:
     def interval(self) -> tuple[float, float, float]:
         """Returns the mean gain, and a 95% interval that allows for stopping early."""
         mean = self._mean
-        error = math.sqrt(self._variance() * math.expm1(2 * INTERVAL_DROP / max(1, self.seeds)))
+        # Seeds on which both bots score alike say nothing of how large a rare gain may be.
+        variance = self._variance(max(LEAST_UNSEEN, self._level_seeds / max(1, self.seeds)))
+        error = math.sqrt(variance * math.expm1(2 * INTERVAL_DROP / max(1, self.seeds)))
         low, high = mean - error, mean + error
         # The verdict is itself a bound that errs no more often than the interval may.
         if self.verdict == "H1" and self.alpha <= 0.05:
@@ -88,8 +94,8 @@ class ScoreTest:
             high = min(high, max(self.gain1, mean))
         return mean, low, high
 
-    def _variance(self) -> float:
-        return (self._squares + (UNSEEN_SHARE * self._reach) ** 2) / max(1, self.seeds)
+    def _variance(self, unseen: float = 1.0) -> float:
+        return (self._squares + (unseen * UNSEEN_SHARE * self._reach) ** 2) / max(1, self.seeds)
 
     def _drop(self, gain: float) -> float:
         return self.seeds / 2 * math.log1p((self._mean - gain) ** 2 / self._variance())
