@@ -156,8 +156,8 @@ class Referee:
             if state.outcome is not None:
                 break
             self.context.turn = state.turn
-            is_spoiled = bool(self._out) and not state.is_legal(action)  # a seat has left the table
-            self._carry_out(state.random_action() if is_spoiled else action)
+            # A seat that has forfeited leaves the table, which may spoil what was drawn.
+            self._carry_out(action if state.is_legal(action) else state.random_action())
         self.opening = len(self.actions)
 
     def _play_turns(self) -> None:
