@@ -74,10 +74,19 @@ def text_code(action: object) -> i64:
     return crc32(str(action).encode("utf-8", "replace"))
 
 
+NUMBER_CODES: Final[list[int]] = [text_code(number) for number in range(1024)]
+"""The codes of the actions that are small numbers, as a library's are."""
+
+
 def checksum(actions: list[object]) -> int:
     """Return a number that tells apart games that ended alike. Stores hold it: never change it."""
     total: i64 = 0
     for action in actions:
-        code = action._code() if isinstance(action, BaseAction) else text_code(action)
+        if isinstance(action, BaseAction):
+            code = action._code()
+        elif type(action) is int and 0 <= action < len(NUMBER_CODES):
+            code = NUMBER_CODES[action]
+        else:
+            code = text_code(action)
         total = scramble(total, code)
     return total
