@@ -4,8 +4,6 @@ OpenSpiel's own `resample_from_infostate` is not used. In hold'em it takes milli
 games it keeps the true deal in the state's history.
 """
 
-from typing import Any
-
 from battleboardz.core.dice import Dice
 from battleboardz.libraries.openspiel.state import OpenSpielState
 
@@ -30,23 +28,13 @@ class PokerState(OpenSpielState):
         rules, moves = self._rules, self._moves[: self._count]
         size, dealt = rules.hole_cards, rules.hole_cards * rules.players
         own, public = moves[seat * size : (seat + 1) * size], moves[dealt:]
-        native = rules.game.new_initial_state()
-        pack = [card for card in native.legal_actions() if card not in own]
-        for move in moves[:dealt]:
-            native.apply_action(move)
-        for move in public:
-            if native.is_chance_node():
-                pack.remove(move)
-            native.apply_action(move)
-        result = native.returns() if native.is_terminal() else None
+        seen = {move[0] for move in own + public if isinstance(move, tuple)}
+        unseen = [card for card in rules.pack if card not in seen]
+        result = list(self.outcome.scores) if self.outcome and not self._legal else None
         for _ in range(MOST_DEALS):
-            hands: list[Any] = []
-            rest = pack.copy()
-            while len(hands) < dealt - size:
-                hands.append(rest.pop(dice.below(len(rest))))
+            rest = unseen.copy()
+            hands = [(rest.pop(dice.below(len(rest))),) for _ in range(dealt - size)]
             self._moves = [*hands[: seat * size], *own, *hands[seat * size :], *public]
-            self._native = rules.game.new_initial_state()
-            for move in self._moves:
-                self._native.apply_action(move)
-            if result is None or self._native.returns() == result:
+            self._native = None
+            if result is None or self._position().returns() == result:
                 return

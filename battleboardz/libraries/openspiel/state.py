@@ -40,6 +40,7 @@ class NativeRules:
         self.hides_chance = hides_chance
         self.hides_actions = hides_actions
         self.hole_cards = hole_cards
+        self.pack: list[int] = game.new_initial_state().legal_actions() if hole_cards else []
         self.players: int = game.num_players()
         self.has_chance: bool = kind.chance_mode.name != "DETERMINISTIC"
         self.has_rewards: bool = kind.reward_model.name == "REWARDS"
@@ -95,11 +96,11 @@ class NativeRules:
 
 
 def make_move(native: Any, move: object) -> None:
-    """Apply an action, a chance outcome, or a list with an action for each seat."""
+    """Apply an action, a list with an action for each seat, or a chance outcome in a tuple."""
     if isinstance(move, list):
         native.apply_actions(move)
     else:
-        native.apply_action(move)
+        native.apply_action(move[0] if isinstance(move, tuple) else move)
 
 
 def read_action(state: Any, text: str) -> Any:
@@ -244,7 +245,7 @@ class OpenSpielState(State):
             if self._bbz_notes is not None:
                 words = f"({native.action_to_string(CHANCE, drawn)})"
                 self._tell(words, SPECTATOR if self._rules.hides_chance else None)
-            self._move(drawn)
+            self._move((drawn,))
             player = native.current_player()
         if player == TERMINAL:
             self._legal = UNSET
@@ -272,7 +273,8 @@ class OpenSpielState(State):
     def _copy(self) -> Any:
         twin = self._blank()
         twin._moves, twin._count, twin._legal = self._moves, self._count, self._legal
-        if self._bbz_seat_dice is None:  # a copy of the true state is a view, as a rule
+        # A copy of the true state is as a rule a view, and one of a masked view is dealt anew.
+        if self._bbz_seat_dice is None and not self._bbz_masked:
             twin._native = self._position().clone()
         return twin
 
