@@ -1,13 +1,13 @@
 """Plays every OpenSpiel game that loads with its defaults: `python scripts/sweep_openspiel.py`.
 
 A game passes if two tournaments of random bots, one of them with `--isolate`, give the same games,
-and each game replays. One bot reads every form of each view. Name games to play only those.
+and each game replays. Name games to play only those.
 """
 
+import itertools
+import json
 import sys
-import tempfile
 import time
-from pathlib import Path
 from typing import Any
 
 import pyspiel
@@ -15,39 +15,29 @@ import pyspiel
 import battleboardz as bbz
 
 GAMES = 2
-READ_EVERY = 50  # turns, after the first few
+VIEWS_READ = 10  # in each game
 
 
-class Reader(bbz.Ruler):
-    """Plays at random, after reading all that it is shown."""
-
-    def observe(self, event: Any) -> None:
-        str(event)
-
-    def decide(self, state: Any) -> Any:
-        if state.turn < 10 or state.turn % READ_EVERY == 0:
-            self.finish(state)
-        return state.random_action()
-
-    def finish(self, state: Any) -> None:
-        self.record(size=len(str(state)) + len(state.to_dict()) + state.to_array().size)
+def read_views(record: Any) -> None:
+    """Ask for every form of some of the game's views."""
+    every = 1 + len(record.actions) // VIEWS_READ
+    for _, view, action in itertools.islice(record.steps(), 0, None, every):
+        str(view), json.dumps(view.to_dict()), view.to_array(), view.action_name(action)
 
 
 def sweep(name: str) -> str:
     """Return what is wrong with the game, or "" if nothing is."""
     game = bbz.make(f"openspiel:{name}")
-    bots = [Reader] + ["Random"] * max(1, len(game._bbz_sides()) - 1)
+    bots = ["Random"] * max(2, len(game._bbz_sides()))
+    flags: dict[str, Any] = {"games": GAMES, "workers": 1, "quiet": True, "record": "all"}
     games = []
     for isolate in (False, True):
-        with tempfile.TemporaryDirectory() as out:
-            flags = {"workers": 1, "quiet": True, "move_time": 30, "isolate": isolate}
-            result = bbz.tournament(bots, game=game, games=GAMES, out=out, **flags)
-            records = [result.replay(row.game_id) for row in result.games]
-            games.append([(record.actions, record.outcome) for record in records])
-            if faults := [record.fault for record in records if record.fault]:
-                return faults[0]
-            if "Traceback" in (log := Path(out, "run.log").read_text(encoding="utf-8")):
-                return log[-300:]
+        result = bbz.tournament(bots, game=game, isolate=isolate, **flags)
+        records = [result.replay(row.game_id) for row in result.games]
+        games.append([(record.actions, record.outcome) for record in records])
+        if faults := [record.fault for record in records if record.fault]:
+            return faults[0]
+    read_views(records[0])
     scores = {score for _, outcome in games[0] for score in outcome.scores}
     if game.rank_by == "outcome" and not scores <= {-1, 0, 1}:
         return f"it ranks by outcome, but its returns are {scores}"

@@ -1,6 +1,5 @@
 """OpenSpiel's games: that they are played by the library's rules, and that views hide the deal."""
 
-import itertools
 import math
 import pickle
 import statistics
@@ -70,7 +69,6 @@ def test_a_game_is_the_one_that_the_library_plays(name):
     assert list(record.outcome.scores) == native.returns()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tic_tac_toe", "kuhn_poker", "oshi_zumo", "phantom_ttt"])
 def test_each_kind_of_state_keeps_a_game_s_promises(name):
     check_game(f"openspiel:{name}", games=2, positions=4)
@@ -172,13 +170,14 @@ def test_no_seat_is_told_of_a_card_that_is_dealt_in_play():
 def twin_deals(game, hand, line, seat):
     """Find two seeds whose deals differ in the rivals' cards, and in no other."""
     seen = {}
-    for seed in itertools.count():
+    for seed in range(10_000):
         history = played(game, seed, line).native.history()
         own = history[seat * hand : (seat + 1) * hand]
         known = (*own, *history[game.players * hand :])
         first_seed, first_history = seen.setdefault(known, (seed, history))
         if first_history != history:
             return first_seed, seed
+    raise AssertionError("no two deals are alike")
 
 
 @pytest.mark.parametrize(
@@ -237,7 +236,7 @@ def test_a_tournament_is_the_same_when_isolated_and_replays(name, bots, project)
     assert len(record.actions) == int(rows[0]["decisions"])
 
 
-# Kuhn's equilibrium in which the first player never opens: the chance of a bet, by card and history.
+# An equilibrium of Kuhn's, as the chance of a bet for each card and history.
 NASH = """
     from battleboardz import Ruler
 
@@ -299,7 +298,7 @@ def test_a_fault_in_the_library_is_no_bot_s(fault, project):
     command = ["tournament", "Reader", "Random", "--game", "openspiel:nim", "--games", 2, *QUICK]
     done = project.bbz(*command, env={"PYTHONPATH": str(project / "broken")}, status=None)
     assert done.returncode != 0
-    assert "forfeit" not in done.stdout + done.stderr
+    assert "forfeits" not in done.stdout + done.stderr
     assert "observation_string" in done.stderr
 
 

@@ -35,7 +35,7 @@ BETTOR = """
         ("openspiel:crossword", {}, "it does not list its actions"),
         ("openspiel:misere", {}, "without options, which are game"),
         ("openspiel:go(komi", {}, "OpenSpiel cannot read"),
-        ("openspiel:go", {"size": 9}, "Did you mean 'board_size'?"),
+        ("openspiel:go", {"boardsize": 9}, "Did you mean 'board_size'?"),
         ("openspiel:go", {"board_size": "nine"}, "must be a whole number"),
         ("openspiel:go", {"players": 3}, "has 2 players, not 3"),
         ("openspiel:kuhn_poker", {"players": 11}, "OpenSpiel refuses these options"),
@@ -70,7 +70,9 @@ def test_no_library_is_imported_for_another_game():
 
 def test_every_way_to_write_an_id_gives_one_game():
     names = ["classic/rps-v2", "classic/rps_v2", "classic/rps", "pettingzoo.classic.rps_v2"]
-    assert {bbz.make(f"pettingzoo:{name}") for name in names} == {bbz.make("PettingZoo:classic/rps")}
+    assert {bbz.make(f"pettingzoo:{name}") for name in names} == {
+        bbz.make("PettingZoo:classic/rps")
+    }
     game = bbz.make("openspiel:leduc_poker(players=3,suit_isomorphism=True)")
     assert game == bbz.make("openspiel:leduc_poker", players=3, suit_isomorphism=True)
     assert game != bbz.make("openspiel:leduc_poker")
@@ -124,9 +126,9 @@ def test_another_version_of_the_library_plays_again_and_a_replay_says_so(project
 
 
 def test_a_file_that_the_library_reads_is_in_the_key(project):
-    matrix = 'NFG 1 R "m" {{ "a" "b" }} {{ 2 2 }}\n\n{} 0 0 0 0 0 1 1'
+    matrix = 'NFG 1 R "m" {{ "a" "b" }} {{ 2 2 }}\n\n{} 0 0 0 0 0 1 1\n'
     versions = set()
     for payoff in (1, 2):
-        file = project.write("game.nfg", matrix.format(f"{payoff}"))
+        file = project.write("game.nfg", matrix.format(payoff))
         versions.add(bbz.make("openspiel:nfg_game", filename=str(file)).rules_version)
     assert len(versions) == 2

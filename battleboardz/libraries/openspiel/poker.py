@@ -18,6 +18,9 @@ class PokerState(OpenSpielState):
 
     def _bbz_mask(self, seat: int) -> None:
         self._bbz_masked = True
+        self._hide(seat)
+
+    def _hide(self, seat: int) -> None:
         self._redeal(seat, Dice(0))
 
     def _deal(self, dice: Dice) -> None:
