@@ -59,9 +59,9 @@ class Human(Ruler):
 
 
 def listing(state: State, words: list[str]) -> str:
-    texts = [
-        text for text in map(str, state.legal_actions()) if all(w in text.lower() for w in words)
-    ]
+    names = {str(action): state._bbz_action_name(action) for action in state.legal_actions()}
+    every = [text if name == text else f"{text} ({name})" for text, name in names.items()]
+    texts = [text for text in every if all(word in text.lower() for word in words)]
     if len(texts) <= MOST_SHOWN:
         return "; ".join(texts) or f"No legal action has that text. {HELP}"
     starts = list(dict.fromkeys(" ".join(text.split()[:2]) for text in texts))

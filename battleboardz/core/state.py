@@ -283,6 +283,14 @@ class State:
         """Return the `str` of each of these legal actions."""
         return [str(action) for action in legal]
 
+    def _bbz_action_name(self, action: Any) -> str:
+        """Return the words for a legal action, which may say more than its text does."""
+        return str(action)
+
+    def _bbz_has_scores(self) -> bool:
+        """Whether `_scores` says who is ahead before the game's end."""
+        return type(self)._scores is not State._scores
+
     def _bbz_data(self) -> dict[str, Any]:
         """Return the game's own part of `to_dict`."""
         return field_data(self._bbz_fields())

@@ -102,7 +102,7 @@ class MCTS(Ruler):
         """Return the number of turns in which about `PLAYOUT_ACTIONS` actions are played."""
         if type(self).evaluate is not MCTS.evaluate:
             return 0
-        if type(state)._scores is State._scores:  # nothing but the end says who is ahead
+        if not state._bbz_has_scores():  # nothing but the end says who is ahead
             return math.inf
         probe, actions = state.sample(), 0
         while actions < PROBE_ACTIONS and not probe.over:
