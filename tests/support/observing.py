@@ -40,6 +40,7 @@ WAYS = {
     "entry": ("a.txt", "sum(entry.stat().st_size for entry in os.scandir(HERE))"),
     "listdir": ("{}.txt", "len(os.listdir(HERE))"),
     "walk": ("deep/{}.txt", "sum(len(files) for _, _, files in os.walk(HERE))"),
+    "fwalk": ("deep/{}.txt", "sum(len(files) for _, _, files, _ in os.fwalk(HERE))"),
     "glob": ("{}.txt", "len(glob.glob(str(HERE / '*.txt')))"),
     "newest": ("{}.txt", "int(max(HERE.glob('*.txt')).stem)"),
     "rglob": ("deep/{}.txt", "len(list(HERE.rglob('*.txt')))"),
@@ -55,8 +56,8 @@ WAYS = {
     "runpy": ("a.py", "runpy.run_path(str(HERE / 'a.py'))['V']"),
     "located": ("a.py", "from_location(HERE / 'a.py')"),
 }
-if os.name == "nt":  # making a link needs a privilege there
-    del WAYS["link"]
+if os.name == "nt":  # making a link needs a privilege there, and there is no fwalk
+    del WAYS["link"], WAYS["fwalk"]
 
 
 def top_of(way):

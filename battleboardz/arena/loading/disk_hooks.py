@@ -77,6 +77,8 @@ class DiskHooks:
         stand_ins += [StandIn(real, self._stat) for real in stats]
         stand_ins += [StandIn(os.listdir, self._list), StandIn(os.scandir, self._scan)]
         stand_ins.append(StandIn(glob.iglob, _glob))
+        if hasattr(os, "fwalk"):
+            stand_ins.append(StandIn(os.fwalk, self._walk))
         if sys.platform == "win32":
             stand_ins.append(StandIn(os.path.realpath, self._resolve))
         put_in_place(stand_ins)
@@ -215,6 +217,13 @@ class DiskHooks:
         given = "." if path is None else path
         access = self._asked(NAMES + THREAD.patterns, given, {})
         return WatchedListing(real(access.argument(given)), given) if access else real(path)
+
+    def _walk(self, real: Any, *arguments: Any, **options: Any) -> Iterator[Any]:
+        """`os.fwalk` lists folders by their descriptors, which the other stand-ins cannot name."""
+        for found in real(*arguments, **options):
+            if options.get("dir_fd") is None and (access := self._access(found[0])):
+                access.note(NAMES)
+            yield found
 
     def _right(self, path: Any) -> Any:
         access = self._access(path)
