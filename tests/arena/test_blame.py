@@ -132,3 +132,14 @@ def test_which_deaths_point_to_the_running_bot(death, cause):
 def test_a_forfeit_on_time_says_how_much_was_used_but_not_in_its_cause():
     forfeit = Death("time", call=DECIDE, time_used=0.8).forfeit(LIMITS)
     assert forfeit.trace == "It had used 0.8 s of its 0.5 s."
+
+
+def test_a_bot_that_is_acquitted_in_one_worker_plays_apart_in_the_others_from_their_next_batch():
+    entrants, acquitted, job = [Entrant("", Origin("file"), "")] * 2, set(), Job(0, 0, (ANN, BOB))
+    one, other = Blame(entrants, acquitted), Blame(entrants, acquitted)
+    other.admit([job])
+    assert not one.stands(Accusation(ANN, fault(), 1), Alone(0))
+    assert other.accusations(job, [fault()])
+    other.admit([job])
+    assert other.separated == {ANN}
+    assert not other.accusations(job, [fault()])

@@ -99,8 +99,10 @@ class Run:
         if self.cluster is not None:
             return self.cluster.supplying(pool, most, setup.progress.warn, *supervision)
         is_small = games is not None and games <= FEW_GAMES
+        acquitted: set[int] = set()
         for number in range(most or usable_cores()):
-            pool.add(Supervisor(*supervision), delay=HEAD_START if number and is_small else 0)
+            supervisor = Supervisor(*supervision, acquitted_anywhere=acquitted)
+            pool.add(supervisor, delay=HEAD_START if number and is_small else 0)
         return contextlib.nullcontext()
 
 

@@ -43,7 +43,9 @@ def symptom(kind: str, cause: str) -> tuple[str, str]:
 class Blame:
     """This keeps what one supervisor knows of who shared its worker, and who failed alone."""
 
-    def __init__(self, entrants: Entrants) -> None:
+    def __init__(self, entrants: Entrants, acquitted_anywhere: set[int] | None = None) -> None:
+        """A run's supervisors share `acquitted_anywhere`, so that a bot is not forgiven in each."""
+        self._acquitted_anywhere = set() if acquitted_anywhere is None else acquitted_anywhere
         self.separated: set[int] = set()
         self.acquitted: set[int] = set()
         self._entrants = entrants
@@ -67,6 +69,7 @@ class Blame:
 
     def admit(self, jobs: Iterable[Job]) -> None:
         """Note the jobs that the worker is to play with their bots inside it."""
+        self.separated |= self._acquitted_anywhere  # only between batches
         counts = Counter(itertools.chain.from_iterable([job.seats for job in jobs]))
         for bot in counts.keys() - self.separated:
             origin = self._entrants[bot].origin
@@ -106,6 +109,7 @@ class Blame:
         if precedent not in self._unrepeatable and not fails_alone(1):
             if not fails_alone(LEAST_REPEATS + REPEATS_PER_GAME * accusation.games):
                 self.acquitted.add(bot)
+                self._acquitted_anywhere.add(bot)
                 self.separated.add(bot)
                 return False
             self._unrepeatable.add(precedent)

@@ -39,13 +39,14 @@ class Supervisor:
         entrants: Entrants,
         log: Callable[[LogLine], None],
         folder: str | None = None,
+        acquitted_anywhere: set[int] | None = None,
     ) -> None:
         self._config = config
         self._entrants = entrants
         self._log = log
         self._worker = WorkerProcess(config, entrants, log, folder)
         self._retrials = Retrials(config, entrants, folder)
-        self._blame = Blame(entrants)
+        self._blame = Blame(entrants, acquitted_anywhere)
 
     def stop(self) -> None:
         """End the worker. The next request starts another."""
