@@ -261,3 +261,19 @@ def test_the_viewer_fits_a_phone_and_follows_dark_mode(visit, id):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", paper))) < 64
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("first", "words"), [(0, "Seat 1 (Bo) goes."), (1, "Seat 1 goes.")])
+def test_a_seat_gets_its_bot_s_name_only_in_a_game_that_counts_from_zero(visit, first, words):
+    class TellingState(Race.state_class):
+        def _play(self, action, dice):
+            self._tell(f"Seat {self.to_move + first} goes.")
+            super()._play(action, dice)
+
+    class Telling(Race):
+        state_class = TellingState
+
+    page = visit(replay_page(played(Telling(goal=2), scripted(1), scripted(2))))
+    page.keyboard.press("End")
+    assert words in text(page, "#story")

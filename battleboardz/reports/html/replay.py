@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+import re
 import zlib
 from collections.abc import Sequence
 from typing import Any
@@ -29,6 +30,7 @@ from battleboardz.reports.html.templates import render
 from battleboardz.reports.html.turning_points import GameCourse, turning_points
 
 SCRIPTS = ("board.js", "chart.js", "replay.js")
+SEAT_ZERO = re.compile(r"\b[Ss]eat 0\b")
 
 
 def replay_page(record: BaseRecord, stamp: str = "") -> str:
@@ -39,7 +41,14 @@ def replay_page(record: BaseRecord, stamp: str = "") -> str:
     ahead: list[list[float]] = []
     sides: dict[str, int] = {}
     forfeits: dict[int, int] = {}
+    # A user's game may call the first seat 1, so its words get names only if they speak of seat 0.
+    counts_from_zero = type(game).__module__.startswith("battleboardz.")
     for step, state in replay_steps(record):
+        counts_from_zero = counts_from_zero or any(
+            SEAT_ZERO.search(f"{line.text} {line.more}")
+            for line in step.story
+            if line.kind not in ("log", "fault")
+        )
         if step.seat is not None and step.is_forfeit:
             forfeits |= dict.fromkeys(team_of(teams, step.seat), len(rows))
         if step.is_opening:
@@ -69,6 +78,7 @@ def replay_page(record: BaseRecord, stamp: str = "") -> str:
     tones = [drawing.tone_class(colour) for colour in colours]
     data = {
         "bots": record.bots,
+        "countsFromZero": counts_from_zero,
         "names": _told_apart(record.bots, sides_of((), game.players)),
         "opening": opening,
         "forfeits": forfeits,

@@ -17,8 +17,9 @@ const board = $(".board") && new Board($(".board"), data.frames, data.lineWidth)
 let current = 0, timer = null, addressKeptAt = 0;
 
 // A game's words know its seats only by number. A square's two numbers stay on one line.
-const withNames = (text) => text
-  .replace(/\b[Ss]eat (\d+)\b/g, (words, seat) => (seat in bots ? `${words} (${bots[seat]})` : words))
+const namingSeats = (text) => text
+  .replace(/\b[Ss]eat (\d+)\b/g, (words, seat) => (seat in bots ? `${words} (${bots[seat]})` : words));
+const withNames = (text) => (data.countsFromZero ? namingSeats(text) : text)
   .replace(/(\(-?\d+,) (?=-?\d)/g, "$1\u00a0");
 
 const isOpening = (step, seat) => step <= data.opening && forfeits[seat] !== step;
@@ -69,7 +70,7 @@ function show(step) {
   current = step;
   board?.show(step);
   // A board made of text keeps its columns, so only the engine's own headline gets a name.
-  $("#caption").textContent = board ? withNames(caption) : caption.replace(/^Turn \d+: seat .*/m, withNames);
+  $("#caption").textContent = board ? withNames(caption) : caption.replace(/^Turn \d+: seat .*/m, namingSeats);
   document.querySelectorAll("#sides .side").forEach((side, index) => {
     const isActing = index === seat || lines.some(([kind, by]) => kind === "choice" && by === index);
     side.classList.toggle("acting", isActing && !isOpening(step, seat));
