@@ -16,7 +16,7 @@ from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.games import DEFAULT, game_ids
-from battleboardz.libraries import is_library_id
+from battleboardz.libraries import LIBRARIES
 from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import MatchConfig
@@ -96,7 +96,8 @@ def _game_of(bot: Bot, importer: CachingImporter) -> Any:
 def _games_to_try(importer: CachingImporter) -> Iterator[str]:
     """The built-in ones, then any library's game or file at hand that the bot declares."""
     yield from game_ids()
-    yield from filter(is_library_id, _declared(importer, lower=False))
+    prefixes = tuple(f"{prefix}:" for prefix in LIBRARIES)
+    yield from (id for id in _declared(importer, lower=False) if id.lower().startswith(prefixes))
     folders = dict.fromkeys([Path.cwd(), *(Path(file).parent for file, _ in importer.imports)])
     for id in _declared(importer):
         for path in (path for folder in folders for path in sorted(folder.glob("*.py"))):

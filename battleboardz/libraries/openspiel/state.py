@@ -60,7 +60,8 @@ class NativeRules:
             known, native = UNSET, self.game.new_initial_state()
         for move in moves[len(known) :]:
             make_move(native, move)
-        self._last_built = [(moves, native.clone())]
+        if not self.hides_chance:  # all seats' views share this object
+            self._last_built = [(moves, native.clone())]
         return native
 
     def observation(self, native: Any, seat: int) -> str:
