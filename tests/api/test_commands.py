@@ -67,6 +67,15 @@ def test_spsa_tries_the_other_side_of_a_switch_that_starts_on():
     assert tuned.params == {"timid": 0}
 
 
+def test_spsa_gives_up_on_a_bot_that_always_fails():
+    class Broken(bidder()):
+        def decide(self, state):
+            return "nonsense"
+
+    with pytest.raises(RuntimeError, match="failed in all of its first 10 trials"):
+        bbz.tune(Broken, {"elo": "0..9"}, Contest, method="spsa", **QUIETLY)
+
+
 def test_a_list_of_values_is_a_choice():
     tuned = bbz.tune(bidder(), {"elo": [0, 5, 900]}, Contest, games=20, final_games=40, **QUIETLY)
     assert (tuned.params, tuned.trials) == ({"elo": 900}, 3)

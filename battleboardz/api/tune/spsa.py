@@ -12,6 +12,9 @@ from battleboardz.core.errors import InputError
 from battleboardz.model.settings import TuneSettings
 from battleboardz.stats.spsa import Point, Spsa
 
+FIRST_TRIALS = 10
+"""The search is given up if the bot fails in all of these."""
+
 
 class SpsaSearch:
     """A search by simultaneous perturbation, which starts from the untuned bot's values."""
@@ -48,6 +51,8 @@ class SpsaSearch:
             for trial in pair:
                 trial.state = "failed" if trials.has_failed(trial) else "complete"
                 trials.finish(trial)
+            if len(trials.done) == FIRST_TRIALS and _is_hopeless(trials.done):
+                raise trials.failure(f"The bot failed in all of its first {FIRST_TRIALS} trials")
             one, other = (_merit(trial, *trials.bounds) for trial in pair)
             self._spsa.tell(one - other)
         if moving := [list(self._ranges)[axis] for axis in self._spsa.unsettled()]:
@@ -72,6 +77,12 @@ class SpsaSearch:
     def _params(self, point: Point) -> dict[str, Any]:
         ranges = zip(self._ranges.items(), point, strict=True)
         return {name: values.at(share) for (name, values), share in ranges}
+
+
+def _is_hopeless(done: list[Trial]) -> bool:
+    """Whether every pair had a trial withdrawn, and the other trial forfeited games too."""
+    failed = sum(trial.state == "failed" for trial in done)
+    return 2 * failed >= len(done) and all(one.state == "failed" or one.forfeits for one in done)
 
 
 def _merit(trial: Trial, worst: float, best: float) -> float:
