@@ -72,7 +72,7 @@ class BaseRecord:
             yield state._bbz_play_watched(action), state
 
     @classmethod
-    def _of(cls, referee: Referee, remarks: Sequence[BotLogLine] = ()) -> Self:
+    def _of(cls, referee: Referee, log_lines: Sequence[BotLogLine] = ()) -> Self:
         state, names = referee.state, tuple(seat.name for seat in referee.seats)
         assert state.outcome is not None
         return cls(
@@ -82,7 +82,7 @@ class BaseRecord:
             actions=referee.actions,
             outcome=state.outcome,
             _faults=referee.faults,
-            _remarks=remarks,
+            _remarks=log_lines,
             opening=referee.opening,
         )
 
@@ -94,7 +94,7 @@ class BaseRecord:
         bots: Sequence[str],
         texts: Sequence[str],
         faults: Sequence[Fault] = (),
-        remarks: Sequence[BotLogLine] = (),
+        log_lines: Sequence[BotLogLine] = (),
         action_data: Sequence[Any] = (),
         opening: int = 0,
     ) -> Self:
@@ -104,7 +104,7 @@ class BaseRecord:
         if state.outcome is None:
             raise IllegalAction("the actions stop before the game ends")
         opening = min(opening, len(actions))  # a forfeit may have cut it short
-        return cls(game, seed, tuple(bots), actions, state.outcome, faults, remarks, opening)
+        return cls(game, seed, tuple(bots), actions, state.outcome, faults, log_lines, opening)
 
     def __repr__(self) -> str:
         result = result_words(self.outcome, self.bots, self.game._bbz_teams)

@@ -71,7 +71,7 @@ class Entrant(Struct, frozen=True):
     source: str
     """The BOT text that names it, for people."""
     params: dict[str, Any] = {}
-    """As JSON data."""
+    """The parameters are held as JSON data."""
     pickled_params: bytes = b""
     """The real parameters, where JSON cannot hold them."""
     files: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""When to give up on a candidate that plays the same seeds as the best one so far."""
+"""This decides when to give up on a candidate that plays the same seeds as the best so far."""
 
 import math
 from collections.abc import Sequence

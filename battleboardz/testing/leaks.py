@@ -19,7 +19,7 @@ from battleboardz.testing.inspection import BrokenContract, own_fields
 
 STOPS = (0, 1, 2, 3, 6, 15)  # views are looked at after this many actions
 MOST_SEATS = 2
-SCOUTING_GAMES = 4  # these raise the suspicions that later games test
+FIRST_GAMES = 4  # these raise the suspicions that later games test
 MOST_GAMES = 120
 PROOF = 30  # an honest game gives so many hits and no miss once in 2**30 times
 LEAST_SHARE = 0.8  # of all games, in which the real hidden thing must hold the value
@@ -29,8 +29,8 @@ WORD = re.compile(r"\w+")
 ACTION, WORDS, DETAILS = "event.action", "event.words", "event.details"
 
 
-class Trial(NamedTuple):
-    """A trial is one seat at one stop of one game. Its keys are paths, and values are texts."""
+class Case(NamedTuple):
+    """A case is one seat at one stop of one game. Its keys are paths, and values are texts."""
 
     shown: dict[str, str]
     real: dict[str, set[str]]
@@ -43,20 +43,20 @@ class Suspicion:
 
     shown: str
     hidden: str
-    trials: int = 0
+    cases: int = 0
     matches: int = 0
     hits: list[str] = dataclasses.field(default_factory=list)
 
-    def survives(self, trial: Trial) -> bool:
-        text = trial.shown.get(self.shown, "")
-        is_real = text in trial.real.get(self.hidden, ())
-        is_sampled = text in trial.sampled.get(self.hidden, ())
-        self.trials += 1
+    def survives(self, case: Case) -> bool:
+        text = case.shown.get(self.shown, "")
+        is_real = text in case.real.get(self.hidden, ())
+        is_sampled = text in case.sampled.get(self.hidden, ())
+        self.cases += 1
         self.matches += is_real
         if is_real and not is_sampled:
             self.hits.append(text)
         is_miss = is_sampled and not is_real
-        return not is_miss and self.matches + SLACK >= LEAST_SHARE * self.trials
+        return not is_miss and self.matches + SLACK >= LEAST_SHARE * self.cases
 
     @property
     def is_proved(self) -> bool:
@@ -107,41 +107,41 @@ def require_no_leak(game: Game, seed: int) -> None:
         return
     places = set(itertools.product(STOPS, range(min(game.players, MOST_SEATS))))
     suspicions: dict[tuple[int, int], list[Suspicion]] = {place: [] for place in sorted(places)}
-    scouted = [dict(_trials(game, seed + number, places)) for number in range(SCOUTING_GAMES)]
+    first = [dict(_cases(game, seed + number, places)) for number in range(FIRST_GAMES)]
     for place in suspicions:
-        pairs = (pair for trials in scouted if place in trials for pair in _hits(trials[place]))
+        pairs = (pair for cases in first if place in cases for pair in _hits(cases[place]))
         suspicions[place] = [Suspicion(*pair) for pair in sorted(set(pairs))]
     for number in range(MOST_GAMES):
         places = {place for place, alive in suspicions.items() if alive}
         if not places:
             return
-        is_scouted = number < SCOUTING_GAMES
-        trials = scouted[number] if is_scouted else dict(_trials(game, seed + number, places))
-        for (stop, seat), trial in trials.items():
-            suspicions[stop, seat] = [one for one in suspicions[stop, seat] if one.survives(trial)]
+        is_first = number < FIRST_GAMES
+        cases = first[number] if is_first else dict(_cases(game, seed + number, places))
+        for (stop, seat), case in cases.items():
+            suspicions[stop, seat] = [one for one in suspicions[stop, seat] if one.survives(case)]
             for suspicion in suspicions[stop, seat]:
                 if suspicion.is_proved:
                     raise BrokenContract(suspicion.complaint(seat, stop))
 
 
-def _hits(trial: Trial) -> Iterator[tuple[str, str]]:
+def _hits(case: Case) -> Iterator[tuple[str, str]]:
     """Yield each pair of paths whose shown value is in the real hidden thing alone."""
     paths: dict[str, list[str]] = {}
-    for path, text in trial.shown.items():
+    for path, text in case.shown.items():
         paths.setdefault(text, []).append(path)
-    for hidden, texts in trial.real.items():
-        for text in texts - trial.sampled[hidden]:
+    for hidden, texts in case.real.items():
+        for text in texts - case.sampled[hidden]:
             yield from ((shown, hidden) for shown in paths.get(text, ()))
 
 
-def _trials(game: Game, seed: int, places: Set[tuple[int, int]]) -> Iterator[tuple[Any, Trial]]:
-    """Play the start of one game at random, and yield a trial for each (stop, seat) in it."""
+def _cases(game: Game, seed: int, places: Set[tuple[int, int]]) -> Iterator[tuple[Any, Case]]:
+    """Play the start of one game at random, and yield a case for each (stop, seat) in it."""
     state, events = game.new(seed), list[FullEvent]()
     for stop in range(max(stop for stop, _ in places) + 1):
         for seat in range(MOST_SEATS):
             if (stop, seat) in places:
                 is_heard = bool(events) and not events[-1].mid_round
-                yield (stop, seat), _trial(state, seat, events if is_heard else [])
+                yield (stop, seat), _case(state, seat, events if is_heard else [])
         if state.over:
             return
         if events and not events[-1].mid_round:
@@ -149,7 +149,7 @@ def _trials(game: Game, seed: int, places: Set[tuple[int, int]]) -> Iterator[tup
         events.append(state._bbz_play_watched(state.random_action()))
 
 
-def _trial(state: State, seat: int, events: Sequence[FullEvent]) -> Trial:
+def _case(state: State, seat: int, events: Sequence[FullEvent]) -> Case:
     view = state.view(seat)
     truth, seen, guess = _parts(state), _parts(view), _parts(view.sample())
     shown = {path: text for path, (text, _) in seen.items()}
@@ -162,7 +162,7 @@ def _trial(state: State, seat: int, events: Sequence[FullEvent]) -> Trial:
         shown |= {f"{WORDS} {n}": word for n, word in enumerate(WORD.findall(event.words))}
         shown |= {path: text for path, text, _ in _walk(DETAILS, event.details, DEEPEST)}
     real, sampled = ({path: parts[path][1] for path in dealt} for parts in (truth, guess))
-    return Trial(shown, real, sampled)
+    return Case(shown, real, sampled)
 
 
 def _parts(state: State) -> dict[str, tuple[str, set[str]]]:

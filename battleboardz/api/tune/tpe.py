@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MOST_REPEATS = 5000
 FINALISTS = 5
 PLAY_OFF_LENGTH = 2
-"""As a multiple of a trial's games."""
+"""The play-off is this many times as long as a trial."""
 
 
 class TpeSearch:

@@ -37,9 +37,9 @@ class Trial:
     """Its index among the entrants."""
     params: dict[str, Any]
     state: str = "complete"
-    """Or `dropped`, or `failed`."""
+    """The other states are `dropped` and `failed`."""
     scores: list[float] = field(default_factory=list)
-    """For each seed."""
+    """It has a score for each seed."""
     play_off: list[float] = field(default_factory=list)
     forfeits: int = 0
 

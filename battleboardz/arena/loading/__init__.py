@@ -1,1 +1,1 @@
-"""From what the user typed to the class of a bot or a game."""
+"""These modules turn what the user typed into the class of a bot or a game."""

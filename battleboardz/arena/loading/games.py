@@ -68,8 +68,8 @@ def _module_origin(id: str) -> Origin:
     """The origin of a library's game whose id names a module, which may be one of the project's."""
     package = re.split("[.:]", id.partition(":")[2])[0]
     folders = (str(Path.cwd()), *project_folders())
-    home = next((one for one in folders if PathFinder.find_spec(package, [one])), folders[0])
-    origin = Origin("module", member=id, folders=(home,))
+    folder = next((one for one in folders if PathFinder.find_spec(package, [one])), folders[0])
+    origin = Origin("module", member=id, folders=(folder,))
     scope = ImportScope(origin)
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__file__", None) if name.partition(".")[0] == package else None

@@ -1,4 +1,4 @@
-"""From the BOTs that the user gave to the entrants of a run."""
+"""The roster turns the BOTs that the user gave into the entrants of a run."""
 
 import functools
 import re
