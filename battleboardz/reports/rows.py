@@ -107,7 +107,8 @@ def _game_row(players: int, values: tuple[Any, ...], has_teams: bool = False) ->
 def game_values(played: GameResult, names: Sequence[str], teams: Teams = ()) -> tuple[Any, ...]:
     """Returns a row of games.csv, given the game by side. Its columns go by seat."""
     ranks, seated = played.summary.ranks, played.by_seat()
-    summary, bots = seated.summary, [names[index] for index in seated.seats]
+    summary, bots = seated.summary, [*map(names.__getitem__, seated.seats)]
+    faults = summary.faults
     values = (
         game_id(played.seed, bots),
         played.seed,
@@ -118,7 +119,7 @@ def game_values(played: GameResult, names: Sequence[str], teams: Teams = ()) -> 
         summary.reason,
         summary.turns,
         summary.decisions,
-        "; ".join([fault.words(bots[fault.seat]) for fault in summary.faults]),
+        "; ".join([fault.words(bots[fault.seat]) for fault in faults]) if faults else "",
     )
     return (*values, _team_letters(teams)) if teams else values
 

@@ -92,7 +92,7 @@ class Runner:
         """Each game's result, in order, but for those of withdrawn bots. The caller may stop."""
         self._enrol()
         coming, window = iter(scheduled), deque[PendingGame]()
-        more, passed = True, 0
+        more, passed, withdrawn = True, 0, self.withdrawn
         try:
             while more or window:
                 room = more and len(window) < MOST_AHEAD * self._pool.size
@@ -101,9 +101,10 @@ class Runner:
                 self._collect(wait=not room and window[0].played is None)
                 while window and (window[0].played or self._is_dropped(window[0].seats)):
                     pending, passed = window.popleft(), passed + 1
-                    if pending.played and not self._is_dropped(pending.seats):
-                        self._count(pending, pending.played)
-                        yield pending.played.by_side(self._teams)
+                    played = pending.played
+                    if played and withdrawn.isdisjoint(pending.seats):
+                        self._count(pending, played)
+                        yield played.by_side(self._teams) if self._teams else played
                 self._progress.advance(passed)
                 passed = 0
         except Interrupted:
@@ -189,7 +190,7 @@ class Runner:
             window.append(pending)
             if not pending.why:
                 self._look_up(pending, keep_all)
-            if pending.why and not self._is_dropped(seats):
+            if pending.why and self.withdrawn.isdisjoint(seats):
                 keep = keep_all or is_early or self._seed_is_sampled
                 keep = keep or not self._always_kept.isdisjoint(seats)
                 jobs.append(Job(next(self._tickets), pending.seed, seats, keep))
@@ -216,8 +217,7 @@ class Runner:
         for results in self._pool.collect(0.1 if wait else 0):
             for index, files in results.files.items():
                 self._fingerprints.note_files(index, files)
-            for game in results.games:
-                self._finish(game)
+            self._finish(results.games)
         if self.stopping:
             raise Interrupted
         if (
@@ -226,15 +226,15 @@ class Runner:
         ):
             self.save()
 
-    def _finish(self, game: FinishedJob) -> None:
-        pending = self._in_play.pop(game.ticket, None)
-        if pending is not None:
-            row = pending.seating and self._store.add_game(
-                pending.seating, pending.number, pending.seed, game
-            )
-            pending.played = GameResult(
-                row, pending.seed, pending.seats, game.summary, game.detail is not None
-            )
+    def _finish(self, games: list[FinishedJob]) -> None:
+        """Store the games that are still wanted. One that has no seating gets no row."""
+        take = self._in_play.pop
+        wanted = [(one, game) for game in games if (one := take(game.ticket, None))]
+        new = [(one.seating, one.number, one.seed, game) for one, game in wanted if one.seating]
+        rows = itertools.count(self._store.add_games(new) if new else 0)
+        for one, game in wanted:
+            row, is_recorded = next(rows) if one.seating else 0, game.detail is not None
+            one.played = GameResult(row, one.seed, one.seats, game.summary, is_recorded)
 
     def _count(self, pending: PendingGame, played: GameResult) -> None:
         self.reasons[pending.why] += 1
@@ -253,7 +253,7 @@ class Runner:
         self._drop_unwanted()
 
     def _is_dropped(self, seats: tuple[int, ...]) -> bool:
-        return bool(self.withdrawn) and not self.withdrawn.isdisjoint(seats)
+        return not self.withdrawn.isdisjoint(seats)
 
     def _drop_unwanted(self) -> None:
         self._pool.keep_only(lambda job: job.ticket in self._in_play)

@@ -192,9 +192,17 @@ class Store:
         query = "SELECT DISTINCT number, seed FROM games WHERE seating = ? AND id <= ?"
         return self._db.read(query, seating, last_game).fetchall()
 
-    def add_game(self, seating: int, number: int, seed: int, game: StorableGame) -> int:
-        values = seating, number, seed, msgpack.encode(game.summary), game.metrics, game.detail
-        return self._db.write("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)", *values)
+    def add_games(self, games: Sequence[tuple[int, int, int, StorableGame]]) -> int:
+        """Store games, each after its seating, number and seed. Return the first of their rows."""
+        first, encode = self.last_game() + 1, msgpack.Encoder().encode
+        # The sqlite3 module binds a number several times as fast as it does None.
+        query = "INSERT INTO games VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0))"
+        rows = [
+            (row, seating, number, seed, encode(game.summary), game.metrics or 0, game.detail or 0)
+            for row, (seating, number, seed, game) in enumerate(games, first)
+        ]
+        self._db.write_many(query, rows)
+        return first
 
     def detail(self, row: int) -> ActionLog | None:
         packed = self._one("SELECT detail FROM games WHERE id = ?", row)
@@ -245,8 +253,9 @@ class Store:
 
     def played(self, run: int) -> Iterator[GameResult]:
         """Yield the run's games, in its order."""
-        for seats, row in self._listed(run, "games.id, seed, summary, detail IS NOT NULL"):
-            yield GameResult(row[0], row[1], seats, read_summary(row[2]), bool(row[3]))
+        listed = self._listed(run, "games.id, seed, summary, detail IS NOT NULL")
+        for seats, (row, seed, summary, is_recorded) in listed:
+            yield GameResult(row, seed, seats, read_summary(summary), is_recorded == 1)
 
     def metrics(self, run: int) -> Iterator[tuple[int, tuple[int, ...], list[Any]]]:
         """Yield the seed, the seats and the recorded values of each game that has any."""
