@@ -32,6 +32,8 @@ from battleboardz.core.teams import team_of
 
 # A game's rules should end it long before. This stops a game of the user's own that never ends.
 MOST_ACTIONS: Final = 5_000_000
+USUAL_PARSING: Final[object] = State.parse_action
+USUAL_OBJECTION: Final[object] = State._objection
 LONG_GAME: Final = 50_000
 
 
@@ -73,6 +75,13 @@ def rank_last(state: State, out: list[int]) -> None:
         merits = [-(last if seat in out else rank) for seat, rank in enumerate(outcome.ranks)]
         reason = "forfeit" if _sides_left(state, out) < 2 else outcome.reason
         state.outcome = Outcome(ranked(merits), outcome.scores, reason)
+
+
+def _is_listed_text(state: State, text: str) -> bool:
+    """Whether the text is itself a listed action, which spares a second listing to parse it."""
+    kind: Any = type(state)
+    is_usual = kind.parse_action is USUAL_PARSING and kind._objection is USUAL_OBJECTION
+    return is_usual and type(text) is str and not state._objection(text)
 
 
 class RulerMethods:
@@ -198,8 +207,12 @@ class Referee:
         """Play an action, or the text of one; or say why not."""
         state = self.state
         try:
-            action = state.parse_action(entry) if isinstance(entry, str) else entry
-            objection = state._objection(action)
+            action, objection = entry, ""
+            if not isinstance(entry, str):
+                objection = state._objection(action)
+            elif not _is_listed_text(state, entry):
+                action = state.parse_action(entry)
+                objection = state._objection(action)
             if objection:
                 return state._bbz_refusal(action, objection) if explain else objection
         except IllegalAction as error:

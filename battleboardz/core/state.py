@@ -298,8 +298,7 @@ class State:
     def _bbz_fields(self) -> Any:
         """Return all that the game stores in a state: what `==` compares and pickle keeps."""
         fields = {name: value for name, value in vars(self).items() if name not in BASE_FIELDS}
-        if not METHODS.isdisjoint(fields):  # asked here, since every decision comes this way
-            refuse_hiding(type(self), fields, METHODS)
+        refuse_hiding(type(self), fields, METHODS)
         return fields
 
     def _bbz_restore(self, fields: Any) -> None:
@@ -308,8 +307,16 @@ class State:
 
     def _copy(self) -> Any:
         """Return a new instance with copies of the game's own fields."""
-        twin = type(self)(self.game)
-        twin._bbz_restore(deep_copy(self._bbz_fields(), {}))
+        twin: Any = type(self)(self.game)
+        fields: dict[str, Any] = self.__dict__
+        copies: dict[str, Any] = twin.__dict__
+        memo: dict[int, Any] = {}
+        for name, value in fields.items():
+            if name not in RESERVED:
+                copies[name] = deep_copy(value, memo)
+            elif name not in BASE_FIELDS:
+                refuse_hiding(type(self), fields, METHODS)
+                copies[name] = deep_copy(value, memo)
         return twin
 
     # What a game's rules call
@@ -383,8 +390,9 @@ class State:
 
     def _bbz_mask(self, seat: int) -> None:
         """Hide what the seat cannot see. A game that does not override `_hide` has no secrets."""
-        self._bbz_masked = type(self)._hide is not State._hide
-        self._hide(seat)
+        self._bbz_masked = type(self)._hide is not HIDE_NOTHING
+        if self._bbz_masked:
+            self._hide(seat)
 
     def _bbz_view(self, seat: int, key: i64) -> Self:
         twin = self._bbz_twin(key)
@@ -427,3 +435,5 @@ ENGINE_FIELDS: Final = (
     "masked", "key", "copies", "seat_dice", "seat_games", "dice", "picker", "notes", "caches",
 )  # fmt: skip
 BASE_FIELDS: Final = frozenset([*PUBLIC_FIELDS, *[f"_bbz_{name}" for name in ENGINE_FIELDS]])
+RESERVED: Final = BASE_FIELDS | METHODS
+HIDE_NOTHING: Final[object] = State._hide

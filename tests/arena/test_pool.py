@@ -93,3 +93,14 @@ def test_closing_closes_the_runners_and_takes_no_more(pool):
     assert first.closed
     assert pool.size == 1
     assert not late.batches
+
+
+def test_a_runner_that_is_delayed_gets_nothing_and_does_not_hold_up_the_close(pool):
+    prompt, late = FakeRunner(), FakeRunner()
+    pool.add(late, delay=600)
+    pool.add(prompt)
+    assert tickets(pool, 100) == list(range(100))
+    threads = threading.active_count()
+    pool.close()
+    assert (late.batches, late.closed) == ([], True)
+    assert threading.active_count() <= threads - 2
