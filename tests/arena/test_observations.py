@@ -221,3 +221,13 @@ def test_a_package_with_c_code_is_loaded_once_and_is_in_each_of_its_users_finger
         print(json.dumps([loaded[0][0] == loaded[1][0], ended]))
     """
     assert listening(project, script) == [True, [True, True, False]]
+
+
+def test_a_bot_reads_a_plain_folder_s_files_with_importlib_resources(project):
+    project.write("bots/data/w.txt", "7")
+    script = """
+        top = "from importlib.resources import files\\n"
+        learned, files = load(top + "learn = (files('data') / 'w.txt').read_text")
+        print(json.dumps([learned, "data/w.txt" in files]))
+    """
+    assert listening(project, script) == ["7", True]

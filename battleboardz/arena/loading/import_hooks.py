@@ -34,6 +34,13 @@ class OuterGame(NamedTuple):
 NONE = OuterGame((), None, None)
 
 
+class NamespacePath(list[str]):
+    """The folders of a package with no `__init__.py`, which do not follow `sys.path`."""
+
+    def __repr__(self) -> str:
+        return f"NamespacePath({super().__repr__()})"  # `importlib.resources` looks for this name
+
+
 class ImportHooks:
     """An import finder that gives each bot its own modules, and hooks that hear what bots do."""
 
@@ -154,7 +161,7 @@ class ImportHooks:
         if isinstance(spec.loader, SourceFileLoader):
             spec.loader = ScopeLoader(name, spec.loader.path, scope)
         elif spec.origin is None:  # a folder with no __init__.py, whose path must stay as found
-            spec.submodule_search_locations = list(spec.submodule_search_locations or ())
+            spec.submodule_search_locations = NamespacePath(spec.submodule_search_locations or ())
         else:
             scope.note(CONTENTS, getattr(spec.loader, "archive", spec.origin))
             is_beside = is_private or spec.origin.startswith(scope.folders[0] + os.sep)
