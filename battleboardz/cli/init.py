@@ -37,7 +37,7 @@ def command(folder: Path, game: str | None, name: str) -> None:
     from battleboardz.arena.loading.games import find_game, is_file
     from battleboardz.core.errors import InputError
     from battleboardz.games import DEFAULT
-    from battleboardz.reports.terminal import command as typed
+    from battleboardz.reports.shell import command as typed
 
     folder, game = folder.expanduser(), game or DEFAULT
     files = starter_files(find_game(game, {}), game, name, folder)

@@ -77,7 +77,7 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
 def command_line() -> str:
     """The command that is running, as it could be typed again."""
     from battleboardz.core.errors import escaped
-    from battleboardz.reports.terminal import command
+    from battleboardz.reports.shell import command
 
     return escaped(command("bbz", *sys.argv[1:]))
 

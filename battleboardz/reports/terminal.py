@@ -1,8 +1,5 @@
 """The standings, the head-to-head grid and what else is worth knowing, as text."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 from pathlib import Path
@@ -14,6 +11,7 @@ from battleboardz.reports import score_words
 from battleboardz.reports.rows import Matchup, Standing
 from battleboardz.reports.score_table import decimals_for
 from battleboardz.reports.scoreboard import Scoreboard
+from battleboardz.reports.shell import command
 from battleboardz.stats.game_arrays import Bools
 from battleboardz.stats.ratings import MEAN
 
@@ -25,11 +23,6 @@ REPEATS_ADVICE = "For more evidence, begin each seed with random actions: add or
 def printable(text: str) -> str:
     """Returns one line that cannot steer a terminal: control characters become Python escapes."""
     return escaped(text).replace("\n", r"\n").replace("\t", r"\t")
-
-
-def command(*words: object) -> str:
-    """Returns a command that can be pasted into this system's shell."""
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*map(str, words)])
 
 
 def lead(elo: float, low: float, high: float, label: str = "") -> str:

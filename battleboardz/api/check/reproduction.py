@@ -10,7 +10,7 @@ from battleboardz.api.check.subject import Subject
 from battleboardz.core.game import Game
 from battleboardz.core.teams import to_sides
 from battleboardz.model.bot import Bot
-from battleboardz.reports.terminal import command
+from battleboardz.reports.shell import command
 
 PLAY_FLAGS = ("game", "set", "players", "move_time")
 """The flags of a check that shape its games, and that `bbz play` takes too."""

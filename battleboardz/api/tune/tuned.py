@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from battleboardz.reports import score_words, terminal
+from battleboardz.reports import score_words, shell, terminal
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Tuned:
             lines.append(_conclusion(gain, self.gain_low, self.gain_high))
         elif self.gain is not None:
             lines.append(f"No gain is proven, as the seeds count as one. {terminal.REPEATS_ADVICE}")
-        return "\n".join([*lines, "", terminal.command(self.bot)])
+        return "\n".join([*lines, "", shell.command(self.bot)])
 
     def _results(self) -> str:
         if self.mean_score is None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from battleboardz.core.faults import describe
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult, game_id
-from battleboardz.reports import score_words, terminal
+from battleboardz.reports import score_words, shell, terminal
 from battleboardz.reports.files import replacing
 from battleboardz.reports.html import charts
 from battleboardz.reports.html.action_mix import ActionMix, action_mix
@@ -146,7 +146,7 @@ class Report:
         if self._run.folder is None:
             return f'result.replay("{id}")'
         flags = ["--debug"] if debug else ["--html", "game.html"]
-        return terminal.command("bbz", "replay", self._run.folder, id, *flags)
+        return shell.command("bbz", "replay", self._run.folder, id, *flags)
 
     def _write_replays(
         self, replays: ReplayFolder, games: Sequence[GameResult], most: int, enough_work: int
