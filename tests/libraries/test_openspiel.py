@@ -249,10 +249,12 @@ NASH = """
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("bot", "value"), [("Random", 0.125), ("nash.py", -1 / 18)])
-def test_kuhn_poker_has_its_known_values(bot, value, project):
+@pytest.mark.parametrize(
+    ("bot", "games", "value"), [("Random", 4000, 0.125), ("nash.py", 10_000, -1 / 18)]
+)
+def test_kuhn_poker_has_its_known_values(bot, games, value, project):
     project.write("nash.py", NASH)
-    project.bbz("tournament", bot, bot, "--game", "openspiel:kuhn_poker", "--games", 14_000, *QUICK)
+    project.bbz("tournament", bot, bot, "--game", "openspiel:kuhn_poker", "--games", games, *QUICK)
     gains = {row["seed"]: float(row["score_1"]) for row in project.rows("out/games.csv")}
     error = statistics.stdev(gains.values()) / math.sqrt(len(gains))
     assert 3 * error < abs(value)
