@@ -82,6 +82,8 @@ def test_each_kind_of_state_keeps_a_game_s_promises(name):
         ("skat", "score", ()),
         ("matrix_pd", "score", ()),
         ("euchre", "score", ((0, 2), (1, 3))),
+        ("cribbage(players=4)", "score", ((0, 2), (1, 3))),
+        ("crazy_eights(players=5)", "score", ()),
         ("hanabi", "score", ((0, 1),)),
     ],
 )
@@ -103,6 +105,13 @@ def test_a_game_that_draws_its_own_chance_follows_the_seed(name):
     game = make(name)
     deals = [game.new(seed).view(0).observation for seed in (1, 2, 1)]
     assert deals[0] == deals[2] != deals[1]
+
+
+def test_hanabi_s_random_first_player_follows_the_seed():
+    game = make("hanabi", random_start_player=True)
+    first, again = ([game.new(seed).to_move for seed in range(20)] for _ in range(2))
+    assert first == again
+    assert set(first) == {0, 1}
 
 
 def test_actions_have_the_library_s_numbers_and_words():

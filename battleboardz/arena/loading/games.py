@@ -33,7 +33,7 @@ def find_game(given: Any, options: dict[str, Any]) -> Game:
     else:
         raise InputError(f"A game is an id, a file or a Game, not {given!r}.")
     try:
-        if issubclass(cls, LibraryGame):
+        if issubclass(cls, LibraryGame) and options != getattr(given, "options", None):
             cls._try_elsewhere(options)
         return cls(**options)
     except ValueError as error:

@@ -26,11 +26,12 @@ from battleboardz.libraries.openspiel.state import NativeRules, OpenSpielState
 TYPES = pyspiel.GameType
 TRIAL_SECONDS = 60
 TRIAL = """
-import json, sys, pyspiel
+import json, random, sys, pyspiel
 try:
     state = pyspiel.load_game(sys.argv[1], json.loads(sys.argv[2])).new_initial_state()
+    pick = random.Random(0).choice
     while state.is_chance_node():
-        state.apply_action(state.chance_outcomes()[0][0])
+        state.apply_action(pick(state.chance_outcomes())[0])
     state.legal_actions(0)
 except Exception:
     pass
@@ -54,13 +55,13 @@ class OpenSpielGame(LibraryGame):
             given = "these options" if arguments else needs
             raise self._unplayable(f"OpenSpiel refuses {given} ({_words(error)})") from None
         kind, seats = native.get_type(), int(native.num_players())
-        samples = kind.chance_mode == TYPES.ChanceMode.SAMPLED_STOCHASTIC
-        if why := _why_unplayable(kind, samples):
+        if why := _why_unplayable(kind):
             raise self._unplayable(why)
-        hides = samples or kind.information == TYPES.Information.IMPERFECT_INFORMATION
+        seeded = traits.seed_parameter(kind, arguments)
+        hides = bool(seeded) or kind.information == TYPES.Information.IMPERFECT_INFORMATION
         self._rules = NativeRules(
             native,
-            reload=functools.partial(_reseeded, self._name, arguments) if samples else None,
+            reload=functools.partial(_reseeded, self._name, arguments, seeded) if seeded else None,
             hides_chance=hides,
             hides_actions=hides and self._name not in traits.OPEN_ACTIONS,
             hole_cards=traits.hole_cards(self._name, native.get_parameters()),
@@ -72,7 +73,7 @@ class OpenSpielGame(LibraryGame):
         )
         is_duel = seats == 2 and kind.utility == TYPES.Utility.ZERO_SUM
         self.rank_by = "outcome" if is_duel and native.max_utility() == 1 else "score"
-        if self._name in traits.PARTNERSHIPS:
+        if self._name in traits.PARTNERSHIPS and seats == 4:
             self.teams = ((0, 2), (1, 3))
         elif kind.utility == TYPES.Utility.IDENTICAL:
             self.teams = (tuple(range(seats)),)
@@ -101,7 +102,7 @@ def names() -> list[str]:
     return [
         name
         for name, kind in _registered().items()
-        if kind.default_loadable and not _why_unplayable(kind, samples=False)
+        if kind.default_loadable and not _why_unplayable(kind)
     ]
 
 
@@ -162,11 +163,12 @@ def _flat(value: Any) -> Any:
     return pyspiel.game_parameters_to_string(value) if isinstance(value, dict) else value
 
 
-def _why_unplayable(kind: Any, samples: bool) -> str:
+def _why_unplayable(kind: Any) -> str:
     if kind.dynamics == TYPES.Dynamics.MEAN_FIELD:
         return "it is a mean-field game, which has populations and no seats"
     if kind.action_structs_only:
         return "it does not list its actions"
+    samples = kind.chance_mode == TYPES.ChanceMode.SAMPLED_STOCHASTIC
     if samples and traits.SEED_PARAMETER not in kind.parameter_specification:
         return "it draws its own chance and takes no seed, so no game could be repeated"
     return ""
@@ -180,8 +182,8 @@ def _state_class(rules: NativeRules, in_rounds: bool) -> type[State]:
     return RoundsState if in_rounds else OpenSpielState
 
 
-def _reseeded(name: str, arguments: dict[str, Any], seed: int) -> Any:
-    return pyspiel.load_game(name, arguments | {traits.SEED_PARAMETER: seed})
+def _reseeded(name: str, arguments: dict[str, Any], key: str, seed: int) -> Any:
+    return pyspiel.load_game(name, arguments | {key: seed})
 
 
 def _files_checksum(arguments: dict[str, Any], checksum: int = 1) -> int:

@@ -6,8 +6,8 @@ PLAYERS_PARAMETERS = ("players", "numPlayers", "num_players")
 SEED_PARAMETER = "rng_seed"
 """A game that samples its own chance takes this, and gets a new one for each seed."""
 
-PARTNERSHIPS = {"bridge", "euchre", "spades", "tiny_bridge_4p"}
-"""In these, seats 0 and 2 play seats 1 and 3."""
+PARTNERSHIPS = {"bridge", "cribbage", "euchre", "spades", "tiny_bridge_4p"}
+"""When four play one of these, seats 0 and 2 play seats 1 and 3."""
 
 OPEN_ACTIONS = {
     "bargaining",
@@ -29,6 +29,13 @@ OPEN_ACTIONS = {
     "universal_poker",
 }
 """These hide their deals, but every seat sees every action. In others an action may be secret."""
+
+
+def seed_parameter(kind: Any, arguments: dict[str, Any]) -> str:
+    """Return the parameter that seeds the chance that the game draws itself, or "" if none."""
+    if kind.short_name == "hanabi" and arguments.get("random_start_player"):
+        return "seed"
+    return SEED_PARAMETER if kind.chance_mode.name == "SAMPLED_STOCHASTIC" else ""
 
 
 def hole_cards(name: str, parameters: dict[str, Any]) -> int:
