@@ -216,6 +216,7 @@ def test_one_bot_alone_is_enough_and_wins_nothing(tmp_path):
     record = result.replay(result.games[0].game_id)
     assert f"Stakes2 scores {result.games[0].score_1:g} (settled)" in repr(record)
     assert list((tmp_path / "replays").iterdir())
+    assert 'data-label="Games">100<' in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert bbz.rate(tmp_path).standings[0].score_low == row.score_low
 
 

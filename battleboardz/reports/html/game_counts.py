@@ -69,7 +69,9 @@ class GameCounts:
 
     def by_games(self, bot: int, row: Standing) -> Standing:
         """Returns the bot's row with each game counted once, however many seats it held."""
-        wins, draws, losses = self._by_bot.get(bot, (row.wins, row.draws, row.losses))
+        if bot not in self._by_bot:
+            return row
+        wins, draws, losses = self._by_bot[bot]
         return row._replace(games=wins + draws + losses, wins=wins, draws=draws, losses=losses)
 
     def _count_result(self, played: GameResult) -> None:

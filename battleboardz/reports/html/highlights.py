@@ -36,6 +36,11 @@ class Highlight(NamedTuple):
         return self.kind == LOW_SCORE
 
     @property
+    def is_setback(self) -> bool:
+        """Whether the bot lost, or scored under its mean."""
+        return self.shortfall < 0 if self.is_score else not self.is_draw
+
+    @property
     def score(self) -> float:
         """The bot's score, in its worst seat if it held several."""
         by_seat = zip(self.played.seats, self.played.summary.scores, strict=True)
@@ -58,7 +63,7 @@ def losses(
 ) -> dict[int, list[Highlight]]:
     """Lists for each bot a loss to each rival before a second to any, with linked ones first."""
     found: dict[int, list[Highlight]] = {}
-    lost = (one for played in games for one in find(played) if not one.is_draw)
+    lost = (one for played in games for one in find(played) if one.is_setback)
     for one in sorted(lost, key=lambda one: (one.row not in linked, one)):
         found.setdefault(one.bot, []).append(one)
     return {bot: _in_rounds(own, lambda one: [one.rival])[:most] for bot, own in found.items()}
@@ -82,12 +87,12 @@ def _in_rounds(
 
 
 def low_scores(means: Sequence[float], played: GameResult) -> Iterator[Highlight]:
-    """Yields a game with no forfeit once for each bot that scored no more than its mean."""
+    """Yields a game with no forfeit once for each bot, with how it did beside its mean."""
     summary, seats = played.summary, played.seats
     for bot in () if summary.faults else dict.fromkeys(seats):
         rival = next((other for other in seats if other != bot), bot)
         one = Highlight(LOW_SCORE, 0, summary.decisions, played.row, bot, rival, played)
-        if one.score <= means[bot] or math.isclose(one.score, means[bot]):
+        if not math.isnan(one.score - means[bot]):
             yield one._replace(shortfall=one.score - means[bot])
 
 
