@@ -68,7 +68,7 @@ def notes(table: ScoreTable, names: Sequence[str]) -> Iterator[str]:
         host = names[table.host]
         yield f"The others are ranked by their scores against {host}, which is shown apart."
     if fit.is_adjusted:
-        yield "The bots met different opponents, so each mean is fitted to a full schedule."
+        yield "Opponents or seats were met unevenly, so each mean is fitted to a full schedule."
     yield from counting_notes(table, names)
     if table.rule.worst == table.rule.best == 0:
         yield "Warning: every score is 0. To rank by score, the game's state must write _scores."

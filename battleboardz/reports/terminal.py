@@ -158,6 +158,8 @@ def grid(scoreboard: Scoreboard) -> str:
         else _percent(row.points_rate, 0)
         for row in scoreboard.matchups
     }
+    if scores and not any(rates.values()):
+        return ""
     corner = "Score against" if scores else "Points against"
     numbered = sum(map(len, names)) > 70
     labels = [f"{place} {name}" if numbered else name for place, name in enumerate(names, 1)]

@@ -159,6 +159,7 @@ def test_a_gauntlet_ranks_the_challengers_by_their_scores_against_the_first_bot(
     ]
 
 
+@pytest.mark.slow
 def test_a_ladder_finds_the_order_of_the_mean_scores():
     bots = [staker(stake) for stake in (0, 4, 2)]
     result = bbz.tournament(bots, Wager(players=2), format="ladder", budget=200, **QUICK)
@@ -173,6 +174,7 @@ def test_a_comparison_does_not_crown_the_defector():
     assert "Defector is weaker than TitForTat" in str(answer)
 
 
+@pytest.mark.slow
 def test_the_old_bot_stops_playing_itself_where_the_scores_sum_to_a_constant(tmp_path):
     game = Wager(players=2, zero_sum=True, loss=3.0)
     answer = bbz.compare(staker(4), staker(0), game, margin=0.8, out=tmp_path, **QUICK)
@@ -185,6 +187,7 @@ def test_the_old_bot_stops_playing_itself_where_the_scores_sum_to_a_constant(tmp
     ("new", "flags", "verdict"),
     [(1, {}, "stronger"), (0, {}, "same"), (1, {"not_worse": 2000}, "not_worse")],
 )
+@pytest.mark.slow
 def test_two_bots_are_compared_on_the_same_seeds_alone(new, flags, verdict):
     answer = bbz.compare(bbz.bot(Staker, stake=new), Staker, Wager, **flags, **QUICK)
     assert answer.verdict == verdict
@@ -220,7 +223,7 @@ def test_one_bot_alone_is_enough_and_wins_nothing(tmp_path):
     assert bbz.rate(tmp_path).standings[0].score_low == row.score_low
 
 
-@pytest.mark.parametrize("players", [1, 2])
+@pytest.mark.parametrize("players", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_a_bot_gains_nothing_by_forfeiting_before_it_must_pay(players):
     game = Wager(players=players, loss=50.0, start=-100)
     runner, payer = (
@@ -234,6 +237,7 @@ def test_a_bot_gains_nothing_by_forfeiting_before_it_must_pay(players):
 
 
 @pytest.mark.parametrize("method", ["tpe", "spsa"])
+@pytest.mark.slow
 def test_tuning_raises_the_mean_score(method, tmp_path):
     flags = {"method": method, "games": 12, "final_games": 100, "trials": 80, "out": tmp_path}
     tuned = bbz.tune(Staker, {"stake": "0..4"}, Wager(players=2), **flags, **QUICK)
@@ -243,6 +247,7 @@ def test_tuning_raises_the_mean_score(method, tmp_path):
     assert ",bot,mean_score,play_off_mean_score" in (tmp_path / "trials.csv").read_text()
 
 
+@pytest.mark.slow
 def test_tuning_alone_does_not_learn_to_forfeit():
     params = {"stake": [0, 4], "runs": [True, False]}
     tuned = bbz.tune(Staker, params, Wager(loss=50.0), games=30, final_games=10, **QUICK)
