@@ -17,20 +17,20 @@ def measure() -> list[Row]:
         pig.write_text(page.partition('title="pig.py"\n')[2].partition("```")[0], encoding="utf-8")
         four = Path(__file__).with_name("four_in_a_row.py")
         return [
-            *_rows("The docs' Pig", pig, games=1500, peer="pig", times=4),
-            *_rows("Connect Four", four, games=3500, peer="connect_four", times=3),
+            *_rows("The docs' Pig", pig, games=3500, peer="pig", times=4),
+            *_rows("Connect Four", four, games=4000, peer="connect_four", times=3),
         ]
 
 
 def _rows(name: str, file: Path, *, games: int, peer: str, times: float) -> list[Row]:
-    """The first games are taken off, with the start of the worker."""
+    """A run of 1,000 games is taken off, and with it the start and the games that are recorded."""
     ours = theirs = 0.0
     for _ in range(ROUNDS):
         now, then = (
             growth(
                 install,
                 ["Random", "Random"],
-                (50, games),
+                (1000, games),
                 with_files=False,
                 game=str(file),
                 workers=1,

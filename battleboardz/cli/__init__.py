@@ -10,7 +10,7 @@ import signal
 import sys
 
 DID_NOT_PASS, WRONG_INPUT, RUN_FAILED, INTERRUPTED = 1, 2, 3, 130
-OBJECTS_PER_COLLECTION = 50_000  # imports make many objects, and next to no garbage
+OBJECTS_PER_COLLECTION = 150_000  # imports make many objects, and next to no garbage
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 

@@ -2,6 +2,8 @@
 
 import contextlib
 import math
+import mmap
+import os
 import sys
 import threading
 import time
@@ -209,6 +211,13 @@ def _exact_cpu_time(pid: int) -> float | None:
 
 def _memory(process: psutil.Process, exact: bool) -> float:
     """Measure megabytes. The `exact` count is slow, and does not count twice what a fork shares."""
+    if sys.platform == "linux" and not exact:
+        with contextlib.suppress(OSError):  # this is done at every poll, and psutil is slower
+            descriptor = os.open(f"/proc/{process.pid}/statm", os.O_RDONLY)
+            try:
+                return int(os.read(descriptor, 256).split()[1]) * mmap.PAGESIZE / MEGABYTE
+            finally:
+                os.close(descriptor)
     with contextlib.suppress(psutil.Error):
         if exact:
             with contextlib.suppress(psutil.AccessDenied):

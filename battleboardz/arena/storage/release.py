@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,10 +22,11 @@ def release() -> str:
     """The version, and a digest of the code that plays games, which is the same in both builds."""
     package = Path(battleboardz.__file__).parent
     files = [
-        path
+        Path(folder, name)
         for part in PLAYING_PACKAGES
-        for path in (package / part).rglob("*")
-        if path.suffix in (".py", ".toml") and path.name not in ONLY_FOR_SHOW
+        for folder, _, names in os.walk(package / part)
+        for name in names
+        if name.endswith((".py", ".toml")) and name not in ONLY_FOR_SHOW
     ]
     return f"{battleboardz.__version__}+{_code_digest(files)}"
 
