@@ -6,7 +6,6 @@ import pytest
 from tiny_games import Tricks
 
 import battleboardz as bbz
-from battleboardz.arena.proxies import pickle_stream
 from battleboardz.arena.proxies.pickle_stream import PickleReader, PickleWriter
 from battleboardz.games import game_ids
 
@@ -20,10 +19,9 @@ def views(game, count, seat=0):
 
 
 @pytest.mark.parametrize("game", [*map(bbz.make, game_ids()), Tricks()], ids=repr)
-def test_each_view_arrives_whole_whatever_the_bot_did_to_the_last(game, monkeypatch):
-    monkeypatch.setattr(pickle_stream, "MOST_REMEMBERED", 30_000)
+def test_each_view_arrives_whole_whatever_the_bot_did_to_the_last(game):
     writer, reader = PickleWriter(), PickleReader()
-    for view in views(game, 120):
+    for view in views(game, 80):
         arrived = reader.loads(writer.dumps(view))
         assert arrived == view
         assert arrived.to_dict() == view.to_dict()

@@ -1,7 +1,8 @@
 """Pickles for an isolated bot that refer back to what it has been sent, and do not repeat it.
 
 A pickler's memo lasts from one message to the next. So the game and the state's class are sent
-once. So is each piece of a built-in game, whose views share only what never changes.
+once. A built-in game's views share only what never changes, so of its pieces only the new
+ones are sent.
 """
 
 import io
@@ -13,7 +14,7 @@ from battleboardz.core.state import State
 # Later protocols number the memo's entries by counting. This one writes each number out, so the
 # writer can forget entries, and use their numbers again, without telling the reader.
 PROTOCOL = 3
-MOST_REMEMBERED = 250_000  # bytes of messages, whose objects both processes keep alive
+REMEMBERED = 32  # messages. Their objects are kept alive, so many more would slow the collector.
 
 
 def is_built_in(cls: type) -> bool:
@@ -43,8 +44,9 @@ class PickleWriter:
         self._pickler.clear_memo()
         self._game: object = None
         self._constants: Any = {}
-        """The memo from which each message starts, or None if the memo is kept."""
-        self._remembered = 0
+        """The part of the memo that is kept for a whole game."""
+        self._span, self._written = 1, 0
+        """How many messages may refer to each other, and how many have been written."""
 
     def _use(self, by_value: bool) -> None:
         kind = pickle.Pickler
@@ -56,27 +58,25 @@ class PickleWriter:
         self.forget()
 
     def _dumps(self, value: object) -> bytes:
-        self._buffer.seek(0)
-        self._buffer.truncate()
-        if self._remembered > MOST_REMEMBERED:
-            self.forget()
+        buffer = self._buffer
+        buffer.seek(0)
+        buffer.truncate()
         if isinstance(value, State) and value.game is not self._game:
             self._introduce(value)
-        elif self._constants is not None:
+        elif self._written % self._span == 0:
             self._pickler.memo = self._constants
+        self._written += 1
         self._pickler.dump(value)
-        message = self._buffer.getvalue()
-        if self._constants is None:
-            self._remembered += len(message)
-        return message
+        return buffer.getvalue()
 
     def _introduce(self, view: State) -> None:
         """Write what all the views of a game have in common."""
         self.forget()
         self._game = view.game
         self._pickler.dump((view.game, type(view)))
+        self._constants = self._pickler.memo.copy()
         # The views of a user's game may share a thing that changes, which must be sent each time.
-        self._constants = None if is_built_in(type(view)) else self._pickler.memo.copy()
+        self._span = REMEMBERED if is_built_in(type(view)) else 1
 
 
 class PickleReader:
