@@ -53,5 +53,5 @@ readline.createInterface({ input: process.stdin }).on("line", (line) => {
   } else if (request.type === "decide") {
     reply.action = decide(request.state, request.legal_actions);
   }
-  console.log(JSON.stringify(reply));
+  process.stdout.write(JSON.stringify(reply) + "\n");
 });

@@ -130,6 +130,41 @@ def test_the_messages_are_those_of_protocol_1(track):
     assert [row["key"] for row in track.rows("out/metrics.csv")] == ["ready", "ready"]
 
 
+def test_a_program_is_listed_the_kinds_that_it_prefers(track):
+    code = """
+        if (type === "start") return say({ id, prefer_kinds: ["str"] });
+        if (type === "decide") return say({ id, action: request.legal_actions.join() });
+    """
+    track.race(program(track, "Js", code), "Random")
+    assert [game["fault"] for game in track.games] == ["", ""]  # "1,2,roll" would be illegal
+
+
+@pytest.mark.slow
+def test_a_program_that_replies_without_reading_cannot_fill_the_worker_s_memory(project):
+    project.write("blind.sh", """
+        n=0
+        while n=$((n + 1)); do echo "{\\"id\\":$n,\\"action\\":\\"1\\"}"; done
+    """)  # fmt: skip
+    project.write("wide.py", """
+        import battleboardz as bbz
+
+        class State(bbz.State):
+            def _setup(self, dice): self.text = "x" * 1_000_000
+            def _actions(self): return [1]
+            def _play(self, action, dice):
+                self.turn, self.to_move = self.turn + 1, 1 - self.to_move
+                if self.turn > 60: self._end("over")
+
+        class Wide(bbz.Game):
+            state_class = State
+    """)  # fmt: skip
+    flags = "--game", "wide.py", "--games", 2, "--workers", 1, "--out", "out"
+    project.bbz("tournament", "cmd:sh blind.sh", "Random", *flags)
+    fault = project.rows("out/games.csv")[0]["fault"]
+    assert fault.startswith("blind forfeits")
+    assert fault.endswith("it replies without reading its requests")
+
+
 @pytest.mark.slow
 def test_a_bot_can_be_debugged_against_a_program_s_stored_actions(track):
     track.race(program(track, "Js"), track.bot("Ann", "assert state.turn < 8"))
