@@ -115,6 +115,8 @@ class Game:
     players = Option(2, "The number of seats", low=2, high=2)
     _bbz_teams: Teams = ()
     """The `teams` as checked. The engine reads only these."""
+    _bbz_packing: ClassVar[Any] = None
+    """A module that packs views and actions for isolated bots, as `games.boardz.packing` does."""
     _bbz_identity: str
     _bbz_original: "Game"
     """In a seat's copy of a game, the game that it was copied from."""
@@ -122,6 +124,7 @@ class Game:
     def __init_subclass__(cls) -> None:
         _refuse_reserved_names(cls)
         cls.id = vars(cls).get("id", cls.__name__.lower())
+        cls._bbz_packing = vars(cls).get("_bbz_packing")  # a subclass may have other states
         cls.title = vars(cls).get("title", cls.__name__)
         if type(seats := vars(cls).get("players")) is int:
             cls.players = Option(seats, Game.players.help, low=seats, high=seats)

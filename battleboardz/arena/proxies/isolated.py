@@ -66,7 +66,16 @@ class IsolatedProxy(BotProxy):
 
     def _decide(self, view: State) -> Any:
         """Ask for an answer. An illegal one is refused in the same words as in this process."""
-        reply = self._call(DECIDE, view)
+        packing = view.game._bbz_packing
+        if packing is None:
+            reply = self._call(DECIDE, view)
+        else:
+            reply = self._exchange(BotCall(DECIDE, view.turn, packed_view=packing.pack_view(view)))
+            if reply.packed_action is not None:
+                try:
+                    return packing.unpack_action(view, reply.packed_action)
+                except Exception:
+                    raise self.fail("crash", NO_REPLY) from None
         if reply.is_list:
             return [_action(answer, view) for answer in reply.answers or ()]
         if not reply.answers:
@@ -76,17 +85,22 @@ class IsolatedProxy(BotProxy):
             if (action := _legal_action(answer, view)) is not None:
                 return action
             self._pickles.forget()  # the bot may have changed its copy of this view
-            explanation = self._ask(DECIDE, BotCall(EXPLAIN, 0, self._pickles.dumps(view)))
+            self.send(CALLS[DECIDE], frame(BotCall(EXPLAIN, 0, self._pickles.dumps(view))))
+            explanation = self._next(BotReply)
             if explanation.error is not None:
                 raise Forfeit("illegal", normalised(explanation.error[0]))
         return answer
 
     def _call(self, call: int, argument: object) -> BotReply:
-        seat = self.seat
-        request = BotCall(call, seat.context.turn, self._pickles.dumps(argument))
+        return self._exchange(BotCall(call, self.seat.context.turn, self._pickles.dumps(argument)))
+
+    def _exchange(self, request: BotCall) -> BotReply:
+        """Make the call, and take over all that came of it but the answer."""
+        seat, call = self.seat, request.call
         if not self.config.isolate and (now := GLOBAL_RNG.state()) != self._generators:
             request.generators = self._generators = now
-        reply = self._ask(call, request)
+        self.send(CALLS[call], frame(request))
+        reply = self._next(BotReply)
         seat.charge(max(0, reply.ns))
         seat.read_clock |= reply.read_clock
         if reply.generators is not None and not self.config.isolate:
@@ -100,10 +114,6 @@ class IsolatedProxy(BotProxy):
         if reply.error is not None:
             raise Forfeit("error", normalised(reply.error[0]), escaped(reply.error[1]))
         return reply
-
-    def _ask(self, call: int, request: BotCall) -> BotReply:
-        self.send(CALLS[call], frame(request))
-        return self._next(BotReply)
 
     def _take_reports(self, call: int, request: bytes = b"") -> None:
         self.send(CALLS[call], request, OWN_WORK_TIME)

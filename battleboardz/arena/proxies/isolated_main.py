@@ -37,8 +37,10 @@ class BotCall(Struct, tag=True, omit_defaults=True):
 
     call: int
     turn: int
-    argument: bytes
+    argument: bytes = b""
     """A pickle of a view or an event; for `__init__`, of the seat and the seed of its `rng`."""
+    packed_view: Any = None
+    """This takes the place of `argument` in `decide`, if the game has a `_bbz_packing`."""
     generators: GlobalRngState | None = None
     """Without `--isolate` the global generators are the worker's, and are sent when they move."""
 
@@ -56,6 +58,8 @@ class BotReply(Struct, tag=True, omit_defaults=True):
     ns: int = 0
     answers: list[Answer] | None = None
     is_list: bool = False
+    packed_action: Any = None
+    """This takes the place of `answers` for one legal action, if the view came packed."""
     methods: list[str] = []
     """From `__init__`, the optional methods that the ruler has."""
     error: tuple[str, str] | None = None
@@ -80,9 +84,10 @@ class IsolatedBot:
         self._quota = Quota()
         self._output = capture(self._hear, lambda: None)
         self._config = hello.config
-        game = game_class(hello.config.game)[0](**hello.config.options)
+        self._game = game = game_class(hello.config.game)[0](**hello.config.options)
         self._bot = LoadedBot(hello.entrant, game)
         self._seat = Seat(GameContext(0), 0, "")
+        self._seat_game = game
         self._ruler: RulerMethods | None = None
         self._answer: object = None
         self._pickles = PickleReader()
@@ -99,13 +104,15 @@ class IsolatedBot:
     def _reply(self, request: BotCall) -> BotReply:
         if self._is_users_game:  # its modules may have the same names as the bot's
             IMPORT_HOOKS.enter(None)
-        if request.call == INIT:
-            self._pickles = PickleReader()
-        argument = self._pickles.loads(request.argument)
-        if request.call == EXPLAIN:
-            return BotReply(error=self._refusal(argument))
-        if request.call == INIT:
-            self._sit(*argument)
+        if request.packed_view is not None:
+            argument = self._game._bbz_packing.unpack_view(self._seat_game, request.packed_view)
+        elif request.call == INIT:
+            self._pickles, argument = PickleReader(), None
+            self._sit(*self._pickles.loads(request.argument))
+        else:
+            argument = self._pickles.loads(request.argument)
+            if request.call == EXPLAIN:
+                return BotReply(error=self._refusal(argument))
         if request.generators is not None:
             GLOBAL_RNG.restore(request.generators)
         generators = None if self._config.isolate else GLOBAL_RNG.state()
@@ -113,7 +120,7 @@ class IsolatedBot:
         IMPORT_HOOKS.enter(scope)
         seat.context.turn, charged = request.turn, seat.charged_ns
         try:
-            self._call(request.call, argument, reply)
+            self._call(request, argument, reply)
         except BaseException as error:
             forfeit = raised(error, CALLS[request.call])
             reply.error = forfeit.cause, forfeit.trace
@@ -130,18 +137,24 @@ class IsolatedBot:
         context = GameContext(0, limits.move_time, limits.setup_time)
         self._seat = Seat(context, index, self._bot.entrant.name)
         self._seat._rng = random.Random(rng_seed)
+        if self._game._bbz_packing is not None:
+            self._seat_game = self._game._bbz_own_copy()
         self._quota = Quota()
         CURRENT_GAME.set(context)
         GLOBAL_RNG.seed(rng_seed + 1)
         IMPORT_HOOKS.seat([self._bot.scope] * (index + 1), context)
 
-    def _call(self, call: int, argument: Any, reply: BotReply) -> None:
+    def _call(self, request: BotCall, argument: Any, reply: BotReply) -> None:
+        call = request.call
         if call == INIT:
             self._ruler = self._seat.run(INIT, RulerMethods, self._bot.make)
             reply.methods = [name for name in OPTIONAL_METHODS if getattr(self._ruler, name)]
             return
+        untouched = None if request.packed_view is None else argument._bbz_twin(0)
         self._answer = answer = self._seat.run(call, getattr(self._ruler, CALLS[call]), argument)
-        if call == DECIDE and answer is not None:
+        if untouched is not None:
+            reply.packed_action = self._game._bbz_packing.pack_action(untouched, answer)
+        if call == DECIDE and answer is not None and reply.packed_action is None:
             reply.is_list = isinstance(answer, list)
             entries = answer if reply.is_list else [answer]
             reply.answers = [Answer(_text(entry), to_data(entry)) for entry in entries]

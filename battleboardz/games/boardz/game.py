@@ -2,10 +2,11 @@
 
 import copy
 from types import MappingProxyType
+from typing import Any, ClassVar
 
 from battleboardz.core.dice import Dice
 from battleboardz.core.game import Game, Option
-from battleboardz.games.boardz import layouts, numbers, picture, positions
+from battleboardz.games.boardz import layouts, numbers, packing, picture, positions
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.state import State
 
@@ -17,6 +18,7 @@ class BattleBoardz(Game):
     state_class = State
     _picture = staticmethod(picture.draw)
     _bbz_position = classmethod(positions.from_diagram)
+    _bbz_packing: ClassVar[Any] = packing
 
     stats = MappingProxyType(numbers.CLASSES)
     """Each class's numbers, by kind."""
