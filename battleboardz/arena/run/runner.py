@@ -4,7 +4,8 @@ import itertools
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.run.probation import PROBATION, Probation
@@ -26,8 +27,7 @@ SAVE_EVERY = 0.5
 SAMPLED = 200  # the first games, up to a fifth of a run, are recorded for the report to count
 
 
-@dataclass(slots=True)
-class PendingGame:
+class PendingGame(Struct, gc=False):
     """A scheduled game, from when it is planned until its result is handed on."""
 
     number: int
