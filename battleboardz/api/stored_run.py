@@ -20,7 +20,7 @@ from battleboardz.model.manifest import STORE
 from battleboardz.reports.files import write_csv
 from battleboardz.reports.html import framed
 from battleboardz.reports.html.game_counts import GameCounts
-from battleboardz.reports.html.report import EntrantInfo, Report, RunInfo
+from battleboardz.reports.html.report import Report
 from battleboardz.reports.rows import Matchup, Metric, Standing, game_row_type, game_values
 from battleboardz.reports.scoreboard import Scoreboard, ScoreboardBuilder
 
@@ -164,20 +164,8 @@ class StoredRun:
         return framed(self.report(counts, with_games=trusted).page())
 
     def report(self, counts: GameCounts, with_games: bool = True) -> Report:
-        manifest = self.manifest
-        run = RunInfo(
-            title=manifest.title,
-            kind=manifest.kind,
-            options=manifest.options
-            | ({"--opening": manifest.opening} if manifest.opening else {}),
-            command=manifest.command,
-            release=manifest.release,
-            complete=manifest.complete,
-            verdict=manifest.verdict,
-            entrants=[EntrantInfo(bot.source, bot.error) for bot in manifest.bots],
-            folder=None if self.folder is None else str(self.folder),
-        )
-        return Report(run, self.scoreboard, counts, self.record if with_games else None)
+        read = self.record if with_games else None
+        return Report(self.manifest, self.folder, self.scoreboard, counts, read)
 
     def write(self, folder: Path) -> None:
         """Write the CSV files and the HTML report, with one pass over the games."""

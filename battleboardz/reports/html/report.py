@@ -1,14 +1,14 @@
 """The report shows a run's standings and what lies behind them, with links to its replays."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from battleboardz.core.faults import describe
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult, game_id
+from battleboardz.model.manifest import Manifest
 from battleboardz.reports import score_words, shell, terminal
 from battleboardz.reports.files import replacing
 from battleboardz.reports.html import charts
@@ -31,44 +31,24 @@ FEWEST_REPLAYS, MOST_REPLAYS = 2, 16
 ENOUGH_WORK, MOST_WORK, FORFEITS_WORK = 10_000, 100_000, 300_000
 
 
-class EntrantInfo(NamedTuple):
-    """This says where a bot came from, and why it did not load if it did not."""
-
-    source: str
-    error: str
-
-
-class RunInfo(NamedTuple):
-    """This holds what the report says of a run, beyond its games."""
-
-    title: str
-    kind: str
-    """This is the command that made the run."""
-    options: Mapping[str, Any]
-    command: str
-    release: str
-    complete: bool
-    verdict: str
-    """Only a comparison has a verdict. It stopped as soon as its games gave one."""
-    entrants: Sequence[EntrantInfo]
-    folder: str | None
-
-
 class Report:
     """A report makes report.html, and the replays that it links to.
 
-    `read` gives the record of a game whose actions were kept. Without it, no game is shown.
+    `folder` is where the run is stored. `read` gives the record of a game whose actions were kept.
+    Without it, no game is shown.
     """
 
     def __init__(
         self,
-        run: RunInfo,
+        run: Manifest,
+        folder: Path | None,
         scoreboard: Scoreboard,
         counts: GameCounts,
         read: Callable[[GameResult], BaseRecord] | None,
     ) -> None:
         self._run, self._scoreboard, self._counts = run, scoreboard, counts
-        self._read = read
+        self._folder, self._read = folder, read
+        self._options = run.options | ({"--opening": run.opening} if run.opening else {})
         self._records: dict[int, BaseRecord] = {}
         self._links: dict[int, str] = {}
         self._troubles: set[str] = set()
@@ -112,11 +92,12 @@ class Report:
             (),
             stamp="report",
             run=self._run,
+            options=self._options,
             scoreboard=scoreboard,
             standings=standings,
             counts=counts,
             charts=charts,
-            entrants=dict(zip(scoreboard.names, self._run.entrants, strict=True)),
+            entrants=dict(zip(scoreboard.names, self._run.bots, strict=True)),
             notes=terminal.notes(scoreboard, seats=False),
             repeats_warning=terminal.repeats_warning(scoreboard),
             other_story=terminal.other_story(scoreboard),
@@ -143,10 +124,10 @@ class Report:
 
     def _how_to_replay(self, played: GameResult, debug: bool = False) -> str:
         id = self._id(played)
-        if self._run.folder is None:
+        if self._folder is None:
             return f'result.replay("{id}")'
         flags = ["--debug"] if debug else ["--html", "game.html"]
-        return shell.command("bbz", "replay", self._run.folder, id, *flags)
+        return shell.command("bbz", "replay", self._folder, id, *flags)
 
     def _write_replays(
         self, replays: ReplayFolder, games: Sequence[GameResult], most: int, enough_work: int
@@ -160,7 +141,7 @@ class Report:
             limit = max(MOST_WORK, enough_work) if made < FEWEST_REPLAYS else enough_work
             if played.row in self._links or spent + work > limit:
                 continue
-            facts = repr((self._run.release, self._run.options, played)).encode()
+            facts = repr((self._run.release, self._options, played)).encode()
             digest = blake2b(facts, digest_size=8).hexdigest()
             try:
                 link = replays.put(
