@@ -32,7 +32,7 @@ class Cluster:
     """A cluster is an open connection to a Dask scheduler."""
 
     def __init__(self, address: str) -> None:
-        self._address = address
+        self.address = address
         connect: Any = distributed.Client
         wait = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
         is_encrypted = address.startswith(("tls://", "wss://"))
@@ -45,7 +45,7 @@ class Cluster:
                 raise ValueError("no certificates are set")
             if security["require_encryption"] and "://" in address and not is_encrypted:
                 raise ValueError("Dask's settings allow only tls://")
-            self._client = connect(
+            self.client = connect(
                 address, timeout=min(wait, LONGEST_WAIT), set_as_default=False, name="battleboardz"
             )
         except (OSError, ValueError, AssertionError) as error:
@@ -56,7 +56,7 @@ class Cluster:
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
-            self._client.close(timeout=1)
+            self.client.close(timeout=1)
 
     @contextlib.contextmanager
     def supplying(
@@ -69,9 +69,7 @@ class Cluster:
         log: Callable[[LogLine], None],
     ) -> Iterator[None]:
         """Keep a batch runner in the pool for each thread of each node, up to `most`."""
-        monitor = NodeMonitor(
-            self._client, self._address, pool, most, warn, RunFiles(config, entrants, log, warn)
-        )
+        monitor = NodeMonitor(self, pool, most, RunFiles(config, entrants, log, warn))
         threading.Thread(target=monitor.watch, daemon=True).start()
         try:
             yield
@@ -82,20 +80,11 @@ class Cluster:
 class NodeMonitor:
     """Asks the scheduler again and again which nodes it has, and opens or closes their clients."""
 
-    def __init__(
-        self,
-        client: Any,
-        address: str,
-        pool: Pool,
-        most: int | None,
-        warn: Callable[[str], None],
-        run_files: RunFiles,
-    ) -> None:
-        self._client = client
-        self._address = address
+    def __init__(self, cluster: Cluster, pool: Pool, most: int | None, run_files: RunFiles) -> None:
+        self._client, self._address = cluster.client, cluster.address
         self._pool = pool
         self._most = most
-        self._warn = warn
+        self._warn = run_files.warn
         self._run_files = run_files
         self._nodes: dict[str, tuple[NodeClient, int]] = {}
         """For each address, the node's client and its number of batch runners."""
@@ -121,9 +110,9 @@ class NodeMonitor:
                 self._warn(f"The worker {address} is refused: {node.refusal}.")
             if address not in threads or (node.gone and not node.refusal):
                 if not node.refusal and not self._stopped.is_set():
-                    self._warn_and_log(
-                        f"The worker {address} is gone. Its games are played elsewhere."
-                    )
+                    text = f"The worker {address} is gone. Its games are played elsewhere."
+                    self._warn(text)
+                    self._run_files.log(LogLine(logging.WARNING, "", "cluster", text))
                 nodes.pop(address)[0].close()
         for address in sorted(threads.keys() - nodes.keys()):
             in_use = sum(count for node, count in nodes.values() if not node.refusal)
@@ -157,7 +146,3 @@ class NodeMonitor:
             pass
         except BaseException as error:
             self._pool.fail(error)
-
-    def _warn_and_log(self, text: str) -> None:
-        self._warn(text)
-        self._run_files.log(LogLine(logging.WARNING, "", "cluster", text))

@@ -6,6 +6,7 @@ import threading
 import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -36,20 +37,16 @@ from battleboardz.model.match_config import GAME, MatchConfig
 CALL_BY_NAME = "__import__('pkgutil').resolve_name(name)(*arguments)"
 
 
+@dataclass
 class RunFiles:
     """Works out once for all nodes which files the game and each entrant need."""
 
-    def __init__(
-        self,
-        config: MatchConfig,
-        entrants: Sequence[Entrant],
-        log: Callable[[LogLine], None],
-        warn: Callable[[str], None],
-    ) -> None:
-        self.config = config
-        self.entrants = entrants
-        self.log = log
-        self.warn = warn
+    config: MatchConfig
+    entrants: Sequence[Entrant]
+    log: Callable[[LogLine], None]
+    warn: Callable[[str], None]
+
+    def __post_init__(self) -> None:
         self._file_sets: dict[object, FileSet] = {}
         self._lock = threading.Lock()
 

@@ -6,6 +6,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -137,9 +138,11 @@ def open_run(
     )
     with contextlib.ExitStack() as stack, explained(path):
         if settings.cluster is not None:
-            from battleboardz.arena.cluster import connected
+            if find_spec("distributed") is None:
+                raise InputError('--cluster needs Dask: pip install "battleboardz[cluster]".')
+            from battleboardz.arena.cluster.client import Cluster
 
-            cluster = stack.enter_context(connected(settings.cluster))
+            cluster = stack.enter_context(contextlib.closing(Cluster(settings.cluster)))
         if folder is not None:
             stack.enter_context(claimed(folder))
         store = Store(path, writing=True, warn=setup.progress.warn)
