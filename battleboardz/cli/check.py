@@ -9,13 +9,7 @@ from battleboardz.cli import DID_NOT_PASS, options
 COLOURS = {"ok": "blue", "note": "yellow", "FAIL": "red"}
 
 
-@click.command(
-    "check",
-    cls=options.Command,
-    settings="model.settings:CheckSettings",
-    epilog=options.BOT_HELP,
-    short_help="Find a bot's faults.",
-)
+@options.command_with_bots("check", "CheckSettings", short_help="Find a bot's faults.")
 @click.argument("bot")
 def command(bot: str, **flags: Any) -> int:
     """Find a bot's crashes, illegal actions, slow turns and unrepeatable play.

@@ -9,12 +9,7 @@ from battleboardz.cli import DID_NOT_PASS, options
 from battleboardz.cli.tournament import exit_status
 
 
-@click.command(
-    "compare",
-    cls=options.Command,
-    settings="model.settings:CompareSettings",
-    epilog=options.BOT_HELP,
-)
+@options.command_with_bots("compare", "CompareSettings")
 @click.argument("new")
 @click.argument("old")
 def command(new: str, old: str, **flags: Any) -> int:
@@ -27,8 +22,7 @@ def command(new: str, old: str, **flags: Any) -> int:
     from battleboardz.model.settings import CompareSettings
 
     settings = CompareSettings().update({"bots": [new, old], **options.given(flags)})
-    if not settings.quiet:
-        options.notice_if_interpreted()
+    options.notice_if_interpreted(settings.quiet)
     comparison, stored, passed = run_comparison(
         settings, options.command_line(), "results/{game}-compare"
     )

@@ -1,5 +1,6 @@
 """The command `bbz list`."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -55,17 +56,10 @@ def section(name: str) -> str:
         for one in entrants
         if not one.origin.is_builtin
     ]
+    table = partial(tabulate, tablefmt="plain", disable_numparse=True, preserve_whitespace=True)
     tables = [
-        tabulate(
-            settings,
-            ["  Option", "Default", "Values", ""],
-            "plain",
-            disable_numparse=True,
-            preserve_whitespace=True,
-        ),
-        tabulate(
-            bots, ["  Bot", "From", ""], "plain", disable_numparse=True, preserve_whitespace=True
-        ),
+        table(settings, ["  Option", "Default", "Values", ""]),
+        table(bots, ["  Bot", "From", ""]),
     ]
     return "\n\n".join([f"{game.id}: {game.title}. {first_line(type(game).__doc__)}", *tables])
 

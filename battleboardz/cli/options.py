@@ -2,6 +2,7 @@
 
 import pkgutil
 import sys
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -69,6 +70,12 @@ class Command(click.Command):
         return super().parse_args(ctx, words)
 
 
+def command_with_bots(name: str, settings: str, **keywords: Any) -> Callable[..., Command]:
+    """Declare a command that takes BOTs, and the flags of that class in `model.settings`."""
+    path = f"model.settings:{settings}"
+    return click.command(name, cls=Command, settings=path, epilog=BOT_HELP, **keywords)
+
+
 def given(values: dict[str, Any]) -> dict[str, Any]:
     """Only the flags that were on the command line, so that they override a TOML file's."""
     return {name: value for name, value in values.items() if value not in (None, False, ())}
@@ -88,8 +95,8 @@ def is_compiled() -> bool:
     return build.is_compiled(dice.Dice)
 
 
-def notice_if_interpreted() -> None:
-    if not is_compiled():
+def notice_if_interpreted(quiet: bool) -> None:
+    if not quiet and not is_compiled():
         click.echo(
             "Note: the engine is interpreted, and 10 to 35 times slower than compiled. "
             "Install a C compiler, then install battleboardz again (not with -e).",

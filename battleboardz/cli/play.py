@@ -8,9 +8,7 @@ import click
 from battleboardz.cli import options, showing
 
 
-@click.command(
-    "play", cls=options.Command, settings="model.settings:PlaySettings", epilog=options.BOT_HELP
-)
+@options.command_with_bots("play", "PlaySettings")
 @click.argument("bots", nargs=-1, required=True, metavar="BOT...")
 @showing.boards
 @showing.html

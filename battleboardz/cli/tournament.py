@@ -13,12 +13,7 @@ if TYPE_CHECKING:
     from battleboardz.api.stored_run import StoredRun
 
 
-@click.command(
-    "tournament",
-    cls=options.Command,
-    settings="model.settings:TournamentSettings",
-    epilog=options.BOT_HELP,
-)
+@options.command_with_bots("tournament", "TournamentSettings")
 @click.argument("bots", nargs=-1, metavar="[BOT]... | FILE.toml")
 def command(bots: tuple[str, ...], **flags: Any) -> int:
     """Play bots against each other, and rate them.
@@ -31,8 +26,7 @@ def command(bots: tuple[str, ...], **flags: Any) -> int:
 
     settings = settings_for(bots, options.given(flags))
     name = next((Path(bot).stem for bot in bots if is_toml(bot)), "{game}")
-    if not settings.quiet:
-        options.notice_if_interpreted()
+    options.notice_if_interpreted(settings.quiet)
     stored = run_tournament(settings, options.command_line(), f"results/{name}")
     if settings.json:
         click.echo(json.dumps(stored.as_data(), indent=1))

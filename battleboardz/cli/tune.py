@@ -9,13 +9,7 @@ import click
 from battleboardz.cli import INTERRUPTED, options
 
 
-@click.command(
-    "tune",
-    cls=options.Command,
-    settings="model.settings:TuneSettings",
-    epilog=options.BOT_HELP,
-    short_help="Search a bot's parameters.",
-)
+@options.command_with_bots("tune", "TuneSettings", short_help="Search a bot's parameters.")
 @click.argument("bot")
 def command(bot: str, **flags: Any) -> int:
     """Search a bot's parameters, and measure the best on fresh seeds.
@@ -28,8 +22,7 @@ def command(bot: str, **flags: Any) -> int:
     from battleboardz.model.settings import TuneSettings
 
     settings = TuneSettings().update({"bots": [bot], **options.given(flags)})
-    if not settings.quiet:
-        options.notice_if_interpreted()
+    options.notice_if_interpreted(settings.quiet)
     try:
         tuned = run_tuning(settings, options.command_line(), "results/{game}-tune-{bot}")
     except Interrupted as interruption:
