@@ -4,48 +4,29 @@ import importlib
 
 TYPE_CHECKING = False  # importing `typing` for it would slow every command's start
 if TYPE_CHECKING:
-    from battleboardz.api.check import check
-    from battleboardz.api.compare import compare
-    from battleboardz.api.play import bot, make, play
-    from battleboardz.api.rate import rate
-    from battleboardz.api.result import load
-    from battleboardz.api.tournament import tournament
-    from battleboardz.api.tune import tune
-    from battleboardz.core.actions import EndTurn
-    from battleboardz.core.attributes import Cache, Opaque
-    from battleboardz.core.errors import IllegalAction
-    from battleboardz.core.game import Game, Option
-    from battleboardz.core.observed import ObservationView, ObservedState
-    from battleboardz.core.outcome import Outcome
-    from battleboardz.core.ruler import Ruler
-    from battleboardz.core.simultaneous import SimultaneousState
-    from battleboardz.core.state import State
+    from battleboardz.api.check import check as check
+    from battleboardz.api.compare import compare as compare
+    from battleboardz.api.play import bot as bot
+    from battleboardz.api.play import make as make
+    from battleboardz.api.play import play as play
+    from battleboardz.api.rate import rate as rate
+    from battleboardz.api.result import load as load
+    from battleboardz.api.tournament import tournament as tournament
+    from battleboardz.api.tune import tune as tune
+    from battleboardz.core.actions import EndTurn as EndTurn
+    from battleboardz.core.attributes import Cache as Cache
+    from battleboardz.core.attributes import Opaque as Opaque
+    from battleboardz.core.errors import IllegalAction as IllegalAction
+    from battleboardz.core.game import Game as Game
+    from battleboardz.core.game import Option as Option
+    from battleboardz.core.observed import ObservationView as ObservationView
+    from battleboardz.core.observed import ObservedState as ObservedState
+    from battleboardz.core.outcome import Outcome as Outcome
+    from battleboardz.core.ruler import Ruler as Ruler
+    from battleboardz.core.simultaneous import SimultaneousState as SimultaneousState
+    from battleboardz.core.state import State as State
 
 __version__ = "0.1.0"
-__all__ = [
-    "Cache",
-    "EndTurn",
-    "Game",
-    "IllegalAction",
-    "ObservationView",
-    "ObservedState",
-    "Opaque",
-    "Option",
-    "Outcome",
-    "Ruler",
-    "SimultaneousState",
-    "State",
-    "bot",
-    "check",
-    "compare",
-    "load",
-    "make",
-    "play",
-    "rate",
-    "tournament",
-    "tune",
-]
-
 _MODULES = {
     "Cache": "core.attributes",
     "EndTurn": "core.actions",
@@ -71,6 +52,7 @@ _MODULES = {
 }
 
 if not TYPE_CHECKING:
+    __all__ = list(_MODULES)
 
     def __getattr__(name):
         """Each name is imported when it is first used."""
