@@ -44,8 +44,7 @@ class Access(NamedTuple):
     """Whether the path that it gave leads somewhere else."""
 
     def note(self, question: str) -> None:
-        with unheard():
-            self.scope.observer.note(question, self.path)
+        self.scope.note(question, self.path)
 
     def argument(self, given: Any) -> Any:
         """What the real function is given in place of the path."""

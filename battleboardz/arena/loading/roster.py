@@ -1,6 +1,5 @@
 """The roster turns the BOTs that the user gave into the entrants of a run."""
 
-import functools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -55,8 +54,8 @@ class Roster:
         name_by: str = "class",
     ) -> None:
         self._game = game
-        self._import_file = functools.partial(_imported_once, {}, importer)
-        self._in_process = isinstance(importer, LocalImporter)
+        self._importer = importer
+        self._imports: dict[str, ImportResult] = {}
         self._warn = warn
         self._name_by = name_by
         self._builtin = builtin_rulers(type(game))
@@ -64,7 +63,10 @@ class Roster:
     def entrants(self, bots: Sequence[Any]) -> list[Entrant]:
         """The entrants that the BOTs name, or else all in ./bots and the fast built-in rulers."""
         specs = [parse(bot) for bot in bots]
-        return told_apart(_within_limit(self._given(specs) if specs else self._usual()))
+        found = self._given(specs) if specs else self._usual()
+        if len(found) > MOST_ENTRANTS:
+            raise InputError(f"A run takes at most {MOST_ENTRANTS} bots, not {len(found)}.")
+        return told_apart(found)
 
     def _usual(self) -> list[Entrant]:
         own = self._in_folder(parse(BOTS_FOLDER)) if Path(BOTS_FOLDER).is_dir() else []
@@ -106,6 +108,13 @@ class Roster:
             raise InputError(f"{spec.text} holds several rulers ({members}): pick one, with ::.")
         return found
 
+    def _import_file(self, origin: Origin) -> ImportResult:
+        if SURROGATE.search(origin.where):  # which stands for a byte that is not UTF-8
+            return ImportResult(error=f"{shown(origin.where)}: its path is not UTF-8, so rename it")
+        if not origin.file or origin.where not in self._imports:
+            self._imports[origin.where] = self._importer(origin)
+        return self._imports[origin.where]
+
     def _of_class(self, spec: BotSpec, cls: type[Ruler]) -> Entrant:
         if self._builtin.get(cls.name) is cls:
             entrant = self._entrant(
@@ -115,7 +124,7 @@ class Roster:
             return entrant
         origin = Origin("pickle", member=cls.__qualname__, folders=project_folders())
         entrant = self._entrant(spec, origin, ruler_info(cls.__qualname__, cls))
-        if self._in_process:
+        if isinstance(self._importer, LocalImporter):
             return entrant
         owners = [cls, type(self._game)] if origin_of(self._game).payload else [cls]
         origin = structs.replace(origin, payload=dumps(cls, cls.__name__, owners))
@@ -159,10 +168,7 @@ class Roster:
 
     def _in_file(self, spec: BotSpec) -> list[Entrant]:
         assert spec.path is not None
-        path, root, mark = spec.path, None, ""
-        if spec.revision:
-            path, root = at_revision(path, spec.revision)
-            mark = f"@{spec.revision}"
+        path, root = at_revision(spec.path, spec.revision) if spec.revision else (spec.path, None)
         if not path.is_file():
             beside = [
                 str(file)
@@ -186,18 +192,13 @@ class Roster:
             rulers = self._playable(imported) or imported.rulers[-1:]
         if not rulers:
             raise InputError(f"{spec.path} defines no subclass of Ruler.")
-        label = f"{shown(spec.path)}::{{}}{mark}"
-        return [
-            self._from_import(spec, origin, imported, one, label, path.parent) for one in rulers
-        ]
+        file = shown(spec.path)
+        return [self._from_import(spec, origin, imported, one, file, path.parent) for one in rulers]
 
     def _in_folder(self, spec: BotSpec) -> list[Entrant]:
         """The rulers in a folder. A file that fails gets a row, unless it is another's helper."""
         assert spec.path is not None
-        folder, root, mark = spec.path, None, ""
-        if spec.revision:
-            folder, root = at_revision(folder, spec.revision)
-            mark = f"@{spec.revision}"
+        folder, root = at_revision(spec.path, spec.revision) if spec.revision else (spec.path, None)
         imports: dict[Path, ImportResult] = {}
         count = 0
         for path in bot_files(folder):
@@ -220,8 +221,7 @@ class Roster:
             problems = [imported.error] if imported.error and path.resolve() not in helpers else []
             for one in self._playable(imported):
                 try:
-                    label = f"{source}::{{}}{mark}"
-                    found.append(self._from_import(spec, origin, imported, one, label, owner))
+                    found.append(self._from_import(spec, origin, imported, one, source, owner))
                 except InputError as error:
                     problems.append(f"{source}: {error}")
             for problem in problems:
@@ -279,13 +279,13 @@ class Roster:
         origin: Origin,
         imported: ImportResult,
         ruler: RulerInfo,
-        label: str,
+        file: str,
         owner: Path,
     ) -> Entrant:
         origin = structs.replace(origin, member=ruler.member, sources=imported.sources)
         names = {"file": Path(origin.where).stem, "folder": owner.resolve().name}
         named = replace(spec, name=spec.name or names.get(self._name_by))
-        source = label.replace("::{}", f"::{ruler.member}")
+        source = f"{file}::{ruler.member}" + (f"@{spec.revision}" if spec.revision else "")
         return structs.replace(
             self._entrant(named, origin, ruler), source=source, files=imported.files
         )
@@ -302,12 +302,6 @@ class Roster:
         name, defaults = spec.name or ruler.name, ruler.defaults
         entrant = Entrant(name, origin, ruler.member, about=ruler.about, defaults=defaults)
         return with_params(entrant, spec.params)
-
-
-def _within_limit(found: list[Entrant]) -> list[Entrant]:
-    if len(found) > MOST_ENTRANTS:
-        raise InputError(f"A run takes at most {MOST_ENTRANTS} bots, not {len(found)}.")
-    return found
 
 
 def _unloadable(name: str, source: str, problem: str, file: str = "") -> Entrant:
@@ -327,16 +321,6 @@ def _identity(entrant: Entrant) -> object:
         entrant.name,
         repr(sorted(entrant.params.items())),
     )
-
-
-def _imported_once(
-    known: dict[str, ImportResult], importer: Callable[[Origin], ImportResult], origin: Origin
-) -> ImportResult:
-    if SURROGATE.search(origin.where):  # which stands for a byte that is not UTF-8
-        return ImportResult(error=f"{shown(origin.where)}: its path is not UTF-8, so rename it")
-    if not origin.file or origin.where not in known:
-        known[origin.where] = importer(origin)
-    return known[origin.where]
 
 
 def _how_to_name(game: str) -> str:

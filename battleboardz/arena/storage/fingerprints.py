@@ -80,7 +80,6 @@ class Fingerprints:
         self._store = store
         self._fresh = fresh
         self._warn = warn
-        self._warnings: set[str] = set()
         self._is_first_run = store.is_empty()
         self._why_renewed: dict[int, str] = {}
         self._seatings: dict[tuple[int, ...], tuple[int, str]] = {}
@@ -106,7 +105,7 @@ class Fingerprints:
         if (revision := entrant.origin.revision) is not None:
             self._say_what_is_todays(entrant, self._versions[GAME].files)
             if paths := whole_paths_named(entrant, revision):
-                self._say(
+                self._warn(
                     f"{entrant.name} names {_listed(paths)} by a whole path. Python finds the "
                     "revision's files there, but C code that is handed such a path reads today's. "
                     "A path that starts from __file__ is safe."
@@ -139,9 +138,11 @@ class Fingerprints:
         self._store.set_files(id, files)
         who = entrant.name or "the game"
         if changed := names_in([key for key, answer in news.items() if answer == UNSTEADY]):
-            self._say(f"{_listed(changed)} changed while {who} was using it: run again to be sure.")
+            self._warn(
+                f"{_listed(changed)} changed while {who} was using it: run again to be sure."
+            )
         if OVERFLOW_KEY in news:
-            self._say(
+            self._warn(
                 f"The games of {who} will not be reused: it looks at more than "
                 f"{MOST_OBSERVATIONS:,} paths, which is more than a fingerprint holds."
             )
@@ -199,14 +200,14 @@ class Fingerprints:
 
     def _say_what_is_unheard(self, version: Version) -> None:
         if PROCESS_KEY in version.files:
-            self._say(
+            self._warn(
                 f"{version.entrant.name or 'The game'} starts other processes, and what they read "
                 "is in no fingerprint. Add --fresh if any of that has changed."
             )
 
     def _say_what_is_lacking(self, entrant: Entrant, answers: dict[str, str]) -> None:
         if lacking := lacking_at_revision(entrant.origin, answers):
-            self._say(
+            self._warn(
                 f"{entrant.name} looked for {_listed(lacking)}, which git does not hold at that "
                 "revision, and so it plays without."
             )
@@ -218,16 +219,11 @@ class Fingerprints:
             and folders
             and (names := changed_game_files(revision, folders[0], game_answers))
         ):
-            self._say(
+            self._warn(
                 f"The game uses {_listed(names)}, changed since the revision of {entrant.name}. "
                 "That bot too gets today's rules, and today's version of any function of the "
                 "game's that it calls."
             )
-
-    def _say(self, warning: str) -> None:
-        if warning not in self._warnings:
-            self._warnings.add(warning)
-            self._warn(warning)
 
 
 def _listed(names: list[str]) -> str:

@@ -6,10 +6,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from battleboardz.arena.loading.observations import LOCK
 from battleboardz.core.errors import InputError
 from battleboardz.model.manifest import STORE
-
-LOCK = ".bbz-lock"  # it stays, and marks the folder as ours
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@ import math
 
 from battleboardz.games.commander import Action, Move, Piece, Point, Spot, State
 
+Where = Piece | Spot | Point
 RANK_LENGTH, SPACING = 9, 2.4
 
 
@@ -26,9 +27,7 @@ class CommanderOrders:
         self.actions.append(order)
         return True
 
-    def walk(
-        self, piece: Piece, goal: Piece | Spot | Point, within: float, face: Piece | None = None
-    ) -> bool:
+    def walk(self, piece: Piece, goal: Where, within: float, face: Where | None = None) -> bool:
         """Move the piece towards a place within that many inches of the goal, if it can move."""
         to = self.state.step_toward(piece, goal, within)
         return to is not None and self.give(Move(piece, to, face))

@@ -140,9 +140,7 @@ def hold(orders: CommanderOrders, piece: Piece, number: int) -> None:
     """Wait in a line before the base, with the longest guns at the back."""
     if piece.inside is None:
         post = orders.place_in_ranks(RALLY_DISTANCE - 3 * piece.stats.indirect, number)
-        to = orders.state.step_toward(piece, post, 1)
-        if to is not None:
-            orders.give(Move(piece, to, orders.enemy_base))
+        orders.walk(piece, post, 1, orders.enemy_base)
 
 
 def garrison(orders: CommanderOrders, piece: Piece, forts: list[Piece]) -> bool:
