@@ -139,6 +139,15 @@ def test_a_view_stays_as_it_was_and_changes_nothing_else():
     assert len(changed.legal_actions()) == 7
 
 
+def test_a_view_can_be_played_on_though_the_library_lists_its_actions_lazily():
+    state = make("morpion_solitaire").new()
+    for _ in range(3):
+        action = state.random_action()
+        expected = state.view(0).after(action)
+        state.apply(action)
+        assert str(expected) == str(state)
+
+
 def test_nobody_sees_or_hears_a_choice_before_the_round_ends():
     game = make("goofspiel", num_cards=4)
     low, high = (played(game, 1, [bid]).view(1) for bid in (0, 3))

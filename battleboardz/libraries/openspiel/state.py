@@ -58,8 +58,10 @@ class NativeRules:
             known, native = UNSET, None
         if native is None or moves[: len(known)] != known:
             known, native = UNSET, self.game.new_initial_state()
+            list_actions(native)
         for move in moves[len(known) :]:
             make_move(native, move)
+            list_actions(native)
         if not self.hides_chance:  # all seats' views share this object
             self._last_built = [(moves, native.clone())]
         return native
@@ -102,6 +104,12 @@ def make_move(native: Any, move: object) -> None:
         native.apply_actions(move)
     else:
         native.apply_action(move[0] if isinstance(move, tuple) else move)
+
+
+def list_actions(native: Any) -> None:
+    """List the mover's actions, as play does. Unless that is done, `morpion_solitaire` crashes."""
+    if native.current_player() >= 0:
+        native.legal_actions()
 
 
 def read_action(state: Any, text: str) -> Any:
