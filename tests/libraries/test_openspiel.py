@@ -139,7 +139,7 @@ def test_a_view_stays_as_it_was_and_changes_nothing_else():
     assert len(changed.legal_actions()) == 7
 
 
-def test_a_view_can_be_played_on_though_the_library_lists_its_actions_lazily():
+def test_a_view_can_be_played_on_though_the_library_s_clones_are_broken():
     state = make("morpion_solitaire").new()
     for _ in range(3):
         action = state.random_action()

@@ -65,6 +65,7 @@ class OpenSpielGame(LibraryGame):
             hides_chance=hides,
             hides_actions=hides and self._name not in traits.OPEN_ACTIONS,
             hole_cards=traits.hole_cards(self._name, native.get_parameters()),
+            can_clone=not any(name in str(native) for name in traits.BROKEN_CLONES),
         )
         in_rounds = kind.dynamics == TYPES.Dynamics.SIMULTANEOUS
         vars(self).update(

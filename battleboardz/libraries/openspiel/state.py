@@ -33,6 +33,7 @@ class NativeRules:
         hides_chance: bool,
         hides_actions: bool,
         hole_cards: int,
+        can_clone: bool,
     ) -> None:
         kind = game.get_type()
         self.game = game
@@ -40,6 +41,7 @@ class NativeRules:
         self.hides_chance = hides_chance
         self.hides_actions = hides_actions
         self.hole_cards = hole_cards
+        self.can_clone = can_clone
         self.pack: list[int] = game.new_initial_state().legal_actions() if hole_cards else []
         self.players: int = game.num_players()
         self.has_chance: bool = kind.chance_mode.name != "DETERMINISTIC"
@@ -58,11 +60,9 @@ class NativeRules:
             known, native = UNSET, None
         if native is None or moves[: len(known)] != known:
             known, native = UNSET, self.game.new_initial_state()
-            list_actions(native)
         for move in moves[len(known) :]:
             make_move(native, move)
-            list_actions(native)
-        if not self.hides_chance:  # all seats' views share this object
+        if self.can_clone and not self.hides_chance:  # all seats' views share this object
             self._last_built = [(moves, native.clone())]
         return native
 
@@ -106,12 +106,6 @@ def make_move(native: Any, move: object) -> None:
         native.apply_action(move[0] if isinstance(move, tuple) else move)
 
 
-def list_actions(native: Any) -> None:
-    """List the mover's actions, as play does. Unless that is done, `morpion_solitaire` crashes."""
-    if native.current_player() >= 0:
-        native.legal_actions()
-
-
 def read_action(state: Any, text: str) -> Any:
     """Return the legal action that has that number, or else that name in the library."""
     legal = state.legal_actions()
@@ -144,6 +138,8 @@ class OpenSpielState(State):
     @property
     def native(self) -> Any:
         """A new `pyspiel.State` of this position. Changing it leaves this state as it is."""
+        if not self._rules.can_clone:
+            return self._rules.built_from(self._moves[: self._count])
         return self._position().clone()
 
     @property
@@ -283,7 +279,7 @@ class OpenSpielState(State):
         twin = self._blank()
         twin._moves, twin._count, twin._legal = self._moves, self._count, self._legal
         # A copy of the true state is as a rule a view, and one of a masked view is dealt anew.
-        if self._bbz_seat_dice is None and not self._bbz_masked:
+        if self._bbz_seat_dice is None and not self._bbz_masked and self._rules.can_clone:
             twin._native = self._position().clone()
         return twin
 

@@ -9,6 +9,9 @@ SEED_PARAMETER = "rng_seed"
 PARTNERSHIPS = {"bridge", "cribbage", "euchre", "spades", "tiny_bridge_4p"}
 """When four play one of these, seats 0 and 2 play seats 1 and 3."""
 
+BROKEN_CLONES = {"morpion_solitaire"}
+"""Here a clone points into its original, and crashes once that is freed."""
+
 OPEN_ACTIONS = {
     "bargaining",
     "bridge",
