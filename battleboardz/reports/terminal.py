@@ -200,10 +200,8 @@ def other_story(scoreboard: Scoreboard) -> str:
 def notes(scoreboard: Scoreboard, seats: bool = True) -> str:
     """Returns what the ratings alone do not show: pools, sweeps, circles and the seats' worth."""
     if (scores := scoreboard.scores) is not None:
-        lines, of_seats = (
-            [*score_words.notes(scores, scoreboard.names)],
-            score_words.seats(scores, scoreboard.teams),
-        )
+        lines = [*score_words.notes(scores, scoreboard.names)]
+        of_seats = score_words.seats(scores, scoreboard.teams)
     else:
         lines, of_seats = [*_scale(scoreboard), *_circles(scoreboard)], _seats(scoreboard)
     return _lines(

@@ -206,14 +206,6 @@ class ImportScope:
         with unheard():
             self.observer.note(question, path)
 
-    def has_new_files(self) -> bool:
-        """Whether `new_files` may have anything to give. Asking is quick."""
-        return self.observer.has_news()
-
-    def new_files(self) -> dict[str, str]:
-        """The answers that are new since the last call. This hashes files, so no clock may run."""
-        return self.observer.new_answers()
-
 
 def _stems_in(folder: str) -> frozenset[str]:
     """The names in a folder, less their suffixes. One listing serves all the bots that share it."""

@@ -108,7 +108,7 @@ def import_here(origin: Origin) -> ImportResult:
     """Import a file or a pickle, to learn what it defines and reads, and let go of it again."""
     with contextlib.closing(ImportScope(origin)) as scope:
         result, _ = _examine(origin, scope)
-        result.files = scope.new_files()
+        result.files = scope.observer.new_answers()
     if result.error and (absent := lacking_at_revision(origin, result.files)):
         result.error += f" (git does not hold {', '.join(absent[:3])} at that revision)"
     return result

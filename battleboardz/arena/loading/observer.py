@@ -105,11 +105,11 @@ class Observer:
         return path in self._scratch_folders
 
     def has_news(self) -> bool:
-        """Whether there is something to report, or the files are due to be stamped again."""
+        """Whether there is something to report, or the files are due a new stamp. It is quick."""
         return bool(self._unreported or self._made) or time.monotonic() >= self._recheck_at
 
     def new_answers(self) -> dict[str, str]:
-        """The answers that are new or have changed since the last call, by their keys."""
+        """The answers that are new or changed, by their keys. It hashes, so no clock may run."""
         if not self.has_news():
             return {}
         with unheard():

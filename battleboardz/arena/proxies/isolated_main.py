@@ -128,7 +128,7 @@ class IsolatedBot:
         reply.ns, reply.read_clock = seat.charged_ns - charged, seat.read_clock
         if generators is not None and (now := GLOBAL_RNG.state()) != generators:
             reply.generators = now
-        reply.has_report = bool(seat.metrics) or (scope is not None and scope.has_new_files())
+        reply.has_report = bool(seat.metrics) or (scope is not None and scope.observer.has_news())
         return reply
 
     def _sit(self, index: int, rng_seed: int) -> None:
@@ -172,7 +172,7 @@ class IsolatedBot:
 
     def _reports(self) -> Iterator[BotReport]:
         metrics, self._seat.metrics = self._seat.metrics, []
-        files = self._bot.scope.new_files() if self._bot.scope is not None else {}
+        files = self._bot.scope.observer.new_answers() if self._bot.scope is not None else {}
         items: list[tuple[str, Any]] = [(printable(key), value) for _, key, value in metrics]
         report, size = BotReport(), 0
         for name, value in [*items, *files.items()]:

@@ -108,9 +108,9 @@ class Worker:
         files = self._bot_processes.new_files()
         while self._seated:
             scope = self._bots[index := self._seated.pop()].scope
-            if scope is not None and (read := scope.new_files()):
+            if scope is not None and (read := scope.observer.new_answers()):
                 files[index] = files.get(index, {}) | read
-        if IMPORT_HOOKS.game is not None and (read := IMPORT_HOOKS.game.new_files()):
+        if IMPORT_HOOKS.game is not None and (read := IMPORT_HOOKS.game.observer.new_answers()):
             files[GAME] = read
         self._status.numbers[HASHING] = 0
         self._link.send(BatchResults(games, files, last))
