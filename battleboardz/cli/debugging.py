@@ -11,7 +11,7 @@ from battleboardz.arena.loading.importer import LoadedBot
 from battleboardz.arena.workers.local_game import play_locally
 from battleboardz.arena.workers.one_game import summarise
 from battleboardz.arena.workers.recorded_bot import recorded_bot
-from battleboardz.cli import watching
+from battleboardz.cli import display
 from battleboardz.core.errors import escaped
 from battleboardz.core.faults import own_frames, trace_of
 from battleboardz.core.record import BaseRecord
@@ -30,8 +30,8 @@ def debug_game(
         for seat, index in enumerate(played.seats)
     ]
     names = [one.entrant.name for one in loaded_bots]
-    narrator = watching.Narrator(game, played.seed, names, replayer.config.opening)
-    watching.show_logs()
+    narrator = display.Narrator(game, played.seed, names, replayer.config.opening)
+    display.show_logs()
     try:
         referee, _ = play_locally(game, replayer.config, loaded_bots, played.seed, narrator)
     except (Exception, SystemExit) as error:
@@ -45,7 +45,7 @@ def debug_game(
             click.echo(f"Warning: this may not be the stored game: {changes}.", err=True)
         pdb.post_mortem(frames)
         return
-    click.echo(watching.ending(BaseRecord._of(referee), referee.state))
+    click.echo(display.ending(BaseRecord._of(referee), referee.state))
     if not summarise(referee).same_game(played.summary):
         if played.summary.lost_to_a_limit():
             click.echo("Warning: this is not the stored game, which ended on a limit.", err=True)

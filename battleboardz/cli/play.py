@@ -5,22 +5,22 @@ from typing import Any
 
 import click
 
-from battleboardz.cli import options, showing
+from battleboardz.cli import display_flags, options
 
 
 @options.command_with_bots("play", "PlaySettings")
 @click.argument("bots", nargs=-1, required=True, metavar="BOT...")
-@showing.boards
-@showing.html
+@display_flags.boards
+@display_flags.html
 def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any) -> None:
     """Play one game in this process, and show it.
 
     Give a BOT for each seat, or each team; `human` takes one seat yourself. Empty seats go to
     Greedy, or to Random in a game of your own. No time limit is enforced, so breakpoints work.
     """
-    from battleboardz.cli import watching
+    from battleboardz.cli import display
 
-    watching.fix_hashing()
+    display.fix_hashing()
     from battleboardz.api.play import seated
     from battleboardz.api.record import Record
     from battleboardz.arena.loading.games import find_game
@@ -38,8 +38,8 @@ def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any
     narrator = None
     if html is None and Human not in seats:  # a spectator sees what a human must not
         names = [one.entrant.name for one in loaded_bots]
-        narrator = watching.Narrator(game, settings.seed, names, settings.opening, boards)
-        watching.show_logs()
+        narrator = display.Narrator(game, settings.seed, names, settings.opening, boards)
+        display.show_logs()
     elif Human in seats and settings.opening:
         click.echo(f"The game begins with a random opening, to action {settings.opening}.")
     referee, log_lines = play_locally(
@@ -47,9 +47,9 @@ def command(bots: tuple[str, ...], boards: bool, html: Path | None, **flags: Any
     )
     record = Record._of(referee, log_lines)
     if html is not None:
-        watching.write_page(record, html)
+        display.write_page(record, html)
     else:
-        click.echo(watching.ending(record, referee.state) if narrator else watching.verdict(record))
+        click.echo(display.ending(record, referee.state) if narrator else display.verdict(record))
 
 
 def _filled(bots: list[Any], filler: str, game: Any) -> list[Any]:

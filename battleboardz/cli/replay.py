@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from battleboardz.cli import showing
+from battleboardz.cli import display_flags
 from battleboardz.core.errors import escaped
 
 
 @click.command("replay")
 @click.argument("folder", metavar="DIR")
 @click.argument("game_id")
-@showing.boards
-@showing.html
+@display_flags.boards
+@display_flags.html
 @click.option(
     "--debug",
     is_flag=True,
@@ -31,12 +31,12 @@ def command(
 
     GAME_ID is from games.csv; its first few letters will do.
     """
-    from battleboardz.cli import watching
+    from battleboardz.cli import display
 
     if debug:
         if html or boards:
             raise click.UsageError("--debug cannot be used with --html or --boards.")
-        watching.fix_hashing()
+        display.fix_hashing()
     from battleboardz.api.stored_run import find_game_in
 
     stored, played = find_game_in(folder, game_id, run)
@@ -51,9 +51,9 @@ def command(
         return
     try:
         if html is not None:
-            watching.write_page(stored.record(played), html)
+            display.write_page(stored.record(played), html)
         else:
-            watching.show(stored.record(played), boards)
+            display.show(stored.record(played), boards)
     finally:
         _warn(warning)  # last, since a game's text would scroll it away
 

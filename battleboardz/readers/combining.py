@@ -14,10 +14,10 @@ from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.teams import Teams
 from battleboardz.readers import sheets
 from battleboardz.readers.cells import loosely, tidy
+from battleboardz.readers.column_arrays import Columns
 from battleboardz.readers.column_names import is_notable, looks_like_seat
-from battleboardz.readers.columns import Columns
 from battleboardz.readers.games import SheetGames, check_size, read_games
-from battleboardz.readers.layouts import UnknownColumn, find_layout
+from battleboardz.readers.header_matching import UnknownColumn, find_layout
 from battleboardz.readers.scores import joined
 from battleboardz.readers.sheets import Sheet
 from battleboardz.stats.game_arrays import Games

@@ -13,7 +13,7 @@ import numpy as np
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.core.teams import Teams
 from battleboardz.readers import cells
-from battleboardz.readers.columns import UNPLACED, Columns
+from battleboardz.readers.column_arrays import UNPLACED, Columns
 from battleboardz.readers.scores import by_team, read_scores
 from battleboardz.readers.sheets import MOST_SEATS, Column
 from battleboardz.readers.winners import contradicts, drawn_rows, read_winners, second_starts

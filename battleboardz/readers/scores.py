@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from battleboardz.core.teams import Teams
-from battleboardz.readers.columns import UNPLACED, Columns
+from battleboardz.readers.column_arrays import UNPLACED, Columns
 from battleboardz.stats.game_arrays import Floats, Ints
 from battleboardz.stats.score_rule import RawScores
 

@@ -7,7 +7,7 @@ import numpy as np
 from battleboardz.core.errors import shorten
 from battleboardz.readers import cells
 from battleboardz.readers.cells import BLANK, DRAW, UNKNOWN
-from battleboardz.readers.columns import Columns
+from battleboardz.readers.column_arrays import Columns
 from battleboardz.stats.game_arrays import Bools, Floats, Ints
 
 RESERVED = ("draw", "drawn", "tie")

@@ -5,8 +5,8 @@ import signal
 import pytest
 
 from battleboardz.arena.workers.blame import Accusation, Blame
-from battleboardz.arena.workers.death import Death
 from battleboardz.arena.workers.messages import Job
+from battleboardz.arena.workers.worker_death import Death
 from battleboardz.core.faults import Fault
 from battleboardz.core.seat import DECIDE, FINISH
 from battleboardz.model.entrants import Entrant, Origin

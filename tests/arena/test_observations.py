@@ -16,8 +16,8 @@ import battleboardz as bbz
 from battleboardz.arena.loading import observer
 from battleboardz.arena.loading.digests import UNSTEADY
 from battleboardz.arena.loading.importer import ruler_info
+from battleboardz.arena.loading.observation_recorder import Observer
 from battleboardz.arena.loading.observations import CONTENTS, KIND, NAMES, outdated
-from battleboardz.arena.loading.observer import Observer
 
 # The hooks cannot be taken out of a process again, so scripts that use them run in their own.
 LISTENING = f"""

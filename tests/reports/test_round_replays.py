@@ -4,7 +4,7 @@ from round_games import Auction, Dilemma
 
 from battleboardz import Ruler
 from battleboardz.api.action_rows import action_rows
-from battleboardz.cli.watching import show
+from battleboardz.cli.display import show
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import GameContext

@@ -12,8 +12,8 @@ from battleboardz.api.check.subject import Subject
 from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.schedules import game_seed
+from battleboardz.arena.workers.check_probe import PROFILE_SLACK, Notes
 from battleboardz.arena.workers.messages import Job
-from battleboardz.arena.workers.probe import PROFILE_SLACK, Notes
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.faults import Fault
 from battleboardz.core.game import Game

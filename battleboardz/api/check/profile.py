@@ -11,7 +11,7 @@ from battleboardz.api.check.findings import duration, some
 from battleboardz.api.check.games import CheckGame, CheckSeries
 from battleboardz.arena.loading.import_scope import is_users_code
 from battleboardz.arena.loading.importer import shown
-from battleboardz.arena.workers.probe import Function
+from battleboardz.arena.workers.check_probe import Function
 from battleboardz.core.faults import PACKAGE
 
 MOST_ROWS = 15

@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from battleboardz.arena.loading.import_scope import ImportScope, is_installed, is_users_code
+from battleboardz.arena.loading.observation_recorder import THREAD, unheard
 from battleboardz.arena.loading.observations import CONTENTS, DATABASE, KIND, NAMES, PROCESS
-from battleboardz.arena.loading.observer import THREAD, unheard
-from battleboardz.arena.loading.stand_ins import StandIn, WatchedListing, WatchedStat, put_in_place
+from battleboardz.arena.loading.os_patches import StandIn, WatchedListing, WatchedStat, put_in_place
 
 PROCESS_EVENTS = ("subprocess.Popen", "os.system", "os.fork", "_winapi.CreateProcess")
 READ_EVENTS = ("ctypes.dlopen", "_winapi.CopyFile2")

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from battleboardz.arena.loading.disk_hooks import DISK_EVENTS, DiskHooks
 from battleboardz.arena.loading.import_scope import ImportScope, ScopeLoader
 from battleboardz.arena.loading.module_search import files_of_package, find_in, find_top_level
+from battleboardz.arena.loading.observation_recorder import unheard
 from battleboardz.arena.loading.observations import CONTENTS
-from battleboardz.arena.loading.observer import unheard
 from battleboardz.core.faults import PACKAGE
 from battleboardz.core.seat import CURRENT_GAME, GameContext
 

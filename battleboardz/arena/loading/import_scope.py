@@ -19,8 +19,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from battleboardz.arena.loading.bot_files import read_source
+from battleboardz.arena.loading.observation_recorder import Observer, unheard
 from battleboardz.arena.loading.observations import CONTENTS, answer, name_of
-from battleboardz.arena.loading.observer import Observer, unheard
 from battleboardz.core.faults import PACKAGE
 from battleboardz.model.entrants import Origin
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from battleboardz.arena.loading.digests import UNSTEADY, digest
+from battleboardz.arena.loading.observation_recorder import MOST_OBSERVATIONS
 from battleboardz.arena.loading.observations import (
     OVERFLOW,
     PROCESS,
@@ -15,7 +16,6 @@ from battleboardz.arena.loading.observations import (
     lacking_at_revision,
     names_in,
 )
-from battleboardz.arena.loading.observer import MOST_OBSERVATIONS
 from battleboardz.arena.loading.pickling import steady_digest
 from battleboardz.arena.loading.revision_gaps import changed_game_files, whole_paths_named
 from battleboardz.arena.storage.release import release

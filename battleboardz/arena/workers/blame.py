@@ -11,8 +11,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from battleboardz.arena.workers.death import Death
 from battleboardz.arena.workers.messages import Job
+from battleboardz.arena.workers.worker_death import Death
 from battleboardz.core.faults import Fault
 from battleboardz.model.entrants import Entrant
 

@@ -8,7 +8,7 @@ from battleboardz.arena.loading.global_rng import GLOBAL_RNG
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.import_scope import ImportScope
 from battleboardz.arena.loading.importer import LoadedBot
-from battleboardz.arena.workers.played_out import played_out
+from battleboardz.arena.workers.forfeit_playout import played_out
 from battleboardz.arena.workers.rules_check import check_length, check_rules
 from battleboardz.core.actions import checksum
 from battleboardz.core.dice import stream_key

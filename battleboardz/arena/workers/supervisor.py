@@ -10,7 +10,6 @@ from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.importer import ImportResult
 from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.workers.blame import Accusation, Blame, Entrants
-from battleboardz.arena.workers.death import Death
 from battleboardz.arena.workers.messages import (
     BatchResults,
     FinishedJob,
@@ -19,6 +18,7 @@ from battleboardz.arena.workers.messages import (
     Script,
 )
 from battleboardz.arena.workers.retrial import Retrials
+from battleboardz.arena.workers.worker_death import Death
 from battleboardz.arena.workers.worker_process import WorkerLostError, WorkerProcess
 from battleboardz.core.faults import Fault
 from battleboardz.model.action_log import read_action_log

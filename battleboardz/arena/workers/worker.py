@@ -19,7 +19,8 @@ from battleboardz.arena.processes.channel import LogLine, ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, printable
 from battleboardz.arena.processes.shared_status import CALL, HASHING, TICKET, SharedStatus
 from battleboardz.arena.proxies.bot_processes import BotProcesses
-from battleboardz.arena.workers import one_game, script
+from battleboardz.arena.workers import one_game, retrial_script
+from battleboardz.arena.workers.check_probe import Probe
 from battleboardz.arena.workers.messages import (
     Batch,
     BatchResults,
@@ -30,7 +31,6 @@ from battleboardz.arena.workers.messages import (
     Job,
     Script,
 )
-from battleboardz.arena.workers.probe import Probe
 from battleboardz.core.action_data import to_data
 from battleboardz.core.errors import escaped
 from battleboardz.core.faults import EndlessGameError, Fault, Forfeit, trace_of
@@ -131,7 +131,7 @@ class Worker:
                 seat.forced = Forfeit(forced.kind, forced.cause, forced.trace)
                 seat.forced_call = forced.calls
         if job.script is not None:
-            script.follow(job.script, referee)
+            retrial_script.follow(job.script, referee)
         probe = Probe(referee, *job.probe) if job.probe else None
         one_game.play(referee, lineup.scopes)
         self._output.flush_all()

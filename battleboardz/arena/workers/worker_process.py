@@ -26,8 +26,8 @@ from battleboardz.arena.processes.shared_status import (
     SharedStatus,
 )
 from battleboardz.arena.workers.blame import Entrants
-from battleboardz.arena.workers.death import Death
 from battleboardz.arena.workers.messages import Batch, BatchResults, Failure, HungGame, Job, Script
+from battleboardz.arena.workers.worker_death import Death
 from battleboardz.core.seat import DECIDE, OBSERVE
 from battleboardz.core.summary import game_id
 from battleboardz.model.match_config import MatchConfig

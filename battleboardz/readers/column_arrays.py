@@ -7,7 +7,7 @@ import numpy as np
 
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.readers import cells
-from battleboardz.readers.layouts import Layout
+from battleboardz.readers.header_matching import Layout
 from battleboardz.readers.sheets import Column, Sheet
 from battleboardz.stats.game_arrays import Bools, Floats
 
