@@ -13,7 +13,7 @@ from project import REPOSITORY
 from tiny_games import Race
 
 import battleboardz as bbz
-from battleboardz.arena.loading import observer
+from battleboardz.arena.loading import observation_recorder
 from battleboardz.arena.loading.digests import UNSTEADY
 from battleboardz.arena.loading.importer import ruler_info
 from battleboardz.arena.loading.observation_recorder import Observer
@@ -169,7 +169,7 @@ def test_a_file_that_is_edited_before_it_is_hashed_is_unsteady(tmp_path):
 
 
 def test_a_fingerprint_that_overflows_never_holds(tmp_path, monkeypatch):
-    monkeypatch.setattr(observer, "MOST_OBSERVATIONS", 3)
+    monkeypatch.setattr(observation_recorder, "MOST_OBSERVATIONS", 3)
     for count, holds in [(3, True), (4, False)]:
         watching = Observer(str(tmp_path), {})
         for number in range(count):
