@@ -47,7 +47,7 @@ class Workers:
 def play(tmp_path, monkeypatch):
     def play(games, fault_of=lambda job: None, stop_after=None, **flags):
         workers = Workers(fault_of)
-        monkeypatch.setattr(run_module, "Supervisor", lambda *_: workers)
+        monkeypatch.setattr(run_module, "Supervisor", lambda *_, **__: workers)
         settings = TournamentSettings().update({"quiet": True, "workers": 1, **flags})
         entrants = [
             Entrant(name, Origin("builtin", member="Random"), "") for name in NAMES.values()
