@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from battleboardz.cli import display_flags
-from battleboardz.core.errors import escaped
 
 
 @click.command("replay")
@@ -38,6 +37,7 @@ def command(
             raise click.UsageError("--debug cannot be used with --html or --boards.")
         display.fix_hashing()
     from battleboardz.api.stored_run import find_game_in
+    from battleboardz.core.errors import escaped
 
     stored, played = find_game_in(folder, game_id, run)
     warning = escaped(stored.other_game_warning(played)) if run is None else ""
