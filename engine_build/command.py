@@ -23,6 +23,7 @@ FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently, which would change games on ARM
     "-fno-plt",
     "-pipe",
+    "--param=ggc-min-heapsize=524288",  # GCC is a fifth quicker if it seldom collects garbage
     "-Wno-error",  # each compiler warns of other things in generated code
     "-Wno-all",
     "-Werror=implicit-function-declaration",  # which would link, and fail only on import

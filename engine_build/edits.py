@@ -25,6 +25,12 @@ EDITS = [
     # A third of the C is modules' top levels, which run once, and the wrappers that Python calls.
     (r"\n(char CPyDef_\w*__top_level__|PyObject \*CPyInit_\w+)(\(void\)\s\{)", r"\nRUNS_ONCE \1\2"),
     (r"\n(PyObject \*CPyPy_.* \{\n)", r"\nWRAPPER \1"),
+    # See core/intrinsics.py.
+    (r"(CPyDef_intrinsics___wall_ns\(void\) \{\n)", r"\1return wall_ns();\n"),
+    (
+        r"(CPyDef_intrinsics___set_first\(PyObject \*(\w+), int64_t (\w+)\) \{\n)",
+        r"\1if (set_first(\2, \3)) return 1;\n",
+    ),
 ]
 
 

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from engine_build import EngineError
 from engine_build.edits import edited
+from engine_build.inlining import with_inlining
 
 HERE = Path(__file__).parent
 PACKAGE = Path("battleboardz")
 ENGINE = "battleboardz._engine"
+TUNING = '#include "tuning.h"\n'
 FOLLOWED = ("core", "games", "rulers")  # as in mypy.ini
 
 HOT_UNIT = "core"
@@ -71,13 +73,14 @@ def translate(folder: Path) -> Translation:
 
     runtime = [Path(path).relative_to(folder).as_posix() for path in library.sources]
     includes = "".join(f"#include <{path}>\n" for path in runtime if "__native" not in path)
-    units = defaultdict(str, {HOT_UNIT: includes + files["__native__engine.c"]})
+    units = defaultdict(lambda: TUNING, {HOT_UNIT: includes + TUNING + files["__native__engine.c"]})
     packages = defaultdict(list)
     for shim in shims:
-        units[unit_of(shim.name)] += files[f"__native_{exported_name(shim.name)}.c"]
+        text = files[f"__native_{exported_name(shim.name)}.c"]
+        units[unit_of(shim.name)] += with_inlining(shim.name, text)
         packages[shim.name.rpartition(".")[0]].append(shim)
     return Translation(
-        units={name: f'#include "tuning.h"\n{text}' for name, text in units.items()},
+        units=units,
         headers={name: text for name, text in files.items() if name.endswith(".h")},
         shims={
             tuple(shim.name for shim in group): "".join(

@@ -1,4 +1,4 @@
-// Every unit begins with this. It changes how fast the engine builds and runs, and nothing else.
+// Every unit includes this. It changes how fast the engine builds and runs, and nothing else.
 
 #include <Python.h>
 #include <CPy.h>
@@ -9,6 +9,12 @@
 #define RUNS_ONCE __attribute__((optimize("O0")))
 #else
 #define RUNS_ONCE
+#endif
+
+#ifdef __GNUC__
+#define INLINE inline __attribute__((always_inline))
+#else
+#define INLINE
 #endif
 
 #ifdef HOT_UNIT
@@ -24,4 +30,99 @@ COLD(CPy_AddTraceback);
 COLD(CPy_AttributeError);
 COLD(CPy_TypeError);
 COLD(CPy_TypeErrorTraceback);
+#endif
+
+// The clock of `time.perf_counter_ns`.
+static inline int64_t wall_ns(void) {
+#if PY_VERSION_HEX >= 0x030d0000
+    PyTime_t now;
+    PyTime_PerfCounterRaw(&now);
+    return now;
+#else
+    return _PyTime_GetPerfCounter();
+#endif
+}
+
+// Does `numbers[0] = value` if that is a live, writable memoryview of 64-bit integers.
+static inline bool set_first(PyObject *numbers, int64_t value) {
+#ifdef _Py_MEMORYVIEW_RELEASED
+    if (!PyMemoryView_Check(numbers))
+        return false;
+    if (((PyMemoryViewObject *)numbers)->flags & _Py_MEMORYVIEW_RELEASED)
+        return false;
+    Py_buffer *view = PyMemoryView_GET_BUFFER(numbers);
+    if (view->readonly || view->ndim != 1 || view->suboffsets || !view->len || *view->format != 'q')
+        return false;
+    memcpy(view->buf, &value, sizeof value);
+    return true;
+#else
+    return false;
+#endif
+}
+
+// The usual case of the commonest calls, inline. Each falls back on the call that it stands for.
+#if defined(HOT_UNIT) && !defined(Py_GIL_DISABLED)
+
+#define IS_WITHIN(list, index) likely((size_t)(index) < (size_t)PyList_GET_SIZE(list))
+#define ITEMS(list) (((PyListObject *)(list))->ob_item)
+
+static inline PyObject *borrow_item(PyObject *list, int64_t index) {
+    return IS_WITHIN(list, index) ? ITEMS(list)[index] : CPyList_GetItemInt64Borrow(list, index);
+}
+
+static inline PyObject *get_item(PyObject *list, int64_t index) {
+    if (IS_WITHIN(list, index))
+        return Py_NewRef(ITEMS(list)[index]);
+    return CPyList_GetItemInt64(list, index);
+}
+
+static inline PyObject *get_item_tagged(PyObject *list, CPyTagged index) {
+    if (CPyTagged_CheckShort(index) && IS_WITHIN(list, index >> 1))
+        return Py_NewRef(ITEMS(list)[index >> 1]);
+    return CPyList_GetItem(list, index);
+}
+
+static inline bool set_item(PyObject *list, int64_t index, PyObject *item) {
+    if (!IS_WITHIN(list, index))
+        return CPyList_SetItemInt64(list, index, item);
+    Py_SETREF(ITEMS(list)[index], item);
+    return true;
+}
+
+// Python grows a list by an eighth at a time, and a list of actions may have thousands.
+CPy_NOINLINE static int grow_and_append(PyObject *list, PyObject *item) {
+    Py_ssize_t room = 2 * PyList_GET_SIZE(list);
+    PyObject **items = NULL;
+    if (8 <= room && room <= 4096)
+        items = PyMem_Realloc(ITEMS(list), room * sizeof *items);
+    if (items != NULL) {
+        ITEMS(list) = items;
+        ((PyListObject *)list)->allocated = room;
+    }
+    return PyList_Append(list, item);
+}
+
+static inline int append(PyObject *list, PyObject *item) {
+    Py_ssize_t size = PyList_GET_SIZE(list);
+    if (unlikely(size >= ((PyListObject *)list)->allocated))
+        return grow_and_append(list, item);
+    ITEMS(list)[size] = Py_NewRef(item);
+    Py_SET_SIZE((PyVarObject *)list, size + 1);
+    return 0;
+}
+
+static inline int is_instance(PyObject *object, PyTypeObject *type) {
+    PyTypeObject *own = Py_TYPE(object);
+    return own == type || own->tp_base == type || PyType_IsSubtype(own, type);
+}
+
+#define CPyList_GetItemInt64Borrow borrow_item
+#define CPyList_GetItemInt64 get_item
+#define CPyList_GetItem get_item_tagged
+#define CPyList_SetItemInt64 set_item
+#define PyList_Append append
+#undef PyObject_TypeCheck
+#define PyObject_TypeCheck(object, type) is_instance((PyObject *)(object), type)
+#define CPy_TypeCheck(object, type) is_instance(object, (PyTypeObject *)(type))
+
 #endif

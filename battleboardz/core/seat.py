@@ -11,9 +11,11 @@ import time
 from contextvars import ContextVar
 from typing import Any, Final
 
+from battleboardz.core.build import Small
 from battleboardz.core.convert import wrong_type
 from battleboardz.core.dice import Dice, stream_key
 from battleboardz.core.faults import Fault, Forfeit, overran
+from battleboardz.core.intrinsics import set_first, wall_ns
 
 CALLS: Final = ("", "import", "__init__", "start", "decide", "observe", "finish")
 IMPORT: Final = 1
@@ -29,13 +31,16 @@ BRIEF_NS: Final = 1_000_000
 MOST_METRICS: Final = 100_000
 BOT_LOGS: Final = "battleboardz.bots"
 
-# As constants, which compiled code need not look up at each call.
-wall_ns: Final = time.perf_counter_ns
+# As a constant, which compiled code need not look up at each call.
 cpu_ns: Final = time.process_time_ns
 
 
 def nanoseconds(seconds: float | None) -> int:
     return NO_LIMIT if seconds is None or seconds > 1e9 else int(seconds * 1e9)
+
+
+def in_seconds(ns: int) -> float:
+    return ns / 1e9
 
 
 class GameContext:
@@ -54,24 +59,24 @@ class GameContext:
         shared_status: Any = None,
     ) -> None:
         self.seed = seed
-        self.move_ns = nanoseconds(move_time)
-        self.setup_ns = nanoseconds(setup_time)
+        self.move_ns: Small = nanoseconds(move_time)
+        self.setup_ns: Small = nanoseconds(setup_time)
         self.enforce = enforce
         self.shared_status = shared_status
         self.turn = 1
         self.active: Seat | None = None
         self.on_switch: Any = None  # called with the seat's index, when another bot is to run
-        self._wall_mark = 0
-        self._cpu_mark = 0
+        self._wall_mark: Small = 0
+        self._cpu_mark: Small = 0
 
-    def start_clock(self) -> int:
+    def start_clock(self) -> Small:
         now = wall_ns()
         if now - self._wall_mark > BRIEF_NS:
             self._wall_mark = now
             self._cpu_mark = cpu_ns()
         return now
 
-    def elapsed(self, since: int) -> int:
+    def elapsed(self, since: Small) -> Small:
         """Return the CPU time used since `start_clock` gave that reading."""
         now = wall_ns()
         if now - since <= BRIEF_NS:
@@ -92,28 +97,28 @@ class Seat:
         self.ruler_id = 0  # the `id` of the ruler that sits here, and not of those that it uses
         self.remote = False  # its bot runs in another process, which is watched from this one
         self.forced: Forfeit | None = None  # what ended the worker in an earlier try at this game,
-        self.forced_call = NO_LIMIT  # and in which of this seat's calls
+        self.forced_call: Small = NO_LIMIT  # and in which of this seat's calls
         self.skip_finish = False  # its finish ended an earlier try
         self.fault: Fault | None = None
         self.warnings: list[str] = []
         self.metrics: list[tuple[int, str, float]] = []
-        self.calls = 0
+        self.calls: Small = 0
         self.played = 0
         self.skipped = 0
         self.first_skip = ""
-        self.charged_ns = 0
-        self.thinking_ns = 0
-        self.slowest_ns = 0
+        self.charged_ns: Small = 0
+        self.thinking_ns: Small = 0
+        self.slowest_ns: Small = 0
         self.slowest_turn = 0
         self.read_clock = False
         self._rng: random.Random | None = None
-        self._call = 0
-        self._period = 0
-        self._limit_ns = NO_LIMIT
-        self._used_ns = 0
-        self._since = 0
+        self._call: Small = 0
+        self._period: Small = 0
+        self._limit_ns: Small = NO_LIMIT
+        self._used_ns: Small = 0
+        self._since: Small = 0
 
-    def run(self, call: int, method: Any, argument: Any) -> Any:
+    def run(self, call: Small, method: Any, argument: Any) -> Any:
         """Call one of the ruler's methods on its clock. Raise `Forfeit` if its time is then up."""
         context = self.context
         self.enter(call)
@@ -121,15 +126,15 @@ class Seat:
             answer = method(argument)
         finally:
             if not self.remote:
-                self.charge(context.elapsed(self._since))
+                self._add_time(context.elapsed(self._since))
             self._call = 0
             if context.shared_status is not None:
-                context.shared_status[0] = 0
+                set_first(context.shared_status, 0)
         if self._used_ns > self._limit_ns and context.enforce:
             raise self.overrun(CALLS[call])
         return answer
 
-    def enter(self, call: int) -> None:
+    def enter(self, call: Small) -> None:
         """Start the clock for one call to the bot."""
         context = self.context
         if context.on_switch is not None and context.active is not self:
@@ -139,21 +144,28 @@ class Seat:
         if self.calls >= self.forced_call and self.forced is not None:
             raise self.forced
         in_play = call in (DECIDE, OBSERVE)
-        period = context.turn if in_play else -1 if call == FINISH else -2
+        period: Small = context.turn if in_play else -1 if call == FINISH else -2
         if period != self._period:
             self._period = period
             self._limit_ns = context.move_ns if in_play else context.setup_ns
             self._used_ns = 0
         self._call = call
         if context.shared_status is not None and not self.remote:
-            context.shared_status[0] = self.calls << 16 | call << 8 | self.index
+            set_first(context.shared_status, self.calls << 16 | call << 8 | self.index)
         self._since = context.start_clock()
 
     def overrun(self, call: str, uncharged: float = 0.0, stack: str = "") -> Forfeit:
         """Make this seat's forfeit on time. A call that was stopped has seconds `uncharged`."""
-        return overran(call, self._used_ns / 1e9 + uncharged, self._limit_ns / 1e9, stack)
+        return overran(
+            call, in_seconds(self._used_ns) + uncharged, in_seconds(self._limit_ns), stack
+        )
 
     def charge(self, ns: int) -> None:
+        """Add the time that another process reports, up to what a machine integer can hold."""
+        room: int = NO_LIMIT - self.charged_ns
+        self._add_time(ns if ns < room else room)
+
+    def _add_time(self, ns: Small) -> None:
         self._used_ns += ns
         self.charged_ns += ns
         if self._period > 0:
@@ -164,12 +176,14 @@ class Seat:
 
     def allowance(self) -> float:
         """Return the seconds that were left when this call began."""
-        return math.inf if self._limit_ns == NO_LIMIT else (self._limit_ns - self._used_ns) / 1e9
+        return (
+            math.inf if self._limit_ns == NO_LIMIT else in_seconds(self._limit_ns - self._used_ns)
+        )
 
     def time_left(self) -> float:
         self.read_clock = True
         running = self.context.elapsed(self._since) if self._call else 0
-        return max(0.0, self.allowance() - running / 1e9)
+        return max(0.0, self.allowance() - in_seconds(running))
 
     def rng_seed(self) -> int:
         return stream_key(self.context.seed, f"rng {self.index}")

@@ -45,8 +45,8 @@ class Move(Action):
         return self.piece.id, self.to
 
     def _code(self) -> i64:
-        x, y = self.to
-        return pack(1, self.piece.id, x, y)
+        to: tuple[int, int] = self.to
+        return pack(1, self.piece.id, to[0], to[1])
 
     def __str__(self) -> str:
         return f"{self.piece} move {self.to[0]},{self.to[1]}"

@@ -18,6 +18,10 @@ from battleboardz.games.boardz.numbers import (
 )
 
 
+def added(points: Small, more: Small, most: Small) -> Small:
+    return min(points + more, most)
+
+
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Piece:
     """A piece is an immutable snapshot of one archer, mage or fighter.
@@ -76,9 +80,11 @@ class Piece:
             self.id, self.stats, self.owner, x, y, self.hp, self.mp, self._flags, self.defending
         )
 
-    def _changed(
-        self, hp: int = 0, mp: int = 0, gain: Small = 0, lose: Small = 0, defending: Small = 0
-    ) -> Piece:
+    def _defended(self, turns: Small) -> Piece:
+        x, y = self._x, self._y
+        return Piece(self.id, self.stats, self.owner, x, y, self.hp, self.mp, self._flags, turns)
+
+    def _changed(self, hp: Small = 0, mp: Small = 0, gain: Small = 0, lose: Small = 0) -> Piece:
         """Return the piece with that much added, up to each maximum, and its statuses changed."""
         stats = self.stats
         return Piece(
@@ -87,17 +93,17 @@ class Piece:
             self.owner,
             self._x,
             self._y,
-            min(self.hp + hp, stats.max_hp),
-            min(self.mp + mp, stats.max_mp),
+            added(self.hp, hp, stats.max_hp),
+            added(self.mp, mp, stats.max_mp),
             self._flags & ~lose | gain,
-            self.defending + defending,
+            self.defending,
         )
 
     def _rested(self) -> Piece:
         """Return the piece after one turn of defending, with its bonus."""
         stats = self.stats
-        hp = min(self.hp + stats.defend_hp, stats.max_hp)
-        mp = min(self.mp + stats.defend_mp, stats.max_mp)
+        hp = added(self.hp, stats.defend_hp, stats.max_hp)
+        mp = added(self.mp, stats.defend_mp, stats.max_mp)
         return Piece(
             self.id, stats, self.owner, self._x, self._y, hp, mp, self._flags, self.defending - 1
         )

@@ -42,7 +42,7 @@ def from_diagram(
         state._put(piece._changed(mp=wanted - piece.mp))
     for pos, value in (defending or {}).items():
         wanted = whole_number(f"defending at {pos}", value, 0, numbers.DEFEND_TURNS[-1])
-        state._put(_at(state, pos)._changed(defending=wanted))
+        state._put(_at(state, pos)._defended(wanted))
     for pos, names in (statuses or {}).items():
         for name in [names] if isinstance(names, str) else names:
             _add_status(state, _at(state, pos), name)

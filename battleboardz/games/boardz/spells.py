@@ -9,7 +9,7 @@ from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz.actions import Cast
 from battleboardz.games.boardz.combat import strike
-from battleboardz.games.boardz.legality import gap
+from battleboardz.games.boardz.legality import gap, square
 from battleboardz.games.boardz.numbers import SpellStats
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.words import change
@@ -26,7 +26,7 @@ def resolve(state: State, cast: Cast, dice: Dice) -> None:
     caster = before._changed(mp=-paid)
     state._put(caster)
     target = state._get(target_id)
-    x, y = cast.to or (0, 0)
+    x, y = square(cast.to or (0, 0))
 
     if rolls_damage(spell):
         strike(state, caster, target, spell, dice)
@@ -58,7 +58,7 @@ def resolve(state: State, cast: Cast, dice: Dice) -> None:
     elif spell is n.CONFUSE:
         state._put(target._changed(gain=n.CONFUSED))
     elif spell is n.TELEKINESIS:
-        state._move(target, x, y)
+        state._move(state._index(target.id), x, y)
     elif spell is n.MIND_DRAIN:
         state._put(target._changed(mp=-target.mp))
     if earlier is not None:

@@ -50,19 +50,21 @@ class State(core.State):
     """
 
     game: Unchecked[BattleBoardz]
-    width: Small
-    height: Small
-    moved: bool
-    attacks_made: Small
-    black_box_turns: Small
-    anti_magic_turns: Small
-    countdown: int | None
     _pieces: list[Piece]
-    _actor: Small
-    _box_x: Small
-    _box_y: Small
-    _king_mode: bool
-    _max_turns: int
+    # Compiled code checks at each read that a field is set, unless it has a default.
+    width: Small = 0
+    height: Small = 0
+    moved: bool = False
+    attacks_made: Small = 0
+    black_box_turns: Small = 0
+    anti_magic_turns: Small = 0
+    countdown: int | None = None
+    _actor: Small = -1
+    _box_x: Small = 0
+    _box_y: Small = 0
+    _king_mode: bool = False
+    _max_turns: int = 0
+    _maybe_beaten: bool = True  # False from when neither side is found beaten until a piece falls
     _maybe_taken: Small = EVERYWHERE
 
     @property
@@ -186,20 +188,27 @@ class State(core.State):
         That was its id until earlier pieces fell.
         """
         pieces = self._pieces
-        index = min(id, len(pieces) - 1)
-        while index >= 0 and pieces[index].id != id:
+        count: Small = len(pieces)
+        index = id if id < count else count - 1
+        while index >= 0:
+            if pieces[index].id == id:
+                return index
             index -= 1
-        return max(index, -1)
+        return -1
 
     def _find(self, id: Small) -> Piece | None:
         index = self._index(id)
         return None if index < 0 else self._pieces[index]
 
-    def _get(self, id: Small) -> Piece:
-        piece = self._find(id)
-        if piece is None:
+    def _index_of(self, id: Small) -> Small:
+        """Return the place of a piece that must be on the board."""
+        index = self._index(id)
+        if index < 0:
             raise IllegalAction(f"piece {id} has left the board")
-        return piece
+        return index
+
+    def _get(self, id: Small) -> Piece:
+        return self._pieces[self._index_of(id)]
 
     def _at(self, x: Small, y: Small) -> Piece | None:
         if self._maybe_taken >> square_bit(x, y) & 1:
@@ -227,8 +236,8 @@ class State(core.State):
         """Replace the piece that has this one's id."""
         self._put_at(self._index(piece.id), piece)
 
-    def _move(self, piece: Piece, x: Small, y: Small) -> None:
-        self._put(piece._moved(x, y))
+    def _move(self, index: Small, x: Small, y: Small) -> None:
+        self._pieces[index] = self._pieces[index]._moved(x, y)
         self._maybe_taken = EVERYWHERE
 
     def _put_at(self, index: Small, piece: Piece) -> None:
@@ -236,6 +245,7 @@ class State(core.State):
             self._pieces[index] = piece
             return
         self._pieces.pop(index)
+        self._maybe_beaten = True
         self._maybe_taken = EVERYWHERE
         if self._bbz_watched:
             self._tell(f"The {piece.stats._title} {piece} falls.")
@@ -293,6 +303,7 @@ class State(core.State):
         self._pieces, self._actor, self.moved, self.attacks_made = fields[:4]
         self._box_x, self._box_y, self.black_box_turns = fields[4:7]
         self.anti_magic_turns, self.countdown = fields[7:]
+        self._maybe_beaten = True
         game = self.game
         self.width, self.height = game._width, game._height
         self._king_mode, self._max_turns = game.mode == "king", game.max_turns

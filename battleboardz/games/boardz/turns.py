@@ -11,6 +11,7 @@ from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz import spells
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
 from battleboardz.games.boardz.combat import strike
+from battleboardz.games.boardz.legality import square
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.words import change, narrate
 
@@ -19,13 +20,14 @@ if TYPE_CHECKING:
 
 
 def play(state: State, action: Action, dice: Dice) -> None:
-    piece = state._get(action.piece.id)
+    index = state._index_of(action.piece.id)
+    piece = state._pieces[index]
     state._actor = piece.id
     if state._bbz_watched:
         state._tell(narrate(state, action))
     if isinstance(action, Move):
-        x, y = action.to
-        state._move(piece, x, y)
+        x, y = square(action.to)
+        state._move(index, x, y)
         state.moved = True
         return
     if isinstance(action, Attack):
@@ -34,7 +36,7 @@ def play(state: State, action: Action, dice: Dice) -> None:
         if state.attacks_made < piece.stats.attacks and not is_beaten(state, 1 - piece.owner):
             return
     elif isinstance(action, Defend):
-        state._put(piece._changed(defending=action.turns))
+        state._put_at(index, piece._defended(action.turns))
     elif isinstance(action, Cast):
         spells.resolve(state, action, dice)
     end_turn(state)
@@ -49,7 +51,8 @@ def skip_lost_turns(state: State) -> None:
 
 
 def has_free_piece(state: State) -> bool:
-    return any(piece.owner == state.to_move and not piece.defending for piece in state._pieces)
+    seat: Small = state.to_move
+    return any(piece.owner == seat and not piece.defending for piece in state._pieces)
 
 
 def end_turn(state: State) -> None:
@@ -59,9 +62,11 @@ def end_turn(state: State) -> None:
             state._box_x = state._box_y = 0
     if state.anti_magic_turns:
         state.anti_magic_turns -= 1
-    index: Small = len(state._pieces)
-    for piece in reversed(state._pieces):  # one that falls then shifts none that is still to come
+    pieces = state._pieces
+    index: Small = len(pieces)
+    while index:  # backwards, so that one that falls shifts none that is still to come
         index -= 1
+        piece = pieces[index]
         if piece._flags or piece.defending:
             state._put_at(index, after_turn_end(state, piece))
     state._actor = -1
@@ -110,7 +115,9 @@ def is_beaten(state: State, seat: Small) -> bool:
 
 
 def end_if_decided(state: State) -> None:
-    first, second = is_beaten(state, 0), is_beaten(state, 1)
+    first = state._maybe_beaten and is_beaten(state, 0)
+    second = state._maybe_beaten and is_beaten(state, 1)
+    state._maybe_beaten = first or second
     if first and second:
         state._end("both_beaten", (0, 0))
     elif first or second:

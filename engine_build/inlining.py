@@ -1,0 +1,45 @@
+"""The small functions that most of a game's time is spent in, which are to be inlined.
+
+C compilers leave them alone, since the code that reports errors makes them look large.
+"""
+
+import re
+
+from engine_build import EngineError
+
+INLINED = {
+    "core.convert": "as_int",
+    "core.dice": "scramble Dice.below Dice.chance",
+    "core.intrinsics": "wall_ns set_first",
+    "core.seat": "GameContext.start_clock GameContext.elapsed Seat._add_time",
+    "games.boardz.actions": "Action Move Defend Cast",
+    "games.boardz.choices": "add_amounts draw_piece draw_move draw_defence",
+    "games.boardz.legality": (
+        "against_acting against_moving against_going against_attack against_place against_target "
+        "gap in_box in_line square"
+    ),
+    "games.boardz.pieces": "added Piece Piece._rested Piece._moved Piece._defended",
+    "games.boardz.state": (
+        "square_bit State._index State._index_of State._find State._is_taken State._put_at"
+    ),
+    "games.boardz.turns": "after_turn_end has_free_piece",
+}
+"""By module. A class stands for making one of its instances."""
+
+
+def c_names(name: str) -> list[str]:
+    """How the names end of the C functions that mypyc writes for a function or a class."""
+    if name[0].isupper() and "." not in name:
+        return [name, f"{name}_____init__", f"__mypyc__{name}_setup"]
+    return [name.replace(".", "___")]
+
+
+def with_inlining(module: str, text: str) -> str:
+    """A module's C, with those functions marked."""
+    for name in INLINED.get(module.partition(".")[2], "").split():
+        for ending in c_names(name):
+            definition = rf"\n(?=\w.*\bCPyDef_\w*?[a-z]___{ending}\(.*\)\s\{{)"
+            text, count = re.subn(definition, "\nINLINE ", text)
+            if count != 1:
+                raise EngineError(f"engine_build/inlining.py lists {name}, which {module} lacks")
+    return text
