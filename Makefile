@@ -19,6 +19,8 @@ WHEEL = $$(echo build/wheel/*.whl)
 INSTALL_LISTED = $(FAST)/python -c "import tomllib; \
 	print(*tomllib.load(open('pyproject.toml', 'rb'))$(1), sep='\n')" >$@.txt && \
 	$(FAST)/python $(PIP) install --requirement $@.txt
+BACKEND = $(FAST)/python -c "from setuptools import build_meta; \
+	build_meta.$(1)('$(2)', {'--global-option': ['--quiet']})"
 PYTEST := -P -m pytest -n auto --dist loadfile
 export BBZ_BUILD_CACHE ?= $(CURDIR)/build/cache
 
@@ -37,6 +39,19 @@ run: $(BUILT)
 
 install: $(BUILT)
 	@echo "bbz is in $(FAST)"
+
+# A source archive, and a wheel for this platform and this minor version of Python.
+dist: export BBZ_COMPILE := 1
+dist: wheel
+	@rm -rf dist
+	@$(call BACKEND,build_sdist,dist)
+ifeq ($(shell $(PYTHON) -c "import sys; print(sys.platform)"),linux)
+	@$(FAST)/python $(PIP) install auditwheel patchelf
+	PATH="$(CURDIR)/$(FAST):$$PATH" auditwheel repair --wheel-dir dist "$(WHEEL)"
+else
+	cp "$(WHEEL)" dist
+endif
+	@ls dist/*
 
 test: .venv/ready
 	@$(DEV)/python -m compileall -q battleboardz
@@ -81,8 +96,7 @@ clean:
 
 wheel: .venv-compiled/tools
 	@rm -rf build/wheel *.egg-info
-	@$(FAST)/python -c "from setuptools import build_meta; \
-		build_meta.build_wheel('build/wheel', {'--global-option': ['--quiet']})"
+	@$(call BACKEND,build_wheel,build/wheel)
 
 # The dependencies are installed while the engine is translated, which takes one core.
 $(BUILT): .venv-compiled/tools

@@ -28,9 +28,13 @@ def build(project, source=ENGINE, status=0, **env):
     shutil.copy(REPOSITORY / "setup.py", project.folder)
     shutil.copytree(REPOSITORY / "engine_build", project / "engine_build", dirs_exist_ok=True)
     project.write("battleboardz/__init__.py", "")
+    project.write("battleboardz/core/__init__.py", "")
+    for name in ("battleboardz/core/build.py", "battleboardz/core/intrinsics.py"):
+        shutil.copy(REPOSITORY / name, project / name)
     project.write("battleboardz/links.py", source)
     command = [sys.executable, "setup.py", "--quiet", "build", "--build-lib", "built"]
-    done = project.run(*command, status=status, env={"BBZ_COMPILE": "", "CFLAGS": "-O0"} | env)
+    usual = {"BBZ_COMPILE": "", "BBZ_BUILD_CACHE": str(project / "cache")}
+    done = project.run(*command, status=status, env=usual | env)
     return done.stdout + done.stderr, [path.name for path in (project / "built").rglob("*.so")]
 
 
@@ -69,9 +73,10 @@ def test_an_edit_that_matches_nothing_stops_the_install(project):
     assert "TRASHCAN" in printed
 
 
-def test_the_edited_c_builds_and_runs(project):
+def test_the_edited_c_builds_and_runs_and_is_compiled_again_only_if_it_changes(project):
     _, binaries = build(project)
-    assert sorted(name.split(".")[0] for name in binaries) == ["_engine__mypyc", "links"]
+    names = sorted(name.split(".")[0] for name in binaries)
+    assert names == ["_engine__mypyc", "intrinsics", "links"]
     script = """
         import sys
         sys.path[0] = "built"
@@ -82,4 +87,15 @@ def test_the_edited_c_builds_and_runs(project):
             chains = [links.Link(links.Link(None)) for _ in range(3000)]
             assert all(chain.rest.rest is None for chain in chains)
     """
+    shutil.copy(project / "battleboardz/core/build.py", project / "built/battleboardz/core")
     project.python(script)
+
+    shutil.rmtree(project / "built")
+    project.write("battleboardz/arena/runner.py", "WORKERS = 2")
+    project.write("battleboardz/reports/page.css", "p { margin: 0 }")
+    printed, again = build(project)
+    assert "Translating" not in printed
+    assert sorted(again) == sorted(binaries)
+
+    printed, _ = build(project, ENGINE + "        def length(self) -> int: return 'one'", status=1)
+    assert "Incompatible return value" in printed
