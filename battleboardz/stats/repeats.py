@@ -54,10 +54,6 @@ class RepeatedGames:
             if not (alike.first.summary.faults and self._any_varied)
         )
 
-    def is_every_seating(self) -> bool:
-        """Returns whether there are games, and all the seeds together are worth only one."""
-        return 0 < len(self.seatings()) == len(self._seatings)
-
 
 def _labels(games: Games, seatings: Sequence[Seating]) -> tuple[Ints, Ints]:
     """Numbers these seatings and those of the games, alike where they are the same."""

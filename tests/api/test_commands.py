@@ -67,6 +67,7 @@ def test_spsa_tries_the_other_side_of_a_switch_that_starts_on():
     assert tuned.params == {"timid": 0}
 
 
+@pytest.mark.slow
 def test_spsa_gives_up_on_a_bot_that_always_fails():
     class Broken(bidder()):
         def decide(self, state):

@@ -89,6 +89,7 @@ def test_mistakes_say_what_to_write_instead():
         bbz.tournament(["Greedy", "Random"], gmes=2)
 
 
+@pytest.mark.slow
 def test_the_first_bot_passes_mypy_strict_and_a_wrong_one_does_not(project):
     project.write("finisher.py", (REPOSITORY / "bots/finisher.py").read_text(encoding="utf-8"))
     project.write(

@@ -69,6 +69,7 @@ def test_a_sound_bot_passes_and_nothing_is_written(check, project):
     assert [path.name for path in project.folder.iterdir()] == ["bot.py"]
 
 
+@pytest.mark.slow
 def test_each_crash_is_one_finding_with_its_traceback_and_command(check, again):
     output = check("""
         def decide(self, state):
@@ -83,12 +84,14 @@ def test_each_crash_is_one_finding_with_its_traceback_and_command(check, again):
     assert "KeyError" in again(output, "Game 2, turn 2")
 
 
+@pytest.mark.slow
 def test_an_illegal_action_says_why(check, again):
     output = check("def decide(self, state): return Move(state.mine[0], (20, 20))", "--seed", "7")
     assert "cannot move to (20, 20)" in output
     assert "cannot move to (20, 20)" in again(output)
 
 
+@pytest.mark.slow
 def test_skipped_actions_fail_and_strict_shows_them(check, again):
     output = check("""
         def decide(self, state):
@@ -111,6 +114,7 @@ def test_an_action_that_only_the_dice_spoil_is_a_note(check, project):
     assert re.search(r"note  It has \d actions? skipped", output)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
@@ -132,6 +136,7 @@ def test_a_fault_in_finish_is_found_too(check):
     assert "finish raised ZeroDivisionError" in check("def finish(self, state): 1 / 0")
 
 
+@pytest.mark.slow
 def test_data_kept_on_the_class_is_not_repeatable(check, again):
     output = check("""
         seen = []
@@ -145,6 +150,7 @@ def test_data_kept_on_the_class_is_not_repeatable(check, again):
     assert "keeps data from one game to the next" in again(output)
 
 
+@pytest.mark.slow
 def test_a_crash_that_needs_earlier_games_gets_a_command_that_plays_them(check, again):
     output = check("""
         games = []
@@ -157,6 +163,7 @@ def test_a_crash_that_needs_earlier_games_gets_a_command_that_plays_them(check, 
     assert "the third game" in again(output)
 
 
+@pytest.mark.slow
 def test_a_search_by_the_clock_is_not_repeatable_even_if_its_moves_agree(check, again):
     output = check("""
         def decide(self, state):
@@ -188,6 +195,7 @@ def test_unseeded_chance_is_not_repeatable_and_only_its_owner_is_blamed(check, p
     assert "note  Its opponent, Bot, is not repeatable" in output
 
 
+@pytest.mark.slow
 def test_the_slowest_turn_is_named_and_its_profile_names_the_function(check, again):
     members = """
         def ponder(self):
@@ -208,6 +216,7 @@ def test_the_slowest_turn_is_named_and_its_profile_names_the_function(check, aga
     assert re.search(r"(9\d|100)% +\d+% +1 +0\.\d+ s +ponder \(bot.py:12\)", profile)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 def test_a_program_is_checked_but_not_profiled(project):
     shutil.copy(REPOSITORY / "bots/striker.js", project.folder)
@@ -216,6 +225,7 @@ def test_a_program_is_checked_but_not_profiled(project):
     assert output.endswith("Js passes.\n")
 
 
+@pytest.mark.slow
 def test_the_game_is_taken_from_the_bot(project):
     shutil.copy(REPOSITORY / "tests/support/tiny_games.py", project / "other.py")
     project.write("bots/a.py", HEAD.replace('"boardz"', '"squares"'))

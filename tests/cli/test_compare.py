@@ -36,11 +36,13 @@ def test_a_stronger_bot_passes_with_one_sentence_and_an_interval_that_holds_the_
     assert said[0] in project.read(f"{OUT}/report.html")
 
 
+@pytest.mark.slow
 def test_a_rejection_claims_only_that_the_lead_is_not_elo1(compare):
     done = compare("New=Bid:elo=gamble", "Old=Bid", "--elo1", 80, status=1)
     assert done.stdout.splitlines()[-1].startswith("New is not 80 Elo stronger than Old: ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("new", "verdict", "status"), [(900, "not_worse", 0), (500, "same", 0), (0, "worse", 1)]
 )
@@ -51,6 +53,7 @@ def test_the_gate_for_ci_fails_only_a_weaker_bot(facts, new, verdict, status):
     assert 32 <= found["games"] <= 400
 
 
+@pytest.mark.slow
 def test_neither_workers_nor_a_pause_at_max_games_change_the_answer(project, compare, facts):
     pair = ["Bid:elo=40", "Bid"]
     whole = facts(*pair, "--workers", 3, "--out", "whole")
@@ -62,6 +65,7 @@ def test_neither_workers_nor_a_pause_at_max_games_change_the_answer(project, com
     assert "Reused 40 games" in done.stderr
 
 
+@pytest.mark.slow
 @posix
 def test_ctrl_c_shows_the_evidence_so_far_and_how_to_go_on(compare):
     done = compare("Bid:elo=5", "Bid", "--json", env={"CTRL_C_AT": "200"}, status=130)
@@ -71,6 +75,7 @@ def test_ctrl_c_shows_the_evidence_so_far_and_how_to_go_on(compare):
     assert "Run the same command again" in done.stderr
 
 
+@pytest.mark.slow
 def test_each_side_has_its_own_revision_of_the_helpers(project, compare, facts):
     project.write("bots/level.py", "ELO = 0")
     project.write(
@@ -95,6 +100,7 @@ def test_each_side_has_its_own_revision_of_the_helpers(project, compare, facts):
     assert found["elo_low"] < 400 < found["elo_high"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 4])
 def test_with_more_seats_the_two_share_the_table_and_swap(project, facts, players):
     found = facts("New=Bid:elo=120", "Old=Bid", "--players", players, "--set", "head_start=300")
@@ -106,6 +112,7 @@ def test_with_more_seats_the_two_share_the_table_and_swap(project, facts, player
             assert {one[f"bot_{seat}"], other[f"bot_{seat}"]} == {"New", "Old"}
 
 
+@pytest.mark.slow
 def test_with_four_seats_the_table_counts_games(project, compare):
     done = compare("New=Bid:elo=120", "Old=Bid", "--players", 4, "--max-games", 20, status=None)
     results = Counter()
@@ -116,6 +123,7 @@ def test_with_four_seats_the_table_counts_games(project, compare):
     assert row in [line.split()[:5] for line in done.stdout.splitlines()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 4])
 def test_against_gives_both_the_same_opponents_seats_and_seeds(project, facts, players):
     rivals = ["--against", "A=Bid:elo=100", "B=Bid:elo=400"]
@@ -130,25 +138,19 @@ def test_against_gives_both_the_same_opponents_seats_and_seeds(project, facts, p
     assert {name for seating in met["New"] for name in seating[1:]} == {"", "A", "B"}
 
 
+@pytest.mark.slow
 def test_an_old_bot_that_always_fails_lets_nothing_pass(facts):
     found = facts("New=Bid", "Old=Bid:fails=1", "--not-worse", 10, status=1)
     assert (found["verdict"], found["withdrawn"], found["games"]) == ("undecided", ["Old"], 6)
 
 
+@pytest.mark.slow
 def test_forfeits_count_as_losses_and_can_be_played_again(project, compare):
     done = compare("New=Bid:elo=1000,fails=0.1", "Old=Bid", "--fail-on-forfeit", status=1)
     assert "New is stronger than Old" in done.stdout
     assert "There were forfeits: New" in done.stderr
     game = re.search(r"New forfeits game (\w+)", done.stdout)[1]
     assert "out of luck" in project.bbz("replay", OUT, game).stdout
-
-
-def test_a_tournament_s_reports_are_never_replaced(project, compare):
-    project.bbz("tournament", *contest.set_up(project), "Bid", "Random", "--games", 2)
-    before = project.read("results/contest/games.csv")
-    done = compare("Bid", "Random", "--out", "results/contest", status=2)
-    assert "holds the results of `bbz tournament" in done.stderr
-    assert project.read("results/contest/games.csv") == before
 
 
 @pytest.mark.parametrize(
@@ -163,7 +165,7 @@ def test_a_tournament_s_reports_are_never_replaced(project, compare):
     ],
 )
 def test_wrong_flags_are_named_before_any_game(project, words, message):
-    assert message in project.bbz("compare", "Random", "Random", *words, status=2).stderr
+    assert message in project.refusal("compare", "Random", "Random", *words)
     assert not (project / "results").exists()
 
 

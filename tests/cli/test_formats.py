@@ -22,6 +22,7 @@ def tables(games):
     return Counter("".join(sorted(v for k, v in game.items() if "bot_" in k)) for game in games)
 
 
+@pytest.mark.slow
 def test_a_gauntlet_is_the_first_bot_s_games_of_the_round_robin(project, tournament):
     tournament(*BOTS[:4], "--format", "gauntlet", "--games", 10, "--workers", 2, "--out", "t")
     games = project.rows("t/games.csv")
@@ -30,6 +31,7 @@ def test_a_gauntlet_is_the_first_bot_s_games_of_the_round_robin(project, tournam
     assert [game for game in project.rows("t/games.csv") if game in games] == games
 
 
+@pytest.mark.slow
 def test_a_ladder_spends_its_budget_where_the_order_is_in_doubt(project, tournament):
     done = tournament(*BOTS, "--format", "ladder", "--budget", 1501, "--out", "t")
     order = "".join(row["bot"] for row in json.loads(done.stdout)["standings"])
@@ -39,6 +41,7 @@ def test_a_ladder_spends_its_budget_where_the_order_is_in_doubt(project, tournam
     assert tables(games).most_common(1)[0][0] == "CD"
 
 
+@pytest.mark.slow
 def test_a_ladder_keeps_the_actions_of_each_table_s_first_games(project, tournament):
     tournament(*BOTS[:2], "--format", "ladder", "--budget", 20, "--out", "t")
     (project / "bots/bid.py").unlink()
@@ -47,6 +50,7 @@ def test_a_ladder_keeps_the_actions_of_each_table_s_first_games(project, tournam
     assert "no longer there" in project.bbz("replay", "t", games[4]["game_id"], status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_a_ladder_is_the_same_with_any_workers_and_after_ctrl_c(project, tournament):
     words = [*BOTS, "--format", "ladder", "--budget", 600, "--players", 3]
@@ -58,6 +62,7 @@ def test_a_ladder_is_the_same_with_any_workers_and_after_ctrl_c(project, tournam
     assert len({game["seed"] for game in project.rows("t/games.csv")}) > 50
 
 
+@pytest.mark.slow
 def test_a_ladder_goes_on_without_bots_that_fail(project, tournament):
     project.write("class/broken.py", "import nowhere")
     bots = ["class", "Bad=Bid:fails=1", *BOTS[:3]]
@@ -114,6 +119,7 @@ def test_a_sample_of_tables_follows_from_the_seed():
     assert first == again != other
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 6])
 def test_equal_bots_that_play_differently_are_rated_alike(tournament, players):
     bots = ["Gambler=Bid:elo=gamble", *["Bid"] * (players - 1)]
@@ -125,6 +131,7 @@ def test_equal_bots_that_play_differently_are_rated_alike(tournament, players):
     assert found["seats"][0]["elo_low"] > 0
 
 
+@pytest.mark.slow
 def test_showing_loaded_results_runs_none_of_their_game_s_code(project, tournament):
     tournament("Random", "Random", "--games", 2, "--out", "t")
     project.write("contest.py", "open('ran', 'w')")
@@ -132,6 +139,7 @@ def test_showing_loaded_results_runs_none_of_their_game_s_code(project, tourname
     assert not (project / "ran").exists()
 
 
+@pytest.mark.slow
 def test_a_file_s_budget_goes_with_its_format(project, tournament):
     project.write("t.toml", 'bots = ["Random", "Random"]\nformat = "ladder"\nbudget = 8')
     assert json.loads(tournament("t.toml").stdout)["games"] == 8

@@ -12,6 +12,7 @@ from battleboardz.games import game_ids
 SHORT = {"battlefield": ["--set", "rounds=20"], "commander": ["--set", "max_rounds=4"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [*game_ids(), "tiny_games.py::Tricks"])
 def test_the_three_commands_that_it_prints_work(project, game):
     shutil.copy(REPOSITORY / "tests/support/tiny_games.py", project.folder)

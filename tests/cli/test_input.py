@@ -144,11 +144,11 @@ def test_a_mistake_gets_one_line_before_any_game(here, command, message):
     here.write("tournaments/cup.toml", "games = 2")
     here.write("own.py", "import battleboardz\nclass Mine(battleboardz.Ruler): game = 'own'")
     here.write("bad.py", "class")
-    done = here.bbz(*command.split(), status=2)
-    lines = [line for line in done.stderr.splitlines() if not line.startswith("Note:")]
+    lines = [
+        line for line in here.refusal(*command.split()).splitlines() if not line.startswith("Note:")
+    ]
     assert len(lines) == 1
     assert message in f"{lines[0]}\n"
-    assert not done.stdout
     assert not (here / "results").exists()
 
 

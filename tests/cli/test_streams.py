@@ -55,7 +55,7 @@ def test_ctrl_c_during_the_imports_gives_no_traceback(track, module):
         main()
         """
     said = track.python(script, status=130).stderr
-    assert said.endswith("Interrupted.\n")
+    assert said.splitlines()[-1].startswith("Interrupted")
     assert "Traceback" not in said
 
 

@@ -14,9 +14,9 @@ from battleboardz.core.build import is_compiled
 BOTS = ["bots/finisher.py", "Greedy", "Random"]
 COLUMNS = {
     "standings.csv": "rank,bot,elo,elo_low,elo_high,games,wins,draws,losses,win_rate,draw_rate,"
-    "points_rate,mean_score,forfeits,skipped_actions,ms_per_decision,status",
+    "points_rate,mean_score,forfeits,skipped_actions,ms_per_decision,status,pool,score_low,score_high",
     "matchups.csv": "bot,opponent,games,wins,draws,losses,win_rate,draw_rate,points_rate,"
-    "points_low,points_high,elo_diff,los",
+    "points_low,points_high,elo_diff,los,mean_score",
     "games.csv": "game_id,seed,bot_1,bot_2,rank_1,rank_2,score_1,score_2,winner,reason,turns,"
     "decisions,fault",
 }
@@ -80,6 +80,7 @@ def test_results_go_to_standard_output_and_progress_to_standard_error(held):
     assert ("interpreted" in held.done.stderr) != is_compiled(State)
 
 
+@pytest.mark.slow
 def test_one_worker_gives_the_same_games_as_two(held, project):
     with_examples(project).bbz("tournament", *BOTS, "--games", 9, "--workers", 1)
     assert project.read("results/boardz/games.csv") == held.read("results/boardz/games.csv")
@@ -134,6 +135,7 @@ def test_the_interpreted_source_plays_the_same_games(project, flags):
     assert (project / "fast/games.csv").read_bytes() == (project / "slow/games.csv").read_bytes()
 
 
+@pytest.mark.slow
 def test_with_no_bot_named_all_in_bots_and_the_quick_built_in_rulers_play(project):
     with_examples(project).bbz("tournament", *SHORT)
     names = {row["bot"] for row in project.rows("results/boardz/standings.csv")}
@@ -148,6 +150,7 @@ def test_json_is_all_that_is_printed_when_quiet(project):
     assert ",".join(result["standings"][0]) == COLUMNS["standings.csv"]
 
 
+@pytest.mark.slow
 def test_a_forfeit_has_its_reason_and_fails_the_run_only_on_request(project):
     project.write("careless.py", CARELESS)
     done = project.bbz("tournament", "careless.py", "Random", *SHORT)
@@ -172,6 +175,7 @@ def test_every_shipped_file_plays(project, file):
     assert project.rows(f"results/{file.stem}/games.csv")
 
 
+@pytest.mark.slow
 def test_a_game_of_the_user_s_own_plays_from_its_file(project):
     shutil.copy(REPOSITORY / "tests/support/tiny_games.py", project / "mine.py")
     project.write(

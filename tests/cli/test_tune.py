@@ -31,6 +31,7 @@ def tune(project):
     return lambda *words, **how: project.bbz("tune", *game, *words, **how)
 
 
+@pytest.mark.slow
 def test_it_finds_a_planted_optimum_and_measures_the_true_gain(project, tune):
     project.write("bots/planted.py", PLANTED)
     space = ["aggression=0.0..2.0", "depth=1..4", "style=rush,dig in"]
@@ -66,6 +67,7 @@ class Many(Ruler):
 SPSA = ["--method", "spsa"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rivals", [[], ["--against", "Bid:elo=800"]], ids=["duels", "against"])
 def test_spsa_moves_many_numbers_from_their_defaults_to_a_planted_optimum(project, tune, rivals):
     project.write("bots/many.py", MANY)
@@ -84,6 +86,7 @@ def test_spsa_moves_many_numbers_from_their_defaults_to_a_planted_optimum(projec
     assert one["games"] == other["games"] == "30"
 
 
+@pytest.mark.slow
 def test_spsa_starts_from_the_values_in_the_bot_and_leaves_those_that_fail(project, tune):
     project.write("bots/edgy.py", MANY.replace("self.elo = ", "assert a > 0.3; self.elo = "))
     words = ["Many:a=0.35", *SPSA, "--param", "a=0.0..1.0", "--trials", 20, "--games", 10]
@@ -93,6 +96,7 @@ def test_spsa_starts_from_the_values_in_the_bot_and_leaves_those_that_fail(proje
     assert float(done.stdout.rpartition("Many:a=")[2]) > 0.42
 
 
+@pytest.mark.slow
 def test_the_luck_that_chose_the_winner_is_not_reported_as_a_gain(project, tune):
     project.write(
         "bots/equal.py",
@@ -123,6 +127,7 @@ def test_a_small_space_is_tried_once_and_values_that_fail_are_passed_over(projec
     assert done.stdout.splitlines()[-1] == "Mine=Bid:fails=0,elo=500"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 @pytest.mark.parametrize("method", ["tpe", "spsa"])
 def test_it_goes_on_after_ctrl_c_as_if_nothing_had_happened(project, tune, method):
@@ -138,6 +143,7 @@ def test_it_goes_on_after_ctrl_c_as_if_nothing_had_happened(project, tune, metho
     assert re.search("Reused [1-9]", resumed.stderr)
 
 
+@pytest.mark.slow
 def test_a_bot_with_no_defaults_needs_opponents_and_has_no_gain(project, tune):
     project.write("bots/bare.py", contest.BOTS.replace("Bid", "Bare").replace("elo=0", "elo"))
     words = ["Bare", "--param", 'elo=0,"gamble"', "--games", 2]
@@ -146,6 +152,7 @@ def test_a_bot_with_no_defaults_needs_opponents_and_has_no_gain(project, tune):
     assert (found["elo"], found["games"]) == (None, 10)
 
 
+@pytest.mark.slow
 def test_a_trials_file_that_cannot_be_replaced_does_not_end_the_search(project, tune):
     words = ["Bid", "--param", "elo=0,500", "--games", 2]
     first = tune(*words)
@@ -156,6 +163,7 @@ def test_a_trials_file_that_cannot_be_replaced_does_not_end_the_search(project, 
     assert "Warning: Cannot write" in second.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "status", "message"),
     [
@@ -221,6 +229,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_a_program_is_tuned_and_its_winner_can_be_pasted(project, tune):
     project.write("program.py", PROGRAM)
     words = ["--param", "level=0,3", "--games", 20, "--final-games", 20, "--json"]

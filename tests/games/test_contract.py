@@ -23,9 +23,9 @@ GAMES = list(dict.fromkeys([*SEATED, *STORED.values()]))
 
 
 def case(game):
-    """The games of full length or on a large board are slow. Each has a smaller one that is not."""
+    """Long games are slow. Each game has one that is not, and the transcripts check them all."""
     is_long = game.id in ("battlefield", "commander") and game in SEATED
-    is_slow = is_long or game.options.get("size") == "large"
+    is_slow = is_long or game.options.get("size") == "large" or game.players > 2
     return pytest.param(game, marks=[pytest.mark.slow] if is_slow else [])
 
 

@@ -101,6 +101,7 @@ def test_pickled_bots_play(release):
         assert bot in [bbz.bot(ruler) for ruler in builtin_rulers(bot.bot.game)]
 
 
+@pytest.mark.slow
 def test_pickled_instances_of_built_in_rulers_play_as_new_ones_do(release):
     rulers, searcher = unpickled(release, "rulers")
     fresh = ruler_instances()

@@ -96,10 +96,10 @@ def test_a_crash_on_every_seed_is_repeated_only_where_seeds_change_nothing():
     repeats = RepeatedGames()
     for seed in (1, 2):
         repeats.add(game(seed, (0, 1), 1, faults=(crash,)))
-    assert (repeats.seatings(), repeats.is_every_seating()) == ([(0, 1)], True)
+    assert repeats.seatings() == [(0, 1)]
     for seed in (1, 2):
         repeats.add(game(seed, (1, 0), 1, moves=seed))
-    assert (repeats.seatings(), repeats.is_every_seating()) == ([], False)
+    assert repeats.seatings() == []
 
 
 @pytest.mark.slow

@@ -1,12 +1,15 @@
 """A user's folder, in which tests write bots and run the real `bbz` command."""
 
+import contextlib
 import csv
+import io
 import os
 import subprocess
 import sys
 import sysconfig
 import textwrap
 from pathlib import Path
+from unittest import mock
 
 REPOSITORY = Path(__file__).parent.parent.parent
 # Finds this environment's `bbz` and `python`, whether or not it is activated.
@@ -55,6 +58,23 @@ class Project:
 
     def bbz(self, *arguments, **how):
         return self.run(*BBZ, *arguments, **how)
+
+    def refusal(self, *arguments):
+        """What the command says as it refuses wrong input. It runs in this process, for speed."""
+        from battleboardz.cli.commands import run_command
+
+        if arguments[0] == "play":  # which starts its process again, with fixed hashing
+            return self.bbz(*arguments, status=2).stderr
+        said, printed, words = io.StringIO(), io.StringIO(), ["bbz", *map(str, arguments)]
+        with (
+            contextlib.chdir(self.folder),
+            contextlib.redirect_stderr(said),
+            contextlib.redirect_stdout(printed),
+            mock.patch.object(sys, "argv", words),
+        ):
+            assert run_command(lambda: False) == 2, said.getvalue()
+        assert not printed.getvalue()
+        return said.getvalue()
 
     def python(self, script, **how):
         return self.run(sys.executable, self.write("script.py", script), **how)

@@ -114,6 +114,7 @@ def test_options_may_come_from_numpy_and_make_the_same_game_again():
     assert Battlefield(**game.options) == game
 
 
+@pytest.mark.slow
 def test_the_command_line_sets_tables_and_names_a_bad_key(project):
     play = ["play", "Greedy", "Greedy", "--game", "battlefield", "--set", "layout=Kp"]
     done = project.bbz(*play, "--set", "points={peasant=7}", "--set", "births=[[1,2]]")
