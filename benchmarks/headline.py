@@ -3,46 +3,60 @@
 `tournament` and `engine` set the same three beside OpenSpiel.
 """
 
+import os
+import sys
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from benchmarks.growth import check_same_games, growth
 from benchmarks.harness import Row
-from benchmarks.release import THIS_BUILD, release
+from benchmarks.release import THIS_BUILD, Install, release
 from benchmarks.tournament import BOTS
 
-ROUNDS = 3
+T = TypeVar("T")
+
 TIMES = 1.3
 PLAYOUTS = """
 import time
 import battleboardz as bbz
 
 start, began = bbz.make().new(0), time.process_time()
-turns = sum(start.copy(seed).playout().turn for seed in range(2000))
+turns = sum(start.copy(seed).playout().turn for seed in range(8000))
 print(turns / (time.process_time() - began))
 """
 
 
+def side_by_side(job: Callable[[Install], T]) -> tuple[T, T]:
+    """Run the job in this build and in the release at once, on one core where that can be asked.
+
+    A virtual core's speed can drift by more than the difference that is sought.
+    """
+
+    def on_one_core(install: Install) -> T:
+        if sys.platform == "linux":
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # this thread and its children
+        return job(install)
+
+    with ThreadPoolExecutor() as pool:
+        ours, theirs = pool.map(on_one_core, [THIS_BUILD, release()])
+    return ours, theirs
+
+
 def decisions(what: str, bot: str, games: int) -> Row:
     """A whole tournament's work, less that of a small one, which is its start and its report."""
-    ours = theirs = 0.0
-    for _ in range(ROUNDS):
-        now, then = (
-            growth(install, [bot, bot], (20, games), with_files=True, workers=1)
-            for install in (THIS_BUILD, release())
-        )
-        check_same_games(now, then)
-        ours = max(ours, now.decisions / (now.parent + now.workers))
-        theirs = max(theirs, then.decisions / (then.parent + then.workers))
+    now, then = side_by_side(
+        lambda install: growth(install, [bot, bot], (20, games), with_files=True, workers=1)
+    )
+    check_same_games(now, then)
+    ours, theirs = (one.decisions / (one.parent + one.workers) for one in (now, then))
     return Row(f"boardz: decisions/s, {what}", ours, "the release", theirs, TIMES)
 
 
 def playouts() -> Row:
-    rounds = [
-        [float(install.python("-c", PLAYOUTS).output) for install in (THIS_BUILD, release())]
-        for _ in range(ROUNDS)
-    ]
-    ours, theirs = map(max, zip(*rounds, strict=True))
+    ours, theirs = side_by_side(lambda install: float(install.python("-c", PLAYOUTS).output))
     return Row("boardz: turns/s in playout()", ours, "the release", theirs, TIMES)
 
 
@@ -51,7 +65,7 @@ def measure() -> list[Row]:
         file = Path(folder, "bots.py")
         file.write_text(BOTS)
         return [
-            decisions("random_action()", f"{file}::Quick", games=2000),
-            decisions("legal_actions()", f"{file}::Chooser", games=400),
+            decisions("random_action()", f"{file}::Quick", games=6000),
+            decisions("legal_actions()", f"{file}::Chooser", games=1200),
             playouts(),
         ]
