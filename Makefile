@@ -26,7 +26,7 @@ export BBZ_BUILD_CACHE ?= $(CURDIR)/build/cache
 
 # The stamp's name is a digest of the source, so that it also follows deleted and restored files.
 DIGEST := $(shell $(PYTHON) -c "import hashlib, pathlib; \
-	files = [p for p in pathlib.Path('battleboardz').rglob('*.*') if p.suffix != '.pyc']; \
+	files = [p for p in pathlib.Path('battleboardz').rglob('*.*') if '__pycache__' not in p.parts]; \
 	files += pathlib.Path('engine_build').glob('*.*'); \
 	files += map(pathlib.Path, ['setup.py', 'pyproject.toml']); \
 	print(hashlib.sha256(repr([(p.parts, p.read_bytes()) for p in sorted(files)]).encode()).hexdigest())")

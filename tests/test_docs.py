@@ -1,6 +1,7 @@
 """The examples in the README and the docs run, as support/doc_pages.py says, and links work."""
 
 import re
+from importlib.util import find_spec
 
 import pytest
 from doc_pages import BLOCK, has_examples, needs_compiled, run_examples, text_of
@@ -12,6 +13,8 @@ LINK = re.compile(r"\]\((?!\w+:)([^)#]*)(?:#([^)]+))?\)")
 
 def case(page):
     marks = [pytest.mark.compiled] if needs_compiled(page) else []
+    if page.stem == "libraries" and not all(map(find_spec, ("pyspiel", "pettingzoo"))):
+        marks.append(pytest.mark.skip(reason="needs the extras openspiel and pettingzoo"))
     return pytest.param(page, marks=marks, id=page.stem)
 
 

@@ -48,12 +48,6 @@ def test_a_comparison_has_the_keys_of_its_json_and_writes_only_with_out(tmp_path
     assert pickle.loads(pickle.dumps(bbz.load("c"))).standings == bbz.load("c").standings
 
 
-def test_a_comparison_shows_its_evidence_as_it_grows(capsys, monkeypatch):
-    monkeypatch.setattr("battleboardz.arena.run.progress.BAR_AFTER", -1)
-    bbz.compare(bbz.bot(bidder(), elo=400), bidder(), Contest, workers=1)
-    assert "LLR" in capsys.readouterr().err
-
-
 def test_spsa_turns_a_switch_on(tmp_path):
     bot = bidder()
     sizes = {"trials": 40, "games": 4, "final_games": 20}

@@ -160,9 +160,10 @@ def test_a_damaged_or_newer_store_is_refused_and_kept_as_it_is(track):
     track.race("Random", "Random")
 
 
-def test_a_full_disk_is_a_clear_error_and_loses_nothing(track):
+@pytest.mark.parametrize("first", [2, 2000], ids=["for a worker", "for the store"])
+def test_a_full_disk_is_a_clear_error_and_loses_nothing(track, first):
     """A limit on the size of files fails writes as a full disk does."""
-    track.race("Random", "Random", games=200)
+    track.race("Random", "Random", games=first)
     games, room = track.games, (track / "out/run.sqlite").stat().st_size + 20_000
     done = subprocess.run(
         [*BBZ, "tournament", *RACE, "Random", "Random", "--games", "100000", "--workers", "1"],

@@ -32,6 +32,7 @@ def test_a_stronger_bot_passes_with_one_sentence_and_an_interval_that_holds_the_
     )
     elo, low, high = map(int, said.groups())
     assert 0 <= low < min(elo, 100) <= max(elo, 100) < high
+    assert "LLR" in done.stderr
     assert said[0] in project.read(f"{OUT}/report.html")
 
 

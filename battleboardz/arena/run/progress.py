@@ -9,7 +9,7 @@ from typing import Any
 from battleboardz.core.errors import escaped
 from battleboardz.lossy_stream import LossyStream
 
-BAR_AFTER = 0.5  # seconds; a run that is over by then is spared the import of tqdm
+BAR_AFTER = 0.5  # seconds; in a terminal, a run that is over by then shows no bar
 BAR_WITH_STATUS = "{n_fmt}/{total_fmt} games, {remaining} left |{bar}| {desc}"
 
 
@@ -63,9 +63,15 @@ class Progress:
             self._bar.set_description_str(text, refresh=False)
 
     def end(self) -> None:
+        """Take the bar away. A log file keeps its last line, however short the run was."""
+        if self._bar is None and self._due < math.inf and not self._is_live():
+            self._show_bar()
         bar, self._bar, self._due = self._bar, None, math.inf
         if bar is not None:
             bar.close()
+
+    def _is_live(self) -> bool:
+        return self._stream.isatty() or "ipykernel" in sys.modules
 
     def _show_bar(self) -> None:
         from tqdm import tqdm
@@ -73,7 +79,7 @@ class Progress:
         class ProgressBar(tqdm):  # type: ignore[type-arg]
             _lock = threading.RLock()  # the usual lock would fix multiprocessing's start method
 
-        live = self._stream.isatty() or "ipykernel" in sys.modules
+        live = self._is_live()
         self._bar = ProgressBar(
             total=self._total,
             initial=self._done,

@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from msgspec import DecodeError, msgpack
 
+from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.importer import ImportResult
 from battleboardz.arena.processes.channel import LogLine, frame, take_frame
 from battleboardz.arena.processes.launcher import Child, ChildLostError, python_command
@@ -77,11 +78,7 @@ class WorkerProcess:
     def start(self) -> Child:
         child = self._child
         if child is None:
-            descriptor, self._status_path = tempfile.mkstemp(prefix="bbz-")
-            with os.fdopen(descriptor, "r+b") as file:
-                file.write(bytes(SIZE))  # on a full disk, a sparse file would crash its user
-                file.flush()
-                self._status = SharedStatus.of_file(file)
+            self._make_status_file()
             command = python_command("arena.workers.worker", self._status_path)
             self._met, self._task_records = set(), []
             self._child = child = Child(command, take_frame, self._hear_output, self._folder)
@@ -203,6 +200,20 @@ class WorkerProcess:
         job, call = self._jobs.get(numbers[TICKET]), numbers[CALL]
         name = self._entrants[job.seats[call & 255]].name if job and call else ""
         self._log(LogLine(logging.INFO, name, self.game_name(job) if job else "", printable(text)))
+
+    def _make_status_file(self) -> None:
+        try:
+            descriptor, self._status_path = tempfile.mkstemp(prefix="bbz-")
+            with os.fdopen(descriptor, "r+b") as file:
+                file.write(bytes(SIZE))  # on a full disk, a sparse file would crash its user
+                file.flush()
+                self._status = SharedStatus.of_file(file)
+        except OSError as error:
+            self._drop_status_file()
+            raise RunError(
+                f"Cannot write a temporary file: {error.strerror}. Is the disk full? The games "
+                "stored so far are safe: make room, and run the same command again."
+            ) from None
 
     def _drop_status_file(self) -> None:
         """Delete it as soon as the worker has mapped it, or on Windows once nobody has."""
