@@ -207,13 +207,14 @@ class ScoreboardBuilder:
         """Rates the bots. A withdrawn bot's games are counted everywhere but in the ratings."""
         seats = np.asarray(self._seats).reshape(-1, self._players)
         ranks = np.asarray(self._ranks).reshape(-1, self._players)
+        withdrawn = {bot for bot, status in enumerate(statuses) if status == "withdrawn"}
         scoreboard = make_scoreboard(
             self._names,
             Games(seats, ranks, np.asarray(self._seeds), len(self._names)),
             anchors=dict([anchor] if anchor else []),
             statuses=statuses,
             totals=self._totals,
-            repeated=self._repeats.seatings(),
+            repeated=[one for one in self._repeats.seatings() if withdrawn.isdisjoint(one)],
             raw=None if self._scores is None else self._scores.raw(),
             by_score=by_score,
             host=host,

@@ -91,6 +91,14 @@ def test_a_repeated_pairing_cannot_outweigh_real_games_against_a_third_bot():
     assert many.los(0, 1) < 0.8
 
 
+def test_a_withdrawn_bot_s_forfeits_are_not_put_down_to_the_seeds():
+    crash = Fault(seat=0, kind="error", turn=1, played=0, cause="Oops")
+    builder = ScoreboardBuilder("AB", 2)
+    list(builder.counting([game(seed, (0, 1), 1, faults=(crash,)) for seed in range(6)]))
+    assert builder.finish(["ok", "ok"], None).repeated == [(0, 1)]
+    assert builder.finish(["withdrawn", "ok"], None).repeated == []
+
+
 def test_a_crash_on_every_seed_is_repeated_only_where_seeds_change_nothing():
     crash = Fault(seat=0, kind="error", turn=1, played=0, cause="Oops")
     repeats = RepeatedGames()
