@@ -98,7 +98,7 @@ def is_compiled() -> bool:
 def notice_if_interpreted(quiet: bool) -> None:
     if not quiet and not is_compiled():
         click.echo(
-            "Note: the engine is interpreted, and 10 to 35 times slower than compiled. "
+            "Note: the engine is interpreted, and 20 to 50 times slower than compiled. "
             "Install a C compiler, then install battleboardz again (not with -e).",
             err=True,
         )
