@@ -37,6 +37,12 @@ class Origin(Struct, frozen=True):
     revision: Revision | None = None
     library: str = ""
     """The library that holds a game's rules, with its version."""
+    home: str = ""
+    """The whole folder of the submission that it belongs to, if it belongs to one."""
+    directory: str = ""
+    """Its working directory, if that is not the user's."""
+    inputs: tuple[str, ...] = ()
+    """The files and folders that `--each` has given it."""
 
     @property
     def is_builtin(self) -> bool:
@@ -62,7 +68,15 @@ class Origin(Struct, frozen=True):
         folders, revision = tuple(map(translate, self.folders)), self.revision
         if revision is not None:
             revision = Revision(revision.repository, *map(translate, revision[1:]))
-        return structs.replace(self, where=where, folders=folders, revision=revision)
+        return structs.replace(
+            self,
+            where=where,
+            folders=folders,
+            revision=revision,
+            home=self.home and translate(self.home),
+            directory=self.directory and translate(self.directory),
+            inputs=tuple(map(translate, self.inputs)),
+        )
 
 
 class Entrant(Struct, frozen=True):

@@ -212,6 +212,13 @@ class TournamentSettings(RunSettings):
         "class|file|folder",
         "What bots are named after.",
     )
+    each: list[Bot] = flag(
+        (),
+        _bots,
+        "BOT",
+        'Enter it for each file that matches, as in "bot.py:path=models/*.zip"; may be repeated.',
+        repeats=True,
+    )
     fail_on_forfeit: bool = _fail_on_forfeit()
 
 

@@ -118,7 +118,7 @@ class NodeServer:
         return str(self._root / path)
 
     def _in_mirror(self, origin: Origin) -> Origin:
-        for folder in (*origin.folders, *(origin.revision or ())[1:]):
+        for folder in (*origin.folders, origin.directory, *(origin.revision or ())[1:]):
             self._make_folder(folder)
         return origin.with_paths(lambda path: str(self._root / path))
 

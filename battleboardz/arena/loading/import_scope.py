@@ -91,8 +91,8 @@ class ImportScope:
         self._first_path = self.path.copy()
         self._directory = ""
         self._outside: tuple[list[str], dict[str, ModuleType]] = [], {}
-        if self.revision:
-            self._directory = self.revision.directory
+        if directory := origin.directory or (self.revision and self.revision.directory):
+            self._directory = directory
             self.before_chdir()
 
     def as_it_was(self, path: str) -> str:

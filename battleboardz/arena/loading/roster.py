@@ -35,6 +35,7 @@ from battleboardz.core.observed import can_search
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import builtin_game, game_ids
 from battleboardz.libraries import is_library_id, names_game
+from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.rulers.catalogue import builtin_rulers
 
@@ -60,10 +61,15 @@ class Roster:
         self._name_by = name_by
         self._builtin = builtin_rulers(type(game))
 
-    def entrants(self, bots: Sequence[Any]) -> list[Entrant]:
-        """The entrants that the BOTs name, or else all in ./bots and the fast built-in rulers."""
+    def entrants(self, bots: Sequence[Any], each: Sequence[Bot] = ()) -> list[Entrant]:
+        """The entrants that the BOTs name, or else all in ./bots and the fast built-in rulers.
+
+        Those of `each` come last, once for each file that matches.
+        """
         specs = [parse(bot) for bot in bots]
-        found = self._given(specs) if specs else self._usual()
+        found = self._given(specs) if specs or each else self._usual()
+        for bot in each:
+            found += self._for_each_file(bot)
         if len(found) > MOST_ENTRANTS:
             raise InputError(f"A run takes at most {MOST_ENTRANTS} bots, not {len(found)}.")
         return told_apart(found)
@@ -72,6 +78,11 @@ class Roster:
         own = self._in_folder(parse(BOTS_FOLDER)) if Path(BOTS_FOLDER).is_dir() else []
         quick = [cls for cls in self._builtin.values() if not cls._slow]
         return own + [self._of_class(parse(cls), cls) for cls in quick]
+
+    def _for_each_file(self, bot: Bot) -> list[Entrant]:
+        from battleboardz.arena.loading.each_file import for_each_file, with_input
+
+        return [with_input(self._only(spec), path) for spec, path in for_each_file(bot)]
 
     def _given(self, specs: list[BotSpec]) -> list[Entrant]:
         """A bot that is named twice plays itself, but one that a folder repeats enters once."""
@@ -85,7 +96,9 @@ class Roster:
 
     def only(self, bot: Any) -> Entrant:
         """The entrant of a BOT that must name just one."""
-        spec = parse(bot)
+        return self._only(parse(bot))
+
+    def _only(self, spec: BotSpec) -> Entrant:
         found = self.find(spec)
         if len(found) > 1 or found[0].error:
             names = ", ".join(one.name for one in found)

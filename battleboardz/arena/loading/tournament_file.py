@@ -34,6 +34,7 @@ def read_settings(path: str | os.PathLike[str]) -> TournamentSettings:
             key: _beside(folder, one) if is_toml(one) else one for key, one in settings.set.items()
         }
         settings.bots = [replace(bot, _base=folder) for bot in settings.bots]
+        settings.each = [replace(bot, _base=folder) for bot in settings.each]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return settings
