@@ -11,7 +11,7 @@ import battleboardz
 from battleboardz.arena.loading.digests import digest
 
 PLAYING_PACKAGES = ("core", "games", "libraries", "rulers")
-ONLY_FOR_SHOW = ("picture.py", "drawing.py")
+ONLY_FOR_SHOW = ("controls.py", "drawing.py", "picture.py")
 COMMENT = re.compile(rb"#[^\n]*")
 STRING = re.compile(rb"""(["'])(?:\\.|(?!\1).)*\1""")
 LONG_QUOTE = b'"""'

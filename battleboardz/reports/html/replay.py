@@ -30,6 +30,7 @@ from battleboardz.reports.html.templates import render
 from battleboardz.reports.html.turning_points import GameCourse, turning_points
 
 SCRIPTS = ("board.js", "chart.js", "replay.js")
+UNFINISHED = "saved_in_play"  # stands for the reason in the record of a game that has not ended
 SEAT_ZERO = re.compile(r"\b[Ss]eat 0\b")
 
 
@@ -121,6 +122,8 @@ def _told_apart(names: Sequence[str], sides: Teams) -> list[str]:
 
 def _places(outcome: Outcome) -> list[str]:
     """Returns each side's place in words."""
+    if outcome.reason == UNFINISHED:
+        return ["playing"] * len(outcome.ranks)
     ranks = enumerate(outcome.ranks)
     return ["winner" if side == outcome.winner_seat else f"rank {rank}" for side, rank in ranks]
 
@@ -128,6 +131,8 @@ def _places(outcome: Outcome) -> list[str]:
 def _result(outcome: Outcome, names: list[str]) -> str:
     """Returns which side won and why, or which drew."""
     ranks, _, reason = outcome
+    if reason == UNFINISHED:
+        return "Unfinished"
     first = [name for name, rank in zip(names, ranks, strict=True) if rank == 1]
     words = f"{first[0]} wins" if len(names) > 1 else result_words(outcome, names)
     if len(first) > 1:

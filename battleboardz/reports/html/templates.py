@@ -73,7 +73,8 @@ def _head(name: str, scripts: tuple[str, ...]) -> dict[str, Markup]:
     """The page's policy lets only this very script run, and lets nothing be fetched."""
     script = _read(*scripts)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    style = drawing.style() + _read("page.css", f"{name}.css")
+    shared = ["page.css", "board.css"] if "board.js" in scripts else ["page.css"]
+    style = drawing.style() + _read(*shared, f"{name}.css")
     return {"style": Markup(style), "script": Markup(script), "script_digest": Markup(digest)}
 
 

@@ -23,6 +23,12 @@ class Board {
     this.under = group("traces");
     this.layers.push(group(), group());
     this.over = group("traces");
+    this.suggested = group("suggestion");
+  }
+
+  // Draws a coach's choice, from suggestion.py, until another step is shown.
+  suggest(markup) {
+    this.suggested.innerHTML = markup;
   }
 
   *changes(step) {
@@ -48,6 +54,7 @@ class Board {
     for (const slot of [...touched].sort((a, b) => a - b)) this.place(slot);
     this.under.replaceChildren();
     this.over.replaceChildren();
+    this.suggested.replaceChildren();
     if (step) for (const change of this.changes(step)) this.trace(...change);
   }
 
