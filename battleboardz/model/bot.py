@@ -5,11 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from msgspec import UNSET, UnsetType
+
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.files import tidy_keys
 from battleboardz.core.ruler import Ruler
+from battleboardz.model.flags import Flag, seconds
 
-TABLE_KEYS = ["bot", "name", "params", "dir"]
+TABLE_KEYS = ["bot", "name", "params", "dir", "move_time"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Bot:
     """Where a relative path is looked for before the working directory."""
     _dir: str = field(default="", repr=False)
     """The folder in which a program starts, as its table's `dir` gives it."""
+    _move_time: float | UnsetType | None = field(default=UNSET, repr=False)
+    """Its table's `move-time`, where None is no limit."""
 
 
 def as_bot(given: Any) -> Bot:
@@ -38,6 +43,9 @@ def as_bot(given: Any) -> Bot:
         if not isinstance(folder := table.get("dir", ""), str | os.PathLike):
             raise InputError(f"A bot's `dir` must be the path of a folder, not {folder!r}.")
         bot = replace(as_bot(table["bot"]), _dir=os.fspath(folder))
+        if "move_time" in table:
+            limit = Flag(None, seconds, liftable=True).read("move_time", table["move_time"])
+            bot = replace(bot, _move_time=limit)
         return replace(bot, name=table.get("name"), params=table.get("params", {}))
     if isinstance(given, Ruler):
         name = type(given).__name__

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
-from msgspec import Struct, structs
+from msgspec import UNSET, Struct, UnsetType, structs
 
 
 class Revision(NamedTuple):
@@ -17,6 +17,18 @@ class Revision(NamedTuple):
     """The root of a temporary copy of the revision."""
     directory: str
     """The bot's working directory."""
+
+
+class Confinement(Struct, frozen=True):
+    """This is what a sandboxed bot sees of the user's files. All of it is read-only."""
+
+    shown: tuple[str, ...] = ()
+    """Files and whole folders."""
+    hidden: tuple[str, ...] = ()
+    """What stays out of sight, even inside those or inside the Python installation."""
+
+    def with_paths(self, translate: Callable[[str], str]) -> "Confinement":
+        return Confinement(tuple(map(translate, self.shown)), tuple(map(translate, self.hidden)))
 
 
 class Origin(Struct, frozen=True):
@@ -43,6 +55,8 @@ class Origin(Struct, frozen=True):
     """Its working directory, if that is not the user's."""
     inputs: tuple[str, ...] = ()
     """The files and folders that `--each` has given it."""
+    sandbox: Confinement | None = None
+    """If this is set, the bot's code runs only in a sandbox."""
 
     @property
     def is_builtin(self) -> bool:
@@ -76,6 +90,7 @@ class Origin(Struct, frozen=True):
             home=self.home and translate(self.home),
             directory=self.directory and translate(self.directory),
             inputs=tuple(map(translate, self.inputs)),
+            sandbox=self.sandbox and self.sandbox.with_paths(translate),
         )
 
 
@@ -95,6 +110,8 @@ class Entrant(Struct, frozen=True):
     """Why it could not be loaded."""
     defaults: dict[str, float] = {}
     """Those of its parameters that are numbers."""
+    move_time: float | UnsetType | None = UNSET
+    """Its own move time, where None is no limit. If it is unset, the run's applies."""
 
     @property
     def reloadable(self) -> bool:

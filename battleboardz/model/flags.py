@@ -94,6 +94,14 @@ def between(low: float, high: float) -> Check:
     return lambda name, given: checks.number(name, _typed(given), low, high, exclusive=True)
 
 
+def seconds(name: str, given: Any) -> float:
+    """A check for a limit on time."""
+    try:
+        return float(between(0, 10**9)(name, given))
+    except InputError:
+        raise checks.wrong_value(name, "a number of seconds above 0, or none", given) from None
+
+
 def one_of(*choices: str) -> Check:
     """A check for one of some words, in any letter case."""
     return lambda name, given: checks.one_of(name, given, choices)

@@ -21,6 +21,7 @@ from battleboardz.model.flags import (
     between,
     flag,
     one_of,
+    seconds,
     switch,
     text,
     whole,
@@ -39,11 +40,10 @@ TRIALS = {"tpe": 50, "spsa": 500}
 _count = whole(1, 10**12)
 
 
-def _seconds(name: str, given: Any) -> float:
-    try:
-        return float(between(0, 10**9)(name, given))
-    except InputError:
-        raise wrong_value(name, "a number of seconds above 0, or none", given) from None
+def _bank(name: str, given: Any) -> float:
+    if str(given).strip().lower() in ("0", "0.0", "none"):
+        return 0.0
+    return seconds(name, given)
 
 
 def _bots(name: str, given: Any) -> list[Bot]:
@@ -91,7 +91,10 @@ class GameSettings(GameChoice):
     players: int | None = flag(None, whole(1, 1000), "N", "The number of seats.", unset="2")
     seed: int = flag(0, whole(0, MOST_SEED), "N", "The seed that all else follows from.")
     move_time: float | None = flag(
-        1.0, _seconds, "SECONDS", "CPU time for a bot's turn, or none.", liftable=True
+        1.0, seconds, "SECONDS", "CPU time for a bot's turn, or none.", liftable=True
+    )
+    time_bank: float = flag(
+        0.0, _bank, "SECONDS", "For each bot and game, drawn on when a turn overruns."
     )
     opening: int = flag(0, whole(0, MOST_OPENING), "N", "Begin each seed with N random actions.")
 
@@ -106,7 +109,7 @@ class PlaySettings(GameSettings):
     strict: bool = _strict()
 
     def match_config(self, game: Game, origin: Origin) -> MatchConfig:
-        limits = Limits(self.move_time, SETUP_TIME, None)
+        limits = Limits(self.move_time, SETUP_TIME, None, self.time_bank)
         return MatchConfig(origin, game.id, game.options, limits, self.strict, opening=self.opening)
 
 
@@ -115,16 +118,18 @@ class WorkerSettings(GameSettings):
     """The settings of a command that plays in worker processes, under limits."""
 
     setup_time: float | None = flag(
-        SETUP_TIME, _seconds, "SECONDS", "For import, __init__ and start, or none.", liftable=True
+        SETUP_TIME, seconds, "SECONDS", "For import, __init__ and start, or none.", liftable=True
     )
     memory: int | None = flag(
         2048, whole(64, 2**24), "MB", "For each worker or isolated bot.", liftable=True
     )
+    sandbox: bool = switch("Isolate each bot in a sandbox, for bots that you do not trust.")
     quiet: bool = switch("Show no progress.")
 
     def match_config(self, game: Game, origin: Origin) -> MatchConfig:
-        limits = Limits(self.move_time, self.setup_time, self.memory)
-        return MatchConfig(origin, game.id, game.options, limits, opening=self.opening)
+        limits = Limits(self.move_time, self.setup_time, self.memory, self.time_bank)
+        config = MatchConfig(origin, game.id, game.options, limits, opening=self.opening)
+        return structs.replace(config, isolate=self.sandbox, sandbox=self.sandbox)
 
 
 @dataclass
@@ -178,7 +183,7 @@ class RunSettings(WorkerSettings):
 
     def match_config(self, game: Game, origin: Origin) -> MatchConfig:
         config = super().match_config(game, origin)
-        return structs.replace(config, strict=self.strict, isolate=self.isolate)
+        return structs.replace(config, strict=self.strict, isolate=self.isolate or self.sandbox)
 
 
 @dataclass

@@ -14,6 +14,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.digests import digest
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
@@ -92,6 +93,8 @@ class LoadedBot:
 
 def _import(origin: Origin, scope: ImportScope) -> dict[str, type[Ruler]]:
     """The ruler classes that the origin defines, by their names there."""
+    if origin.sandbox is not None:  # inside its sandbox, the origin has no such mark
+        raise RunError(f"{shown(origin.where)} is sandboxed, and may not run in this process.")
     with GLOBAL_RNG.borrowed(0), IMPORT_HOOKS.loading(scope):
         if origin.is_pickled:
             return {origin.member: pickle.loads(origin.payload)}
