@@ -12,6 +12,7 @@ from battleboardz.api.stored_run import StoredRun, runs_in
 from battleboardz.arena.storage.output_folder import claimed
 from battleboardz.core.errors import InputError
 from battleboardz.reports import terminal
+from battleboardz.reports.bracket import BracketRow
 from battleboardz.reports.rows import (
     BotRow,
     Matchup,
@@ -67,6 +68,11 @@ class Result:
         return self._stored.scoreboard.seat_rows
 
     @property
+    def bracket(self) -> list[BracketRow]:
+        """A row for each match of a knockout; empty after any other run."""
+        return self._stored.bracket.rows() if self._stored.bracket else []
+
+    @property
     def verdict(self) -> str | None:
         """The verdict of a comparison, such as "stronger"; None after any other run."""
         return self._stored.manifest.verdict_word or None
@@ -102,7 +108,9 @@ class Result:
             self._stored.write(folder)
 
     def __str__(self) -> str:
-        return terminal.summary(self._stored.scoreboard, self._stored.folder)
+        stored = self._stored
+        summary = terminal.summary(stored.scoreboard, stored.folder)
+        return f"{summary}\n\n{stored.bracket.text()}" if stored.bracket else summary
 
     def __repr__(self) -> str:
         return f"<{self._stored.manifest.game_id} result of {self._stored.scoreboard.games} games>"
@@ -111,6 +119,9 @@ class Result:
         return self._stored.notebook_page()
 
 
-def load(folder: str | os.PathLike[str]) -> Result:
-    """The latest run in an output folder. Loading runs no code of the bots' or the game's."""
-    return Result(next(runs_in(Path(folder))))
+def load(folder: str | os.PathLike[str], label: str | None = None) -> Result:
+    """The latest run in an output folder, or the stage with that label.
+
+    Loading runs no code of the bots' or the game's.
+    """
+    return Result(next(runs_in(Path(folder), label)))

@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Any, Self
 from battleboardz.api.record import Record
 from battleboardz.api.replay import Replayer
 from battleboardz.arena.errors import RunError
+from battleboardz.arena.storage.stages import kept_runs
 from battleboardz.arena.storage.store import Store, explained
-from battleboardz.core.errors import InputError
+from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.outcome import Outcome, result_words
 from battleboardz.core.summary import GameResult, game_id
 from battleboardz.model.manifest import STORE
+from battleboardz.reports.bracket import BracketRow, ShownBracket
 from battleboardz.reports.files import write_csv
 from battleboardz.reports.html import framed
 from battleboardz.reports.html.game_counts import GameCounts
@@ -131,6 +133,12 @@ class StoredRun:
         deque(builder.counting(self.games_by_side()), maxlen=0)
         return self._finished(builder)
 
+    @property
+    def bracket(self) -> ShownBracket | None:
+        """The bracket, if this run is a knockout."""
+        bracket, by_score = self.manifest.bracket, self.manifest.rank_by == "score"
+        return None if bracket is None else ShownBracket(bracket, self.names, by_score)
+
     def forfeits_in_words(self) -> str:
         """What `--fail-on-forfeit` fails on. It is empty if there is nothing."""
         failed = [row for row in self.scoreboard.standings if row.forfeits or row.status != "ok"]
@@ -154,6 +162,7 @@ class StoredRun:
             "complete": self.manifest.complete,
             "out": self.folder and str(self.folder),
             **self.scoreboard.as_data(),
+            **({"bracket": [row._asdict() for row in self.bracket.rows()]} if self.bracket else {}),
         }
 
     def notebook_page(self) -> str:
@@ -187,6 +196,10 @@ class StoredRun:
         self.scoreboard = self._finished(builder)
         write_csv(folder / "standings.csv", Standing._fields, self.scoreboard.standings)
         write_csv(folder / "matchups.csv", Matchup._fields, self.scoreboard.matchups)
+        if self.bracket is not None:
+            write_csv(folder / "bracket.csv", BracketRow._fields, self.bracket.rows())
+        else:
+            _remove_old_bracket(folder / "bracket.csv")
         metrics = self.metrics()
         if (first := next(metrics, None)) is None:
             (folder / "metrics.csv").unlink(missing_ok=True)
@@ -217,25 +230,47 @@ class StoredRun:
             yield store
 
 
-def runs_in(folder: str | Path) -> Iterator[StoredRun]:
-    """Each run that an output folder's store still lists, the latest first."""
+def _remove_old_bracket(path: Path) -> None:
+    """Delete the file if a knockout wrote it. One of the user's may have the same name."""
+    with contextlib.suppress(OSError):
+        if path.read_bytes().startswith(",".join(BracketRow._fields).encode()):
+            path.unlink()
+
+
+def listed_runs(folder: Path) -> list[int]:
+    """The ids of the runs that the folder's store still lists, the latest first."""
+    with explained(folder / STORE), contextlib.closing(Store(folder / STORE)) as store:
+        return store.runs()
+
+
+def _labelled_run(folder: Path, label: str) -> int:
+    with explained(folder / STORE), contextlib.closing(Store(folder / STORE)) as store:
+        runs = kept_runs(store)
+    if not runs:
+        raise InputError(f"No run in {folder} has a label: leave it out for the latest run.")
+    if label not in runs:
+        raise unknown(f"label in {folder}", label, runs)
+    return runs[label]
+
+
+def runs_in(folder: str | Path, label: str | None = None) -> Iterator[StoredRun]:
+    """Each run that an output folder's store still lists, the latest first, or a label's alone."""
     folder = Path(folder).expanduser()
     folder = folder.parent if folder.name == STORE else folder
     if not (folder / STORE).is_file():
         raise InputError(f"There is no {STORE} in {folder}: give the output folder of a run.")
-    with explained(folder / STORE), contextlib.closing(Store(folder / STORE)) as store:
-        run_ids = store.runs()
+    run_ids = listed_runs(folder) if label is None else [_labelled_run(folder, str(label).strip())]
     if not run_ids:
         raise InputError(f"No run has been stored in {folder} yet.")
     return (StoredRun(folder, run_id) for run_id in run_ids)
 
 
 def find_game_in(
-    folder: str, game_id: str, run_id: int | None = None
+    folder: str, game_id: str, run_id: int | None = None, label: str | None = None
 ) -> tuple[StoredRun, GameResult]:
     """A game of that run, or else of the latest that has it, so that an older command works."""
     errors = []
-    for stored in runs_in(folder):
+    for stored in runs_in(folder, label):
         if run_id not in (None, stored._id):
             continue
         try:

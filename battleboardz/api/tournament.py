@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from battleboardz.arena.errors import Interrupted, RunError
 from battleboardz.arena.loading.tournament_file import is_toml, settings_for
-from battleboardz.arena.run.run import open_run
+from battleboardz.arena.run.run import Run, open_run
 from battleboardz.arena.run.schedules import Schedule
 from battleboardz.arena.run.setup import Setup
+from battleboardz.arena.storage.stages import runs_by_label
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.model.settings import TournamentSettings
 
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
     from battleboardz.api.play import AnyBot, AnyGame
     from battleboardz.api.result import Result
     from battleboardz.api.stored_run import StoredRun
+    from battleboardz.arena.run.knockout import KnockoutSchedule
     from battleboardz.arena.run.ladder import LadderSchedule
+    from battleboardz.model.bracket import Bracket
 
 
 def tournament(
@@ -54,14 +57,36 @@ def run_tournament(
     """Play the tournament. After Ctrl-C the run holds the games so far, and is not `complete`."""
     if settings.budget is not None and settings.format != "ladder":
         raise InputError("Only a ladder has a budget: add --format ladder, or give --games.")
+    if settings.top is not None and settings.format != "knockout":
+        raise InputError("Only a knockout takes the best few: add --format knockout to --top.")
+    if settings.label is not None:
+        if settings.out is None and default_out is None:
+            raise InputError("A label keeps a run in its output folder: give one, as out=DIR.")
+        settings.record = "all"
     setup = Setup(settings)
+    if settings.format == "knockout" and setup.sides > 2:
+        raise InputError(
+            f"A knockout's matches are between two, and this game has {setup.sides} sides. "
+            "Give --players 2 if the game allows it, or else use another format."
+        )
     with setup.roster(settings.name_by) as roster:
         entrants = roster.entrants(settings.bots)
     names = {index: one.name for index, one in enumerate(entrants) if not one.error}
-    schedule = _schedule(settings, setup, names)
+    schedule: Schedule | LadderSchedule | KnockoutSchedule = _schedule(settings, setup, names)
     folder, anchor = setup.output_folder(settings.out, default_out), settings.anchor
-    with open_run(settings, setup, entrants, command=command, folder=folder, anchor=anchor) as run:
+    if settings.format == "knockout":
+        from battleboardz.api.seeding import seeded
+
+        entrants, bracket = seeded(entrants, settings.top, folder, setup)
+        schedule = _knockout(settings, setup, bracket)
+        if anchor is not None and all(one.name != anchor[0] for one in entrants):
+            anchor = None  # it is not among the --top
+    label = settings.label or ""
+    with open_run(
+        settings, setup, entrants, command=command, folder=folder, anchor=anchor, label=label
+    ) as run:
         run.manifest.host = _host(settings, names)
+        _warn_of_repeated_label(run)
         with contextlib.suppress(Interrupted), run.playing(schedule.games) as runner:
             runner.when_idle = lambda: importlib.import_module("battleboardz.api.result")
             if isinstance(schedule, Schedule):
@@ -71,6 +96,23 @@ def run_tournament(
         from battleboardz.api.stored_run import StoredRun
 
         return StoredRun.finish(run)
+
+
+def _warn_of_repeated_label(run: Run) -> None:
+    label = run.manifest.label
+    stage = runs_by_label(run.store, run.id - 1).get(label) if label else None
+    if stage and run.store.manifest(stage[0]).complete:
+        run.setup.progress.warn(
+            f"There is a stage {label} already, and this run takes its place in the season. "
+            f"The earlier run is kept, as {label}~1."
+        )
+
+
+def _knockout(settings: TournamentSettings, setup: Setup, bracket: "Bracket") -> "KnockoutSchedule":
+    from battleboardz.arena.run.knockout import KnockoutSchedule
+
+    games = settings.games or setup.game.default_games
+    return KnockoutSchedule(bracket, games, settings.ranking(setup.game) == "score")
 
 
 def _host(settings: TournamentSettings, names: dict[int, str]) -> int | None:

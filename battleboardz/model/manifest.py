@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from battleboardz.core.teams import Teams
+from battleboardz.model.bracket import Bracket
 from battleboardz.model.entrants import Entrant, Origin, relative
 from battleboardz.model.match_config import Limits, MatchConfig
 
@@ -74,6 +75,12 @@ class Manifest(Struct):
     """In a gauntlet, the index of the bot that all the others meet."""
     teams: Teams = ()
     opening: int = 0
+    label: str = ""
+    """A run that has one is a stage of a season, and is kept for good."""
+    seed: int | None = None
+    rules: str = ""
+    """A digest that is the same for runs of the same game, options and opening."""
+    bracket: Bracket | None = None
 
     def __post_init__(self) -> None:
         """Fill in what the first release did not store, from what it did."""

@@ -15,7 +15,7 @@ from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.processes.machine import usable_cores
 from battleboardz.arena.run.runner import Runner
 from battleboardz.arena.run.setup import Setup
-from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Fingerprints
+from battleboardz.arena.storage.fingerprints import NOT_PLAYED, Fingerprints, rules_digest
 from battleboardz.arena.storage.output_folder import claimed
 from battleboardz.arena.storage.release import release
 from battleboardz.arena.storage.store import STORE_ERRORS, Store, explained
@@ -116,6 +116,7 @@ def open_run(
     command: str,
     folder: Path | None,
     anchor: tuple[str, float] | None = None,
+    label: str = "",
 ) -> Iterator[Run]:
     """Lock the output folder and add a run to its store. With no folder the store is temporary."""
     path, config, cluster = folder and folder / STORE, setup.config, None
@@ -134,6 +135,9 @@ def open_run(
         teams=setup.game._bbz_teams,
         opening=config.opening,
         rank_by=settings.ranking(setup.game),
+        label=label,
+        seed=settings.seed,
+        rules=rules_digest(config, setup.game.rules_version),
         bots=[manifest_bot(one, False, folder or Path()) for one in entrants],
     )
     with contextlib.ExitStack() as stack, explained(path):

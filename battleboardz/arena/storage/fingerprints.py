@@ -35,12 +35,22 @@ def is_unsettled(summary: Summary) -> bool:
     return any(fault.kind in ("time", "memory", "crash") for fault in summary.faults)
 
 
-def config_digest(config: MatchConfig, rules_version: int) -> str:
-    """A digest of all of a game's key but the seed, the bots, and what the rules observe."""
+def _rules(config: MatchConfig, rules_version: int) -> list[object]:
     game = config.game
     sources = {name: digest(source) for name, source in game.sources.items()}
     code = [game.member, steady_digest(game.payload), sources, game.library]
-    rules = [config.game_id, rules_version, config.options, code]
+    return [config.game_id, rules_version, config.options, code]
+
+
+def rules_digest(config: MatchConfig, rules_version: int) -> str:
+    """A digest of which game is played: its code, its options and its opening."""
+    parts = [_rules(config, rules_version), config.opening]
+    return digest(json.dumps(parts, sort_keys=True).encode())
+
+
+def config_digest(config: MatchConfig, rules_version: int) -> str:
+    """A digest of all of a game's key but the seed, the bots, and what the rules observe."""
+    rules = _rules(config, rules_version)
     parts = [release(), rules, structs.astuple(config.limits), config.strict, config.isolate]
     parts += [{"opening": config.opening}] if config.opening else []
     return digest(json.dumps(parts, sort_keys=True).encode())

@@ -26,6 +26,7 @@ APPLICATION = int.from_bytes(b"BBZs")
 FORMAT = 1
 RUNS_LISTED = 20
 ROWS_AT_ONCE = 250
+LABELLED = "FROM runs WHERE json_extract(manifest, '$.label') != ''"
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION};
 PRAGMA user_version = {FORMAT};
@@ -204,6 +205,11 @@ class Store:
         self._db.write_many(query, rows)
         return first
 
+    def versions_in(self, row: int) -> tuple[int, ...]:
+        """Return the version of the bot in each seat of a game."""
+        query = "SELECT versions FROM seatings WHERE id = (SELECT seating FROM games WHERE id = ?)"
+        return read_ids(self._one(query, row))
+
     def detail(self, row: int) -> ActionLog | None:
         packed = self._one("SELECT detail FROM games WHERE id = ?", row)
         return None if packed is None else read_action_log(packed)
@@ -230,7 +236,8 @@ class Store:
 
     def add_run(self, manifest: Manifest) -> int:
         run = self._insert("runs", msgspec.json.encode(manifest).decode())
-        self._db.write("DELETE FROM lists WHERE run <= ?", run - RUNS_LISTED)
+        query = f"DELETE FROM lists WHERE run <= ? AND run NOT IN (SELECT id {LABELLED})"
+        self._db.write(query, run - RUNS_LISTED)
         return run
 
     def set_manifest(self, run: int, manifest: Manifest) -> None:
@@ -244,7 +251,12 @@ class Store:
     def runs(self) -> list[int]:
         """Return the runs whose games are still listed, the newest first."""
         rows = self._db.read("SELECT id FROM runs ORDER BY id DESC LIMIT ?", RUNS_LISTED)
-        return [id for (id,) in rows]
+        return sorted({id for id, *_ in [*rows, *self.labelled()]}, reverse=True)
+
+    def labelled(self) -> list[tuple[int, str, int]]:
+        """Return each labelled run, its label and whether it is complete, the oldest first."""
+        columns = "id, json_extract(manifest, '$.label'), json_extract(manifest, '$.complete')"
+        return self._db.read(f"SELECT {columns} {LABELLED} ORDER BY id").fetchall()
 
     def manifest(self, run: int) -> Manifest:
         return msgspec.json.decode(
