@@ -70,7 +70,7 @@ def run_tournament(
             "Give --players 2 if the game allows it, or else use another format."
         )
     with setup.roster(settings.name_by) as roster:
-        entrants = roster.entrants(settings.bots)
+        entrants = roster.entrants(settings.bots, settings.each)
     names = {index: one.name for index, one in enumerate(entrants) if not one.error}
     schedule: Schedule | LadderSchedule | KnockoutSchedule = _schedule(settings, setup, names)
     folder, anchor = setup.output_folder(settings.out, default_out), settings.anchor

@@ -120,7 +120,7 @@ def portable(origin: Origin, folder: Path) -> Origin:
     """The origin as a manifest holds it: with paths from the output folder, and no code."""
     start = str(folder.resolve())
     moved = origin.with_paths(lambda path: relative(path, start))
-    return Origin(moved.kind, moved.where, moved.member, moved.folders, library=moved.library)
+    return structs.replace(moved, payload=b"", sources={}, revision=None)
 
 
 def located(origin: Origin, folder: Path) -> Origin:

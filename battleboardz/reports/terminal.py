@@ -103,15 +103,15 @@ def aligned(headers: Sequence[str], rows: Sequence[Sequence[object]], left: Sequ
     columns = []
     for name, *values in zip(headers, *rows, strict=True):
         cells = ["" if one is None else printable(str(one)).strip() for one in (name, *values)]
-        widest = max(map(_width, cells))
-        gaps = [" " * (widest - _width(cell)) for cell in cells]
+        widest = max(map(width, cells))
+        gaps = [" " * (widest - width(cell)) for cell in cells]
         pairs = zip(cells, gaps, strict=True)
         head, *body = (cell + gap if name in left else gap + cell for cell, gap in pairs)
         columns.append([head, "-" * widest, *body])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     """Returns how many of a terminal's columns the text takes."""
     if text.isascii():
         return len(text)
