@@ -32,6 +32,7 @@ from battleboardz.model.toml_values import pairs
 MOST_SEED = 10**15 - 1
 MOST_WORKERS = 1024
 MOST_OPENING = 10_000
+LONGEST_LABEL = 60
 SETUP_TIME = 30.0
 ELO0, ELO1 = 0.0, 20.0
 CHECK_GAMES = 20
@@ -44,6 +45,14 @@ def _bank(name: str, given: Any) -> float:
     if str(given).strip().lower() in ("0", "0.0", "none"):
         return 0.0
     return seconds(name, given)
+
+
+def _label(name: str, given: Any) -> str:
+    """A stage's name. It has no `~`, which marks a run that a later one has replaced."""
+    label = text(name, str(given) if type(given) is int else given).strip()
+    if len(label) > LONGEST_LABEL or "~" in label or not label.isprintable():
+        raise wrong_value(name, f"one line of up to {LONGEST_LABEL} characters, without ~", given)
+    return label
 
 
 def _bots(name: str, given: Any) -> list[Bot]:
@@ -197,9 +206,9 @@ class TournamentSettings(RunSettings):
     )
     format: str = flag(
         "round-robin",
-        one_of("round-robin", "gauntlet", "ladder"),
+        one_of("round-robin", "gauntlet", "ladder", "knockout"),
         "FORMAT",
-        "round-robin, gauntlet (the first bot against the rest) or ladder.",
+        "round-robin, gauntlet (the first bot against the rest), ladder or knockout.",
     )
     budget: int | None = flag(
         None,
@@ -207,6 +216,12 @@ class TournamentSettings(RunSettings):
         "N",
         "A ladder's games, spent where the order is in doubt.",
         unset="half a round robin",
+    )
+    top: int | None = flag(
+        None, whole(2, 10**6), "N", "A knockout takes only the best N.", unset="all"
+    )
+    label: str | None = flag(
+        None, _label, "TEXT", "Keep this run for good, as a stage of a season."
     )
     anchor: tuple[str, float] | None = flag(
         None, as_anchor, "BOT=ELO", "Fix one bot's rating.", unset="the mean is 1500"

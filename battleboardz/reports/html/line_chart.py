@@ -94,7 +94,7 @@ def line_chart(
         drawn.append(DrawnLine(line.name, tone, dots, joins))
     return LineChart(
         lines=drawn,
-        across=[(across.at(x), words) for x, words in marks[::-stride or 1][::-1]],
+        across=[(across.at(x), words) for x, words in marks[:: -stride or 1][::-1]],
         up=[(round(100 - up.at(tick), 2), f"{tick:g}") for tick in up.ticks],
         breaks=[across.at(x) for x in breaks],
     )
