@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+LATER_NAMES = frozenset({"win_chances", "_win_chances"})
+"""A game may use these for things of its own, since the first release left them free."""
+
 
 def method_names(base: type) -> frozenset[str]:
-    """Return the names of the methods that the base class defines."""
-    return frozenset(
+    """Return the names of the methods that the base class defines and no game may hide."""
+    names = frozenset(
         name for name in vars(base) if not name.startswith("__") and callable(getattr(base, name))
     )
+    return names - LATER_NAMES
 
 
 def refuse_hiding(owner: type, attributes: Mapping[str, Any], methods: frozenset[str]) -> None:

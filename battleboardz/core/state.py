@@ -19,7 +19,7 @@ from battleboardz.core.events import FullEvent, Note
 from battleboardz.core.outcome import Outcome, ranked, result_words
 from battleboardz.core.plain import numbers, plain, read_like, same
 from battleboardz.core.reserved import method_names, refuse_hiding
-from battleboardz.core.teams import team_merits
+from battleboardz.core.teams import team_merits, win_shares
 
 if TYPE_CHECKING:
     import numpy as np
@@ -133,6 +133,13 @@ class State:
         twin = self.sample()
         twin._bbz_play_on(1 << 60 if turns is None else self.turn + as_int(turns, "turns"))
         return twin
+
+    def win_chances(self) -> tuple[float, ...]:
+        """Estimate each seat's chance to win, from what this state's seat can see.
+
+        The chances sum to 1: a draw is shared, and so is a team's chance among its seats.
+        """
+        return self._bbz_win_chances()
 
     def parse_action(self, text: str) -> Any:
         """Return the action whose `str` is that text, or raise `IllegalAction`."""
@@ -272,6 +279,10 @@ class State:
         """Return each seat's score as things stand."""
         return [0] * self.players
 
+    def _win_chances(self) -> Sequence[float]:
+        """Estimate each seat's chance to win a game that is not over. They must sum to 1."""
+        raise NotImplementedError(f"{type(self).__name__} does not define _win_chances(self)")
+
     def _retire(self, seat: int) -> None:
         """Take a seat that forfeited off the table. If it is asked again, a stand-in answers."""
 
@@ -290,6 +301,17 @@ class State:
     def _bbz_has_scores(self) -> bool:
         """Whether `_scores` says who is ahead before the game's end."""
         return type(self)._scores is not State._scores
+
+    def _bbz_win_chances(self) -> tuple[float, ...]:
+        """The engine calls this for `win_chances`, since a game may have its own of that name."""
+        from battleboardz.core.judges import own_chances
+
+        return own_chances(self)
+
+    def _bbz_final_chances(self) -> tuple[float, ...]:
+        """Return `win_chances` for a game that is over."""
+        assert self.outcome is not None
+        return win_shares(self.game._bbz_teams, self.outcome.ranks)
 
     def _bbz_data(self) -> dict[str, Any]:
         """Return the game's own part of `to_dict`."""

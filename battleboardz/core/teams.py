@@ -88,6 +88,17 @@ def side_ranks(teams: Teams, ranks: Sequence[int]) -> tuple[int, ...]:
     return tuple([1 + sum(other < rank for other in best) for rank in best])
 
 
+def win_shares(teams: Teams, ranks: Sequence[int]) -> tuple[float, ...]:
+    """Share one win equally among the sides that came first, and each side's among its seats."""
+    by_side = side_ranks(teams, ranks)
+    best, sides = min(by_side), sides_of(teams, len(ranks))
+    shares = [
+        (rank == best) / by_side.count(best) / len(side)
+        for rank, side in zip(by_side, sides, strict=True)
+    ]
+    return to_seats(teams, shares)
+
+
 def team_merits(teams: Teams, scores: Sequence[Any], merits: Any) -> tuple[Any, ...]:
     """Give each seat its team's merit: the best of its `merits`, or without those its score."""
     if merits is None:

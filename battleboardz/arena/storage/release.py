@@ -26,7 +26,7 @@ def release() -> str:
         for part in PLAYING_PACKAGES
         for folder, _, names in os.walk(package / part)
         for name in names
-        if name.endswith((".py", ".toml")) and name not in ONLY_FOR_SHOW
+        if name.endswith((".py", ".toml", ".weights")) and name not in ONLY_FOR_SHOW
     ]
     return f"{battleboardz.__version__}+{_code_digest(files)}"
 
@@ -38,8 +38,11 @@ def build() -> str:
 
 
 def _code_digest(files: Iterable[Path]) -> str:
-    sources = [path.read_bytes() for path in sorted(files, key=Path.as_posix)]
-    return digest(without_prose(b"\n".join(sources)))[:12]
+    """Digest source files, and the judges' weights, on which a bot's play may depend."""
+    paths = sorted(files, key=Path.as_posix)
+    sources = [path.read_bytes() for path in paths if path.suffix != ".weights"]
+    weights = [path.read_bytes() for path in paths if path.suffix == ".weights"]
+    return digest(without_prose(b"\n".join(sources)) + b"".join(weights))[:12]
 
 
 def without_prose(source: bytes) -> bytes:

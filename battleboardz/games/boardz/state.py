@@ -15,6 +15,7 @@ from battleboardz.core.errors import IllegalAction, unknown
 from battleboardz.games.boardz import (
     choices,
     encoding,
+    judge,
     legality,
     listing,
     notation,
@@ -284,6 +285,11 @@ class State(core.State):
         for piece in self._pieces:
             scores[piece.owner] += piece.hp
         return scores
+
+    def _bbz_win_chances(self) -> tuple[float, ...]:
+        if self.outcome is not None:
+            return self._bbz_final_chances()
+        return judge.NETWORK.chances(judge.features(self))
 
     def _label(self, action: Any) -> str:
         return action.spell if isinstance(action, Cast) else type(action).__name__.lower()
