@@ -34,16 +34,23 @@ class Patchwork(Ruler):
             self.poison,
             self.cleanse,
         ]
+        marchers = rng.choice([("knight", "warrior"), ("knight",)])
+        rests: list[Tactic] = [
+            tactics.recharge,
+            functools.partial(self.rest, rng.choice([3, 5, 9])),
+        ]
         later: list[Tactic] = [
-            functools.partial(
-                tactics.advance, kinds=rng.choice([("knight", "warrior"), ("knight",)])
-            ),
-            rng.choice([tactics.recharge, functools.partial(self.rest, rng.choice([3, 5, 9]))]),
+            functools.partial(tactics.advance, kinds=marchers),
+            rng.choice(rests),
             functools.partial(tactics.best_blow, scorer=scorer, least=rng.uniform(0, 12)),
         ]
         rng.shuffle(later)
         strong = functools.partial(tactics.best_blow, scorer=scorer, least=rng.uniform(5, 25))
-        self.tactics = [*[one for one in first if rng.random() < 0.25], strong, *later]
+        self.tactics: list[Tactic] = [
+            *[one for one in first if rng.random() < 0.25],
+            strong,
+            *later,
+        ]
         if rng.random() < 0.3:
             self.tactics = [functools.partial(self.strike_weakest, rng.random() < 0.5), *later]
 
@@ -67,7 +74,8 @@ class Patchwork(Ruler):
         for piece in state.mine:
             if "poison" in piece.statuses:
                 casts = state.legal_actions(spell="cleanse")
-                return [cast for cast in casts if cast.target == piece][:1]
+                cures: list[Action] = [cast for cast in casts if cast.target == piece]
+                return cures[:1]
         return []
 
     def rest(self, turns: int, state: State) -> list[Action]:

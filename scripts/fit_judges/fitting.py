@@ -47,7 +47,8 @@ class Model:
         logits = np.where(rows == CANNOT_WIN, np.float32(-1e4), np.float32(0))
         logits[rows >= 0] = 16 * np.arcsinh(values[:, 0] / 16)
         odds: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
 
     def find_gradient(self, errors: Floats) -> None:
         """Set `gradient`, given the loss's slope in each rating of the last call to `chances`."""
