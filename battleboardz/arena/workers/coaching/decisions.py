@@ -1,0 +1,85 @@
+"""A game is cut into decisions, and those are chosen that are worth a coach's time."""
+
+from collections.abc import Callable, Container
+from typing import Any, NamedTuple
+
+from battleboardz.core.actions import END_TURN, EndTurn
+from battleboardz.core.dice import Dice, stream_key
+from battleboardz.core.record import BaseRecord, _walk
+from battleboardz.core.state import State
+
+SETTLED = 0.01  # a game is as good as over while a win chance is this near to 0 or to 1
+MOST_DECISIONS = 32  # of one game
+WORST_FALLS = 8
+
+
+class Decision(NamedTuple):
+    """A decision is what a seat played in a row before it could learn anything new."""
+
+    after: int
+    """How many actions of the game come before it."""
+    actions: list[Any]
+    chances: tuple[float, float]
+    """The seat's win chance before it and after it."""
+
+    @property
+    def is_settled(self) -> bool:
+        return max(self.chances) < SETTLED or min(self.chances) > 1 - SETTLED
+
+
+def play_and_go_on(state: State, action: Any) -> bool:
+    """Play the action, and say whether the next one belongs to the same decision.
+
+    A roll or a revealed card ends a decision, since what follows was chosen knowing it. A turn of
+    many orders stays whole, as a list does whose spoiled entries are skipped.
+    """
+    seat, turn, dice = state.to_move, state.turn, state._bbz_rules_dice()
+    has_orders, drawn, reveals = state.is_legal(END_TURN), dice._count, False
+    if not has_orders:
+        view = state.view(seat)
+        reveals = view._bbz_masked and view._needs_hidden(action)
+    state.apply(action)
+    if state.over or (state.to_move, state.turn) != (seat, turn) or isinstance(action, EndTurn):
+        return False
+    return has_orders or not (reveals or dice._count != drawn)
+
+
+def decisions_of(
+    record: BaseRecord, seats: Container[int], win_chance: Callable[[State, int], float]
+) -> list[Decision]:
+    """List the decisions of those seats, but for any that a forfeit cut short."""
+    state, found = record.game.new(record.seed), []
+    actions: list[Any] = []
+    forfeits, before = {fault.played for fault in record._faults}, 0.0
+    for played, (action, out) in enumerate(_walk(state, record.actions, record._faults)):
+        seat = state.to_move
+        if played < record.opening or seat not in seats or seat in out:
+            state.apply(action)
+            continue
+        if not actions or played in forfeits:
+            actions, before = [], win_chance(state.view(seat), seat)
+        actions.append(action)
+        if not play_and_go_on(state, action):
+            chances = before, win_chance(state.view(seat), seat)
+            found.append(Decision(played + 1 - len(actions), actions, chances))
+            actions = []
+    return found
+
+
+def sample_of(decisions: list[Decision], seed: int) -> list[tuple[Decision, float]]:
+    """Choose the decisions to look at, each with the number of decisions that it stands for.
+
+    A long game gives those after which the win chance fell most, and one drawn from each of some
+    equal stretches of the rest. So the weighted sum of their losses is unbiased.
+    """
+    undecided = [one for one in decisions if not one.is_settled]
+    if len(undecided) <= MOST_DECISIONS:
+        return [(one, 1.0) for one in undecided]
+    by_fall = sorted(undecided, key=lambda one: one.chances[1] - one.chances[0])
+    chosen = [(one, 1.0) for one in by_fall[:WORST_FALLS]]
+    rest = sorted(by_fall[WORST_FALLS:], key=lambda one: one.after)
+    dice, count = Dice(stream_key(seed, "coached decisions")), MOST_DECISIONS - WORST_FALLS
+    for index in range(count):
+        stretch = rest[index * len(rest) // count : (index + 1) * len(rest) // count]
+        chosen.append((dice.choice(stretch), float(len(stretch))))
+    return chosen
