@@ -4,6 +4,7 @@ import importlib
 
 TYPE_CHECKING = False  # importing `typing` for it would slow every command's start
 if TYPE_CHECKING:
+    from battleboardz.api.analyse import analyse as analyse
     from battleboardz.api.check import check as check
     from battleboardz.api.compare import compare as compare
     from battleboardz.api.play import bot as bot
@@ -40,6 +41,7 @@ _MODULES = {
     "Ruler": "core.ruler",
     "SimultaneousState": "core.simultaneous",
     "State": "core.state",
+    "analyse": "api.analyse",
     "bot": "api.play",
     "check": "api.check",
     "compare": "api.compare",

@@ -1,5 +1,7 @@
 """Champions with one flaw each, for `planted_flaws.py`."""
 
+from typing import Any
+
 from battleboardz.games import battlefield, boardz, squares
 from battleboardz.rulers import battlefield as battlefield_rulers
 from battleboardz.rulers import boardz as boardz_rulers
@@ -14,22 +16,22 @@ EFFORT = 5000  # a twentieth of the coach's, and still far stronger than any oth
 class Sound(boardz_rulers.Champion):
     """This is the BattleBoardz ruler without a flaw."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__(effort=EFFORT)
 
 
 class Without(Sound):
     """It searches only the turns that do without one kind of action."""
 
-    def __init__(self, kind="lightning"):
+    def __init__(self, kind: str = "lightning") -> None:
         super().__init__()
         self.kind = kind
 
-    def decide(self, state):
+    def decide(self, state: Any) -> Any:
         evaluator = Evaluator(state, weights_by_mode()[state.game.mode])
         search = TurnSearch(state, evaluator, self.explore, self.targets, thorough=True)
         search.visit(search.root)
-        turns = search.root.turns
+        turns = search.root.turns or []
         search.root.turns = [t for t in turns if state._label(t.action) != self.kind] or turns
         return search.run(self.effort).actions()
 
@@ -37,7 +39,7 @@ class Without(Sound):
 class Idler(Sound):
     """It rests in every fourth of its turns, whatever there is to do."""
 
-    def decide(self, state):
+    def decide(self, state: Any) -> Any:
         if state.turn // 2 % 4 == 1 and not state.acting:
             return state.legal_actions(boardz.Defend)[0]
         return super().decide(state)
@@ -46,7 +48,7 @@ class Idler(Sound):
 class Misaimer(Sound):
     """It aims each harmful spell at the enemy with the most HP."""
 
-    def decide(self, state):
+    def decide(self, state: Any) -> Any:
         *before, last = super().decide(state)
         if isinstance(last, boardz.Cast) and last.target and last.target.owner != self.seat:
             moved = state.after(before[0]) if before else state
@@ -59,11 +61,11 @@ class Misaimer(Sound):
 class Hoarder(squares_rulers.Champion):
     """It never plays one kind of card."""
 
-    def __init__(self, kind="play back"):
+    def __init__(self, kind: str = "play back") -> None:
         super().__init__()
         self.kind = kind
 
-    def decide(self, state):
+    def decide(self, state: Any) -> Any:
         chosen = super().decide(state)
         chosen = chosen if isinstance(chosen, list) else [chosen]
         return squares.Roll() if self.kind in map(state._label, chosen) else chosen
@@ -72,7 +74,7 @@ class Hoarder(squares_rulers.Champion):
 class Saver(squares_rulers.Champion):
     """It saves in every fourth round, instead of rolling."""
 
-    def decide(self, state):
+    def decide(self, state: Any) -> Any:
         if state.turn % 4 == 0 and state.is_legal(squares.Save()):
             return squares.Save()
         return super().decide(state)
@@ -81,13 +83,13 @@ class Saver(squares_rulers.Champion):
 class Merciful(battlefield_rulers.Champion):
     """It never attacks one kind of piece."""
 
-    def __init__(self, kind="peasant"):
+    def __init__(self, kind: str = "peasant") -> None:
         super().__init__()
         self.kind = kind
 
-    def decide(self, state):
+    def decide(self, state: Any) -> Any:
         while isinstance(chosen := super().decide(state), battlefield.Attack):
             if chosen.target.kind != self.kind:
                 break
-            self._Champion__turn.attackers.discard(chosen.piece.id)
+            vars(self)["_Champion__turn"].attackers.discard(chosen.piece.id)
         return chosen

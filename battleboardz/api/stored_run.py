@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Any, Self
 from battleboardz.api.record import Record
 from battleboardz.api.replay import Replayer
 from battleboardz.arena.errors import RunError
+from battleboardz.arena.storage.analysis_tables import analyses_of
 from battleboardz.arena.storage.stages import kept_runs
 from battleboardz.arena.storage.store import Store, explained
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.outcome import Outcome, result_words
 from battleboardz.core.summary import GameResult, game_id
+from battleboardz.model.analysis import StoredAnalysis
 from battleboardz.model.manifest import STORE
 from battleboardz.reports.bracket import BracketRow, ShownBracket
 from battleboardz.reports.files import write_csv
@@ -117,6 +119,11 @@ class StoredRun:
         with self._store() as store:
             action_log = store.detail(played.row)
         return self.replayer.record(played.by_seat(), action_log)
+
+    def analyses(self) -> list[StoredAnalysis]:
+        """What `bbz analyse` last found of each bot, on games that are all among this run's."""
+        with self._store() as store:
+            return analyses_of(store, self._id)
 
     def metrics(self) -> Iterator[Metric]:
         with self._store() as store:

@@ -10,7 +10,18 @@ import battleboardz
 from battleboardz.cli import RUN_FAILED, WRONG_INPUT
 from battleboardz.cli.options import is_compiled
 
-COMMANDS = ["tournament", "compare", "play", "replay", "rate", "tune", "check", "init", "list"]
+COMMANDS = [
+    "tournament",
+    "compare",
+    "play",
+    "replay",
+    "analyse",
+    "rate",
+    "tune",
+    "check",
+    "init",
+    "list",
+]
 
 
 class Commands(click.Group):

@@ -24,9 +24,9 @@ from battleboardz.core.game import Game
 from battleboardz.core.judges import has_judge
 from battleboardz.core.observed import can_search
 from battleboardz.core.summary import GameResult
+from battleboardz.model.analyse_settings import AnalyseSettings
 from battleboardz.model.analysis import StoredAnalysis
 from battleboardz.model.manifest import STORE
-from battleboardz.model.analyse_settings import AnalyseSettings
 from battleboardz.reports.files import replacing, write_csv
 
 MOST_NAMED = 3
@@ -112,12 +112,14 @@ def _writing(stored: StoredRun, progress: Progress) -> Iterator[Store]:
         return
     path = stored.folder / STORE
     with claimed(stored.folder), explained(path):
-        with contextlib.closing(Store(path, writing=True, warn=progress.warn)) as store:
-            try:
-                yield store
-            except KeyboardInterrupt:
-                progress.warn("The coach's work so far is stored. Run this again to go on.")
-                raise
+        store = Store(path, writing=True, warn=progress.warn)
+        try:
+            yield store
+        except KeyboardInterrupt:
+            progress.warn("The coach's work so far is stored. Run this again to go on.")
+            raise
+        finally:
+            store.close()
 
 
 def _with_examples(
@@ -162,7 +164,7 @@ def _with_examples(
         decisions=found.decisions,
         habits=habits,
         mistakes=mistakes,
-        out=stored.folder and str(stored.folder),
+        out=None if stored.folder is None else str(stored.folder),
     )
 
 

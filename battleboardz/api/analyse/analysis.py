@@ -27,7 +27,7 @@ class Mistake(NamedTuple):
 
 
 class Habit(NamedTuple):
-    """This is a row of habits.csv, and then the same in words, and an example of one that is named."""
+    """This is a row of habits.csv, with the same in words. One that is printed has an example."""
 
     played_kind: str
     better_kind: str

@@ -1,10 +1,7 @@
 """Finding the bot that is to be asked about a stored run's games, and the workers that ask it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
-
-from msgspec import msgpack
 
 from battleboardz.api.stored_run import StoredRun
 from battleboardz.arena.run.setup import Setup
@@ -13,10 +10,10 @@ from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult
 from battleboardz.model.action_log import ActionLog, read_action_log
-from battleboardz.model.analysis import Coaching
-from battleboardz.model.bot import Bot, as_bot
-from battleboardz.model.entrants import Entrant
 from battleboardz.model.analyse_settings import AS_THE_RUN, AnalyseSettings
+from battleboardz.model.analysis import Coaching
+from battleboardz.model.bot import Bot
+from battleboardz.model.entrants import Entrant
 from battleboardz.model.settings import RunSettings
 from battleboardz.rulers.catalogue import builtin_rulers
 

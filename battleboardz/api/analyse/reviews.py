@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from msgspec import msgpack, structs
@@ -23,9 +23,9 @@ from battleboardz.core.errors import InputError
 from battleboardz.core.judges import judge_version
 from battleboardz.core.summary import GameResult
 from battleboardz.model.action_log import ActionLog, read_action_log
+from battleboardz.model.analyse_settings import AnalyseSettings
 from battleboardz.model.analysis import METHOD, CoachedGame
 from battleboardz.model.entrants import Entrant
-from battleboardz.model.analyse_settings import AnalyseSettings
 
 # With no --games, it takes games until the coach has looked at about this many decisions.
 USUAL_DECISIONS = 400
@@ -187,7 +187,9 @@ class Reviews:
     def _pass_over(self, game: GameInReview, why: str) -> None:
         game.is_done = True
         self._unrepeatable.add(frozenset(game.played.seats))
-        self._progress.warn(f"Some games were stored without their actions, and are left out. {why}")
+        self._progress.warn(
+            f"Some games were stored without their actions, and are left out. {why}"
+        )
 
     def _collect(self) -> None:
         for results in self._pool.collect(0.1):

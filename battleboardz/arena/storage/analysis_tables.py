@@ -1,4 +1,4 @@
-"""The tables of run.sqlite that hold a coach's work. A store gets them when it is first analysed."""
+"""The tables of run.sqlite that hold a coach's work. The first analysis adds them."""
 
 import json
 from collections.abc import Sequence

@@ -96,7 +96,9 @@ class Fingerprints:
         game, identity = Entrant("", config.game, ""), config_digest(config, rules_version)
         found, self._game_edits = self._stored_version(game, identity)
         self._versions = {GAME: found or Version(store.add_version("", identity, {}), game, {})}
-        self.stored = store.seatings(self._versions[GAME].id)
+        self.terms = self._versions[GAME].id
+        """The id of the version of the game, its options and the limits."""
+        self.stored = store.seatings(self.terms)
         """The seatings of earlier runs with this game and these limits, by their bots' versions."""
         if found and not fresh:
             self._say_what_is_unheard(found)
@@ -168,7 +170,7 @@ class Fingerprints:
             if versions in self.stored:
                 found = self.stored[versions], ""
             else:
-                id = self._store.add_seating(self._versions[GAME].id, versions)
+                id = self._store.add_seating(self.terms, versions)
                 found = id, self._why_new(seats)
             self._seatings[seats] = found
         return found

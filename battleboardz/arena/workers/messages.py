@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from battleboardz.core.faults import Fault, Kind
 from battleboardz.core.summary import Summary
+from battleboardz.model.analysis import Coaching
 from battleboardz.model.entrants import Entrant, Origin
 
 
@@ -57,6 +58,8 @@ class Job(Struct, array_like=True, gc=False):
     losses: int = 0
     """How many workers were lost in it with no bot to blame."""
     script: Script | None = None
+    coaching: Coaching | None = None
+    """If set, no game is played: the bot in `seats` is asked about this stored one."""
 
 
 class Batch(Struct, tag=True):
@@ -85,7 +88,7 @@ class FinishedJob(Struct, array_like=True, gc=False):
     metrics: bytes | None
     """A list of (seat, turn, key, value)."""
     notes: bytes | None = None
-    """A probe's `Notes`."""
+    """A probe's `Notes`, or what a coach found."""
     list_ends: dict[int, int] | None = None
     """After a forfeit, which of the actions were answered as lists, for a `Script`."""
 

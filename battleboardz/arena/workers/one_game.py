@@ -60,12 +60,19 @@ class Lineup(NamedTuple):
         return referee
 
 
-def play(referee: Referee, scopes: Sequence[ImportScope | None]) -> None:
-    """Play the game with the global generators seeded, and each bot among its own modules."""
+def play(
+    referee: Referee,
+    scopes: Sequence[ImportScope | None],
+    instead: Callable[[], None] | None = None,
+) -> None:
+    """Play the game with the global generators seeded, and each bot among its own modules.
+
+    `instead` is called in place of the referee's own `play`.
+    """
     GLOBAL_RNG.seed(stream_key(referee.context.seed, "globals"))
     IMPORT_HOOKS.seat(scopes, referee.context)
     try:
-        referee.play()
+        (instead or referee.play)()
     finally:
         IMPORT_HOOKS.end_game()
 

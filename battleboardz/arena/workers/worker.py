@@ -40,6 +40,7 @@ from battleboardz.core.referee import Referee
 from battleboardz.core.seat import CURRENT_GAME, IMPORT, GameContext, Seat
 from battleboardz.core.summary import game_id
 from battleboardz.model.action_log import ActionLog, KeptLines
+from battleboardz.model.analysis import Coaching
 from battleboardz.model.match_config import GAME, MatchConfig
 
 REPORT_EVERY = 0.2
@@ -130,6 +131,8 @@ class Worker:
             else:
                 seat.forced = Forfeit(forced.kind, forced.cause, forced.trace)
                 seat.forced_call = forced.calls
+        if job.coaching is not None:
+            return self._review(job, job.coaching, referee, lineup)
         if job.script is not None:
             retrial_script.follow(job.script, referee)
         probe = Probe(referee, *job.probe) if job.probe else None
@@ -137,6 +140,21 @@ class Worker:
         self._output.flush_all()
         done = self._conclude(job, referee)
         done.notes = msgpack.encode(probe.notes()) if probe else None
+        return done
+
+    def _review(
+        self, job: Job, coaching: Coaching, referee: Referee, lineup: one_game.Lineup
+    ) -> FinishedJob:
+        from battleboardz.arena.workers.coaching.review import Review
+
+        review = Review(referee, coaching)
+        one_game.play(referee, lineup.scopes, review.run)
+        self._output.flush_all()
+        notes = None if review.result is None else msgpack.encode(review.result)
+        done = FinishedJob(
+            job.ticket, review.summary(), self._action_log(job, referee), None, notes
+        )
+        self._referee = None
         return done
 
     def _lineup(self, job: Job) -> one_game.Lineup:

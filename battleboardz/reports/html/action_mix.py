@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from battleboardz.core.actions import EndTurn
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult
+from battleboardz.model.analysis import kind_of
 
 # The report reads until it has enough of both, or the most of either, however many the bots are.
 ENOUGH_GAMES, MOST_GAMES = 40, 300
@@ -112,9 +113,7 @@ def action_mix(
         for state, action in read(played)._decisions():
             bot = played.by_seat().seats[state.to_move]
             if bot in counts and not isinstance(action, EndTurn):
-                kind = state._label(action)
-                # A plain action's class says nothing, so unless the game says more it is its kind.
-                counts[bot][str(action) if kind in ("int", "str") else kind] += 1
+                counts[bot][kind_of(state, action)] += 1
     columns = _columns([_summed(seeds.values()) for seeds in by_seed.values()])
     rows = []
     for bot, seeds in by_seed.items():

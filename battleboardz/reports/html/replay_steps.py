@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from battleboardz.core.events import FullEvent
@@ -88,6 +89,12 @@ def replay_steps(record: BaseRecord) -> Iterator[tuple[ReplayStep, State]]:
     state.outcome = record.outcome
     step.story.extend([*(line for own in events.values() for line in own), *logged(total)])
     yield _folded(step, labels), state
+
+
+def step_of(record: BaseRecord, after: int) -> int:
+    """Returns the number of the step that holds the action which follows `after` others."""
+    counts = accumulate(len(step.played) for step, _ in replay_steps(record))
+    return next(number for number, count in enumerate(counts) if count > after)
 
 
 def _extended(

@@ -6,7 +6,6 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from battleboardz.arena.workers.coaching.asking import answer, seat_rulers
-from battleboardz.core.actions import END_TURN
 from battleboardz.core.dice import Dice, stream_key
 from battleboardz.core.game import Game
 from battleboardz.core.judges import has_judge

@@ -18,6 +18,7 @@ from battleboardz.core.record import BaseRecord
 from battleboardz.core.referee import Referee, retire
 from battleboardz.core.seat import CURRENT_GAME
 from battleboardz.core.state import State
+from battleboardz.core.summary import Summary
 from battleboardz.model.analysis import CoachedGame, Coaching, Disagreement
 
 LONGEST_ANSWER = 10_000  # actions; a turn that can go on for ever is cut off there
@@ -57,6 +58,10 @@ class Review:
         finally:
             referee.context.active = None
             CURRENT_GAME.reset(token)
+
+    def summary(self) -> Summary:
+        """Sum it up for the supervisor, which reads only the faults."""
+        return Summary((), (), "", 0, 0, 0, (), (), (), False, tuple(self._referee.faults))
 
     def _stopping_at(self, places: set[int]) -> Iterator[int]:
         """Play the stored actions, and pause after each of those numbers of them.
