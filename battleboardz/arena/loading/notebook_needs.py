@@ -1,7 +1,7 @@
 """Which of a notebook's statements its rulers need. The rest are trial runs, plots and notes.
 
 A statement is needed if it makes a name that a needed one uses, or if it may change the value of
-such a name. In doubt it is kept: an error is better than a bot that silently plays without its data.
+such a name. In doubt it is kept: an error is better than a bot that plays without its data.
 """
 
 import ast
@@ -99,14 +99,24 @@ def _trials(steps: list[Step], rulers: set[str], imported: dict[str, str]) -> se
     showing = {name for name, full in imported.items() if full.startswith(SHOWING)}
     for statement, makes, uses, calls in steps:
         plays = bool(calls & players) or any(map(_plays_games, calls))
+        plays = plays or ("setattr" not in calls and bool(_arguments(statement) & rulers))
         if isinstance(statement, FUNCTIONS) and plays:
             players |= makes
         if isinstance(statement, (*FUNCTIONS, ast.ClassDef, *IMPORTS)):
             results -= makes
-        elif plays or uses & results or _only_shows(statement, bool(uses & showing)):
+        elif plays or (uses - makes) & results or _only_shows(statement, bool(uses & showing)):
             trials.add(statement)
-            results |= makes - {n for s in steps if s.statement not in trials for n in s.makes}
+            results |= makes
+        else:
+            results -= makes
     return trials
+
+
+def _arguments(statement: ast.stmt) -> set[str]:
+    """The names that the statement hands whole to a call, alone or in a list."""
+    calls = [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    given = [one for call in calls for one in (*call.args, *(key.value for key in call.keywords))]
+    return {dotted(item) for one in given for item in getattr(one, "elts", [one])}
 
 
 def _plays_games(call: str) -> bool:
@@ -160,7 +170,7 @@ def dotted(node: ast.AST) -> str:
 
 
 def _imported_names(statements: list[ast.stmt]) -> dict[str, str]:
-    """What each imported name stands for. The key `*` has our own module that was starred."""
+    """What each imported name stands for."""
     names = {}
     for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, ast.Import):
@@ -191,8 +201,6 @@ def _step(statement: ast.stmt, imported: dict[str, str]) -> Step:
     makes = {one.argval for one in top if one.opname in ("STORE_NAME", "STORE_GLOBAL")}
     uses = {one.argval for one in top if one.opname in LOADS}
     uses |= {one.argval for one in _inner(code) if one.opname in (*LOADS, "STORE_GLOBAL")}
-    if isinstance(statement, FUNCTIONS) or not calls:
-        return Step(statement, makes, uses, calls)
     return Step(statement, makes, uses, calls)
 
 

@@ -1,6 +1,11 @@
 """A Jupyter notebook as a bot's module: its code cells, without magics and trial runs."""
 
+import __future__
+
 import ast
+import linecache
+from collections.abc import Iterator
+from types import CodeType
 import json
 import re
 import textwrap
@@ -27,6 +32,16 @@ class Cell(NamedTuple):
     statements: list[ast.stmt]
 
 
+def compiled_cells(source: bytes, path: str) -> Iterator[CodeType]:
+    """Compile each cell apart, so that a traceback names the cell and the line within it."""
+    future = 0
+    for place, text, statements in bot_cells(source, path):
+        linecache.cache[place] = len(text), None, [f"{line}\n" for line in text.split("\n")], place
+        code = compile(ast.Module(statements, []), place, "exec", future, dont_inherit=True)
+        future |= code.co_flags & __future__.annotations.compiler_flag
+        yield code
+
+
 def bot_cells(source: bytes, path: str) -> list[Cell]:
     """The cells, cut down to what the notebook's rulers need. This runs none of the code.
 
@@ -50,7 +65,7 @@ def bot_cells(source: bytes, path: str) -> list[Cell]:
     for cell in cells:
         cell.statements[:] = [new for one in cell.statements for new in _local(one, modules)]
     kept = needed_statements([one for cell in cells for one in cell.statements])
-    for text, problem in broken:
+    for text, problem in broken:  # which may be a note, or else a function that is called
         if names_needed(kept) & {name or other for name, other in DEFINED.findall(text)}:
             raise problem
     return [cell._replace(statements=[s for s in cell.statements if s in kept]) for cell in cells]

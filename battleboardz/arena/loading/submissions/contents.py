@@ -56,6 +56,9 @@ class Contents:
     def archives(self) -> list[Path]:
         return [path for path in self.files if is_archive(path)]
 
+    def ruler_files(self) -> list[Path]:
+        return self._with_rulers(self._modules)
+
     def to_run(self, entry: str | None) -> list[Path]:
         """The `--entry` file, or else a `bot.toml`, or else Python files, or else notebooks."""
         self.notes = []
@@ -67,7 +70,7 @@ class Contents:
         if entry:
             return []
         notebooks = self._with_rulers([path for path in self.files if is_notebook(path)])
-        modules = self._with_rulers(self._modules)
+        modules = self.ruler_files()
         starters = [path for path in modules if self.is_strict and self._is_starter(path)]
         own = [path for path in modules if path not in starters]
         chosen = own or notebooks or starters

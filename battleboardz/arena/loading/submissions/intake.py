@@ -54,6 +54,14 @@ class Submission:
     """What it holds and what was expected, to be told if it does not play."""
     notes: list[str] = field(default_factory=list)
 
+    def source(self, bot: Origin) -> str:
+        """The path of one of its files, for people."""
+        return self.in_words(shown(bot.where))
+
+    def why_not(self, causes: list[str]) -> str:
+        """All that its author is told, if it cannot play."""
+        return "\n".join(filter(None, [*causes, self.found]))
+
     def in_words(self, text: str) -> str:
         """The text with its label in place of the folder that it was unpacked in."""
         if self.home is not None:
@@ -67,12 +75,13 @@ class Intake:
 
     def __init__(self, rules: IntakeRules, warn: Callable[[str], None], most: int) -> None:
         self._rules, self._warn, self._most = rules, warn, most
+        self._has_read = False
         self._workspace = Workspace(rules.workspace)
         self._names = NamesFile(rules.names) if rules.names else None
 
     def read(self, path: Path, label: str, revision: Revision | None = None) -> list[Submission]:
         """The submissions at that path: all of a class's, or just one."""
-        entry = self._rules.entry
+        entry, self._has_read = self._rules.entry, True
         with contextlib.ExitStack() as stack:
             if path.is_dir():
                 whole = HandIn(path.resolve().name, (), folder_members(path), path)
@@ -94,8 +103,15 @@ class Intake:
                 raise InputError(f"A run takes at most {self._most} bots, and {label} has more.")
             return list(self._class(parts, label, entry, revision))
 
+    def ruler_files(self, folder: Path) -> list[Path]:
+        """The Python files in a folder that define a ruler."""
+        return Contents(folder, is_strict=True).ruler_files()
+
     def finish(self) -> None:
-        """Warn of the rows of `--names` that were for nobody."""
+        """Refuse flags that had nothing to apply to, and warn of names that were for nobody."""
+        if not self._has_read:
+            flag = "--entry" if self._rules.entry else "--names"
+            raise InputError(f"{flag} is for a folder or a zip of submissions, and no BOT is one.")
         if self._names is not None and (unused := self._names.unused()):
             self._warn(f"{self._names.path} has no submission for {_listed(unused)}.")
 
@@ -139,7 +155,9 @@ class Intake:
         except InputError as error:
             submission.problem = submission.in_words(str(error))
         except (OSError, RecursionError) as error:
-            submission.problem = f"it cannot be read: {getattr(error, 'strerror', 'it is too deep')}"
+            cause = getattr(error, "strerror", "its folders are too deep")
+            submission.problem = f"it cannot be read: {cause}"
+        submission.bots = [structs.replace(bot, is_entry=bool(entry)) for bot in submission.bots]
         return submission
 
     def _read_in_place(
