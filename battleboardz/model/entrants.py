@@ -57,6 +57,8 @@ class Origin(Struct, frozen=True):
     """The files and folders that `--each` has given it."""
     sandbox: Confinement | None = None
     """If this is set, the bot's code runs only in a sandbox."""
+    is_entry: bool = False
+    """Whether `--entry` named the file, which may then import its ruler from one beside it."""
 
     @property
     def is_builtin(self) -> bool:

@@ -10,6 +10,9 @@ from battleboardz.model.entrants import Origin, Revision
 
 LARGEST_SOURCE = 64 * MEGABYTE
 NOT_BOTS = re.compile(r"\..*|test_.*\.py|.*_test\.py|conftest\.py|setup\.py|__(init|main)__\.py")
+BOT_TOML = "bot.toml"
+ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz)|rar|7z)$", re.IGNORECASE)
+CODING = re.compile(rb"(?:.*\n)?[ \t\f]*#.*coding[:=]")
 
 
 def read_source(path: str | Path) -> bytes:
@@ -19,6 +22,34 @@ def read_source(path: str | Path) -> bytes:
             limit = f"the limit of {LARGEST_SOURCE // MEGABYTE} MB for a source file"
             raise OSError(f"{Path(path).name} is over {limit}: keep its data in another file")
         return file.read(LARGEST_SOURCE)
+
+
+def as_python(source: bytes) -> bytes | str:
+    """The source to compile. If it is not UTF-8 and does not say what it is, it is Windows'."""
+    try:
+        source.decode()
+    except UnicodeDecodeError:
+        return source if CODING.match(source) else source.decode("cp1252", "replace")
+    return source
+
+
+def is_notebook(path: str | Path) -> bool:
+    return str(path).lower().endswith(".ipynb")
+
+
+def is_archive(path: str | Path) -> bool:
+    """Whether its name is an archive's, even of a kind that cannot be unpacked."""
+    return bool(ARCHIVE.search(str(path)))
+
+
+def archive_stem(name: str) -> str:
+    return ARCHIVE.sub("", name) or name
+
+
+def archive_above(path: Path) -> Path | None:
+    """The archive that the path is, or that it leads into, as `week1.zip/Ann Lee` does."""
+    archives = filter(is_archive, (path, *path.parents))
+    return next((one for one in archives if os.path.isfile(one)), None)  # noqa: PTH113
 
 
 def source_to_search(path: Path) -> str:

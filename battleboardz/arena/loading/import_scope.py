@@ -18,7 +18,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from battleboardz.arena.loading.bot_files import read_source
+from battleboardz.arena.loading.bot_files import as_python, is_notebook, read_source
 from battleboardz.arena.loading.observation_recorder import Observer, unheard
 from battleboardz.arena.loading.observations import CONTENTS, answer, name_of
 from battleboardz.core.faults import PACKAGE
@@ -233,4 +233,15 @@ class ScopeLoader(SourceFileLoader):
         self.scope = scope
 
     def get_code(self, fullname: str | None) -> CodeType:
-        return compile(self.scope.source(self.path), self.path, "exec", dont_inherit=True)
+        source = as_python(self.scope.source(self.path))
+        return compile(source, self.path, "exec", dont_inherit=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        if not is_notebook(self.path):
+            return super().exec_module(module)
+        from battleboardz.arena.loading.notebooks import compiled_cells
+
+        for code in compiled_cells(self.scope.source(self.path), self.path):
+            self.scope.code_files.add(code.co_filename)
+            exec(code, vars(module))
+        return None

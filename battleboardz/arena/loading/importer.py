@@ -99,12 +99,15 @@ def _import(origin: Origin, scope: ImportScope) -> dict[str, type[Ruler]]:
         if origin.is_pickled:
             return {origin.member: pickle.loads(origin.payload)}
         module = scope.run(origin.where)
-    found: dict[str, type[Ruler]] = {}
+    rulers: dict[type[Ruler], str] = {}
     for member, value in vars(module).items():
-        is_ruler = isinstance(value, type) and issubclass(value, Ruler)
-        if is_ruler and value.__module__ == module.__name__ and value not in found.values():
-            found[member] = value
-    return found
+        if isinstance(value, type) and issubclass(value, Ruler):
+            rulers.setdefault(value, member)
+    found = {member: cls for cls, member in rulers.items() if cls.__module__ == module.__name__}
+    if found or not origin.is_entry:
+        return found
+    own = {scope.package, *scope.names}
+    return {member: cls for cls, member in rulers.items() if cls.__module__.split(".")[0] in own}
 
 
 def import_here(origin: Origin) -> ImportResult:

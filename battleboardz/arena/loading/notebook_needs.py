@@ -171,7 +171,7 @@ def dotted(node: ast.AST) -> str:
 
 def _imported_names(statements: list[ast.stmt]) -> dict[str, str]:
     """What each imported name stands for."""
-    names = {}
+    names: dict[str, str] = {}
     for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, ast.Import):
             tops = [(one, one.name.partition(".")[0]) for one in node.names]

@@ -3,13 +3,13 @@
 import __future__
 
 import ast
-import linecache
-from collections.abc import Iterator
-from types import CodeType
 import json
+import linecache
 import re
 import textwrap
 import warnings
+from collections.abc import Iterator
+from types import CodeType
 from typing import Any, NamedTuple
 
 from battleboardz.arena.loading.notebook_needs import names_needed, needed_statements

@@ -29,6 +29,7 @@ OVERFLOW = "overflow"  # it asked more than a fingerprint holds, so its games ar
 
 FILE, FOLDER = "file", "folder"
 LOCK = ".bbz-lock"  # it marks an output folder, even before that has a store
+SUBMISSIONS = "submissions"  # the part of an output folder that holds bots, unpacked and built
 CLUTTER = {"__pycache__", ".git", ".DS_Store", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 
 
@@ -134,7 +135,10 @@ def is_clutter(path: str) -> bool:
     return (
         not CLUTTER.isdisjoint(whole.parts)
         or _is_output(path)
-        or any(_kind(str(parent / LOCK)) != MISSING for parent in whole.parents)
+        or any(
+            _kind(str(parent / LOCK)) != MISSING and not whole.is_relative_to(parent / SUBMISSIONS)
+            for parent in whole.parents
+        )
     )
 
 

@@ -29,6 +29,8 @@ def read_settings(path: str | os.PathLike[str]) -> TournamentSettings:
     try:
         if isinstance(table.get("game"), str) and is_file(table["game"]):
             table["game"] = _beside(folder, table["game"])
+        if isinstance(table.get("names"), str):
+            table["names"] = _beside(folder, table["names"])
         settings = TournamentSettings().update(table)
         settings.set = {
             key: _beside(folder, one) if is_toml(one) else one for key, one in settings.set.items()

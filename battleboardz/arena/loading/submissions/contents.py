@@ -110,7 +110,8 @@ class Contents:
 
         def hits(folder: Path) -> tuple[int, ...]:
             return tuple(
-                sum(self._folded(folder, text) in known for text in texts) for texts in (own, others)
+                sum(self._folded(folder, text) in known for text in texts)
+                for texts in (own, others)
             )
 
         best = max((one for one in bot.parents if one.is_relative_to(self.home)), key=hits)
@@ -127,7 +128,11 @@ class Contents:
         for text in found[:MOST_RESPELLED]:
             real, path = known[self._folded(directory, text)], directory / text
             with contextlib.suppress(OSError, ValueError):
-                if real.is_file() and not path.exists() and path.resolve().is_relative_to(self.home):
+                if (
+                    real.is_file()
+                    and not path.exists()
+                    and path.resolve().is_relative_to(self.home)
+                ):
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.hardlink_to(real)
 

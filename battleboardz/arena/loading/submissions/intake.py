@@ -177,7 +177,9 @@ class Intake:
         if _must_open(contents, chosen) or (program and program.build):
             return False
         if program:
-            submission.program = _program(submission, chosen[0], program, _digests(contents, chosen))
+            submission.program = _program(
+                submission, chosen[0], program, _digests(contents, chosen)
+            )
         else:
             submission.bots = [_origin(bot, home, contents.directory(bot)) for bot in chosen]
         if revision:
@@ -213,7 +215,9 @@ class Intake:
             moved = there and home / there.relative_to(draft)
             submission.bots.append(_origin(home / name, home, moved))
 
-    def _build(self, submission: Submission, toml: str, program: BotToml | None, home: Path) -> None:
+    def _build(
+        self, submission: Submission, toml: str, program: BotToml | None, home: Path
+    ) -> None:
         if program is None:
             return
         submission.home, folder = home, (home / toml).parent
@@ -224,7 +228,9 @@ class Intake:
             raise InputError(f"its build, `{program.build}`, {failure}")
 
 
-def _describe(submission: Submission, contents: Contents, entry: str | None, links: list[str]) -> None:
+def _describe(
+    submission: Submission, contents: Contents, entry: str | None, links: list[str]
+) -> None:
     wanted = f"a file named {entry} that defines a subclass of Ruler" if entry else EXPECTED
     left_out = [f"links are left out: {_listed(links)}"] if links else []
     submission.notes = contents.notes + left_out
@@ -255,7 +261,9 @@ def _digests(contents: Contents, chosen: list[Path]) -> dict[str, str]:
     return {name_of(str(path), str(chosen[0].parent)): file_digest(path) for path in files}
 
 
-def _program(submission: Submission, toml: Path, program: BotToml, files: dict[str, str]) -> Entrant:
+def _program(
+    submission: Submission, toml: Path, program: BotToml, files: dict[str, str]
+) -> Entrant:
     first, folder = command_words(program.run)[0], str(toml.parent)
     if not program_path(first, folder):
         after = ", even after its build" if program.build else ""

@@ -144,7 +144,10 @@ def _parts(name: str) -> tuple[str, ...]:
 
 def folder_members(path: Path, parts: tuple[str, ...] = ()) -> Iterator[Member]:
     """What is in a folder, or else the one file. A link inside the folder is not followed."""
-    opened = functools.partial(path.open, "rb")
+
+    def opened() -> IO[bytes]:
+        return path.open("rb")
+
     if path.is_symlink() and parts:
         yield Member(parts, "link", opened)
     elif path.is_file():

@@ -123,7 +123,9 @@ class RulerSearch:
             module = Path(*parts[:cut])
             endings = [module / "__init__.py", *([Path(f"{module}.py")] if cut else [])]
             # A student may have put any of the folders on the path.
-            own = [one for one in self._modules if not level and any(map(one.match, map(str, endings)))]
+            own = [
+                one for one in self._modules if not level and any(map(one.match, map(str, endings)))
+            ]
             if not own and not level and parts[0] in sys.stdlib_module_names:
                 continue
             others = (root / ending for root in roots for ending in endings)
