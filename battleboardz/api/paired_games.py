@@ -47,6 +47,21 @@ def points(games: Sequence[GameResult], bot: int) -> float:
     return halves / duels / 2
 
 
+def luck(games: Sequence[GameResult], bot: int) -> float:
+    """What the dice added to the bot's `points` in these games. It is 0 if that was not measured.
+
+    The judge knows only who may win. With k seats of the bot's and m others, a win in place of a
+    loss is worth (1/k + 1/m) / 2 of the points if the other ranks fall at random: all, in a duel.
+    """
+    total = 0.0
+    for played in games:
+        if played.summary.luck is not None:
+            seats = zip(played.seats, played.summary.luck.by_seat, strict=True)
+            own = [one for index, one in seats if index == bot]
+            total += sum(own) * (1 / len(own) + 1 / (len(played.seats) - len(own))) / 2
+    return round(total / len(games), 9)  # exactly 0 where the bots played one game from each side
+
+
 def points_by_table(games: Sequence[GameResult], bot: int) -> list[float]:
     """The bot's `points` at each table, from one seed's games against `FixedOpponents`."""
     players = len(games[0].seats)

@@ -27,6 +27,10 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     return InputError(f"Unknown {what} {shorten(repr(name))}. {advice}")
 
 
+class LuckError(InputError):
+    """A game's actions do not give the same game again, so its luck cannot be measured."""
+
+
 def shorten(text: str, most: int = 200) -> str:
     """One line of bounded length, for text that a bot or a file supplied."""
     line = " ".join(text[: 4 * most].split())

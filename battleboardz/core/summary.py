@@ -10,6 +10,14 @@ from battleboardz.core.faults import Fault
 from battleboardz.core.teams import Teams, side_ranks, side_scores, team_of, to_sides
 
 
+class Luck(Struct, array_like=True, gc=False):
+    """This is how much the dice added to each seat's win chance, over a whole game."""
+
+    judge: str
+    """The version of the judge that measured it."""
+    by_seat: tuple[float, ...]
+
+
 class Summary(Struct, array_like=True, gc=False):
     """Tuples are by seat. The store holds this form, so fields are only ever added at the end."""
 
@@ -27,6 +35,8 @@ class Summary(Struct, array_like=True, gc=False):
     faults: tuple[Fault, ...]
     played_out: tuple[float, ...] = ()
     """If a forfeit ended the game, these may be the scores that random play went on to."""
+    luck: Luck | None = None
+    """Only `compare` and `tune` measure it."""
 
     def same_game(self, other: "Summary") -> bool:
         names = ("ranks", "reason", "turns", "decisions", "checksum")
@@ -71,6 +81,9 @@ class GameResult(NamedTuple):
             faults=tuple(faults),
             played_out=summary.played_out and side_scores(teams, summary.played_out),
         )
+        if (luck := summary.luck) is not None:
+            by_side = (sum(luck.by_seat[seat] for seat in team) for team in teams)
+            merged.luck = Luck(luck.judge, tuple(by_side))
         return self._replace(seats=to_sides(teams, self.seats), summary=merged, original=self)
 
     def by_seat(self) -> "GameResult":

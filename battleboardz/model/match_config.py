@@ -36,3 +36,5 @@ class MatchConfig(Struct, frozen=True, tag=True):
     """Whether the user's bots are sandboxed. It goes with `isolate`."""
     kept_processes: int = 64
     """How many bots' processes a worker keeps between games. It changes no game."""
+    judge: str = ""
+    """The version of the judge, if each game's luck is to be measured. It changes no game."""

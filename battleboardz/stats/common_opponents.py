@@ -17,43 +17,40 @@ class CommonOpponentsTest(SequentialTest):
     _totals: Sequence[float] = ()
     """The two bots together have scored this much against each opponent."""
 
-    def add_scores(self, new: Sequence[float], old: Sequence[float]) -> None:
-        """Counts a seed, from each bot's score against each opponent."""
-        if self.verdict:
-            return
+    def seed_score(self, new: Sequence[float], old: Sequence[float]) -> float:
+        """Takes each bot's score against each opponent, and returns the seed's score for `add`."""
         before = self._totals or [0.0] * len(new)
         self._totals = [sum(scores) for scores in zip(before, new, old, strict=True)]
-        self.add(0.5 + (sum(new) - sum(old)) / len(new) / 2)
+        return 0.5 + (sum(new) - sum(old)) / len(new) / 2
 
-    @classmethod
-    def measure(
-        cls, new: Sequence[Sequence[float]], old: Sequence[Sequence[float]]
-    ) -> tuple[float, float, float]:
+    def fixed_interval(self) -> tuple[float, float, float]:
         """Returns the Elo difference and its 95% interval, for seeds fixed in advance."""
-        test = cls()
-        test.lower, test.upper = -math.inf, math.inf
-        for scores in zip(new, old, strict=True):
-            test.add_scores(*scores)
-        return test._estimate(*fixed_sample_interval(test._counts))
+        return self.in_elo(mean_of(self._counts), *fixed_sample_interval(self._counts))
 
-    def _expected(self, elo: float) -> float:
+    def expected(self, elo: float) -> float:
         sums = ((total + 0.5) / (self.seeds + 0.5) for total in self._totals)
         return 0.5 + sum(_lead(elo, both) for both in sums) / max(1, len(self._totals)) / 2
 
-    def _estimate(self, low: float, high: float) -> tuple[float, float, float]:
-        """Converts to Elo as if half a seed more had been drawn, so a sweep stays finite."""
-        elo = self._elo(0.5 + (mean_of(self._counts) - 0.5) * self.seeds / (self.seeds + 0.5))
+    def in_elo(self, mean: float, low: float, high: float) -> tuple[float, float, float]:
+        """Converts to Elo as if half a seed more had been drawn, so a sweep stays finite.
+
+        An adjusted mean that no lead could give at the bots' level is shown as a sweep would be.
+        """
+        points = sum(min(total, 2 * self.seeds - total) for total in self._totals)
+        sweep = points / max(1, len(self._totals)) / 2
+        lead = max(-sweep, min((mean - 0.5) * self.seeds, sweep))
+        elo = self._elo(0.5 + lead / (self.seeds + 0.5))
         low, high = max(self._elo(low), elo - OPEN), min(self._elo(high), elo + OPEN)
         return elo, min(low, elo), max(high, elo)
 
     def _elo(self, score: float) -> float:
-        """Inverts `_expected` by bisection."""
+        """Inverts `expected` by bisection."""
         if score == 0.5:
             return 0.0
         low, high = -6 * OPEN, 6 * OPEN
         for _ in range(40):
             middle = (low + high) / 2
-            low, high = (middle, high) if self._expected(middle) < score else (low, middle)
+            low, high = (middle, high) if self.expected(middle) < score else (low, middle)
         return low
 
 

@@ -34,7 +34,15 @@ class ScoreTest:
     `verdict` becomes "H1" when `llr` reaches `upper`, and "H0" when it reaches `lower`.
     """
 
-    def __init__(self, gain0: float, gain1: float, alpha: float = 0.05, beta: float = 0.05) -> None:
+    def __init__(
+        self,
+        gain0: float,
+        gain1: float,
+        alpha: float = 0.05,
+        beta: float = 0.05,
+        *,
+        fewest_seeds: int = FEWEST_SEEDS,
+    ) -> None:
         if not -math.inf < gain0 < gain1 < math.inf:
             raise ValueError(f"gain0 ({gain0:g}) must be below gain1 ({gain1:g}), and both finite.")
         if not (0 < alpha < 0.5 and 0 < beta < 0.5):
@@ -45,6 +53,7 @@ class ScoreTest:
         self.llr = 0.0
         self.seeds = 0
         self.verdict: Literal["H0", "H1"] | None = None
+        self._fewest_seeds = fewest_seeds
         self._mean = self._squares = 0.0
         self._level_seeds = 0
         self._reach = gain1 - gain0
@@ -70,7 +79,7 @@ class ScoreTest:
         self.llr = drop0 - drop1
         drop, bound = (drop0, self.upper) if self.llr > 0 else (drop1, -self.lower)
         is_clear = max(abs(self.llr), drop - OVERWHELMING_LLR) >= bound
-        if decide and is_clear and self.seeds >= FEWEST_SEEDS:
+        if decide and is_clear and self.seeds >= self._fewest_seeds:
             self.verdict = "H1" if self.llr > 0 else "H0"
 
     def seeds_left(self) -> float:

@@ -43,7 +43,7 @@ def sprt_llr(counts: Iterable[float], elo0: float, elo1: float) -> float:
 def elo_interval(counts: Iterable[float]) -> tuple[float, float, float]:
     """Returns the Elo difference and its 95% interval, for a number of games fixed in advance."""
     scores = _by_score(counts)
-    return _in_elo(scores, *fixed_sample_interval(scores))
+    return _in_elo(sum(scores.values()), mean_of(scores), *fixed_sample_interval(scores))
 
 
 def fixed_sample_interval(scores: ScoreCounts) -> tuple[float, float]:
@@ -78,8 +78,11 @@ class SequentialTest:
         self.verdict: Literal["H0", "H1"] | None = None
         self._counts: ScoreCounts = {}
 
-    def add(self, score: float) -> None:
-        """Counts a seed. Once there is a verdict, later seeds change nothing."""
+    def add(self, score: float, *, only_overwhelming: bool = False) -> None:
+        """Counts a seed. Once there is a verdict, later seeds change nothing.
+
+        With `only_overwhelming`, the ratio itself gives no verdict, so next to none is wrong.
+        """
         if not 0 <= score <= 1:
             raise ValueError(f"A score runs from 0 to 1, not {score}.")
         if self.verdict:
@@ -87,25 +90,27 @@ class SequentialTest:
         self.seeds += 1
         self._counts[score] = self._counts.get(score, 0) + 1
         drop0, drop1 = (
-            _likelihood_drop(self._counts, self._expected(elo)) for elo in (self.elo0, self.elo1)
+            _likelihood_drop(self._counts, self.expected(elo)) for elo in (self.elo0, self.elo1)
         )
         self.llr = drop0 - drop1
         drop, bound = (drop0, self.upper) if self.llr > 0 else (drop1, -self.lower)
-        if self.seeds >= FEWEST_SEEDS and max(abs(self.llr), drop - OVERWHELMING_LLR) >= bound:
+        evidence = max(0.0 if only_overwhelming else abs(self.llr), drop - OVERWHELMING_LLR)
+        if self.seeds >= FEWEST_SEEDS and evidence >= bound:
             self.verdict = "H1" if self.llr > 0 else "H0"
 
     def seeds_left(self) -> float:
         """Returns Wald's estimate of the seeds still needed, if the evidence grows as it has."""
         if self.verdict:
             return 0.0
-        mean, gap = mean_of(self._counts), self._expected(self.elo1) - self._expected(self.elo0)
+        mean, gap = mean_of(self._counts), self.expected(self.elo1) - self.expected(self.elo0)
         squares = sum(count * (score - mean) ** 2 for score, count in self._counts.items())
         variance = max(gap**2 * (self.seeds + 1) / (squares + 0.125), EPSILON)
         return seeds_left(self.llr, self.seeds, variance, lower=self.lower, upper=self.upper)
 
     def interval(self) -> tuple[float, float, float]:
         """Returns the Elo difference, and a 95% interval that allows for stopping early."""
-        elo, low, high = self._estimate(*_profile_interval(self._counts, STOPPED_INTERVAL_DROP))
+        ends = _profile_interval(self._counts, STOPPED_INTERVAL_DROP)
+        elo, low, high = self.in_elo(mean_of(self._counts), *ends)
         # The verdict is itself a bound that errs no more often than the interval may.
         if self.verdict == "H1" and self.alpha <= 0.05:
             low = max(low, min(self.elo0, elo))
@@ -113,11 +118,13 @@ class SequentialTest:
             high = min(high, max(self.elo1, elo))
         return elo, low, high
 
-    def _expected(self, elo: float) -> float:
+    def expected(self, elo: float) -> float:
+        """Returns the mean score of a lead."""
         return expected_score(elo)
 
-    def _estimate(self, low: float, high: float) -> tuple[float, float, float]:
-        return _in_elo(self._counts, low, high)
+    def in_elo(self, mean: float, low: float, high: float) -> tuple[float, float, float]:
+        """Converts a mean score of these seeds, and the ends of its interval, to Elo."""
+        return _in_elo(self.seeds, mean, low, high)
 
 
 def seeds_left(llr: float, seeds: int, variance: float, *, lower: float, upper: float) -> float:
@@ -186,11 +193,10 @@ def _profile_interval(scores: ScoreCounts, drop: float) -> tuple[float, float]:
     return bound(0.0), bound(1.0)
 
 
-def _in_elo(scores: ScoreCounts, low: float, high: float) -> tuple[float, float, float]:
+def _in_elo(seeds: float, mean: float, low: float, high: float) -> tuple[float, float, float]:
     """Converts to Elo. A clean sweep gets one drawn seed more, and its far side is left open."""
-    mean = mean_of(scores)
     if not EPSILON < mean < 1 - EPSILON:
-        margin = max(EPSILON, 0.5 / (sum(scores.values()) + 1))
+        margin = max(EPSILON, 0.5 / (seeds + 1))
         mean = margin if mean < 0.5 else 1 - margin
     elo = elo_of(mean)
     return (

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from battleboardz.stats import elo_interval, sprt_llr
+from battleboardz.stats.adjusted import measure_lead
 from battleboardz.stats.common_opponents import CommonOpponentsTest
 from battleboardz.stats.sequential import SequentialTest
 
@@ -119,7 +120,7 @@ def test_against_common_opponents_the_errors_and_the_interval_hold(elo):
                 ]
                 for lead in (elo, 0)
             )
-            test.add_scores(new, old)
+            test.add(test.seed_score(new, old))
         _, low, high = test.interval()
         wrong += (test.verdict == "H1") != bool(elo)
         covered += low <= elo <= high
@@ -140,7 +141,7 @@ def test_a_gain_measured_on_a_fixed_number_of_seeds_is_covered(new, old):
             [[((roll() < p) + (roll() < p)) / 2 for p in chances(lead)] for _ in range(100)]
             for lead in (new, old)
         )
-        _, low, high = CommonOpponentsTest.measure(*scores)
+        (_, low, high), _ = measure_lead(*scores, luck=[0] * 100)
         covered += low <= new - old <= high
     assert covered >= 93
 
@@ -148,7 +149,7 @@ def test_a_gain_measured_on_a_fixed_number_of_seeds_is_covered(new, old):
 def test_a_sweep_beside_a_whitewash_is_finite_and_decided_at_once():
     test = CommonOpponentsTest()
     while not test.verdict:
-        test.add_scores([1], [0])
+        test.add(test.seed_score([1], [0]))
     elo, low, high = test.interval()
     assert (test.verdict, test.seeds) == ("H1", 16)
     assert 200 < low < elo < high < 3000
@@ -171,7 +172,7 @@ def test_the_estimate_of_the_seeds_left_is_within_a_factor_of_two(elo):
 def test_opponents_that_both_bots_always_beat_decide_nothing():
     test = CommonOpponentsTest()
     for _ in range(600):
-        test.add_scores([1], [1])
+        test.add(test.seed_score([1], [1]))
     elo, low, high = test.interval()
     assert (test.verdict, elo) == (None, 0)
     assert low < -200 < 200 < high

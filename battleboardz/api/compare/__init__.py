@@ -25,6 +25,7 @@ from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult
 from battleboardz.model.settings import CompareSettings
 from battleboardz.reports import score_words, terminal
+from battleboardz.reports.luck_words import luck_note
 from battleboardz.reports.rows import Matchup
 from battleboardz.reports.score_table import ScoreTable, decimals_for
 
@@ -37,6 +38,7 @@ class Comparison:
     """The answer of a comparison. Its attributes are the keys of `bbz compare --json`.
 
     The lead is in `elo`, or in `gain` where bots are compared by score. The other is None.
+    `luck_factor` is the variance of plain scores over that of the scores that gave the answer.
     """
 
     verdict: str
@@ -55,6 +57,7 @@ class Comparison:
     gain_low: float | None
     gain_high: float | None
     margin: float | None
+    luck_factor: float
     _stored: StoredRun = field(repr=False, compare=False)
 
     def __str__(self) -> str:
@@ -64,6 +67,7 @@ class Comparison:
             terminal.other_story(stored.scoreboard),
             terminal.repeats_warning(stored.scoreboard),
             terminal.forfeits(stored.scoreboard, stored.folder),
+            luck_note(self.luck_factor, self.games, "The table counts real wins. The verdict"),
             self.out and f"Reports: {self.out}",
             stored.manifest.verdict,
         ]
@@ -222,5 +226,6 @@ def _answer(evidence: Evidence, stored: StoredRun) -> Comparison:
         gain_low=gain[1],
         gain_high=gain[2],
         margin=evidence.margin,
+        luck_factor=round(evidence.luck_factor, 2),
         _stored=stored,
     )

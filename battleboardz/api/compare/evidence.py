@@ -8,6 +8,7 @@ from battleboardz.api import paired_games
 from battleboardz.core.summary import GameResult
 from battleboardz.model.settings import CompareSettings
 from battleboardz.reports import terminal
+from battleboardz.stats.adjusted import AdjustedTest
 from battleboardz.stats.common_opponents import CommonOpponentsTest
 from battleboardz.stats.repeats import RepeatedGames
 from battleboardz.stats.score_test import ScoreTest
@@ -23,7 +24,7 @@ class Evidence(ABC):
     """The sequential test of a comparison, and the cases in which it must not be believed."""
 
     fewest_seeds = FEWEST_SEEDS
-    test: SequentialTest | ScoreTest
+    test: AdjustedTest | ScoreTest
     margin: float | None = None
     """The gain in score that the test looks for, if it goes by score."""
     _hypotheses: tuple[float, float]
@@ -47,6 +48,11 @@ class Evidence(ABC):
         for played in games:
             self._repeats.add(played)
         self._count(new, old)
+
+    @property
+    def luck_factor(self) -> float:
+        """The variance of plain scores over that of the scores that the verdict goes by."""
+        return 1.0
 
     @abstractmethod
     def lead(self) -> tuple[float, float, float]:
@@ -154,7 +160,11 @@ class Evidence(ABC):
 class EloEvidence(Evidence):
     """The evidence of a comparison by who wins, whose hypotheses are in Elo."""
 
-    test: SequentialTest
+    test: AdjustedTest
+
+    @property
+    def luck_factor(self) -> float:
+        return 1.0 if self._seeds_repeat else self.test.luck_factor
 
     def lead(self) -> tuple[float, float, float]:
         repeats = self._seeds_repeat and self._seeds_alike < self._seeds
@@ -163,7 +173,7 @@ class EloEvidence(Evidence):
     def _start(self, settings: CompareSettings) -> None:
         kind = CommonOpponentsTest if settings.against else SequentialTest
         self._hypotheses = settings.hypotheses()
-        self.test = kind(*self._hypotheses, settings.alpha, settings.beta)
+        self.test = AdjustedTest(kind(*self._hypotheses, settings.alpha, settings.beta))
         self._first_seed = kind(*self._hypotheses, settings.alpha, settings.beta)
         """The same test on one seed, which is all the evidence there is if the seeds repeat."""
 
@@ -171,15 +181,24 @@ class EloEvidence(Evidence):
         return games[: len(games) // 2], games[len(games) // 2 :]
 
     def _count(self, new: list[GameResult], old: list[GameResult]) -> None:
-        for test in [self.test, self._first_seed] if self._seeds == 1 else [self.test]:
-            if isinstance(test, CommonOpponentsTest):
-                by_table = paired_games.points_by_table
-                test.add_scores(by_table(new, NEW), by_table(old, OLD))
-            else:
-                test.add(paired_games.points([*new, *old], NEW))
+        if self._seeds == 1:
+            self._first_seed.add(_score_and_luck(self._first_seed, new, old)[0])
+        if not self.test.verdict:
+            self.test.add(*_score_and_luck(self.test.plain, new, old))
 
     def _amount(self, size: float) -> str:
         return f"{size:g} Elo"
 
     def _lead_words(self, label: str = "") -> str:
         return terminal.lead(*self.lead(), label)
+
+
+def _score_and_luck(
+    test: SequentialTest, new: list[GameResult], old: list[GameResult]
+) -> tuple[float, float]:
+    """The score that this test takes from the two halves of its next seed, and the luck in it."""
+    points, by_table, luck = paired_games.points, paired_games.points_by_table, paired_games.luck
+    if isinstance(test, CommonOpponentsTest):
+        score = test.seed_score(by_table(new, NEW), by_table(old, OLD))
+        return score, (luck(new, NEW) - luck(old, OLD)) / 2
+    return points([*new, *old], NEW), luck([*new, *old], NEW)

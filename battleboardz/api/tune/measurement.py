@@ -14,7 +14,7 @@ from battleboardz.api.tune.tuned import Tuned
 from battleboardz.arena.run.schedules import against_itself
 from battleboardz.core.summary import GameResult
 from battleboardz.reports import score_words
-from battleboardz.stats.common_opponents import CommonOpponentsTest
+from battleboardz.stats.adjusted import measure_lead
 from battleboardz.stats.mean_interval import mean_interval
 from battleboardz.stats.repeats import RepeatedGames
 
@@ -67,13 +67,19 @@ def _points(bot: int, new: BySeed, old: BySeed, has_rivals: bool) -> dict[str, A
     """The fields of `Tuned` that go by who wins."""
     own = [paired_games.points_by_table(games, bot) for games in new]
     untuned = [paired_games.points_by_table(games, UNTUNED) for games in old]
+    luck = [paired_games.luck(games, bot) for games in new]
     if not has_rivals:
         untuned = [[0.5]] * len(own)  # what the untuned bot scores against itself
+    elif old:
+        pairs = zip(luck, old, strict=True)
+        luck = [one - paired_games.luck(games, UNTUNED) for one, games in pairs]
     results = {"points_rate": round(fmean(map(fmean, own)), 4)}
     if untuned:
         results["untuned_points_rate"] = round(fmean(map(fmean, untuned)), 4)
-        lead = (round(elo, 1) + 0.0 for elo in CommonOpponentsTest.measure(own, untuned))
-        results.update(zip(("elo", "elo_low", "elo_high"), lead, strict=True))
+        lead, factor = measure_lead(own, untuned, luck)
+        rounded = (round(elo, 1) + 0.0 for elo in lead)
+        results.update(zip(("elo", "elo_low", "elo_high"), rounded, strict=True))
+        results["luck_factor"] = round(factor, 2)
     return results
 
 

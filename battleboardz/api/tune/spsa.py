@@ -68,11 +68,11 @@ class SpsaSearch:
             scheduled = (one for number in numbers for one in mirrored(*sides, number))
             for games in trials.play(scheduled, trials.seed_games):
                 for trial in pair:
-                    trials.count(trial, trial.scores, games)
+                    trials.count(trial, trial.first, games)
         else:
             for trial in pair:
                 for games in trials.against_opponents(trial.bot, numbers):
-                    trials.count(trial, trial.scores, games)
+                    trials.count(trial, trial.first, games)
 
     def _params(self, point: Point) -> dict[str, Any]:
         ranges = zip(self._ranges.items(), point, strict=True)
@@ -87,4 +87,4 @@ def _is_hopeless(done: list[Trial]) -> bool:
 
 def _merit(trial: Trial, worst: float, best: float) -> float:
     """A trial's mean over its seeds. One whose opponent was withdrawn at once has the best."""
-    return worst if trial.state == "failed" else fmean(trial.scores or [best])
+    return worst if trial.state == "failed" else fmean(trial.first.scores or [best])

@@ -8,7 +8,7 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from battleboardz.api.tune.space import Range, Space, params_text, size_of
-from battleboardz.api.tune.trials import PLAY_OFF_SEEDS, TRIAL_SEEDS, Trial, Trials
+from battleboardz.api.tune.trials import PLAY_OFF_SEEDS, TRIAL_SEEDS, Stage, Trial, Trials
 from battleboardz.core.dice import stream_key
 from battleboardz.core.errors import InputError
 from battleboardz.model.settings import TuneSettings
@@ -40,13 +40,13 @@ class TpeSearch:
         while len(trials.done) < self._most and (params := self._proposals.ask()):
             trial = trials.enter(params)
             progress.status(f"trial {trial.number} of {self._most}")
-            stop = EarlyStopping(best.scores if best else [])
-            trial.state = _play_until_behind(trials, trial, trial.scores, stop, TRIAL_SEEDS, seeds)
+            stop = EarlyStopping(best.first.scores if best else [])
+            trial.state = _play_until_behind(trials, trial, trial.first, stop, TRIAL_SEEDS, seeds)
             self._proposals.tell(trials.bounds[0] if trial.state == "failed" else stop.estimate())
-            if trial.state == "complete" and (not best or sum(trial.scores) > sum(best.scores)):
+            if trial.state == "complete" and (not best or trial.total > best.total):
                 best = trial
                 progress.note(
-                    f"Trial {trial.number} leads with {trials.in_words(trial.scores)}: "
+                    f"Trial {trial.number} leads with {trials.in_words(trial.first.scores)}: "
                     f"{params_text(params)}"
                 )
             trials.finish(trial)
@@ -54,12 +54,12 @@ class TpeSearch:
 
 
 def _play_until_behind(
-    trials: Trials, trial: Trial, scores: list[float], stop: EarlyStopping, first: int, seeds: int
+    trials: Trials, trial: Trial, stage: Stage, stop: EarlyStopping, first: int, seeds: int
 ) -> str:
-    """Add to `scores` until the seeds are played or it falls behind, and give the state."""
-    state = "complete"
+    """Add to the stage until the seeds are played or it falls behind, and give the state."""
+    state, scores = "complete", stage.scores
     for games in trials.against_opponents(trial.bot, range(first, first + seeds)):
-        trials.count(trial, scores, games)
+        trials.count(trial, stage, games)
         stop.add(scores[-1])
         worst, best = trials.bounds
         if len(scores) < seeds and stop.is_behind(best - worst):
@@ -74,16 +74,15 @@ def _play_off(trials: Trials, seeds: int) -> Trial:
     sound = [one for one in trials.done if one.state == "complete" and not trials.has_failed(one)]
     if not sound:
         raise trials.failure("The bot failed in every trial")
-    finalists = sorted(sound, key=lambda trial: -sum(trial.scores))[:FINALISTS]
+    finalists = sorted(sound, key=lambda trial: -trial.total)[:FINALISTS]
     best = finalists[0]
     trials.progress.status("the play-off")
     for trial in finalists if len(finalists) > 1 else ():
-        stop = EarlyStopping([] if trial is best else best.play_off)
+        stop = EarlyStopping([] if trial is best else best.play_off.scores)
         state = _play_until_behind(trials, trial, trial.play_off, stop, PLAY_OFF_SEEDS, seeds)
-        ahead = sum(trial.scores + trial.play_off) > sum(best.scores + best.play_off)
-        if state == "complete" and ahead:
+        if state == "complete" and trial.total > best.total:
             best = trial
-    absent = FINALISTS - sum(bool(trial.play_off) for trial in finalists)
+    absent = FINALISTS - sum(bool(trial.play_off.scores) for trial in finalists)
     trials.progress.advance(absent * seeds * trials.seed_games)
     return best
 

@@ -22,10 +22,21 @@ from battleboardz.arena.run.schedules import FixedOpponents, ScheduledGame
 from battleboardz.core.summary import GameResult
 from battleboardz.model.entrants import Entrant
 from battleboardz.reports.files import write_csv
+from battleboardz.stats.adjusted import LuckAdjustment
 
 # Where each stage's seed numbers begin. No tournament or comparison gets that far.
 TRIAL_SEEDS, PLAY_OFF_SEEDS, FRESH_SEEDS = 10**13, 2 * 10**13, 3 * 10**13
 WRITE_EVERY = 1.0  # seconds
+
+
+@dataclass
+class Stage:
+    """How a trial has done on each seed of one stage of the search."""
+
+    scores: list[float] = field(default_factory=list)
+    """The search goes by these: points without the dice's luck, or else mean scores."""
+    points: list[float] = field(default_factory=list)
+    """These are the points that it really took. By score, there are none."""
 
 
 @dataclass
@@ -38,10 +49,14 @@ class Trial:
     params: dict[str, Any]
     state: str = "complete"
     """The other states are `dropped` and `failed`."""
-    scores: list[float] = field(default_factory=list)
-    """It has a score for each seed."""
-    play_off: list[float] = field(default_factory=list)
+    first: Stage = field(default_factory=Stage)
+    play_off: Stage = field(default_factory=Stage)
     forfeits: int = 0
+
+    @property
+    def total(self) -> float:
+        """The sum of its scores in both stages."""
+        return sum(self.first.scores + self.play_off.scores)
 
 
 @dataclass
@@ -58,6 +73,7 @@ class Trials:
     ledger: ScoreLedger | None
     """This is None unless trials are judged by their scores, and not by their share of points."""
     done: list[Trial] = field(default_factory=list)
+    _adjustment: LuckAdjustment = field(default_factory=LuckAdjustment)
     _entered: int = 0
     _written: float = 0.0
 
@@ -71,24 +87,28 @@ class Trials:
         entrants.append(structs.replace(entrant, name=f"{entrant.name}(trial {self._entered})"))
         return Trial(self._entered, len(entrants) - 1, params)
 
-    def count(self, trial: Trial, scores: list[float], games: list[GameResult]) -> None:
-        """Add to `scores` how the trial did in one seed's games, and count its forfeits."""
+    def count(self, trial: Trial, stage: Stage, games: list[GameResult]) -> None:
+        """Add to the stage how the trial did in one seed's games, and count its forfeits."""
         trial.forfeits += sum(
             one.seats[fault.seat] == trial.bot for one in games for fault in one.summary.faults
         )
         if self.ledger is None:
-            scores.append(paired_games.points(games, trial.bot))
+            stage.points.append(paired_games.points(games, trial.bot))
+            luck = paired_games.luck(games, trial.bot)
+            stage.scores.append(self._adjustment.adjust(stage.points[-1], luck))
         else:
-            self.ledger.append_mean(scores, games, trial.bot)
+            self.ledger.append_mean(stage.scores, games, trial.bot)
 
     @property
     def bounds(self) -> tuple[float, float]:
-        """The worst and the best that a trial can do on a seed, as far as is known."""
+        """The worst and the best that a trial can really do on a seed, as far as is known."""
         rule = self.ledger.rule if self.ledger else None
         return (rule.worst, rule.best) if rule and rule.worst <= rule.best else (0.0, 1.0)
 
     def in_words(self, scores: list[float]) -> str:
-        return f"a mean of {fmean(scores):,.5g}" if self.ledger else f"{fmean(scores):.1%}"
+        if self.ledger:
+            return f"a mean of {fmean(scores):,.5g}"
+        return f"{fmean(scores):.1%}{', luck aside' if self._adjustment.has_adjusted else ''}"
 
     def finish(self, trial: Trial) -> None:
         self.done.append(trial)
@@ -140,12 +160,13 @@ class Trials:
         self._written = time.monotonic()
 
     def _row(self, trial: Trial) -> list[Any]:
-        def games_and_rate(scores: list[float]) -> list[Any]:
-            rate = round(fmean(scores), 4) if scores and not self.ledger else None
-            return [len(scores) * self.seed_games, rate]
+        def games_and_rate(stage: Stage) -> list[Any]:
+            rate = round(fmean(stage.points), 4) if stage.points else None
+            return [len(stage.scores) * self.seed_games, rate]
 
         means = [
-            float(f"{fmean(one):.8g}") if one else None for one in (trial.scores, trial.play_off)
+            float(f"{fmean(one):.8g}") if one else None
+            for one in (trial.first.scores, trial.play_off.scores)
         ]
         values = [
             one if type(one) in (int, float, str) else value_text(one)
@@ -154,7 +175,7 @@ class Trials:
         return [
             trial.number,
             trial.state,
-            *games_and_rate(trial.scores),
+            *games_and_rate(trial.first),
             trial.forfeits,
             *games_and_rate(trial.play_off),
             *values,

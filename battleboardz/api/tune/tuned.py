@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from battleboardz.reports import score_words, shell, terminal
+from battleboardz.reports.luck_words import luck_note
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Tuned:
     gain_low: float | None = None
     gain_high: float | None = None
     """The interval is None if the seeds count as one."""
+    luck_factor: float = 1.0
+    """The variance of plain scores over that of the scores that gave the Elo."""
 
     def __str__(self) -> str:
         failed = f", {self.failed} failed" if self.failed else ""
@@ -48,6 +51,8 @@ class Tuned:
             "",
             f"{winner}. In {self.games:,} games on fresh seeds {self._results()}.",
         ]
+        if note := luck_note(self.luck_factor, self.games, "Those are real wins. The gain"):
+            lines.append(note)
         if self.elo is not None and self.elo_low is not None and self.elo_high is not None:
             lead = terminal.lead(self.elo, self.elo_low, self.elo_high, "95% interval ")
             lines.append(_conclusion(lead, self.elo_low, self.elo_high))

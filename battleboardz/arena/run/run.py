@@ -28,6 +28,7 @@ from battleboardz.model.settings import RunSettings
 
 if TYPE_CHECKING:
     from battleboardz.arena.cluster.client import Cluster
+    from battleboardz.arena.run.stored_luck import StoredLuck
 
 # One worker often plays a few games in less time than another takes to start.
 FEW_GAMES, HEAD_START = 20, 0.3
@@ -68,6 +69,7 @@ class Run:
             own_game=not setup.config.game.is_builtin,
             expected_games=games,
             teams=setup.game._bbz_teams,
+            luck=self._stored_luck(),
         )
         with _stopped_by_signals(runner):
             try:
@@ -93,6 +95,14 @@ class Run:
         ]
         self.store.set_manifest(self.id, self.manifest)
         runner.save()
+
+    def _stored_luck(self) -> "StoredLuck | None":
+        setup = self.setup
+        if not setup.config.judge:
+            return None
+        from battleboardz.arena.run.stored_luck import StoredLuck
+
+        return StoredLuck(setup.game, setup.config, self.store, setup.progress.warn)
 
     def _workers(self, pool: Pool, games: int | None) -> contextlib.AbstractContextManager[None]:
         setup, most = self.setup, self.settings.workers

@@ -4,6 +4,7 @@ import itertools
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -20,6 +21,9 @@ from battleboardz.core.summary import GameResult, Summary
 from battleboardz.core.teams import Teams, to_seats, to_sides
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.settings import RunSettings
+
+if TYPE_CHECKING:
+    from battleboardz.arena.run.stored_luck import StoredLuck
 
 MOST_AHEAD = 3000  # games for each worker that may be planned past the oldest unfinished one
 PLANNED_AT_ONCE = 500
@@ -60,6 +64,7 @@ class Runner:
         own_game: bool,
         expected_games: int | None,
         teams: Teams = (),
+        luck: "StoredLuck | None" = None,
     ) -> None:
         self.withdrawn: set[int] = set()
         self.reasons: Counter[str] = Counter()
@@ -77,6 +82,7 @@ class Runner:
         self._progress = progress
         self._own_game = own_game
         self._teams = teams
+        self._luck = luck
         self._tickets = itertools.count(1)
         self._in_play: dict[int, PendingGame] = {}
         self._unlisted: list[tuple[int, tuple[int, ...]]] = []
@@ -189,7 +195,7 @@ class Runner:
             pending = PendingGame(number, self._seed[1], seats, *self._fingerprints.seating(seats))
             window.append(pending)
             if not pending.why:
-                self._look_up(pending, keep_all)
+                self._look_up(pending, keep_all, is_early or self._seed_is_sampled)
             if pending.why and self.withdrawn.isdisjoint(seats):
                 keep = keep_all or is_early or self._seed_is_sampled
                 keep = keep or not self._always_kept.isdisjoint(seats)
@@ -198,7 +204,7 @@ class Runner:
         self._pool.submit(jobs)
         return len(taken) == PLANNED_AT_ONCE
 
-    def _look_up(self, pending: PendingGame, needs_actions: bool) -> None:
+    def _look_up(self, pending: PendingGame, needs_actions: bool, is_sampled: bool) -> None:
         found = self._store.find(pending.seating, pending.number, pending.seed)
         if found is None:
             pending.why = NOT_PLAYED
@@ -206,8 +212,19 @@ class Runner:
             pending.why = "they were lost on time, on memory or by a crash"
         elif needs_actions and not found[2]:
             pending.why = "their actions had not been kept"
+        elif not self._settle_luck(*found[:2], pending.seed, is_sampled or needs_actions):
+            pending.why = "their luck had not been measured (--no-luck reuses them)"
         else:
             pending.played = GameResult(found[0], pending.seed, pending.seats, found[1], found[2])
+
+    def _settle_luck(self, row: int, summary: Summary, seed: int, is_sampled: bool) -> bool:
+        """Give a stored game the luck that this run goes by, if any. False if that takes bots."""
+        if self._luck is None:
+            summary.luck = None
+            return True
+        if self.stopping:  # a slow judge may take long over many games
+            raise Interrupted
+        return self._luck.add_to(summary, row, seed, is_sampled)
 
     def _collect(self, wait: bool) -> None:
         """Store what the workers have finished. This is where a run stops after a signal."""

@@ -210,6 +210,9 @@ class Store:
         query = "SELECT versions FROM seatings WHERE id = (SELECT seating FROM games WHERE id = ?)"
         return read_ids(self._one(query, row))
 
+    def set_summary(self, row: int, summary: Summary) -> None:
+        self._db.write("UPDATE games SET summary = ? WHERE id = ?", msgpack.encode(summary), row)
+
     def detail(self, row: int) -> ActionLog | None:
         packed = self._one("SELECT detail FROM games WHERE id = ?", row)
         return None if packed is None else read_action_log(packed)
