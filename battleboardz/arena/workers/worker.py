@@ -17,7 +17,7 @@ from battleboardz.arena.loading.importer import LoadedBot, game_class, import_he
 from battleboardz.arena.loading.spawned_processes import share_private_packages
 from battleboardz.arena.processes.channel import LogLine, ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, printable
-from battleboardz.arena.processes.shared_status import CALL, HASHING, TICKET, SharedStatus
+from battleboardz.arena.processes.shared_status import CALL, HASHING, PULSE, TICKET, SharedStatus
 from battleboardz.arena.proxies.bot_processes import BotProcesses
 from battleboardz.arena.workers import one_game, retrial_script
 from battleboardz.arena.workers.check_probe import Probe
@@ -32,13 +32,13 @@ from battleboardz.arena.workers.messages import (
     Script,
 )
 from battleboardz.core.action_data import to_data
-from battleboardz.core.errors import escaped
+from battleboardz.core.errors import LuckError, escaped
 from battleboardz.core.faults import EndlessGameError, Fault, Forfeit, trace_of
 from battleboardz.core.opening import OpeningError
-from battleboardz.core.record import BotLogLine
+from battleboardz.core.record import BaseRecord, BotLogLine
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import CURRENT_GAME, IMPORT, GameContext, Seat
-from battleboardz.core.summary import game_id
+from battleboardz.core.summary import Luck, game_id
 from battleboardz.model.action_log import ActionLog, KeptLines
 from battleboardz.model.analysis import Coaching
 from battleboardz.model.match_config import GAME, MatchConfig
@@ -172,6 +172,8 @@ class Worker:
 
     def _conclude(self, job: Job, referee: Referee) -> FinishedJob:
         summary = one_game.summarise(referee)
+        if self._config.judge and job.script is None:
+            summary.luck = self._luck(referee)
         metrics = []
         for seat in referee.seats:
             for turn, key, value in seat.metrics:
@@ -184,6 +186,18 @@ class Worker:
             done.list_ends = referee.list_ends if summary.faults else None
         self._referee = None
         return done
+
+    def _luck(self, referee: Referee) -> Luck:
+        from battleboardz.core.luck import GameLuck
+
+        on_roll = None if self._config.game.is_builtin else self._show_progress
+        measured = GameLuck(BaseRecord._of(referee), on_roll)
+        if measured.warning:
+            self._log(logging.CRITICAL, "The judge", measured.warning)
+        return Luck(self._config.judge, tuple(measured.total))
+
+    def _show_progress(self) -> None:
+        self._status.numbers[PULSE] += 1
 
     def _action_log(self, job: Job, referee: Referee) -> bytes:
         kept = self._kept or KeptLines()
@@ -254,7 +268,7 @@ def main() -> None:
     link.send(BatchResults([], {}, False))  # so that the parent can delete the status file
     try:
         Worker(link, status, link.receive()).serve()
-    except (EndlessGameError, OpeningError, RunError) as error:
+    except (EndlessGameError, LuckError, OpeningError, RunError) as error:
         link.send(Failure(str(error), final=not isinstance(error, RunError)))
     except Exception as error:
         link.send(Failure(trace_of(error, whole_if_ours=True)))
