@@ -80,7 +80,7 @@ class Replayer:
         origin = located(bot.origin, self._folder)
         if origin.file and not Path(origin.where).is_file():
             raise InputError(f"{bot.name}'s file {origin.where} is no longer there.")
-        return Entrant(bot.name, origin, bot.source, bot.params)
+        return Entrant(bot.name, origin, bot.source, bot.params, move_time=bot.move_time)
 
     def record(self, played: GameResult, detail: ActionLog | None) -> Record:
         """Returns the game's record. Without its action log, the game is played again."""

@@ -114,9 +114,24 @@ class Seat:
         self._rng: random.Random | None = None
         self._call: Small = 0
         self._period: Small = 0
+        self._own_move_ns: Small = 0  # if it is not the game's
+        self._bank_ns: Small = 0
         self._limit_ns: Small = NO_LIMIT
         self._used_ns: Small = 0
         self._since: Small = 0
+
+    def set_move_time(self, seconds: float | None) -> None:
+        """Give this seat a move time other than the game's."""
+        self._own_move_ns = max(1, nanoseconds(seconds))
+
+    def set_time_bank(self, seconds: float) -> None:
+        """Give this seat time to draw on, over the whole game, when a turn overruns."""
+        self._bank_ns = nanoseconds(seconds)
+
+    def allow(self, seconds: float) -> None:
+        """Give the next call this time, in a process whose real clock is kept by another."""
+        self.context.move_ns = self.context.setup_ns = nanoseconds(seconds)
+        self._period = 0
 
     def run(self, call: Small, method: Any, argument: Any) -> Any:
         """Call one of the ruler's methods on its clock. Raise `Forfeit` if its time is then up."""
@@ -146,8 +161,13 @@ class Seat:
         in_play = call in (DECIDE, OBSERVE)
         period: Small = context.turn if in_play else -1 if call == FINISH else -2
         if period != self._period:
+            if self._bank_ns and self._period > 0:
+                self._bank_ns = max(0, min(self._bank_ns, self._limit_ns - self._used_ns))
             self._period = period
-            self._limit_ns = context.move_ns if in_play else context.setup_ns
+            self._limit_ns = context.setup_ns
+            if in_play:
+                move_ns: Small = self._own_move_ns or context.move_ns
+                self._limit_ns = min(move_ns + self._bank_ns, NO_LIMIT)
             self._used_ns = 0
         self._call = call
         if context.shared_status is not None and not self.remote:

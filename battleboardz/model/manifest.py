@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import UNSET, Struct, UnsetType, structs
 
 from battleboardz.core.teams import Teams
 from battleboardz.model.bracket import Bracket
@@ -26,6 +26,7 @@ class ManifestBot(Struct):
     origin: Origin | None = None
     """None unless a replay can load it."""
     files: dict[str, str] = {}
+    move_time: float | UnsetType | None = UNSET
 
 
 class LadderStart(Struct):
@@ -81,6 +82,7 @@ class Manifest(Struct):
     rules: str = ""
     """A digest that is the same for runs of the same game, options and opening."""
     bracket: Bracket | None = None
+    sandbox: bool = False
 
     def __post_init__(self) -> None:
         """Fill in what the first release did not store, from what it did."""
@@ -102,8 +104,9 @@ class Manifest(Struct):
 
     def config(self, folder: Path) -> MatchConfig:
         game = located(self.game, folder)
-        return MatchConfig(
-            game, self.game_id, self.options, self.limits, self.strict, self.isolate, self.opening
+        config = MatchConfig(game, self.game_id, self.options, self.limits, self.strict)
+        return structs.replace(
+            config, isolate=self.isolate, opening=self.opening, sandbox=self.sandbox
         )
 
 
@@ -112,7 +115,14 @@ def manifest_bot(entrant: Entrant, withdrawn: bool, folder: Path) -> ManifestBot
     status = "load_error" if entrant.error else "withdrawn" if withdrawn else "ok"
     origin = portable(entrant.origin, folder) if entrant.reloadable else None
     return ManifestBot(
-        entrant.name, entrant.source, entrant.params, status, entrant.error, origin, entrant.files
+        name=entrant.name,
+        source=entrant.source,
+        params=entrant.params,
+        status=status,
+        error=entrant.error,
+        origin=origin,
+        files=entrant.files,
+        move_time=entrant.move_time,
     )
 
 

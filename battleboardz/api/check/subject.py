@@ -45,13 +45,16 @@ class CachingImporter:
 
     def __init__(self, settings: CheckSettings) -> None:
         self.imports: dict[tuple[str, bytes], ImportResult] = {}
-        config = Setup(
+        self._setup = Setup(
             replace(settings, game=settings.game or DEFAULT, set={}, players=None, opening=0)
-        ).config
-        self._worker = Supervisor(config, [], lambda line: None)
+        )
+        self._worker = Supervisor(self._setup.config, [], lambda line: None)
 
     def find(self, bot: Bot, game: Game) -> Entrant:
-        return Roster(game, self._import_file, lambda warning: None).only(bot)
+        boundaries = self._setup.boundaries(game)
+        return Roster(game, self._import_file, lambda warning: None, boundaries=boundaries).only(
+            bot
+        )
 
     def close(self) -> None:
         self._worker.close()

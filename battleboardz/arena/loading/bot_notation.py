@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from msgspec import UNSET, UnsetType
+
 from battleboardz.core.errors import InputError
 from battleboardz.core.ruler import Ruler
 from battleboardz.model.bot import as_bot
@@ -32,6 +34,7 @@ class BotSpec:
     revision: str = ""
     owns_base: bool = False
     """Whether `base` is a program's own folder."""
+    move_time: float | UnsetType | None = UNSET
 
 
 def parse(given: Any) -> BotSpec:
@@ -48,7 +51,8 @@ def parse(given: Any) -> BotSpec:
         spec = _in_own_folder(spec, bot._dir, bot._base)
     if bot.name is not None and not (isinstance(bot.name, str) and bot.name.strip()):
         raise InputError(f"A bot's name must be some text, not {bot.name!r}.")
-    return replace(spec, name=bot.name or spec.name, params=spec.params | bot.params)
+    name, params = bot.name or spec.name, spec.params | bot.params
+    return replace(spec, name=name, params=params, move_time=bot._move_time)
 
 
 def _in_own_folder(spec: BotSpec, name: str, base: Path) -> BotSpec:

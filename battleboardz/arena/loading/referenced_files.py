@@ -32,10 +32,14 @@ def files_in(folder: Path, most: int = MOST_SEEN) -> Iterator[Path]:
                 folders.append(path)
 
 
-def mentioned(code: Iterable[Path], folder: Path) -> set[Path]:
-    """Find the files below the folder that the code names or imports, directly or not."""
+def mentioned(code: Iterable[Path], folder: Path, among: Iterable[Path] | None = None) -> set[Path]:
+    """Find the files below the folder that the code names or imports, directly or not.
+
+    With `among`, only those files count.
+    """
     unread, found = list(code), set[Path]()
-    candidates = [path for path in files_in(folder) if path.suffix != ".log"]
+    below = files_in(folder) if among is None else among
+    candidates = [path for path in below if path.suffix != ".log"]
     while unread:
         source = unread.pop()
         try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
 
@@ -39,13 +39,19 @@ from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.rulers.catalogue import builtin_rulers
 
+if TYPE_CHECKING:
+    from battleboardz.arena.loading.boundaries import Boundaries
+
 BOTS_FOLDER = "bots"
 MOST_ENTRANTS = 2000
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Roster:
-    """Finds the bots for one game. `importer` imports their files."""
+    """Finds the bots for one game. `importer` imports their files.
+
+    With `boundaries`, each is imported in a sandbox, and its entrant is confined to that.
+    """
 
     def __init__(
         self,
@@ -53,12 +59,14 @@ class Roster:
         importer: Callable[[Origin], ImportResult],
         warn: Callable[[str], None],
         name_by: str = "class",
+        boundaries: "Boundaries | None" = None,
     ) -> None:
         self._game = game
         self._importer = importer
         self._imports: dict[str, ImportResult] = {}
         self._warn = warn
         self._name_by = name_by
+        self._boundaries = boundaries
         self._builtin = builtin_rulers(type(game))
 
     def entrants(self, bots: Sequence[Any], each: Sequence[Bot] = ()) -> list[Entrant]:
@@ -76,6 +84,7 @@ class Roster:
 
     def _usual(self) -> list[Entrant]:
         own = self._in_folder(parse(BOTS_FOLDER)) if Path(BOTS_FOLDER).is_dir() else []
+        own = self._confined(own)
         quick = [cls for cls in self._builtin.values() if not cls._slow]
         return own + [self._of_class(parse(cls), cls) for cls in quick]
 
@@ -107,6 +116,13 @@ class Roster:
 
     def find(self, spec: BotSpec) -> list[Entrant]:
         """All the entrants that one BOT names."""
+        found = [structs.replace(one, move_time=spec.move_time) for one in self._find(spec)]
+        return self._confined(found)
+
+    def _confined(self, found: list[Entrant]) -> list[Entrant]:
+        return found if self._boundaries is None else list(map(self._boundaries.entrant, found))
+
+    def _find(self, spec: BotSpec) -> list[Entrant]:
         if spec.cls is not None:
             return [self._of_class(spec, spec.cls)]
         if spec.command:
@@ -125,7 +141,11 @@ class Roster:
         if SURROGATE.search(origin.where):  # which stands for a byte that is not UTF-8
             return ImportResult(error=f"{shown(origin.where)}: its path is not UTF-8, so rename it")
         if not origin.file or origin.where not in self._imports:
-            self._imports[origin.where] = self._importer(origin)
+            try:
+                confined = self._boundaries.confined(origin)[0] if self._boundaries else origin
+            except InputError as error:
+                return ImportResult(error=f"{shown(origin.where)}: {error}")
+            self._imports[origin.where] = self._importer(confined)
         return self._imports[origin.where]
 
     def _of_class(self, spec: BotSpec, cls: type[Ruler]) -> Entrant:

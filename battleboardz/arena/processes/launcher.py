@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import IO, Any, Literal
 
 from battleboardz.arena.processes.channel import LINK_CLOSED
@@ -19,7 +19,12 @@ from battleboardz.arena.processes.reaper import end_process_tree
 from battleboardz.arena.processes.watchdog import POLL, Watchdog
 from battleboardz.core.faults import PACKAGE, own_stack
 
-THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
+# With these, sets of strings keep their order, and NumPy has one thread.
+STEADY_VARIABLES = {
+    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")},
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+}
 OWN_GROUP: dict[str, Any] = (
     {"creationflags": 0x200} if os.name == "nt" else {"start_new_session": True}
 )  # a group of its own, which Ctrl-C in the terminal does not reach
@@ -46,16 +51,20 @@ def python_command(module: str, *arguments: str) -> list[str]:
 
 
 def steady_environment() -> dict[str, str]:
-    """Make an environment in which sets of strings keep their order, and NumPy has one thread."""
-    threads = {f"{library}_NUM_THREADS": "1" for library in THREAD_COUNTS}
-    return {**os.environ, **threads, "VECLIB_MAXIMUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+    """Make the environment of a child that is not sandboxed."""
+    return {**os.environ, **STEADY_VARIABLES}
 
 
 def launch(
-    command: list[str], *, folder: str | None = None, output: int = subprocess.PIPE
+    command: list[str],
+    *,
+    folder: str | None = None,
+    output: int = subprocess.PIPE,
+    environment: dict[str, str] | None = None,
+    descriptors: Sequence[int] = (),
 ) -> "subprocess.Popen[bytes]":
-    """Start a process. Workers, isolated bots, programs and the reaper all start here."""
-    environment = steady_environment()
+    """Start a process. Workers, isolated bots, programs, sandboxes and the reaper start here."""
+    environment = steady_environment() if environment is None else environment
     if sys.platform == "win32" and command[0] == sys.executable:
         # A virtual environment's python.exe only starts the real one, which is to be watched.
         environment["__PYVENV_LAUNCHER__"] = sys.executable
@@ -67,6 +76,7 @@ def launch(
         stderr=output,
         cwd=folder,
         env=environment,
+        pass_fds=descriptors,
         **OWN_GROUP,
     )
 
@@ -100,9 +110,9 @@ class Child:
         on_output: Callable[[str], None],
         folder: str | None = None,
     ) -> None:
-        self._process = process = launch(command, folder=folder)
+        process, self.watchdog = self._start(command, folder)
+        self._process = process
         _tell_reaper(f"+{process.pid}")
-        self.watchdog = Watchdog(process.pid)
         assert process.stdin is not None
         assert process.stdout is not None
         self.pipes = open_pipes(process.stdin, process.stdout)
@@ -150,7 +160,7 @@ class Child:
         if sys.platform == "win32":
             return ""
         self._stack, pieces = queue.SimpleQueue(), list[str]()
-        self._process.send_signal(signal.SIGUSR1)
+        self.watchdog.send_signal(signal.SIGUSR1)
         with contextlib.suppress(queue.Empty):
             while len(pieces) < 200:
                 pieces.append(self._stack.get(timeout=0.05 if pieces else 0.5))
@@ -181,6 +191,12 @@ class Child:
                 _tell_reaper(f"-{self._process.pid}")
                 self.pipes.close()
                 self._drainer.join(0.2)
+
+    def _start(
+        self, command: list[str], folder: str | None
+    ) -> tuple["subprocess.Popen[bytes]", Watchdog]:
+        process = launch(command, folder=folder)
+        return process, Watchdog(process.pid)
 
     def _next_message(self) -> bytes | None:
         """Return a message, or None if one wait for output does not complete one."""

@@ -131,6 +131,18 @@ class Watchdog:
         """The seconds that `over_time` has counted against the present call."""
         return self._clock.used
 
+    def time_used_by(self, call: object) -> float:
+        """Return the same for that call, or 0 if it was too brief to be seen."""
+        return self._clock.used if call == self._call else 0.0
+
+    def send_signal(self, number: int) -> None:
+        with contextlib.suppress(psutil.Error):
+            self._process.send_signal(number)
+
+    def own_cpu_time(self) -> float:
+        """Read the CPU time of the one process, without those that it has started."""
+        return _exact_cpu_time(self._process.pid) or cpu_time_of(self._process).total
+
     def cpu_time(self) -> CpuTime:
         """Read the CPU time used so far, which is quick enough to do after every reply."""
         if not self.descendants and time.monotonic() < self._coarse_until:
@@ -138,7 +150,7 @@ class Watchdog:
             exact = _exact_cpu_time(self._process.pid)
             if exact is not None:
                 return CpuTime(exact, self._coarse)
-        readings = [_cpu_time(member) for member in (self._process, *self.descendants)]
+        readings = [cpu_time_of(member) for member in (self._process, *self.descendants)]
         total = CpuTime(*map(sum, zip(*readings, strict=True)))
         self._coarse = total.coarse
         self._coarse_until = 0.0 if self.descendants else time.monotonic() + TICK
@@ -169,6 +181,10 @@ class Watchdog:
             self.memory = sum(_memory(member, exact=True) for member in members)
         return self.memory > (megabytes or math.inf)
 
+    def excess(self, megabytes: int | None) -> str:
+        """Say what made `over_memory` true, in words that follow "it"."""
+        return f"used more than {megabytes} MB of memory"
+
     def over_time(self, call: object, limit: float | None, heard: bool = False) -> bool:
         """Ask every `POLL` seconds. The count starts again whenever `call` is a new value."""
         if call != self._call or limit is None:
@@ -189,7 +205,7 @@ class Watchdog:
         return states <= {"sleeping", "zombie"}
 
 
-def _cpu_time(process: psutil.Process) -> CpuTime:
+def cpu_time_of(process: psutil.Process) -> CpuTime:
     """Read the CPU time of a process, and of the children that it has waited for."""
     try:
         times = process.cpu_times()

@@ -15,7 +15,6 @@ from battleboardz.model.match_config import MatchConfig
 if TYPE_CHECKING:
     from battleboardz.arena.proxies.bot_proxy import BotProxy
 
-MOST_KEPT = 64
 MOST_MEMORY = 0.75  # the share in use above which no more idle processes are kept
 MEASURE_EVERY = 0.2
 FILES_PER_PROCESS = 3
@@ -49,7 +48,7 @@ class BotProcesses:
         needed = {
             key: bot.entrant
             for key, bot in zip(keys, loaded_bots, strict=True)
-            if key[0] in isolated or bot.entrant.origin.is_program
+            if key[0] in isolated or bot.entrant.origin.is_program or bot.entrant.origin.sandbox
         }
         if starting := sum(key not in self._kept or not self._kept[key].child for key in needed):
             self._make_room(starting, idle=[key for key in self._kept if key not in needed])
@@ -72,7 +71,7 @@ class BotProcesses:
     def _make_room(self, starting: int, idle: list[Key]) -> None:
         """End the longest idle processes, so that no bot fails for want of what they hold."""
         spare_files = machine.spare_files() - starting * FILES_PER_PROCESS - FILES_TO_START
-        surplus = len(self._kept) + starting - MOST_KEPT
+        surplus = len(self._kept) + starting - self._config.kept_processes
         if idle and machine.memory_in_use() > MOST_MEMORY:
             surplus = max(surplus, starting)
         while idle and (surplus > 0 or spare_files < FILES_FOR_BOTS):
@@ -88,5 +87,7 @@ class BotProcesses:
         from battleboardz.arena.proxies.isolated import IsolatedProxy
         from battleboardz.arena.proxies.program import ProgramProxy
 
+        if self._config.sandbox and not (entrant.origin.is_builtin or entrant.origin.sandbox):
+            raise RunError(f"{entrant.name} has no sandbox, and this run allows no bot without.")
         kind = ProgramProxy if entrant.origin.is_program else IsolatedProxy
         return kind(entrant, self._config, self._hear, self._files.setdefault(index, {}))

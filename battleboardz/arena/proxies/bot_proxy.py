@@ -2,20 +2,26 @@
 
 import logging
 import time
+from collections.abc import Callable
 from typing import Any
+
+from msgspec import structs
 
 from battleboardz.arena.processes.launcher import Child, ChildLostError, ending
 from battleboardz.arena.processes.output_capture import LogSink
 from battleboardz.arena.processes.shared_status import PULSE
+from battleboardz.arena.processes.watchdog import CpuTime
 from battleboardz.core.faults import Forfeit, Kind, own_stack
 from battleboardz.core.files import MEGABYTE
-from battleboardz.core.seat import current_seat
+from battleboardz.core.seat import DECIDE, OBSERVE, current_seat
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import MatchConfig
 
 LONGEST_REPLY = MEGABYTE
 SILENCE = 3  # seconds
 MOST_UNREAD = 16 * MEGABYTE
+OWN_WORK_TIME = 600.0  # seconds for our code in a bot's process to start up, or to hash files
+LONGEST_KEY = 200  # of what a sandboxed bot records
 
 
 class BotProxy:
@@ -33,11 +39,14 @@ class BotProxy:
         files: dict[str, str],
     ) -> None:
         self.entrant = entrant
-        self.config = config
+        self.is_sandboxed = entrant.origin.sandbox is not None
+        self.config = structs.replace(config, isolate=True) if self.is_sandboxed else config
         self.hear = hear
         self.files = files
         self.seat = current_seat()
         self.child: Child | None = None
+        self.cpu = CpuTime()
+        """What its process had used when it was last charged from outside."""
         self._first_memory = 0.0
         self._requests = 0
         self._call_name = ""
@@ -55,12 +64,26 @@ class BotProxy:
                 if forfeit.kind in ("error", "time"):
                     raise
                 # Whatever became of its process after the last game is no fault in this one.
-        self.child, self._first_memory = self.start(), 0.0
+        self.child, self.cpu, self._first_memory = self.start(), CpuTime(), 0.0
         return self.greet()
 
     def start(self) -> Child:
         """Start the bot's process."""
         raise NotImplementedError
+
+    def launch(
+        self,
+        command: list[str],
+        take: Callable[[bytearray, bool], bytes | None],
+        folder: str | None = None,
+    ) -> Child:
+        """Start a command for this bot, in its sandbox if it has one."""
+        if not self.is_sandboxed:
+            return Child(command, take, self.hear_output, folder)
+        from battleboardz.arena.processes.sandbox.child import Sandbox, SandboxedChild
+
+        sandbox = Sandbox.of(self.entrant.origin, self.config.limits.memory)
+        return SandboxedChild(command, take, self.hear_output, folder, sandbox)
 
     def greet(self) -> Any:
         """Tell the bot of a new game, and return an object with its methods."""
@@ -123,12 +146,31 @@ class BotProxy:
                 late = self.seat.overrun(name, child.watchdog.time_used, self.stack())
                 cause, trace = late.cause, late.trace
             elif lost.kind == "memory":
-                cause, trace = f"it used more than {memory} MB of memory", self.stack()
+                cause, trace = f"it {child.watchdog.excess(memory)}", self.stack()
             else:
                 cause, trace = f"its process {ending(child.exit_status())} in {name}", ""
             forfeit = self.fail(lost.kind, cause)
             forfeit.trace = trace or own_stack(child.last_output)
             raise forfeit from None
+
+    def charge(self, ns: int) -> None:
+        """Charge the present call. With a time bank its sleep counts, or each turn could use it."""
+        if self.config.limits.time_bank and self.child is not None:
+            ns = max(ns, int(self.child.watchdog.time_used_by(self._requests) * 1e9))
+        self.seat.charge(ns)
+
+    def charge_from_outside(self, call: int) -> None:
+        """Charge all its CPU time since its last reply, so thinking out of turn is not free."""
+        assert self.child is not None
+        earlier, self.cpu = self.cpu, self.child.watchdog.cpu_time()
+        certain, doubtful = self.cpu.since(earlier)
+        self.charge(int(certain * 1e9))
+        if doubtful and call in (DECIDE, OBSERVE):  # a coarse tick is reported, but costs no game
+            self.seat.thinking_ns += int(doubtful * 1e9)
+
+    def record(self, key: str, value: float) -> None:
+        """Keep a number that the bot has recorded."""
+        self.seat.record(key[:LONGEST_KEY] if self.is_sandboxed else key, value)
 
     def fail(self, kind: Kind, cause: str) -> Forfeit:
         """End the process, so that the next game gets a new one, and make the forfeit."""

@@ -6,12 +6,13 @@ from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import structs
 
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG, GlobalRngState
 from battleboardz.arena.processes.channel import LogLine, frame, take_frame
 from battleboardz.arena.processes.launcher import Child, python_command
 from battleboardz.arena.processes.output_capture import printable
-from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, BotProxy
+from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, OWN_WORK_TIME, BotProxy
 from battleboardz.arena.proxies.isolated_main import (
     EXPLAIN,
     OPTIONAL_METHODS,
@@ -27,9 +28,11 @@ from battleboardz.core.errors import escaped
 from battleboardz.core.faults import Forfeit, normalised
 from battleboardz.core.seat import CALLS, DECIDE, INIT
 from battleboardz.core.state import State
+from battleboardz.model.entrants import Entrant
+from battleboardz.model.match_config import MatchConfig
 
 DECODER: msgspec.msgpack.Decoder[Any] = msgspec.msgpack.Decoder(BotReply | BotReport | LogLine)
-OWN_WORK_TIME = 600.0  # seconds for our code in that process to start up, or to hash files
+LONGEST_TRACE = 20_000
 NO_REPLY = "its process sent something that is no reply"
 
 Message = TypeVar("Message", BotReply, BotReport)
@@ -45,12 +48,14 @@ class IsolatedProxy(BotProxy):
 
     def start(self) -> Child:
         self._is_ready = False
-        return Child(python_command("arena.proxies.isolated_main"), _take_message, self.hear_output)
+        return self.launch(python_command("arena.proxies.isolated_main"), take_reply)
 
     def greet(self) -> Any:
         if not self._is_ready:
-            self._take_reports(INIT, frame(Hello(self.config, self.entrant)))
-            self._is_ready = True
+            assert self.child is not None
+            self.send(CALLS[INIT], greeting(self.config, self.entrant), OWN_WORK_TIME)
+            self._take_reports()
+            self._is_ready, self.cpu = True, self.child.watchdog.cpu_time()
         self._generators = None
         self._pickles = PickleWriter(by_value=self.config.game.is_pickled)
         present = self._call(INIT, (self.seat.index, self.seat.rng_seed())).methods
@@ -99,9 +104,17 @@ class IsolatedProxy(BotProxy):
         seat, call = self.seat, request.call
         if not self.config.isolate and (now := GLOBAL_RNG.state()) != self._generators:
             request.generators = self._generators = now
+        request.seconds = seat.allowance()
         self.send(CALLS[call], frame(request))
         reply = self._next(BotReply)
-        seat.charge(max(0, reply.ns))
+        if not self.is_sandboxed:
+            self.charge(max(0, reply.ns))
+            if reply.has_report:
+                self.send(CALLS[call], b"", OWN_WORK_TIME)
+        if reply.has_report:
+            self._take_reports()
+        if self.is_sandboxed:  # nothing that it says is believed, and it has no time off the clock
+            self.charge_from_outside(call)
         seat.read_clock |= reply.read_clock
         if reply.generators is not None and not self.config.isolate:
             try:
@@ -109,20 +122,19 @@ class IsolatedProxy(BotProxy):
             except Exception:
                 raise self.fail("crash", NO_REPLY) from None
             self._generators = reply.generators
-        if reply.has_report:
-            self._take_reports(call)
         if reply.error is not None:
-            raise Forfeit("error", normalised(reply.error[0]), escaped(reply.error[1]))
+            cause, trace = reply.error
+            raise Forfeit("error", normalised(cause), escaped(trace[-LONGEST_TRACE:]))
         return reply
 
-    def _take_reports(self, call: int, request: bytes = b"") -> None:
-        self.send(CALLS[call], request, OWN_WORK_TIME)
+    def _take_reports(self) -> None:
         report = BotReport()
         while not report.last:
             report = self._next(BotReport)
-            self.files.update(report.files)
+            if not self.is_sandboxed:  # those paths would be read outside, on the bot's word
+                self.files.update(report.files)
             for key, value in report.metrics:
-                self.seat.record(key, value)
+                self.record(key, value)
 
     def _next(self, expected: type[Message]) -> Message:
         """Take the next message that is not a log line."""
@@ -136,7 +148,15 @@ class IsolatedProxy(BotProxy):
         return message
 
 
-def _take_message(received: bytearray, is_all: bool) -> bytes | None:
+def greeting(config: MatchConfig, entrant: Entrant, only_import: bool = False) -> bytes:
+    """Make the first message to a bot's process, the one place where it may be imported."""
+    inside = structs.replace(
+        entrant, origin=structs.replace(entrant.origin, sandbox=None), files={}
+    )
+    return frame(Hello(config, inside, entrant.origin.sandbox is not None, only_import))
+
+
+def take_reply(received: bytearray, is_all: bool) -> bytes | None:
     return take_frame(received, is_all, LONGEST_REPLY)
 
 

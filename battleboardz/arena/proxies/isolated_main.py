@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG, GlobalRngState
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
-from battleboardz.arena.loading.importer import LoadedBot, game_class
+from battleboardz.arena.loading.importer import LoadedBot, game_class, import_here
 from battleboardz.arena.loading.spawned_processes import share_private_packages
 from battleboardz.arena.processes.channel import LogLine, ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, printable
@@ -30,6 +30,9 @@ class Hello(Struct, tag=True):
 
     config: MatchConfig
     entrant: Entrant
+    is_sandboxed: bool = False
+    only_import: bool = False
+    """Whether it is only to say, in an `ImportResult`, what the entrant's file defines."""
 
 
 class BotCall(Struct, tag=True, omit_defaults=True):
@@ -43,6 +46,8 @@ class BotCall(Struct, tag=True, omit_defaults=True):
     """This takes the place of `argument` in `decide`, if the game has a `_bbz_packing`."""
     generators: GlobalRngState | None = None
     """Without `--isolate` the global generators are the worker's, and are sent when they move."""
+    seconds: float = 0.0
+    """The time that the bot has for this call. Its real clock is the referee's."""
 
 
 class Answer(Struct, array_like=True):
@@ -86,6 +91,8 @@ class IsolatedBot:
         self._config = hello.config
         self._game = game = game_class(hello.config.game)[0](**hello.config.options)
         self._bot = LoadedBot(hello.entrant, game)
+        self._observed = None if hello.is_sandboxed else self._bot.scope
+        """The scope whose observations are reported. A sandbox's are taken from outside."""
         self._seat = Seat(GameContext(0), 0, "")
         self._seat_game = game
         self._ruler: RulerMethods | None = None
@@ -100,6 +107,15 @@ class IsolatedBot:
             self._link.send(reply)
             for report in self._reports() if reply.has_report else ():
                 self._link.send(report)
+
+    def describe_file(self) -> None:
+        """Import the bot's file, and say what it defines and which modules it has loaded."""
+        self._link.send(BotReport(last=True))
+        found = import_here(self._bot.entrant.origin)
+        found.sources, found.files = dict.fromkeys(found.sources, b""), {}
+        self._output.flush_all()
+        self._link.send(found)
+        self._link.receive()  # nothing comes: it waits to be ended
 
     def _reply(self, request: BotCall) -> BotReply:
         if self._is_users_game:  # its modules may have the same names as the bot's
@@ -116,8 +132,9 @@ class IsolatedBot:
         if request.generators is not None:
             GLOBAL_RNG.restore(request.generators)
         generators = None if self._config.isolate else GLOBAL_RNG.state()
-        seat, scope, reply = self._seat, self._bot.scope, BotReply()
-        IMPORT_HOOKS.enter(scope)
+        seat, scope, reply = self._seat, self._observed, BotReply()
+        IMPORT_HOOKS.enter(self._bot.scope)
+        seat.allow(request.seconds)
         seat.context.turn, charged = request.turn, seat.charged_ns
         try:
             self._call(request, argument, reply)
@@ -133,8 +150,7 @@ class IsolatedBot:
 
     def _sit(self, index: int, rng_seed: int) -> None:
         """Begin a game. Its own seed stays with the referee, since it would foretell the dice."""
-        limits = self._config.limits
-        context = GameContext(0, limits.move_time, limits.setup_time)
+        context = GameContext(0)
         self._seat = Seat(context, index, self._bot.entrant.name)
         self._seat._rng = random.Random(rng_seed)
         if self._game._bbz_packing is not None:
@@ -172,7 +188,7 @@ class IsolatedBot:
 
     def _reports(self) -> Iterator[BotReport]:
         metrics, self._seat.metrics = self._seat.metrics, []
-        files = self._bot.scope.observer.new_answers() if self._bot.scope is not None else {}
+        files = self._observed.observer.new_answers() if self._observed is not None else {}
         items: list[tuple[str, Any]] = [(printable(key), value) for _, key, value in metrics]
         report, size = BotReport(), 0
         for name, value in [*items, *files.items()]:
@@ -201,4 +217,9 @@ def main() -> None:
     link = ParentLink(Hello | BotCall)
     IMPORT_HOOKS.listen()
     share_private_packages()
-    IsolatedBot(link, link.receive()).serve()
+    hello = link.receive()
+    bot = IsolatedBot(link, hello)
+    if hello.only_import:
+        bot.describe_file()
+    else:
+        bot.serve()

@@ -2,6 +2,8 @@
 
 import math
 import re
+import shutil
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -10,7 +12,6 @@ import msgspec
 from battleboardz.arena.loading.programs import command_words, program_path
 from battleboardz.arena.processes.launcher import Child
 from battleboardz.arena.processes.machine import shortage
-from battleboardz.arena.processes.watchdog import CpuTime
 from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, BotProxy
 from battleboardz.core.errors import shorten
 from battleboardz.core.events import Event
@@ -62,7 +63,6 @@ class ProgramProxy(BotProxy):
     """Stands in for a program: it turns the referee's calls into requests, and checks replies."""
 
     _id = 0
-    _cpu = CpuTime()
     _has_replied = False
     _lists_actions = True
     _preferred_kinds: frozenset[str] | None = None
@@ -70,14 +70,23 @@ class ProgramProxy(BotProxy):
     def start(self) -> Child:
         folder = self.entrant.origin.folders[0]
         program, *arguments = command_words(self.entrant.origin.where)
-        command = [program_path(program, folder) or program, *arguments]
-        self._cpu, self._has_replied = CpuTime(), False
+        command = [self._path_of(program, folder), *arguments]
+        self._has_replied = False
         try:
-            return Child(command, take_line, self.hear_output, folder)
+            return self.launch(command, take_line, folder)
         except OSError as error:
             if shortage(error.errno):
                 raise
             raise Forfeit("crash", f"its program cannot be started: {error.strerror}") from None
+
+    def _path_of(self, program: str, folder: str) -> str:
+        """Find the program. A sandbox has a PATH of its own, which comes before the user's."""
+        found = program_path(program, folder)
+        if not self.is_sandboxed or found is None or Path(found).is_relative_to(folder):
+            return found or program
+        from battleboardz.arena.processes.sandbox.mounts import SEARCH_PATH
+
+        return shutil.which(program, path=SEARCH_PATH) or str(Path(found).resolve())
 
     def greet(self) -> Any:
         reply = self._ask(
@@ -150,20 +159,12 @@ class ProgramProxy(BotProxy):
             raise self.fail("illegal", cause) from None
         if reply.id != self._id:
             raise self.fail("illegal", f"its reply to {name} does not carry the request's id")
-        self._charge(call)
-        for key, value in (reply.record or {}).items():
-            if value is not None:
-                self.seat.record(key, value)
-        return reply
-
-    def _charge(self, call: int) -> None:
-        """Charge all its CPU time since its last reply, so thinking out of turn is not free."""
-        assert self.child is not None
         if not self._has_replied:
+            assert self.child is not None
             self._has_replied = True
             self.child.watchdog.find_descendants()  # a script may have started the bot
-        earlier, self._cpu = self._cpu, self.child.watchdog.cpu_time()
-        certain, doubtful = self._cpu.since(earlier)
-        self.seat.charge(int(certain * 1e9))
-        if call in (DECIDE, OBSERVE):  # a tick of a coarse clock is reported, but costs no game
-            self.seat.thinking_ns += int(doubtful * 1e9)
+        self.charge_from_outside(call)
+        for key, value in (reply.record or {}).items():
+            if value is not None:
+                self.record(key, value)
+        return reply

@@ -3,30 +3,45 @@
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from battleboardz.arena.loading.games import find_game, origin_of
 from battleboardz.arena.loading.roster import Roster
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.run_log import RunLog
 from battleboardz.arena.run.schedules import game_seed
+from battleboardz.arena.storage.output_folder import was_sandboxed
 from battleboardz.arena.workers.supervisor import Supervisor
+from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.core.opening import OpeningError, draw_opening
 from battleboardz.libraries import folder_name
-from battleboardz.model.settings import WorkerSettings
+from battleboardz.model.seeds import short_seed_warning
+from battleboardz.model.settings import RunSettings, WorkerSettings
+
+if TYPE_CHECKING:
+    from battleboardz.arena.loading.boundaries import Boundaries
 
 
 class Setup:
     """A command's game and configuration, and where its warnings and log lines go."""
 
-    def __init__(self, settings: WorkerSettings) -> None:
+    def __init__(self, settings: WorkerSettings, default_out: str | None = None) -> None:
+        """In an output folder whose latest run was sandboxed, this turns the sandbox on."""
         self.game = find_game(settings.game, settings.game_options())
+        self.progress = Progress(settings.quiet)
+        self._settings = settings
+        self._out = self.output_folder(getattr(settings, "out", None), default_out)
+        if not settings.sandbox and self._out is not None and was_sandboxed(self._out):
+            settings.sandbox = True
+            self.progress.warn(f"The runs in {self._out} are sandboxed, and so this one is too.")
+        if settings.sandbox:
+            self._check_sandbox()
         self.config = settings.match_config(self.game, origin_of(self.game))
         self.sides = len(self.game._bbz_sides())
         """How many entrants a game has room for."""
         if settings.opening:
             _refuse_hopeless_opening(self.game, settings)
-        self.progress = Progress(settings.quiet)
         self.log = RunLog(self.progress)
         trait = self.game.rank_by
         is_odd = isinstance(trait, str) and trait not in ("score", "outcome")
@@ -37,7 +52,35 @@ class Setup:
     def roster(self, name_by: str = "class") -> Iterator[Roster]:
         """A roster that imports bots' files in a worker, where they cannot harm this process."""
         with contextlib.closing(Supervisor(self.config, [], self.log.write)) as worker:
-            yield Roster(self.game, worker.import_file, self.progress.warn, name_by)
+            yield Roster(
+                self.game, worker.import_file, self.progress.warn, name_by, self.boundaries()
+            )
+
+    def boundaries(self, game: Game | None = None) -> "Boundaries | None":
+        """What confines this command's bots, if it has a sandbox."""
+        if not self.config.sandbox:
+            return None
+        from battleboardz.arena.loading.boundaries import Boundaries
+
+        kinds = ("bots", "against", "each")
+        bots = [bot for kind in kinds for bot in getattr(self._settings, kind, ())]
+        private = [self._out] if self._out else []
+        return Boundaries(
+            origin_of(game) if game else self.config.game, bots, private, self.progress.warn
+        )
+
+    def _check_sandbox(self) -> None:
+        from battleboardz.arena.processes.sandbox.child import require_sandbox
+
+        settings = self._settings
+        if isinstance(settings, RunSettings) and settings.cluster is not None:
+            raise InputError(
+                "A sandboxed run plays on this machine alone, since a cluster copies bots' files "
+                "on their own word: leave out --cluster."
+            )
+        require_sandbox()
+        if isinstance(settings, RunSettings) and (warning := short_seed_warning(settings.seed)):
+            self.progress.warn(warning)
 
     def output_folder(self, out: str | None, default: str | None) -> Path | None:
         """The folder that was given, or else the default, in which `{game}` is the game's id."""

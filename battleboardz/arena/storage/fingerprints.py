@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import UNSET, structs
 
-from battleboardz.arena.loading.digests import UNSTEADY, digest
+from battleboardz.arena.loading.digests import MISSING, UNSTEADY, digest
 from battleboardz.arena.loading.observation_recorder import MOST_OBSERVATIONS
 from battleboardz.arena.loading.observations import (
     OVERFLOW,
@@ -51,8 +51,11 @@ def rules_digest(config: MatchConfig, rules_version: int) -> str:
 def config_digest(config: MatchConfig, rules_version: int) -> str:
     """A digest of all of a game's key but the seed, the bots, and what the rules observe."""
     rules = _rules(config, rules_version)
-    parts = [release(), rules, structs.astuple(config.limits), config.strict, config.isolate]
+    *limits, time_bank = structs.astuple(config.limits)
+    parts = [release(), rules, limits, config.strict, config.isolate]
     parts += [{"opening": config.opening}] if config.opening else []
+    parts += [{"time_bank": time_bank}] if time_bank else []
+    parts += ["sandbox"] if config.sandbox else []
     return digest(json.dumps(parts, sort_keys=True).encode())
 
 
@@ -62,6 +65,7 @@ def identity_of(entrant: Entrant) -> str:
     where = Path(origin.file).name or origin.where
     pickles = [steady_digest(origin.payload), steady_digest(entrant.pickled_params)]
     parts = [origin.kind, where, origin.member, entrant.params, pickles]
+    parts += [] if entrant.move_time is UNSET else [{"move_time": entrant.move_time}]
     return digest(json.dumps(parts, sort_keys=True).encode())
 
 
@@ -184,13 +188,16 @@ class Fingerprints:
         """
         origin, now = entrant.origin, dict(entrant.files)
         # A file that has joined a program, or a new module, may take the place of one further off.
-        code = now.keys() if origin.is_program else origin.sources.keys() & now.keys()
+        is_listed = origin.is_program or origin.sandbox
+        code = now.keys() if is_listed else origin.sources.keys() & now.keys()
         code, edits = set(code), None
         for id, known, files in self._store.versions(entrant.name):
             changed = []
             if known == identity:
                 for key in files.keys() - now.keys():
-                    now[key] = Observation.from_key(key).answer(origin.folders[0])
+                    # A sandboxed bot's files are all that it sees, whatever else is on the disk.
+                    asked = Observation.from_key(key)
+                    now[key] = MISSING if origin.sandbox else asked.answer(origin.folders[0])
                 changed = [key for key in files if files[key] != now[key] or now[key] == UNSTEADY]
                 changed += code - files.keys()
                 if not changed and OVERFLOW_KEY not in files:

@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from battleboardz.arena.loading.observations import LOCK
+from battleboardz.arena.storage.store import Store, explained
 from battleboardz.core.errors import InputError
 from battleboardz.model.manifest import STORE
+
+EMPTY_STORE = 4096  # bytes
 
 
 @contextlib.contextmanager
@@ -26,6 +29,20 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
+
+
+def was_sandboxed(folder: Path) -> bool:
+    """Whether the folder's latest run was sandboxed. It is asked before any bot is imported."""
+    path = folder / STORE
+    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        return False
+    try:
+        with explained(path), contextlib.closing(Store(path)) as store:
+            return any(store.manifest(run).sandbox for run in store.runs()[:1])
+    except InputError:
+        if path.stat().st_size > EMPTY_STORE:
+            raise
+        return False  # a run was killed as it made the store
 
 
 def _refuse_unless_empty(folder: Path) -> None:

@@ -4,6 +4,8 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
+from msgspec import UNSET
+
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.import_scope import ImportScope
@@ -31,6 +33,8 @@ class Lineup(NamedTuple):
     scopes: list[ImportScope | None]
     remote: list[int]
     """The seats whose bots run in other processes."""
+    move_times: Sequence[tuple[int, float | None]] = ()
+    """Each seat whose bot has a move time of its own, with that time."""
 
     @classmethod
     def of(cls, bots: Sequence[LoadedBot], proxies: Sequence[Callable[[], Any] | None]) -> Self:
@@ -40,6 +44,11 @@ class Lineup(NamedTuple):
             [(bot.entrant.name, proxy or bot.make) for bot, proxy in pairs],
             [None if proxy else bot.scope for bot, proxy in pairs],
             [seat for seat, proxy in enumerate(proxies) if proxy],
+            [
+                (seat, move_time)
+                for seat, bot in enumerate(bots)
+                if (move_time := bot.entrant.move_time) is not UNSET
+            ],
         )
 
     def referee(
@@ -57,6 +66,11 @@ class Lineup(NamedTuple):
         referee.on_long_game = None if config.game.is_builtin else check_length
         for seat in self.remote:
             referee.seats[seat].remote = True
+        for seat, move_time in self.move_times:
+            referee.seats[seat].set_move_time(move_time)
+        if config.limits.time_bank:
+            for one in referee.seats:
+                one.set_time_bank(config.limits.time_bank)
         return referee
 
 

@@ -41,6 +41,10 @@ class Supervisor:
         folder: str | None = None,
         acquitted_anywhere: set[int] | None = None,
     ) -> None:
+        if config.sandbox:
+            from battleboardz.arena.processes.sandbox.child import require_sandbox
+
+            require_sandbox()
         self._config = config
         self._entrants = entrants
         self._log = log
@@ -59,6 +63,10 @@ class Supervisor:
 
     def import_file(self, origin: Origin) -> ImportResult:
         """Find out in the worker what a bot's file defines. Only a failure alone counts."""
+        if self._config.sandbox:
+            from battleboardz.arena.proxies.sandboxed_import import import_in_sandbox
+
+            return self._with_error_logged(import_in_sandbox(self._config, origin, self._log))
         was_used, limits = self._worker.is_running, self._config.limits
         try:
             replies = self._worker.replies(ImportRequest(origin))
@@ -76,6 +84,9 @@ class Supervisor:
             self._worker.stop()  # so that this import does not touch the next one
         if found.error and was_used and not self._worker.closed:
             return self.import_file(origin)
+        return self._with_error_logged(found)
+
+    def _with_error_logged(self, found: ImportResult) -> ImportResult:
         if found.error:
             text = f"{found.error}\n{found.trace}".rstrip()
             self._log(LogLine(logging.ERROR, "", "loading", text))

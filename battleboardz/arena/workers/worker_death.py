@@ -33,6 +33,8 @@ class Death(NamedTuple):
     lines: list[str] = []  # noqa: RUF012
     final: bool = False
     script: Script | None = None
+    limit: float | None = None
+    """The time that the running call had, with what was left of its seat's bank."""
 
     def forfeit(self, limits: Limits, shared_games: int = 0) -> ForcedForfeit | None:
         """Make the running bot's forfeit, or None if the death does not point to that bot.
@@ -43,7 +45,7 @@ class Death(NamedTuple):
         is_own_exit = self.status is not None and (self.status >= 0 or self.status in CRASHES)
         if self.call and self.kind == "time":
             limit = limits.move_time if self.call in (DECIDE, OBSERVE) else limits.setup_time
-            why = overran(name, self.time_used, limit or 0, stack)
+            why = overran(name, self.time_used, self.limit or limit or 0, stack)
         elif self.call and self.kind == "crash" and is_own_exit:
             why = Forfeit("crash", f"its process {ending(self.status)} in {name}", stack)
         else:

@@ -28,6 +28,7 @@ from battleboardz.arena.processes.shared_status import (
 )
 from battleboardz.arena.workers.blame import Entrants
 from battleboardz.arena.workers.messages import Batch, BatchResults, Failure, HungGame, Job, Script
+from battleboardz.arena.workers.watched_banks import WatchedBanks
 from battleboardz.arena.workers.worker_death import Death
 from battleboardz.core.seat import DECIDE, OBSERVE
 from battleboardz.core.summary import game_id
@@ -67,6 +68,8 @@ class WorkerProcess:
         self._status = SharedStatus(bytearray(SIZE))
         self._status_path = ""
         self._last_seen: list[int] = []
+        self._limit: float | None = None
+        self._banks = WatchedBanks(config.limits.time_bank)
         self._met: set[int] = set()
         self._jobs: dict[int, Job] = {}
         self._task_records: list[int] = []
@@ -81,6 +84,7 @@ class WorkerProcess:
             self._make_status_file()
             command = python_command("arena.workers.worker", self._status_path)
             self._met, self._task_records = set(), []
+            self._banks = WatchedBanks(self._config.limits.time_bank)
             self._child = child = Child(command, take_frame, self._hear_output, self._folder)
             child.send(frame(self._config))
         return child
@@ -150,9 +154,18 @@ class WorkerProcess:
     def _current_call(self, request: object) -> tuple[object, float | None]:
         self._last_seen = seen = self._status.numbers.tolist()
         limits, call = self._config.limits, seen[CALL] >> 8 & 255
-        limit = limits.move_time if call in (DECIDE, OBSERVE) else limits.setup_time
-        if not call:
+        limit = limits.setup_time
+        if limits.time_bank and self._child is not None:
+            self._banks.note(seen[TICKET], seen[CALL], self._child.watchdog.time_used)
+        if call in (DECIDE, OBSERVE):
+            job, seat = self._jobs.get(seen[TICKET]), seen[CALL] & 255
+            limit = (
+                limits.move_time_of(self._entrants[job.seats[seat]]) if job else limits.move_time
+            )
+            limit = limit and self._banks.limit(seat, limit)
+        elif not call:
             limit = None if seen[HASHING] else limit and max(limit, LEAST_PATIENCE)
+        self._limit = limit
         return (request, seen[TICKET], seen[CALL], seen[PULSE]), limit
 
     def _lose(
@@ -178,6 +191,7 @@ class WorkerProcess:
             lines=self._status.lines(),
             final=failure is not None and failure.final,
             script=script,
+            limit=self._limit,
         )
         return WorkerLostError(death)
 
