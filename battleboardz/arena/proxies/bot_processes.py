@@ -64,6 +64,12 @@ class BotProcesses:
             files.clear()
         return found
 
+    def interrupt(self) -> None:
+        """Kill the processes. Another thread may call this, to end a call that waits for one."""
+        for proxy in list(self._kept.values()):
+            if (child := proxy.child) is not None:
+                child.end()
+
     def close(self) -> None:
         for proxy in self._kept.values():
             proxy.end()
