@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from battleboardz.core.game import Game
+from battleboardz.core.judges import has_judge
 from battleboardz.core.observed import can_search
 from battleboardz.core.state import State
-from battleboardz.testing import invariants, leaks, observed, secrecy
+from battleboardz.testing import invariants, judging, leaks, observed, secrecy
 from battleboardz.testing.inspection import (
     BrokenContract,
     Inspection,
@@ -22,6 +23,7 @@ from battleboardz.testing.sharing import shared_parts
 
 # A seat that gets the move this often in a game that stays in turn 1 is not playing one turn.
 MOST_HANDOVERS = 10
+CHECKS = (*invariants.OF_ANY_STATE, *invariants.OF_A_DECISION, *secrecy.CHECKS, judging.win_chances)
 
 
 def check_game(
@@ -89,7 +91,7 @@ class CheckedGame:
             require(self.state.is_legal(action), invariants.UNREPEATABLE)
             if self.played in stops:
                 inspection.move_to(self.state)
-                for check in (*invariants.OF_ANY_STATE, *invariants.OF_A_DECISION, *secrecy.CHECKS):
+                for check in CHECKS:
                     check(inspection)
                     inspection.require_unchanged(check.__name__.replace("_", " "))
                 invariants.advance(self.state, action)
@@ -112,6 +114,8 @@ class CheckedGame:
             require(self.state.is_legal(action) and twin.is_legal(action), observed.DISTURBED)
             if self.played in stops:
                 observed.inspect_views(self.state, twin)
+                if has_judge(self.game):
+                    judging.require_chances(self.state)
             invariants.require_tellable(self.state._bbz_play_watched(action))
             twin.apply(action)
             self.played += 1
