@@ -8,6 +8,9 @@ from battleboardz.arena.errors import RunError
 from battleboardz.arena.processes import machine
 from battleboardz.arena.proxies import bot_processes, program
 from battleboardz.model.entrants import Entrant, Origin
+from battleboardz.model.match_config import Limits, MatchConfig
+
+CONFIG = MatchConfig(Origin("builtin"), "", {}, Limits(None, None, None))
 
 
 def ended_in(games, monkeypatch, memory=0.1, open_files=1000):
@@ -26,7 +29,7 @@ def ended_in(games, monkeypatch, memory=0.1, open_files=1000):
     monkeypatch.setattr(program, "ProgramProxy", proxy)
     monkeypatch.setattr(machine, "memory_in_use", lambda: memory)
     monkeypatch.setattr(machine, "spare_files", lambda: open_files - 3 * len(running))
-    processes = bot_processes.BotProcesses(None, None)
+    processes = bot_processes.BotProcesses(CONFIG, None)
     for names in games:
         bots = [SimpleNamespace(entrant=Entrant(name, Origin("cmd"), "")) for name in names]
         processes.makers([ord(name) for name in names], bots, ())

@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.processes.machine import usable_cores
@@ -24,10 +26,11 @@ from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import InputError, shorten
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.manifest import STORE, Manifest, manifest_bot, portable
-from battleboardz.model.settings import RunSettings
+from battleboardz.model.settings import RunSettings, TournamentSettings
 
 if TYPE_CHECKING:
     from battleboardz.arena.cluster.client import Cluster
+    from battleboardz.arena.run.bands import Bands
     from battleboardz.arena.run.stored_luck import StoredLuck
 
 # One worker often plays a few games in less time than another takes to start.
@@ -51,7 +54,8 @@ class Run:
     @contextlib.contextmanager
     def playing(self, games: int | None) -> Iterator[Runner]:
         """Start the workers, for about that many games. However it ends, played games are kept."""
-        setup, pool, store_is_sound = self.setup, Pool(), True
+        setup, bands, store_is_sound = self.setup, self._bands(), True
+        pool = Pool(bands.visit if bands else None)
         runner = Runner(
             settings=self.settings,
             entrants=self.entrants,
@@ -70,10 +74,11 @@ class Run:
             expected_games=games,
             teams=setup.game._bbz_teams,
             luck=self._stored_luck(),
+            bands=bands,
         )
         with _stopped_by_signals(runner):
             try:
-                with self._workers(pool, games), contextlib.closing(pool):
+                with self._workers(pool, games, bands), contextlib.closing(pool):
                     setup.progress.begin(games)
                     yield runner
                 self.manifest.complete = True
@@ -104,9 +109,26 @@ class Run:
 
         return StoredLuck(setup.game, setup.config, self.store, setup.progress.warn)
 
-    def _workers(self, pool: Pool, games: int | None) -> contextlib.AbstractContextManager[None]:
+    def _bands(self) -> "Bands | None":
+        """Give the order for a tournament of more isolated bots than a worker keeps."""
+        settings, setup = self.settings, self.setup
+        if not setup.config.isolate or self.cluster or not isinstance(settings, TournamentSettings):
+            return None
+        from battleboardz.arena.run.bands import Bands
+
+        return Bands.if_needed(
+            entrants=len(self.entrants),
+            sides=setup.sides,
+            workers=settings.workers or usable_cores(),
+            in_pairs=settings.format in ("round-robin", "gauntlet"),
+        )
+
+    def _workers(
+        self, pool: Pool, games: int | None, bands: "Bands | None"
+    ) -> contextlib.AbstractContextManager[None]:
         setup, most = self.setup, self.settings.workers
-        supervision = (setup.config, self.entrants, setup.log.write)
+        config = structs.replace(setup.config, kept_processes=bands.kept) if bands else setup.config
+        supervision = (config, self.entrants, setup.log.write)
         if self.cluster is not None:
             return self.cluster.supplying(pool, most, setup.progress.warn, *supervision)
         is_small = games is not None and games <= FEW_GAMES
@@ -141,6 +163,7 @@ def open_run(
         limits=config.limits,
         strict=config.strict,
         isolate=config.isolate,
+        sandbox=config.sandbox,
         anchor=anchor,
         teams=setup.game._bbz_teams,
         opening=config.opening,
@@ -162,7 +185,7 @@ def open_run(
         store = Store(path, writing=True, warn=setup.progress.warn)
         if folder is not None:
             stack.callback(store.close)
-            _refuse_other_kind(store, folder, settings.kind)
+            _refuse_other_kind(store, folder, manifest)
             setup.log.open(folder / "run.log")
             stack.callback(setup.log.close)
             setup.log.write(LogLine(logging.INFO, "", "run", command))
@@ -178,10 +201,12 @@ def open_run(
             raise
 
 
-def _refuse_other_kind(store: Store, folder: Path, kind: str) -> None:
-    """One command never replaces the reports of another."""
+def _refuse_other_kind(store: Store, folder: Path, manifest: Manifest) -> None:
+    """One command never replaces the reports of another, nor a sandboxed run's without one."""
     for latest in map(store.manifest, store.runs()[:1]):
-        if latest.kind != kind:
+        if latest.sandbox and not manifest.sandbox:
+            raise InputError(f"The runs in {folder} are sandboxed: add --sandbox.")
+        if latest.kind != manifest.kind:
             raise InputError(
                 f"{folder} holds the results of `{shorten(latest.command, 80)}`, which this would "
                 "replace. Give --out another folder."

@@ -23,6 +23,7 @@ from battleboardz.model.entrants import Entrant
 from battleboardz.model.settings import RunSettings
 
 if TYPE_CHECKING:
+    from battleboardz.arena.run.bands import Bands
     from battleboardz.arena.run.stored_luck import StoredLuck
 
 MOST_AHEAD = 3000  # games for each worker that may be planned past the oldest unfinished one
@@ -65,6 +66,7 @@ class Runner:
         expected_games: int | None,
         teams: Teams = (),
         luck: "StoredLuck | None" = None,
+        bands: "Bands | None" = None,
     ) -> None:
         self.withdrawn: set[int] = set()
         self.reasons: Counter[str] = Counter()
@@ -83,6 +85,7 @@ class Runner:
         self._own_game = own_game
         self._teams = teams
         self._luck = luck
+        self._bands = bands
         self._tickets = itertools.count(1)
         self._in_play: dict[int, PendingGame] = {}
         self._unlisted: list[tuple[int, tuple[int, ...]]] = []
@@ -106,8 +109,9 @@ class Runner:
                     more = self._plan(coming, window)
                 self._collect(wait=not room and window[0].played is None)
                 while window and (window[0].played or self._is_dropped(window[0].seats)):
-                    pending, passed = window.popleft(), passed + 1
+                    pending = window.popleft()
                     played = pending.played
+                    passed += not (self._bands and pending.why and played)
                     if played and withdrawn.isdisjoint(pending.seats):
                         self._count(pending, played)
                         yield played.by_side(self._teams) if self._teams else played
@@ -177,14 +181,15 @@ class Runner:
         jobs = [Job(next(self._tickets), one.seed, one.seats) for one in spot_checks]
         games = {job.ticket: PendingGame(0, job.seed, job.seats, 0, "") for job in jobs}
         self._in_play |= games
-        self._pool.submit(jobs)
+        self._submit(jobs)
         while self._in_play:
             self._collect(wait=True)
         return [game.played.summary for game in games.values() if game.played]
 
     def _plan(self, coming: Iterator[ScheduledGame], window: deque[PendingGame]) -> bool:
         """Look up the next games, send off those not stored, and say whether more may come."""
-        jobs, taken = [], list(itertools.islice(coming, PLANNED_AT_ONCE))
+        lot = self._bands.next_lot() if self._bands else PLANNED_AT_ONCE
+        jobs, taken = [], list(itertools.islice(coming, lot))
         keep_all = self._settings.record == "all"
         for number, sides, is_early in taken:
             seats = to_seats(self._teams, sides) if self._teams else sides
@@ -201,8 +206,11 @@ class Runner:
                 keep = keep or not self._always_kept.isdisjoint(seats)
                 jobs.append(Job(next(self._tickets), pending.seed, seats, keep))
                 self._in_play[jobs[-1].ticket] = pending
-        self._pool.submit(jobs)
-        return len(taken) == PLANNED_AT_ONCE
+        self._submit(jobs)
+        return len(taken) == lot
+
+    def _submit(self, jobs: list[Job]) -> None:
+        self._pool.submit(sorted(jobs, key=self._bands.visit) if self._bands else jobs)
 
     def _look_up(self, pending: PendingGame, needs_actions: bool, is_sampled: bool) -> None:
         found = self._store.find(pending.seating, pending.number, pending.seed)
@@ -249,6 +257,8 @@ class Runner:
         wanted = [(one, game) for game in games if (one := take(game.ticket, None))]
         new = [(one.seating, one.number, one.seed, game) for one, game in wanted if one.seating]
         rows = itertools.count(self._store.add_games(new) if new else 0)
+        if self._bands:  # they may wait long to be handed on
+            self._progress.advance(len(new))
         for one, game in wanted:
             row, is_recorded = next(rows) if one.seating else 0, game.detail is not None
             one.played = GameResult(row, one.seed, one.seats, game.summary, is_recorded)

@@ -14,6 +14,7 @@ from battleboardz.arena.workers.messages import BatchResults, Job
 
 BATCH_SECONDS = 0.3
 LARGEST_BATCH = 1000
+MOST_TOGETHER = 128
 
 
 class RunnerLeft(Exception):
@@ -30,9 +31,13 @@ class BatchRunner(Protocol):
 
 
 class Pool:
-    """A pool begins jobs in the order given, and hands back their results as they are ready."""
+    """A pool begins jobs in the order given, and hands back their results as they are ready.
 
-    def __init__(self) -> None:
+    Jobs in a row for which `together` gives the same value go to one runner, within reason.
+    """
+
+    def __init__(self, together: Callable[[Job], object] | None = None) -> None:
+        self._together = together
         self._runners: dict[BatchRunner, threading.Thread] = {}
         self._waiting: collections.deque[Job] = collections.deque()
         self._wanted: Callable[[Job], bool] = lambda job: True
@@ -95,16 +100,15 @@ class Pool:
 
     def _feed(self, runner: BatchRunner, delay: float) -> None:
         """Keep one runner busy, with batches that take it about `BATCH_SECONDS`."""
-        size = 1
+        size, left = 1, list[Job]()
         with self._changed:
             self._changed.wait_for(lambda: self._closed, delay)
         try:
-            while jobs := self._take(size):
+            while jobs := self._take(size, left):
                 began = time.monotonic()
                 left = runner.play(jobs, self._results.put)
                 pace = (len(jobs) - len(left)) / max(time.monotonic() - began, 1e-6)
                 size = max(1, min(int(pace * BATCH_SECONDS), 8 * size, LARGEST_BATCH))
-                self._put_back(left)
         except RunnerLeft:
             with self._changed:
                 del self._runners[runner]
@@ -119,10 +123,17 @@ class Pool:
             self._waiting.extendleft(filter(self._wanted, reversed(jobs)))
             self._changed.notify_all()
 
-    def _take(self, size: int) -> list[Job]:
+    def _take(self, size: int, left: list[Job]) -> list[Job]:
+        """Take a batch, which begins with the jobs that the runner has `left` of its last."""
         with self._changed:
+            self._put_back(left)
             self._changed.wait_for(lambda: self._closed or self._waiting)
             if self._closed:
                 return []
-            share = min(size, -(-len(self._waiting) // (2 * self.size)))  # all finish together
-            return [self._waiting.popleft() for _ in range(share)]
+            waiting, together = self._waiting, self._together
+            share = -(-len(waiting) // (2 * self.size))  # so that all finish at once
+            jobs = [waiting.popleft() for _ in range(min(size, share))]
+            most = min(share, len(jobs) + MOST_TOGETHER)
+            while together and len(jobs) < most and together(waiting[0]) == together(jobs[-1]):
+                jobs.append(waiting.popleft())
+            return jobs
