@@ -63,13 +63,13 @@ def run_tournament(
         if settings.out is None and default_out is None:
             raise InputError("A label keeps a run in its output folder: give one, as out=DIR.")
         settings.record = "all"
-    setup = Setup(settings)
+    setup = Setup(settings, default_out)
     if settings.format == "knockout" and setup.sides > 2:
         raise InputError(
             f"A knockout's matches are between two, and this game has {setup.sides} sides. "
             "Give --players 2 if the game allows it, or else use another format."
         )
-    with setup.roster(settings.name_by) as roster:
+    with setup.roster() as roster:
         entrants = roster.entrants(settings.bots, settings.each)
     names = {index: one.name for index, one in enumerate(entrants) if not one.error}
     schedule: Schedule | LadderSchedule | KnockoutSchedule = _schedule(settings, setup, names)

@@ -15,6 +15,7 @@ def command(bot: str, **flags: Any) -> int:
     """Find a bot's crashes, illegal actions, slow turns and unrepeatable play.
 
     Each finding comes with a command that shows it again. Exits with 1 if any is a FAIL.
+    BOT may be a whole class: a folder or a zip of submissions.
     """
     from battleboardz.api.check import run_check
     from battleboardz.api.check.findings import in_words

@@ -76,6 +76,20 @@ def _strict() -> Any:
     return switch("An illegal entry in a list forfeits, instead of being skipped.")
 
 
+def _name_by() -> Any:
+    about = "What bots are named after. With folder, a folder or zip of submissions is a class."
+    return flag("class", one_of("class", "file", "folder"), "class|file|folder", about)
+
+
+def _entry() -> Any:
+    about = "The one file of each submission that is run."
+    return flag(None, text, "FILE", about, unset="each that defines a ruler")
+
+
+def _names() -> Any:
+    return flag(None, text, "FILE.csv", "The names to show for a class: folder,name.")
+
+
 def _fail_on_forfeit() -> Any:
     return switch("Exit with 1 if a bot forfeits or does not load.")
 
@@ -143,7 +157,7 @@ class WorkerSettings(GameSettings):
 
 @dataclass
 class CheckSettings(WorkerSettings):
-    """The settings of `bbz check`. `bots` is the one bot to check."""
+    """The settings of `bbz check`. `bots` is the one bot, or the class, to check."""
 
     game: Any = flag(
         None, anything, "GAME", "An id or a .py file.", unset="the game that the bot names"
@@ -156,6 +170,9 @@ class CheckSettings(WorkerSettings):
     )
     only: int | None = flag(None, whole(1, 10_000), "N", "Play only game N of the check.")
     profile: bool = switch("Show where the bot's time goes.")
+    name_by: str = _name_by()
+    entry: str | None = _entry()
+    names: str | None = _names()
 
 
 @dataclass
@@ -226,12 +243,9 @@ class TournamentSettings(RunSettings):
     anchor: tuple[str, float] | None = flag(
         None, as_anchor, "BOT=ELO", "Fix one bot's rating.", unset="the mean is 1500"
     )
-    name_by: str = flag(
-        "class",
-        one_of("class", "file", "folder"),
-        "class|file|folder",
-        "What bots are named after.",
-    )
+    name_by: str = _name_by()
+    entry: str | None = _entry()
+    names: str | None = _names()
     each: list[Bot] = flag(
         (),
         _bots,

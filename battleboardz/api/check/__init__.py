@@ -1,5 +1,6 @@
 """Checking one bot for the faults that any bot can have."""
 
+import functools
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +10,7 @@ from battleboardz.api.check.findings import Checked, some
 from battleboardz.api.check.games import CheckGame, CheckSeries
 from battleboardz.api.check.profile import profile
 from battleboardz.api.check.reproduction import PythonCalls, ReproCommands
-from battleboardz.api.check.subject import subject_of
+from battleboardz.api.check.subject import Subject, subject_of
 from battleboardz.api.play import AnyBot, AnyGame
 from battleboardz.arena.run.progress import Progress
 from battleboardz.core.game import Game
@@ -22,6 +23,7 @@ def check(bot: AnyBot, game: AnyGame | None = None, **flags: Any) -> Checked:
     """Find a bot's crashes, illegal actions, slow turns and unrepeatable play.
 
     Each flag of `bbz check` is a keyword. With no game given, it is the one that the bot names.
+    A folder or a zip of submissions is checked as a class.
     """
     return run_check(bot, flags if game is None else {"game": game, **flags}, PythonCalls)
 
@@ -30,6 +32,17 @@ def run_check(bot: AnyBot, flags: Mapping[str, Any], syntax: type[ReproCommands]
     """Play the check's games, and gather the findings. `flags` are as the user gave them."""
     settings = CheckSettings().update({**flags, "bots": [bot]})
     subject = subject_of(settings)
+    check_one = functools.partial(_check_bot, settings=settings, flags=flags, syntax=syntax)
+    if isinstance(subject, Subject):
+        return check_one(subject)
+    from battleboardz.api.check.whole_class import check_class
+
+    return check_class(subject, check_one)
+
+
+def _check_bot(
+    subject: Subject, settings: CheckSettings, flags: Mapping[str, Any], syntax: type[ReproCommands]
+) -> Checked:
     guessed = {} if subject.game_given == DEFAULT else {"game": subject.game_given}
     commands = syntax(subject, guessed | dict(flags))
     progress = Progress(settings.quiet or not LossyStream(sys.stderr).isatty())
@@ -53,7 +66,9 @@ def run_check(bot: AnyBot, flags: Mapping[str, Any], syntax: type[ReproCommands]
         *faults.speed(games, commands),
         *filter(None, [repeatability.finding(games, series, commands)]),
     ]
-    return Checked(findings, name, heading, profile(games, series) if settings.profile else "")
+    failed = sum(finding.level == "FAIL" for finding in findings)
+    ending = f"{name} has {some(failed, 'problem')}." if failed else f"{name} passes."
+    return Checked(findings, heading, profile(games, series) if settings.profile else "", ending)
 
 
 def _position(played: CheckGame, game: Game) -> str:

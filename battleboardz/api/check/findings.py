@@ -22,9 +22,9 @@ class Checked:
     """The outcome of a check. `print` shows it as `bbz check` does."""
 
     findings: list[Finding]
-    _name: str = field(repr=False)
     _heading: str = field(repr=False)
     _profile: str = field(repr=False)
+    _ending: str = field(repr=False)
 
     @property
     def passed(self) -> bool:
@@ -45,9 +45,7 @@ def in_words(checked: Checked, style: Callable[[str], str]) -> str:
         lines.append(f"{style(level)}{'':{6 - len(level)}}{headline}.")
         below = filter(None, [details, again and f"See it again: {again}"])
         lines += [textwrap.indent(text, " " * 6) for text in below]
-    failed = sum(finding.level == "FAIL" for finding in checked.findings)
-    ending = f"has {some(failed, 'problem')}" if failed else "passes"
-    parts = [checked._heading, "\n".join(lines), checked._profile, f"{checked._name} {ending}."]
+    parts = [checked._heading, "\n".join(lines), checked._profile, checked._ending]
     return "\n\n".join(filter(None, parts))
 
 

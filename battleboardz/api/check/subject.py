@@ -2,16 +2,19 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from battleboardz.arena.loading.bot_files import source_to_search
+from battleboardz.arena.loading.bot_notation import BotSpec, parse
 from battleboardz.arena.loading.games import find_game
 from battleboardz.arena.loading.importer import ImportResult, shown
-from battleboardz.arena.loading.roster import Roster
-from battleboardz.arena.run.setup import Setup
+from battleboardz.arena.loading.intake_rules import IntakeRules
+from battleboardz.arena.loading.roster import Roster, is_folder
+from battleboardz.arena.run.setup import Setup, intake_rules
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
@@ -22,6 +25,11 @@ from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import MatchConfig
 from battleboardz.model.settings import CheckSettings
 from battleboardz.rulers.catalogue import builtin_rulers
+
+if TYPE_CHECKING:
+    from battleboardz.arena.loading.submissions.intake import Submission
+
+Submitted = list[tuple["Submission", list[Entrant]]]
 
 USUAL_OPPONENTS = ("Greedy", "Random")
 GAME_CLASS = re.compile(r"^class (\w+)\((?:\w+\.)?Game\):(.*?)(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
@@ -40,6 +48,15 @@ class Subject(NamedTuple):
     """The same, as the user named them."""
 
 
+class Group(NamedTuple):
+    """What the check of a class is about."""
+
+    label: str
+    submissions: Submitted
+    opponents: Subject
+    """The game and the opponents, with no bot before them."""
+
+
 class CachingImporter:
     """Imports each file once, in a worker, whatever game it is asked for."""
 
@@ -48,13 +65,27 @@ class CachingImporter:
         self._setup = Setup(
             replace(settings, game=settings.game or DEFAULT, set={}, players=None, opening=0)
         )
+        self._rules = intake_rules(settings)
         self._worker = Supervisor(self._setup.config, [], lambda line: None)
 
     def find(self, bot: Bot, game: Game) -> Entrant:
-        boundaries = self._setup.boundaries(game)
-        return Roster(game, self._import_file, lambda warning: None, boundaries=boundaries).only(
-            bot
-        )
+        return self._roster(game, self._rules._replace(names=None), lambda warning: None).only(bot)
+
+    def opponent(self, bot: Bot, game: Game) -> Entrant:
+        rules = self._rules._replace(name_by="class", entry=None, names=None)
+        return self._roster(game, rules, lambda warning: None).only(bot)
+
+    def as_class(self, spec: BotSpec, game: Game, quiet: bool) -> "Submitted":
+        warn = (lambda warning: None) if quiet else self._setup.progress.warn
+        return self._roster(game, self._rules._replace(name_by="folder"), warn).submissions(spec)
+
+    def _roster(self, game: Game, rules: IntakeRules, warn: Callable[[str], None]) -> Roster:
+        return Roster(game, self._import_file, warn, rules, self._setup.boundaries(game))
+
+    def has_met_a_bot(self, origins: list[Origin]) -> bool:
+        """Whether one of these files, as it was imported, defined a ruler or failed."""
+        imports = filter(None, (self.imports.get((one.where, b"")) for one in origins))
+        return any(one.rulers or one.error for one in imports)
 
     def close(self) -> None:
         self._worker.close()
@@ -66,15 +97,43 @@ class CachingImporter:
         return self.imports[key]
 
 
-def subject_of(settings: CheckSettings) -> Subject:
+def subject_of(settings: CheckSettings) -> Subject | Group:
     """Find the bot and its opponents. With no game given, it is the one that the bot plays."""
     with contextlib.closing(CachingImporter(settings)) as importer:
-        game_given = settings.game or _game_of(settings.bots[0], importer)
+        bot, spec = settings.bots[0], parse(settings.bots[0])
+        class_game = _game_of_class(spec, settings, importer) if is_folder(spec) else None
+        game_given = class_game or settings.game or _game_of(bot, importer)
         setup = Setup(replace(settings, game=game_given))
         usual = [Bot(name) for name in USUAL_OPPONENTS if name in builtin_rulers(type(setup.game))]
-        bots = [*settings.bots, *(settings.against or usual)]
-        entrants = [importer.find(bot, setup.game) for bot in bots]
-    return Subject(setup.game, game_given, setup.config, entrants, bots)
+        own = [] if class_game else [importer.find(bot, setup.game)]
+        rivals = list(settings.against or usual)
+        entrants = own + [importer.opponent(one, setup.game) for one in rivals]
+        subject = Subject(
+            setup.game, game_given, setup.config, entrants, [bot][: len(own)] + rivals
+        )
+        if class_game:
+            return Group(spec.text, importer.as_class(spec, setup.game, quiet=False), subject)
+    return subject
+
+
+def _game_of_class(spec: BotSpec, settings: CheckSettings, importer: CachingImporter) -> Any:
+    """The game that was given, or else the one that most bots name. None if this is no class.
+
+    Without a flag that says so, a class is where two or more folders each hold a bot.
+    """
+    game = find_game(settings.game or DEFAULT, {})
+    submissions = importer.as_class(spec, game, quiet=True)
+    tried = [one for one, _ in submissions if one.program or importer.has_met_a_bot(one.bots)]
+    if len(tried) < 2 and not intake_rules(settings).is_class:
+        return None
+    rulers = [ruler for imported in importer.imports.values() for ruler in imported.rulers]
+    declared = Counter(ruler.game.lower() for ruler in rulers if ruler.game).most_common(1)
+    if settings.game or not declared:
+        return settings.game or DEFAULT
+    games = ((name, find_game(name, {})) for name in _games_to_try(importer))
+    wanted = declared[0][0]
+    named = (name for name, one in games if wanted in (name.lower(), one.id, one.title.lower()))
+    return next(named, DEFAULT)
 
 
 def _game_of(bot: Bot, importer: CachingImporter) -> Any:

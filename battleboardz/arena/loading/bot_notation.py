@@ -104,7 +104,8 @@ def _with_tail(head: str, tail: str, base: Path) -> BotSpec:
             f"Cannot read the bot {head + tail!r}. Write Name, file.py::Class, file.py@revision, "
             "or any of them followed by :key=value,key=value."
         )
-    is_path = _exists(base, head) or head.endswith(".py") or any(sign in head for sign in "/\\")
+    is_file = head.endswith((".py", ".zip", ".ipynb"))
+    is_path = _exists(base, head) or is_file or any(sign in head for sign in "/\\")
     return BotSpec(
         head + marks,
         base,

@@ -1,17 +1,20 @@
 """The roster turns the BOTs that the user gave into the entrants of a run."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
 
 from battleboardz.arena.loading.bot_files import (
+    BOT_TOML,
+    archive_above,
     bot_files,
     file_origin,
-    may_hold_bots,
+    is_notebook,
     source_to_search,
     tournament_files,
 )
@@ -25,6 +28,7 @@ from battleboardz.arena.loading.importer import (
     ruler_info,
     shown,
 )
+from battleboardz.arena.loading.intake_rules import IntakeRules
 from battleboardz.arena.loading.naming import told_apart
 from battleboardz.arena.loading.parameters import with_params
 from battleboardz.arena.loading.pickling import dumps
@@ -32,6 +36,7 @@ from battleboardz.arena.loading.programs import program_entrant
 from battleboardz.core.errors import InputError, escaped, unknown
 from battleboardz.core.game import Game
 from battleboardz.core.observed import can_search
+from battleboardz.core.plain import plain
 from battleboardz.core.ruler import Ruler
 from battleboardz.games import builtin_game, game_ids
 from battleboardz.libraries import is_library_id, names_game
@@ -41,6 +46,7 @@ from battleboardz.rulers.catalogue import builtin_rulers
 
 if TYPE_CHECKING:
     from battleboardz.arena.loading.boundaries import Boundaries
+    from battleboardz.arena.loading.submissions.intake import Intake, Submission
 
 BOTS_FOLDER = "bots"
 MOST_ENTRANTS = 2000
@@ -58,14 +64,14 @@ class Roster:
         game: Game,
         importer: Callable[[Origin], ImportResult],
         warn: Callable[[str], None],
-        name_by: str = "class",
+        rules: IntakeRules = IntakeRules(lambda *_: "cannot be run by this command"),  # noqa: B008
         boundaries: "Boundaries | None" = None,
     ) -> None:
         self._game = game
         self._importer = importer
         self._imports: dict[str, ImportResult] = {}
         self._warn = warn
-        self._name_by = name_by
+        self._rules = rules
         self._boundaries = boundaries
         self._builtin = builtin_rulers(type(game))
 
@@ -80,10 +86,18 @@ class Roster:
             found += self._for_each_file(bot)
         if len(found) > MOST_ENTRANTS:
             raise InputError(f"A run takes at most {MOST_ENTRANTS} bots, not {len(found)}.")
+        if self._rules.entry or self._rules.names:
+            self._intake.finish()
         return told_apart(found)
 
+    @cached_property
+    def _intake(self) -> "Intake":
+        from battleboardz.arena.loading.submissions.intake import Intake
+
+        return Intake(self._rules, self._warn, MOST_ENTRANTS)
+
     def _usual(self) -> list[Entrant]:
-        own = self._in_folder(parse(BOTS_FOLDER)) if Path(BOTS_FOLDER).is_dir() else []
+        own = self._in_folder(parse(BOTS_FOLDER)) if any(bot_files(Path(BOTS_FOLDER))) else []
         own = self._confined(own)
         quick = [cls for cls in self._builtin.values() if not cls._slow]
         return own + [self._of_class(parse(cls), cls) for cls in quick]
@@ -95,7 +109,7 @@ class Roster:
 
     def _given(self, specs: list[BotSpec]) -> list[Entrant]:
         """A bot that is named twice plays itself, but one that a folder repeats enters once."""
-        groups = [(_is_folder(spec), self.find(spec)) for spec in specs]
+        groups = [(is_folder(spec), self.find(spec)) for spec in specs]
         seen = {_identity(one) for in_folder, group in groups if not in_folder for one in group}
         found = []
         for in_folder, group in groups:
@@ -109,7 +123,9 @@ class Roster:
 
     def _only(self, spec: BotSpec) -> Entrant:
         found = self.find(spec)
-        if len(found) > 1 or found[0].error:
+        if len(found) == 1 and found[0].error:
+            raise InputError(f"Cannot load {found[0].error}")
+        if len(found) > 1:
             names = ", ".join(one.name for one in found)
             raise InputError(f"{spec.text} holds {names}: name one ruler, as file.py::Class.")
         return found[0]
@@ -129,7 +145,7 @@ class Roster:
             return [program_entrant(spec)]
         if spec.word:
             return self._named(spec)
-        found = self._in_folder(spec) if _is_folder(spec) else self._in_file(spec)
+        found = self._in_folder(spec) if is_folder(spec) else self._in_file(spec)
         if not found:
             raise InputError(f"{spec.path} holds no ruler for {self._game.id}.")
         if spec.name and len(found) > 1:
@@ -208,8 +224,11 @@ class Roster:
                 for file in bot_files(path.parent if path.parent.is_dir() else Path(BOTS_FOLDER))
             ]
             raise unknown("bot file", str(spec.path), beside[:20] + tournament_files())
-        if path.suffix.lower() != ".py":
-            raise InputError(f'{spec.path} is not a .py file. Enter a program as cmd:"COMMAND".')
+        if path.suffix.lower() != ".py" and not is_notebook(path):
+            raise InputError(
+                f"{spec.path} is not a .py file, a notebook or a zip. "
+                f'Enter a program as cmd:"COMMAND", or as a folder with a {BOT_TOML}.'
+            )
         origin = file_origin(path, root)
         imported = self._import_file(origin)
         if imported.error:
@@ -225,60 +244,95 @@ class Roster:
             rulers = self._playable(imported) or imported.rulers[-1:]
         if not rulers:
             raise InputError(f"{spec.path} defines no subclass of Ruler.")
-        file = shown(spec.path)
-        return [self._from_import(spec, origin, imported, one, file, path.parent) for one in rulers]
+        file, owner = shown(spec.path), path.parent.resolve().name
+        named = self._named_by(spec, origin, owner if self._rules.name_by == "folder" else None)
+        return [self._from_import(named, origin, imported, one, file) for one in rulers]
 
     def _in_folder(self, spec: BotSpec) -> list[Entrant]:
-        """The rulers in a folder. A file that fails gets a row, unless it is another's helper."""
+        """The rulers in a folder or an archive. A submission that cannot play gets a row."""
         assert spec.path is not None
         folder, root = at_revision(spec.path, spec.revision) if spec.revision else (spec.path, None)
-        imports: dict[Path, ImportResult] = {}
-        count = 0
-        for path in bot_files(folder):
-            imports[path] = self._import_file(file_origin(path, root))
-            count += len(self._playable(imports[path]))
+        rules, files = self._rules, list(bot_files(folder))
+        if not files or rules.is_class or rules.entry or _holds_program(folder):
+            return self._submitted(spec)
+        if rules.sandbox:
+            files = self._intake.ruler_files(folder)
+        sources = [shown(spec.path / path.relative_to(folder)) for path in files]
+        found = self._in_files(spec, [file_origin(path, root) for path in files], sources, None)
+        for error in filter(None, (one.error for one in found)):
+            self._warn(f"Cannot load {error}")
+        return found
+
+    def _submitted(self, spec: BotSpec) -> list[Entrant]:
+        found = []
+        for submission, rows in self._submissions(spec):
+            found += rows
+            if rows[0].error:
+                self._warn(f"Cannot load {rows[0].error}")
+            for note in submission.notes:
+                self._warn(escaped(f"{submission.name}: {note}."))
+        return found
+
+    def submissions(self, spec: BotSpec) -> list[tuple["Submission", list[Entrant]]]:
+        """Each submission in a folder or an archive, with its bots or a row that says why not."""
+        return [(one, told_apart(self._confined(rows))) for one, rows in self._submissions(spec)]
+
+    def _submissions(self, spec: BotSpec) -> Iterator[tuple["Submission", list[Entrant]]]:
+        assert spec.path is not None
+        path, root = at_revision(spec.path, spec.revision) if spec.revision else (spec.path, None)
+        for one in self._intake.read(path, shown(spec.path), root):
+            owner = one.name if one.is_in_class or self._rules.is_class else None
+            found = self._in_files(spec, one.bots, [one.source(bot) for bot in one.bots], owner)
+            if one.program is not None:
+                name = spec.name or one.program.name
+                found = [structs.replace(one.program, name=name, params=plain(spec.params))]
+            rows = [row for row in found if not row.error]
+            errors = [one.in_words(row.error) for row in found if row.error]
+            if rows:
+                one.notes += [f"cannot load {error}" for error in errors]
+                if one.is_in_class and len(rows) > 1:
+                    one.notes.append(f"each of its {len(rows)} rulers plays; --entry picks a file")
+            else:
+                problem = one.why_not(errors or self._no_ruler_in(one))
+                rows = [_unloadable(spec.name or one.name, one.label, problem)]
+            yield one, rows
+
+    def _no_ruler_in(self, submission: "Submission") -> list[str]:
+        """Why a submission cannot play, though none of its files failed."""
+        rulers = [one for bot in submission.bots for one in self._import_file(bot).rulers]
+        causes = [self._why_unplayable(one) or f"{one.member} begins with _." for one in rulers]
+        none = " ".join([f"it holds no ruler for {self._game.id}.", *causes])
+        return [f"{submission.label}: {submission.problem or none}"]
+
+    def _in_files(
+        self, spec: BotSpec, origins: list[Origin], sources: list[str], owner: str | None
+    ) -> list[Entrant]:
+        """The rulers in those files. One that fails gets a row, unless it is another's helper."""
+        imports, count = [], 0
+        for origin in origins:
+            imports.append(self._import_file(origin))
+            count += len(self._playable(imports[-1]))
             if count > MOST_ENTRANTS:  # the rest of a huge folder is not waited for
                 raise InputError(
-                    f"A run takes at most {MOST_ENTRANTS} bots, and {folder} has more."
+                    f"A run takes at most {MOST_ENTRANTS} bots, and {spec.path} has more."
                 )
         helpers = {
             (path.parent / name).resolve()
-            for path, imported in imports.items()
+            for path, imported in zip((Path(one.where) for one in origins), imports, strict=True)
             for name in imported.sources.keys() - {path.name}
         }
         found = []
-        for path, imported in imports.items():
-            origin, inner = file_origin(path, root), path.relative_to(folder)
-            owner = folder / inner.parts[0] if len(inner.parts) > 1 else folder
-            source = shown(spec.path / inner)
-            problems = [imported.error] if imported.error and path.resolve() not in helpers else []
+        for origin, source, imported in zip(origins, sources, imports, strict=True):
+            path, named = Path(origin.where), self._named_by(spec, origin, owner)
+            problems = [imported.error] if imported.error and path not in helpers else []
             for one in self._playable(imported):
                 try:
-                    found.append(self._from_import(spec, origin, imported, one, source, owner))
+                    if not origin.home or spec.member in ("", one.member):
+                        found.append(self._from_import(named, origin, imported, one, source))
                 except InputError as error:
                     problems.append(f"{source}: {error}")
-            for problem in problems:
-                self._warn(f"Cannot load {problem}")
-                name = owner.resolve().name if self._name_by == "folder" else path.stem
-                found.append(_unloadable(name, source, problem, origin.where))
-        if self._name_by == "folder":
-            found = self._one_row_each(found, folder)
+            found += [_unloadable(path.stem, source, one, origin.where) for one in problems]
         return found
-
-    def _one_row_each(self, found: list[Entrant], folder: Path) -> list[Entrant]:
-        """Every student gets a row, and one whose bot works gets none for a broken script."""
-        rows = [one for one in found if not one.error]
-        names = {row.name for row in rows}
-        for one in found:
-            if one.name not in names:
-                rows.append(one)
-                names.add(one.name)
-        for student in sorted(folder.iterdir()):
-            if may_hold_bots(student) and escaped(student.name) not in names:
-                problem = f"{shown(student)}: it holds no ruler for {self._game.id}"
-                self._warn(f"Cannot load {problem}")
-                rows.append(_unloadable(student.name, shown(student), problem))
-        return sorted(rows, key=lambda row: row.name)
 
     def _playable(self, imported: ImportResult) -> list[RulerInfo]:
         return [
@@ -306,21 +360,18 @@ class Roster:
             )
         return "" if ruler.complete else f"{ruler.name} does not define decide(self, state)."
 
+    def _named_by(self, spec: BotSpec, origin: Origin, owner: str | None) -> BotSpec:
+        """The BOT with its own name, or else its owner's, or else what `--name-by` says."""
+        stem = Path(origin.where).stem if self._rules.name_by == "file" else None
+        return replace(spec, name=spec.name or owner or stem)
+
     def _from_import(
-        self,
-        spec: BotSpec,
-        origin: Origin,
-        imported: ImportResult,
-        ruler: RulerInfo,
-        file: str,
-        owner: Path,
+        self, spec: BotSpec, origin: Origin, imported: ImportResult, ruler: RulerInfo, file: str
     ) -> Entrant:
         origin = structs.replace(origin, member=ruler.member, sources=imported.sources)
-        names = {"file": Path(origin.where).stem, "folder": owner.resolve().name}
-        named = replace(spec, name=spec.name or names.get(self._name_by))
         source = f"{file}::{ruler.member}" + (f"@{spec.revision}" if spec.revision else "")
         return structs.replace(
-            self._entrant(named, origin, ruler), source=source, files=imported.files
+            self._entrant(spec, origin, ruler), source=source, files=imported.files
         )
 
     def _entrant(self, spec: BotSpec, origin: Origin, ruler: RulerInfo) -> Entrant:
@@ -343,13 +394,23 @@ def _unloadable(name: str, source: str, problem: str, file: str = "") -> Entrant
     return Entrant(escaped(name), origin, escaped(source), error=escaped(problem))
 
 
-def _is_folder(spec: BotSpec) -> bool:
-    return spec.path is not None and spec.path.is_dir()
+def is_folder(spec: BotSpec) -> bool:
+    """Whether the BOT is a folder, an archive, or something in an archive."""
+    return spec.path is not None and (spec.path.is_dir() or bool(archive_above(spec.path)))
+
+
+def _holds_program(folder: Path) -> bool:
+    if not (folder / BOT_TOML).is_file():
+        return False
+    from battleboardz.arena.loading.submissions.bot_toml import says_run
+
+    return says_run(folder / BOT_TOML)
 
 
 def _identity(entrant: Entrant) -> object:
     return (
         entrant.origin.where,
+        entrant.origin.folders[:1],
         entrant.origin.member,
         entrant.name,
         repr(sorted(entrant.params.items())),

@@ -1,23 +1,26 @@
 """What a command has before it knows its bots: the game, the limits, and a way to find the bots."""
 
 import contextlib
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from battleboardz.arena.loading.games import find_game, origin_of
+from battleboardz.arena.loading.intake_rules import IntakeRules
+from battleboardz.arena.loading.observations import SUBMISSIONS
 from battleboardz.arena.loading.roster import Roster
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.run_log import RunLog
 from battleboardz.arena.run.schedules import game_seed
-from battleboardz.arena.storage.output_folder import was_sandboxed
+from battleboardz.arena.storage.output_folder import claimed, was_sandboxed
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.core.opening import OpeningError, draw_opening
 from battleboardz.libraries import folder_name
 from battleboardz.model.seeds import short_seed_warning
-from battleboardz.model.settings import RunSettings, WorkerSettings
+from battleboardz.model.settings import GameSettings, RunSettings, WorkerSettings
 
 if TYPE_CHECKING:
     from battleboardz.arena.loading.boundaries import Boundaries
@@ -49,11 +52,24 @@ class Setup:
             self.progress.warn(f'rank_by = {trait!r} ranks nothing: it takes "score" or "outcome".')
 
     @contextlib.contextmanager
-    def roster(self, name_by: str = "class") -> Iterator[Roster]:
-        """A roster that imports bots' files in a worker, where they cannot harm this process."""
-        with contextlib.closing(Supervisor(self.config, [], self.log.write)) as worker:
+    def roster(self) -> Iterator[Roster]:
+        """A roster that imports bots' files in a worker, where they cannot harm this process.
+
+        It unpacks submissions into the output folder, if there is one, and holds that meanwhile.
+        """
+        with contextlib.ExitStack() as stack:
+
+            @functools.cache
+            def workspace() -> Path:
+                assert self._out is not None
+                stack.enter_context(claimed(self._out))
+                return self._out / SUBMISSIONS
+
+            rules = intake_rules(self._settings, workspace if self._out else None)
+            worker = Supervisor(self.config, [], self.log.write)
+            stack.callback(worker.close)
             yield Roster(
-                self.game, worker.import_file, self.progress.warn, name_by, self.boundaries()
+                self.game, worker.import_file, self.progress.warn, rules, self.boundaries()
             )
 
     def boundaries(self, game: Game | None = None) -> "Boundaries | None":
@@ -87,6 +103,22 @@ class Setup:
         if out is not None:
             return Path(out).expanduser()
         return None if default is None else Path(default.replace("{game}", folder_name(self.game)))
+
+
+def intake_rules(
+    settings: GameSettings, workspace: Callable[[], Path] | None = None
+) -> IntakeRules:
+    """The rules that follow from those of the flags that this command has."""
+    flags = vars(settings)
+
+    def build(command: list[str], folder: Path) -> str:
+        from battleboardz.arena.processes.build import run_build
+
+        return run_build(command, folder, sandbox=rules.sandbox, memory=flags.get("memory"))
+
+    given = {name: flags[name] for name in IntakeRules._fields if flags.get(name)}
+    rules = IntakeRules(build, workspace=workspace, **given)
+    return rules
 
 
 def _refuse_hopeless_opening(game: Game, settings: WorkerSettings) -> None:

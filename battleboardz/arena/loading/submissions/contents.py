@@ -25,7 +25,7 @@ MOST_NAMED = 12
 MOST_RESPELLED = 100
 
 
-class Contents:
+class SubmissionFiles:
     """The files of one submission, read but not run.
 
     Unless `is_strict`, links are followed, and a file is run if it just may define a ruler.

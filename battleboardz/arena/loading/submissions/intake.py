@@ -24,7 +24,7 @@ from battleboardz.arena.loading.observations import name_of
 from battleboardz.arena.loading.programs import command_words, program_path
 from battleboardz.arena.loading.submissions import hand_ins
 from battleboardz.arena.loading.submissions.bot_toml import BotToml, read_bot_toml, says_run
-from battleboardz.arena.loading.submissions.contents import Contents
+from battleboardz.arena.loading.submissions.contents import SubmissionFiles
 from battleboardz.arena.loading.submissions.hand_ins import HandIn
 from battleboardz.arena.loading.submissions.members import archive_members, folder_members
 from battleboardz.arena.loading.submissions.names_file import NamesFile
@@ -105,7 +105,7 @@ class Intake:
 
     def ruler_files(self, folder: Path) -> list[Path]:
         """The Python files in a folder that define a ruler."""
-        return Contents(folder, is_strict=True).ruler_files()
+        return SubmissionFiles(folder, is_strict=True).ruler_files()
 
     def finish(self) -> None:
         """Refuse flags that had nothing to apply to, and warn of names that were for nobody."""
@@ -119,7 +119,7 @@ class Intake:
         if says_run(folder / BOT_TOML):
             return None
         loose = [path.name for path in folder.glob("*.py") if not NOT_BOTS.fullmatch(path.name)]
-        contents = Contents(folder, is_strict=self._rules.sandbox, only=loose)
+        contents = SubmissionFiles(folder, is_strict=self._rules.sandbox, only=loose)
         return hand_ins.in_folder(folder, has_loose_bot=bool(contents.to_run(None)))
 
     def _class(
@@ -170,7 +170,7 @@ class Intake:
         names = [one.parts[0] for one in part.members] if part.is_loose else None
         only = names and [name for name in names if not NOT_BOTS.fullmatch(name)]
         submission.home = home = part.folder.resolve()
-        contents = Contents(home, is_strict=sandbox, only=only)
+        contents = SubmissionFiles(home, is_strict=sandbox, only=only)
         chosen = contents.to_run(entry)
         _describe(submission, contents, entry, [])
         program = _program_among(chosen)
@@ -191,7 +191,7 @@ class Intake:
             submission.home, unpacker = draft, Unpacker(draft)
             unpacker.write(part.members)
             for depth in range(MOST_ARCHIVE_DEPTH + 1):
-                contents = Contents(draft, is_strict=True)
+                contents = SubmissionFiles(draft, is_strict=True)
                 chosen = contents.to_run(entry)
                 _describe(submission, contents, entry, unpacker.links)
                 if not _must_open(contents, chosen):
@@ -229,7 +229,7 @@ class Intake:
 
 
 def _describe(
-    submission: Submission, contents: Contents, entry: str | None, links: list[str]
+    submission: Submission, contents: SubmissionFiles, entry: str | None, links: list[str]
 ) -> None:
     wanted = f"a file named {entry} that defines a subclass of Ruler" if entry else EXPECTED
     left_out = [f"links are left out: {_listed(links)}"] if links else []
@@ -240,7 +240,7 @@ def _describe(
     )
 
 
-def _must_open(contents: Contents, chosen: list[Path]) -> bool:
+def _must_open(contents: SubmissionFiles, chosen: list[Path]) -> bool:
     """Archives beside a bot are its data. Those beside nothing but a `bot.toml` are its code."""
     archives = contents.archives()
     is_bare = _is_program(chosen) and len(archives) + 1 == len(contents.files)
@@ -255,7 +255,7 @@ def _program_among(chosen: list[Path]) -> BotToml | None:
     return read_bot_toml(chosen[0]) if _is_program(chosen) else None
 
 
-def _digests(contents: Contents, chosen: list[Path]) -> dict[str, str]:
+def _digests(contents: SubmissionFiles, chosen: list[Path]) -> dict[str, str]:
     """A program is known by what was handed in, since two builds of that may differ."""
     files = contents.files if _is_program(chosen) else []
     return {name_of(str(path), str(chosen[0].parent)): file_digest(path) for path in files}
