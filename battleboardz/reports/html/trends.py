@@ -15,13 +15,15 @@ FEWEST_POINTS = 3
 MOST_CHARTS = 3
 NUMBER = re.compile(r"(\d+(?:\.\d+)?(?:e-\d\d?(?!\d))?(?:[kKM](?![A-Za-z]))?)")
 MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6}
-IN_THE_NAME = "The number in the name"
+IN_THE_NAME = "the number in the name"
 
 
 class Trend(NamedTuple):
     """One chart, and what runs along it."""
 
+    subject: str
     across: str
+    """The title of the horizontal axis."""
     chart: LineChart
 
 
@@ -117,4 +119,4 @@ def _trend(series: list[Series], points: Mapping[str, Point], decimals: int) -> 
     ]
     marks = [(place(number), f"{number:,.10g}") for number in numbers] if is_geometric else None
     across = series[0].across + (", on a logarithmic scale" if is_geometric else "")
-    return Trend(across, line_chart(lines, marks, decimals))
+    return Trend(series[0].across, across, line_chart(lines, marks, decimals))
