@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from battleboardz.api.play import bot as bot
     from battleboardz.api.play import make as make
     from battleboardz.api.play import play as play
+    from battleboardz.api.publish import publish as publish
     from battleboardz.api.rate import rate as rate
     from battleboardz.api.result import load as load
     from battleboardz.api.tournament import tournament as tournament
@@ -48,6 +49,7 @@ _MODULES = {
     "load": "api.result",
     "make": "api.play",
     "play": "api.play",
+    "publish": "api.publish",
     "rate": "api.rate",
     "tournament": "api.tournament",
     "tune": "api.tune",

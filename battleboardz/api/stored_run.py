@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from battleboardz.api.record import Record
 from battleboardz.api.replay import Replayer
+from battleboardz.api.season import read_season
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.storage.analysis_tables import analyses_of
-from battleboardz.arena.storage.stages import kept_runs
+from battleboardz.arena.storage.stages import kept_runs, runs_by_label
 from battleboardz.arena.storage.store import Store, explained
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.outcome import Outcome, result_words
@@ -62,6 +63,11 @@ class StoredRun:
         if run.folder is not None:
             stored.write(run.folder)
         return stored
+
+    @property
+    def id(self) -> int:
+        """The run's row in the store."""
+        return self._id
 
     def games(self) -> Iterator[GameResult]:
         with self._store() as store:
@@ -143,8 +149,7 @@ class StoredRun:
     @property
     def bracket(self) -> ShownBracket | None:
         """The bracket, if this run is a knockout."""
-        bracket, by_score = self.manifest.bracket, self.manifest.rank_by == "score"
-        return None if bracket is None else ShownBracket(bracket, self.names, by_score)
+        return ShownBracket.of(self.manifest)
 
     def forfeits_in_words(self) -> str:
         """What `--fail-on-forfeit` fails on. It is empty if there is nothing."""
@@ -181,7 +186,13 @@ class StoredRun:
 
     def report(self, counts: GameCounts, with_games: bool = True) -> Report:
         read = self.record if with_games else None
-        return Report(self.manifest, self.folder, self.scoreboard, counts, read)
+        with self._store() as store:
+            stages = [runs[0] for runs in runs_by_label(store, until=self._id).values()]
+            season = read_season(store, stages)
+            label = next((name for name, run in kept_runs(store).items() if run == self._id), "")
+        return Report(
+            self.manifest, self.folder, self.scoreboard, counts, read, season=season, label=label
+        )
 
     def write(self, folder: Path) -> None:
         """Write the CSV files and the HTML report, with one pass over the games."""

@@ -15,6 +15,7 @@ COMMANDS = [
     "compare",
     "play",
     "replay",
+    "publish",
     "analyse",
     "rate",
     "tune",

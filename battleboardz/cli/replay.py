@@ -23,8 +23,15 @@ from battleboardz.cli import display_flags
     metavar="N",
     help="Take the game from this earlier run, if its id has meant another game since.",
 )
+@click.option("--label", metavar="TEXT", help="Take the game from this stage of the season.")
 def command(
-    folder: str, game_id: str, boards: bool, html: Path | None, debug: bool, run: int | None
+    folder: str,
+    game_id: str,
+    boards: bool,
+    html: Path | None,
+    debug: bool,
+    run: int | None,
+    label: str | None,
 ) -> None:
     """Show one game of a run again.
 
@@ -39,8 +46,8 @@ def command(
     from battleboardz.api.stored_run import find_game_in
     from battleboardz.core.errors import escaped
 
-    stored, played = find_game_in(folder, game_id, run)
-    warning = escaped(stored.other_game_warning(played)) if run is None else ""
+    stored, played = find_game_in(folder, game_id, run, label)
+    warning = escaped(stored.other_game_warning(played)) if run is None and label is None else ""
     if other := stored.replayer.other_library():
         warning = escaped(f"{warning}\nWarning: {other}, whose rules may differ.".lstrip())
     if debug:

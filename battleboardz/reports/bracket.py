@@ -1,9 +1,10 @@
 """A knockout's bracket as rows, as words, and drawn for the terminal."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from battleboardz.model.bracket import Bracket, Match
+from battleboardz.model.manifest import Manifest
 from battleboardz.reports import score_words
 from battleboardz.reports.score_table import decimals_for
 from battleboardz.reports.terminal import printable, width
@@ -52,6 +53,12 @@ class ShownBracket:
         self._places = {bot: place for place, bot in enumerate(bracket.seeding, 1)}
         unplayed = range(bracket.depth - len(bracket.rounds) - 1, -1, -1)
         self.rounds = [*bracket.rounds, *([Match((None, None))] * 2**left for left in unplayed)]
+
+    @classmethod
+    def of(cls, run: Manifest) -> Self | None:
+        """Returns the run's bracket, if it is a knockout."""
+        names = [bot.name for bot in run.bots]
+        return None if run.bracket is None else cls(run.bracket, names, run.rank_by == "score")
 
     def rows(self) -> list[BracketRow]:
         return [
@@ -110,6 +117,12 @@ class ShownBracket:
         results = self._results(match, how == "score")
         won, lost = results if match.winner == match.bots[0] else results[::-1]
         return f"{TIE_BREAKS[how]}, {won} to {lost}"
+
+    def matches_of(self, bot: int) -> list[str]:
+        """Returns each match that the bot played, in words."""
+        rounds = enumerate(self.rounds)
+        told = (self._told(number, one) for number, own in rounds for one in own if bot in one.bots)
+        return list(filter(None, told))
 
     def text(self) -> str:
         """Returns the bracket as a tree, with each match's result level with its branch."""

@@ -83,7 +83,9 @@ def _merits(scoreboard: Scoreboard) -> dict[str, Sequence[object]]:
     if scoreboard.scores is None:
         return {
             "Elo": [None if row.elo is None else f"{row.elo:.0f}" for row in rows],
-            "95% interval": [_interval(scoreboard, *one) for one in zip(rows, order, strict=True)],
+            "95% interval": [
+                rating_interval(scoreboard, *one) for one in zip(rows, order, strict=True)
+            ],
         }
     decimals = scoreboard.scores.decimals
     return {
@@ -124,7 +126,8 @@ def _likelihood(chance: float | None) -> str | None:
     return ">99%" if chance is not None and chance > 0.995 else _percent(chance, 0)
 
 
-def _interval(scoreboard: Scoreboard, row: Standing, bot: int) -> str | None:
+def rating_interval(scoreboard: Scoreboard, row: Standing, bot: int) -> str | None:
+    """Returns a rating's interval in words, or None if the bot has no rating."""
     if row.elo is None or row.elo_low is None or row.elo_high is None:
         return None
     if row.bot in scoreboard.anchors:

@@ -1,11 +1,13 @@
 """These functions choose which of a run's games are worth watching."""
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from battleboardz.core.summary import GameResult
+from battleboardz.reports.scoreboard import Scoreboard
 
 UPSET, DRAW, LOSS, LOW_SCORE = range(4)
 LEAST_UPSET = 25  # Elo; a smaller gap leaves a game to the toss of a coin
@@ -49,6 +51,13 @@ class Highlight(NamedTuple):
 
 Finder = Callable[[GameResult], Iterator[Highlight]]
 """A finder yields the highlights of one game."""
+
+
+def finder(scoreboard: Scoreboard) -> Finder:
+    """Returns the finder that suits what the bots are ranked by."""
+    if scoreboard.scores is None:
+        return functools.partial(not_won, scoreboard.ratings.elo.tolist())
+    return functools.partial(low_scores, scoreboard.scores.fit.mean.tolist())
 
 
 def highlights(games: Iterable[GameResult], find: Finder) -> list[Highlight]:

@@ -36,6 +36,25 @@ SEAT_ZERO = re.compile(r"\b[Ss]eat 0\b")
 
 def replay_page(record: BaseRecord, stamp: str = "") -> str:
     """Returns the page as text. One with a `stamp` belongs to a report, and links back to it."""
+    data, values = replay_contents(record)
+    chosen = record.game._bbz_chosen()
+    values["options"] = {name: value for name, value in chosen.items() if name != "players"}
+    back = ("../report.html", "Back to the report") if stamp else None
+    return render_replay(data, **values, seed=record.seed, stamp=stamp, back=back)
+
+
+def render_replay(data: dict[str, Any], **values: Any) -> str:
+    """Returns the page that holds this data for its script, and these values in its HTML."""
+    packed = zlib.compress(json.dumps(data, separators=(",", ":"), default=int).encode())
+    return render("replay", SCRIPTS, data=Markup(base64.b64encode(packed).decode()), **values)
+
+
+def replay_contents(record: BaseRecord) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Returns the script's data and the template's values.
+
+    A published replay gets only those that `reports.site.replays` names, so the script and the
+    template must work without any others.
+    """
     game, frames, first = record.game, FrameDeltas(), None
     teams, opening = game._bbz_teams, 0
     rows: list[tuple[Any, ...]] = []
@@ -92,24 +111,20 @@ def replay_page(record: BaseRecord, stamp: str = "") -> str:
         "frames": frames.data(),
         "lineWidth": drawing.arrow_width(first),
     }
-    packed = zlib.compress(json.dumps(data, separators=(",", ":"), default=int).encode())
-    return render(
-        "replay",
-        SCRIPTS,
-        record=record,
-        result=_result(course.outcome, names),
-        entrants=list(zip(entrants, game._bbz_sides(), strict=True)),
-        tones=tones,
-        places=to_seats(teams, _places(course.outcome)),
-        stamp=stamp,
-        options={name: value for name, value in game._bbz_chosen().items() if name != "players"},
-        board=Markup(drawing.board(first)) if first.width else None,
-        upright=first.width < 1.2 * first.height,
-        legend=Markup(drawing.legend(first)),
-        measure=first.measure,
-        charted=any(row != ahead[0] for row in ahead),
-        data=Markup(base64.b64encode(packed).decode()),
-    )
+    return data, {
+        "title": game.title,
+        "bots": record.bots,
+        "opening": record.opening,
+        "result": _result(course.outcome, names),
+        "entrants": list(zip(entrants, game._bbz_sides(), strict=True)),
+        "tones": tones,
+        "places": to_seats(teams, _places(course.outcome)),
+        "board": Markup(drawing.board(first)) if first.width else None,
+        "upright": first.width < 1.2 * first.height,
+        "legend": Markup(drawing.legend(first)),
+        "measure": first.measure,
+        "charted": any(row != ahead[0] for row in ahead),
+    }
 
 
 def _told_apart(names: Sequence[str], sides: Teams) -> list[str]:

@@ -10,16 +10,19 @@ from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult, game_id
 from battleboardz.model.manifest import Manifest
 from battleboardz.reports import score_words, shell, terminal
+from battleboardz.reports.bracket import ShownBracket
 from battleboardz.reports.files import replacing
 from battleboardz.reports.html import charts
 from battleboardz.reports.html.action_mix import ActionMix, action_mix
 from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.html.headline import headline
-from battleboardz.reports.html.highlights import highlights, losses, low_scores, not_won
+from battleboardz.reports.html.highlights import finder, highlights, losses
 from battleboardz.reports.html.replay import replay_page
 from battleboardz.reports.html.replay_folder import ReplayFolder
+from battleboardz.reports.html.season_chart import season_chart
 from battleboardz.reports.html.templates import render
 from battleboardz.reports.scoreboard import Scoreboard
+from battleboardz.reports.season import Season
 
 NAME = "report.html"
 LARGEST_GRID = 64
@@ -35,7 +38,7 @@ class Report:
     """A report makes report.html, and the replays that it links to.
 
     `folder` is where the run is stored. `read` gives the record of a game whose actions were kept.
-    Without it, no game is shown.
+    Without it, no game is shown. `label` is the name under which the store keeps the run for good.
     """
 
     def __init__(
@@ -45,17 +48,18 @@ class Report:
         scoreboard: Scoreboard,
         counts: GameCounts,
         read: Callable[[GameResult], BaseRecord] | None,
+        *,
+        season: Season | None = None,
+        label: str = "",
     ) -> None:
+        self._season, self._label = season, label
         self._run, self._scoreboard, self._counts = run, scoreboard, counts
         self._folder, self._read = folder, read
         self._options = run.options | ({"--opening": run.opening} if run.opening else {})
         self._records: dict[int, BaseRecord] = {}
         self._links: dict[int, str] = {}
         self._troubles: set[str] = set()
-        self._games, scores = counts.examples(), scoreboard.scores
-        self._find = functools.partial(not_won, scoreboard.ratings.elo.tolist())
-        if scores is not None:
-            self._find = functools.partial(low_scores, scores.fit.mean.tolist())
+        self._games, self._find = counts.examples(), finder(scoreboard)
         self._best = highlights([one for one in self._games if one.recorded and read], self._find)
         # Each bot's first cause comes before any bot's second, in case some must be left out.
         causes = [
@@ -87,6 +91,7 @@ class Report:
         standings = [counts.by_games(index[row.bot], row) for row in scoreboard.standings]
         games_played = {index[row.bot]: row.games for row in standings}
         mix = self._mix(games_played)
+        bracket = ShownBracket.of(self._run)
         return render(
             "report",
             (),
@@ -113,7 +118,10 @@ class Report:
             linked=sorted(one for one in self._best if one.row in links)[:MOST_REPLAYS],
             losses=losses(self._games, self._find, links, most),
             index=index,
-            headline=headline(scoreboard),
+            headline=bracket.headline() if bracket else headline(scoreboard),
+            bracket=bracket,
+            season=self._season,
+            season_chart=season_chart,
             links=links,
             troubles=sorted(self._troubles),
             how_to_replay=self._how_to_replay,
@@ -127,6 +135,7 @@ class Report:
         if self._folder is None:
             return f'result.replay("{id}")'
         flags = ["--debug"] if debug else ["--html", "game.html"]
+        flags += ["--label", self._label] if self._label else []
         return shell.command("bbz", "replay", self._folder, id, *flags)
 
     def _write_replays(

@@ -16,6 +16,12 @@ from battleboardz.core import drawing
 from battleboardz.core.errors import shorten
 
 ASSETS = Path(__file__).parent / "assets"
+STYLES = {
+    "report": ["report.css", "contest.css"],
+    "site": ["report.css", "contest.css", "site.css"],
+    "feedback": ["report.css", "contest.css", "site.css"],
+}
+"""Any other page has the one style sheet of its name."""
 
 
 def render(name: str, scripts: tuple[str, ...], **values: Any) -> str:
@@ -74,7 +80,7 @@ def _head(name: str, scripts: tuple[str, ...]) -> dict[str, Markup]:
     script = _read(*scripts)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     shared = ["page.css", "board.css"] if "board.js" in scripts else ["page.css"]
-    style = drawing.style() + _read(*shared, f"{name}.css")
+    style = drawing.style() + _read(*shared, *STYLES.get(name, [f"{name}.css"]))
     return {"style": Markup(style), "script": Markup(script), "script_digest": Markup(digest)}
 
 

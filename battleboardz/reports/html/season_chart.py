@@ -1,0 +1,17 @@
+"""A season becomes a line chart, in which a line is solid only where the games bear it out."""
+
+from battleboardz.reports.html.line_chart import Line, LineChart, Point, line_chart
+from battleboardz.reports.season import Season
+
+JOINS = {"": "none", "unclear": "dashed", "unchanged": "solid", "up": "solid", "down": "solid"}
+
+
+def season_chart(season: Season) -> LineChart:
+    lines = [
+        Line(
+            name, [Point(one.stage, one.value, one.low, one.high, JOINS[one.change]) for one in own]
+        )
+        for name, own in season.ratings.items()
+    ]
+    breaks = [stage - 0.5 for stage in season.breaks]
+    return line_chart(lines, list(enumerate(season.labels)), season.decimals, breaks)
