@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 from project import Project
@@ -5,6 +7,8 @@ from project import Project
 from battleboardz import State
 from battleboardz.core.build import is_compiled
 
+# The tests run on every core, so OpenBLAS's spinning threads would only slow them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 

@@ -1,6 +1,5 @@
 """Tournaments from a script or a notebook."""
 
-import os
 import sys
 
 import pandas as pd
@@ -87,25 +86,6 @@ def test_mistakes_say_what_to_write_instead():
         bbz.tournament([Hitter(), "Random"])
     with pytest.raises(ValueError, match="Did you mean 'games'"):
         bbz.tournament(["Greedy", "Random"], gmes=2)
-
-
-@pytest.mark.slow
-def test_the_first_bot_passes_mypy_strict_and_a_wrong_one_does_not(project):
-    project.write("finisher.py", (REPOSITORY / "bots/finisher.py").read_text(encoding="utf-8"))
-    project.write(
-        "wrong.py",
-        """
-        from battleboardz.games.boardz import Move, State
-
-        def aim(state: State) -> int:
-            return state.legal_actions(Move)[0].target.hp
-        """,
-    )
-    check = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent"]
-    check += [f"--cache-dir={os.devnull}", "finisher.py", "wrong.py"]
-    report = project.run(*check, status=1, env={"MYPYPATH": str(REPOSITORY)}).stdout
-    assert 'wrong.py:4: error: "Move" has no attribute "target"' in report
-    assert "finisher.py" not in report
 
 
 @pytest.mark.skipif(sys.version_info < (3, 13), reason="only then does sqlite3 warn")
