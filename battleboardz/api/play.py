@@ -10,6 +10,7 @@ from battleboardz.api.record import Record
 from battleboardz.arena.loading.games import find_game
 from battleboardz.arena.loading.importer import LoadedBot, LocalImporter
 from battleboardz.arena.loading.roster import Roster
+from battleboardz.arena.run.setup import intake_rules
 from battleboardz.arena.workers.local_game import play_locally
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError
@@ -20,7 +21,7 @@ from battleboardz.games import DEFAULT
 from battleboardz.model.bot import Bot, as_bot
 from battleboardz.model.entrants import Origin
 from battleboardz.model.match_config import MatchConfig
-from battleboardz.model.settings import PlaySettings
+from battleboardz.model.settings import GameSettings, PlaySettings
 
 if TYPE_CHECKING:
     from battleboardz.games.battlefield import Battlefield
@@ -68,21 +69,33 @@ def play(
 
 
 def seated(settings: PlaySettings) -> tuple[Game, MatchConfig, list[LoadedBot]]:
-    """What `play_locally` needs. A game that was only named gets a seat for each bot."""
+    """What `play_locally` needs."""
     game = find_game(settings.game, settings.game_options())
+    game, loaded_bots = with_seats(settings, game, loaded_here(settings, game))
+    return game, settings.match_config(game, Origin("builtin")), loaded_bots
+
+
+def loaded_here(settings: GameSettings, game: Game) -> list[LoadedBot]:
+    """One bot for each BOT of the settings, imported in this process."""
     bots = settings.bots
     with contextlib.closing(LocalImporter()) as importer:
-        roster = Roster(game, importer, lambda warning: None)
+        roster = Roster(game, importer, lambda warning: None, intake_rules(settings))
         for one in bots:
             roster.only(one)
-        loaded_bots = [
+        return [
             LoadedBot(entrant, game, one.bot)
             if isinstance(one.bot, type)
             else importer.load(entrant, game)
             for one, entrant in zip(bots, roster.entrants(bots), strict=True)
         ]
+
+
+def with_seats(
+    settings: GameSettings, game: Game, loaded_bots: list[LoadedBot]
+) -> tuple[Game, list[LoadedBot]]:
+    """The game, and a bot for each seat. A game that was only named gets a seat for each bot."""
     teams = game._bbz_teams
-    if len(bots) == len(teams):
+    if len(loaded_bots) == len(teams):
         loaded_bots = list(to_seats(teams, loaded_bots))
     count = len(loaded_bots)
     is_fixed = type(game).players.low == type(game).players.high
@@ -90,5 +103,4 @@ def seated(settings: PlaySettings) -> tuple[Game, MatchConfig, list[LoadedBot]]:
         seats = f"{game.players} seats" + (f" in {len(teams)} teams" if teams else "")
         advice = " Give a bot for each team, or for each seat." if teams else ""
         raise InputError(f"The game has {seats}, but {count} bots were given.{advice}")
-    game = game if count == game.players else find_game(game, {"players": count})
-    return game, settings.match_config(game, Origin("builtin")), loaded_bots
+    return game if count == game.players else find_game(game, {"players": count}), loaded_bots

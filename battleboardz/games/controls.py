@@ -89,6 +89,10 @@ class Controls:
         """Say what to pick after this route."""
         return "Choose an action"
 
+    def explanation(self, route: Route) -> str:
+        """Say what a person should know at this point, of the piece or the spell just picked."""
+        return ""
+
     def note(self, action: Any) -> str:
         """Return the legal action's cost and odds, in a few words."""
         return ""

@@ -42,7 +42,8 @@ def test_an_empty_seat_goes_to_greedy_and_every_board_is_shown_on_request(projec
 def test_a_human_is_helped_corrected_and_obeyed(project):
     typed = "? attack\nW0 move 1,0\nW0 defend 1\nW0 defend 1\n"
     shown = project.bbz("play", "human", "Random", *DUEL, stdin=typed).stdout
-    assert "Seat 0> W0 attack w1\n" in shown
+    # It lands 75% x 80% of the time, for 10 to 24 less a Def of 2, or for a critical 25.
+    assert "Seat 0> W0 attack w1  [9.4 damage, 0% to kill]\n" in shown
     assert "No: the Warrior at (0, 0) cannot move" in shown
     assert "Turn 3, seat 0: The Warrior at (0, 0) defends" in shown
     assert "A draw (turn_limit)" in shown

@@ -1,4 +1,4 @@
-"""One game in this process, where a debugger can reach the bots. No limit is enforced."""
+"""One game in this process, where a debugger can reach the bots."""
 
 import contextlib
 import logging
@@ -42,12 +42,17 @@ def play_locally(
     seed: int,
     spectator: Callable[[FullEvent], None] | None = None,
     raising: bool = True,
+    isolating: bool = False,
 ) -> tuple[Referee, list[BotLogLine]]:
-    """Play one game. `time_left()` counts down, so a bot that thinks until then does stop."""
+    """Play one game. `time_left()` counts down, so a bot that thinks until then does stop.
+
+    No limit is enforced, unless it is `isolating`: then each bot has a process of its own.
+    """
     log = logging.getLogger(BOT_LOGS)
-    context = GameContext(seed, config.limits.move_time, config.limits.setup_time)
+    context = GameContext(seed, config.limits.move_time, config.limits.setup_time, isolating)
     bot_processes = BotProcesses(config, lambda level, seat, text: log.log(level, escaped(text)))
-    proxies = bot_processes.makers(range(len(loaded_bots)), loaded_bots, isolated=())
+    seats = range(len(loaded_bots))
+    proxies = bot_processes.makers(seats, loaded_bots, isolated=seats if isolating else ())
     lineup = one_game.Lineup.of(loaded_bots, proxies)
     with contextlib.closing(bot_processes), GLOBAL_RNG.borrowed(0):
         referee = lineup.referee(game, context, config, raising=raising, spectator=spectator)

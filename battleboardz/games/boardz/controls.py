@@ -37,6 +37,11 @@ EFFECTS = {
     "telekinesis": "Carries any piece but a King to any empty square",
     "mind_drain": "Empties an enemy's MP, and the caster's",
 }
+REACHES = {
+    "bow": f"{n.BOW_NEAREST} to {n.BOW_FARTHEST} squares away in a line",
+    "lance": "next to it or 2 squares straight on",
+    "sword": "next to it, twice in a turn",
+}
 PRICES = {
     "heal_target": f"{n.HEAL_TARGET.cost} MP an HP",
     "x_fer_energy": "the MP given",
@@ -111,6 +116,23 @@ class BoardzControls(Controls):
                 return "How much?"
         return "Choose a target"
 
+    def explanation(self, route: Route) -> str:
+        if not route:
+            return f"To win, fell {'their King' if self.view._king_mode else 'all their pieces'}."
+        piece = self._piece(route[0])
+        if len(route) > 2:
+            return f"{EFFECTS[str(route[2])]}."
+        if route[-1] == "defend":
+            return "It rests with its Def doubled, and cannot act until that time is over."
+        if route[-1] == "magic":
+            return ""
+        stats = piece.stats
+        return (
+            f"{stats.weapon.title()}: {stats.min_damage} to {stats.max_damage} damage, "
+            f"{REACHES.get(stats.weapon, 'next to it')}. "
+            f"Hits {piece._hit()}%, blocks {piece._block()}%, Def {piece._defence()}."
+        )
+
     def note(self, action: Action) -> str:
         parts = []
         if isinstance(action, Cast):
@@ -127,6 +149,8 @@ class BoardzControls(Controls):
 
     def _odds(self, action: Action) -> list[str]:
         kill, damage = self._harm(action)
+        if isinstance(action, Cast) and action.spell == n.EARTHQUAKE.name:
+            return [f"{damage:.0f} damage to the enemies in all", "kills none"]
         return [f"{damage:.1f} damage", f"{percent(kill)} to kill"] if damage else []
 
     def _badge(self, action: Action) -> str:
