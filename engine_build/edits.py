@@ -4,6 +4,8 @@ import re
 
 from engine_build import EngineError
 
+PARAMETER = r"\w+ \*?(\w+)"
+
 # Each is a pattern and its replacement. The macros are in tuning.h.
 EDITS = [
     # Python's trashcan defers deep deallocations by chaining objects through their garbage
@@ -30,6 +32,13 @@ EDITS = [
     (
         r"(CPyDef_intrinsics___set_first\(PyObject \*(\w+), int64_t (\w+)\) \{\n)",
         r"\1if (set_first(\2, \3)) return 1;\n",
+    ),
+    *(
+        (
+            rf"(CPyDef_intrinsics___{name}\({', '.join([PARAMETER] * 4)}\) \{{\n)",
+            rf"\1if ({name}(\2, \3, \4, \5)) return 1;\n",
+        )
+        for name in ("fill_floats", "fill_flags", "put_matches")
     ),
 ]
 

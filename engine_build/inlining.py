@@ -10,10 +10,11 @@ from engine_build import EngineError
 INLINED = {
     "core.convert": "as_int",
     "core.dice": "scramble Dice.below Dice.chance",
+    "core.encoder": "Row.put Row.mark",
     "core.intrinsics": "wall_ns set_first",
     "core.seat": "GameContext.start_clock GameContext.elapsed Seat._add_time",
     "games.boardz.actions": "Action Move Defend Cast",
-    "games.boardz.choices": "add_amounts draw_piece draw_move draw_defence",
+    "games.boardz.choices": "ActionList._add_amounts draw_piece draw_move draw_defence",
     "games.boardz.legality": (
         "against_acting against_moving against_going against_attack against_place against_target "
         "gap in_box in_line square"

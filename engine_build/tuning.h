@@ -60,6 +60,59 @@ static inline bool set_first(PyObject *numbers, int64_t value) {
 #endif
 }
 
+// The address of a run of items in a live, writable, contiguous memoryview of that format, or NULL.
+static inline void *run_in(PyObject *numbers, char format, size_t size, int64_t start, int64_t count) {
+#ifdef _Py_MEMORYVIEW_RELEASED
+    if (!PyMemoryView_Check(numbers))
+        return NULL;
+    int flags = ((PyMemoryViewObject *)numbers)->flags;
+    if ((flags & (_Py_MEMORYVIEW_RELEASED | _Py_MEMORYVIEW_C)) != _Py_MEMORYVIEW_C)
+        return NULL;
+    Py_buffer *view = PyMemoryView_GET_BUFFER(numbers);
+    size_t length = (size_t)view->len / size;
+    if (view->readonly || *view->format != format)
+        return NULL;
+    if ((uint64_t)start > length || (uint64_t)count > length - (size_t)start)
+        return NULL;
+    return (char *)view->buf + start * size;
+#else
+    return NULL;
+#endif
+}
+
+static inline bool fill_floats(PyObject *numbers, int64_t start, int64_t count, double value) {
+    float *run = run_in(numbers, 'f', sizeof(float), start, count);
+    if (run == NULL)
+        return false;
+    if (count > 1 && value == 0)
+        memset(run, 0, count * sizeof(float));
+    else
+        for (int64_t i = 0; i < count; i++)
+            run[i] = (float)value;
+    return true;
+}
+
+static inline bool fill_flags(PyObject *flags, int64_t start, int64_t count, char value) {
+    char *run = run_in(flags, '?', 1, start, count);
+    if (run != NULL)
+        memset(run, value, count);
+    return run != NULL;
+}
+
+static inline bool put_matches(PyObject *numbers, int64_t start, PyObject *cells, int64_t value) {
+    if (!PyByteArray_Check(cells))
+        return false;
+    const unsigned char *bytes = (unsigned char *)PyByteArray_AS_STRING(cells);
+    int64_t count = PyByteArray_GET_SIZE(cells);
+    float *run = run_in(numbers, 'f', sizeof(float), start, count);
+    if (run == NULL)
+        return false;
+    static const float answers[] = {0, 1}; // which spares a branch that cannot be predicted
+    for (int64_t i = 0; i < count; i++)
+        run[i] = answers[bytes[i] == value];
+    return true;
+}
+
 // The usual case of the commonest calls, inline. Each falls back on the call that it stands for.
 #if defined(HOT_UNIT) && !defined(Py_GIL_DISABLED)
 

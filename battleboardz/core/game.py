@@ -12,12 +12,13 @@ from battleboardz.core.build import is_compiled
 from battleboardz.core.convert import as_int
 from battleboardz.core.errors import InputError, shorten, unknown
 from battleboardz.core.plain import plain
-from battleboardz.core.reserved import method_names, refuse_hiding
+from battleboardz.core.reserved import LATER_NAMES, method_names, refuse_hiding
 from battleboardz.core.state import METHODS, PUBLIC_FIELDS, State
 from battleboardz.core.teams import Teams, declared_teams, sides_of
 from battleboardz.core.unshared import unshared
 
 if TYPE_CHECKING:
+    from battleboardz.core.encoder import Encoder
     from battleboardz.core.picture import Picture
 
 T = TypeVar("T")
@@ -95,6 +96,17 @@ class Option(Generic[T]):
         return checks.range_text(self.low, self.high).removeprefix("of ")
 
 
+class ActionCount:
+    """This is the number of a game's indices. A game may assign the name for a use of its own."""
+
+    def __get__(self, game: "Game | None", owner: type) -> int:
+        if game is None:
+            return self  # type: ignore[return-value]
+        from battleboardz.core.indices import encoder_of
+
+        return encoder_of(game).count
+
+
 class Game:
     """A game is a set of rules with its options chosen. It is immutable, as its states share it."""
 
@@ -113,6 +125,7 @@ class Game:
     """Whether `legal_actions` is only a selection of the legal actions."""
 
     players = Option(2, "The number of seats", low=2, high=2)
+    action_count = ActionCount()
     _bbz_teams: Teams = ()
     """The `teams` as checked. The engine reads only these."""
     _bbz_packing: ClassVar[Any] = None
@@ -179,6 +192,12 @@ class Game:
     def _bbz_declared(cls) -> dict[str, Option[Any]]:
         found = _class_attributes(cls)
         return {name: value for name, value in found.items() if isinstance(value, Option)}
+
+    def _bbz_encoder(self) -> "Encoder":
+        """Make what numbers the actions. By default that needs the game's `_all_actions`."""
+        from battleboardz.core.indices import listed_encoder
+
+        return listed_encoder(self)
 
     def _bbz_sides(self) -> Teams:
         """Return the seats that each entrant fills: a team's, or else one."""
@@ -266,7 +285,7 @@ class Game:
 
 
 GAME_METHODS = method_names(Game)
-RESERVED_FOR_GAMES = {*vars(Game), "id", "title", "state_class"} - {"rank_by"}
+RESERVED_FOR_GAMES = {*vars(Game), "id", "title", "state_class"} - {"rank_by", *LATER_NAMES}
 
 
 def _class_attributes(cls: type) -> dict[str, Any]:

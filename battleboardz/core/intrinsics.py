@@ -1,5 +1,5 @@
 # compiled
-"""Two things that the referee does twice in every decision.
+"""Reading the clock and writing to buffers, which every decision or step of learning does.
 
 The build puts a quicker way in front of each, which makes no Python integer: see
 engine_build/tuning.h.
@@ -19,3 +19,20 @@ def wall_ns() -> Small:
 
 def set_first(numbers: Any, value: Small) -> None:
     numbers[0] = value
+
+
+def fill_floats(view: Any, start: Small, count: Small, value: float) -> None:
+    """Set a run of numbers in the memoryview of a flat NumPy array of `float32`."""
+    view.obj[start : start + count] = value
+
+
+def fill_flags(view: Any, start: Small, count: Small, value: bool) -> None:
+    """Set a run of flags in the memoryview of a flat NumPy array of `bool`."""
+    view.obj[start : start + count] = value
+
+
+def put_matches(view: Any, start: Small, cells: Any, value: Small) -> None:
+    """Write a `float32` for each cell of a bytearray: 1 where it holds the value, and else 0."""
+    table = bytearray(256)
+    table[value] = 1
+    view.obj[start : start + len(cells)] = cells.translate(table)

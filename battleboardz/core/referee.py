@@ -118,6 +118,7 @@ class Referee:
         self.seats = [Seat(context, index, bot[0]) for index, bot in enumerate(bots)]
         self.actions: list[object] = []
         self.opening = 0  # how many of the first actions are random, and no bot's
+        self.awaited: tuple[int, ...] = ()  # the seats that have no ruler: see `play_on`
         self.faults: list[Fault] = []
         self.list_ends: dict[int, int] = {}  # of `actions`, the slices that were answered as lists
         self.before_forfeit: Any = None  # called with this referee and each new `Fault`
@@ -132,19 +133,35 @@ class Referee:
         self._untold: list[FullEvent] = []  # a round's events wait until all have chosen
 
     def play(self) -> None:
+        """Play from the start to the end, or until an `awaited` seat is to move."""
+        self._run(None)
+
+    def play_on(self, action: object) -> None:
+        """Carry out the legal action of an `awaited` seat, and go on as `play` does."""
+        self._run((action,))
+
+    def _run(self, answer: tuple[object] | None) -> None:
         token = CURRENT_GAME.set(self.context)
         try:
-            views = [self._view(seat) for seat in self.seats]  # before a forfeit can end the game
-            for seat in self.seats:
-                if seat.index not in self._out:
-                    self._set_up(seat, views[seat.index])
-            if self.opening:
-                self._play_opening()
+            if answer is None:
+                self._begin()
+            else:
+                self.context.turn = self.state.turn
+                self._carry_out(answer[0])
             self._play_turns()
-            self._conclude()
+            if self.state.outcome is not None:
+                self._conclude()
         finally:
             self.context.active = None
             CURRENT_GAME.reset(token)
+
+    def _begin(self) -> None:
+        views = [self._view(seat) for seat in self.seats]  # before a forfeit can end the game
+        for seat in self.seats:
+            if seat.index not in self._out and seat.index not in self.awaited:
+                self._set_up(seat, views[seat.index])
+        if self.opening:
+            self._play_opening()
 
     def _set_up(self, seat: Seat, view: State) -> None:
         call = INIT
@@ -181,6 +198,8 @@ class Referee:
             ruler = self._rulers[state.to_move]
             if ruler is not None:
                 self._ask(self.seats[state.to_move], ruler)
+            elif state.to_move in self.awaited:
+                return
             else:
                 self._carry_out(END_TURN if state.is_legal(END_TURN) else state.random_action())
 

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-LATER_NAMES = frozenset({"win_chances", "_win_chances"})
+LATER_NAMES = frozenset(
+    {"win_chances", "_win_chances", "action_count", "action_mask", "action_at", "action_index"}
+)
 """A game may use these for things of its own, since the first release left them free."""
 
 

@@ -172,6 +172,24 @@ class State:
         data = [self._bbz_viewer(), self.to_move, self.turn, self._bbz_data()]
         return numpy.array(list(numbers(data)), dtype=numpy.float32)
 
+    def action_mask(self, out: Any = None) -> NDArray[np.bool_]:
+        """Return whether each index is a legal action of `to_move`, in `out` if that is given."""
+        from battleboardz.core import indices
+
+        return indices.mask_of(self, out)
+
+    def action_at(self, index: Unchecked[int]) -> Any:
+        """Return the legal action that has the index, or raise `IllegalAction`."""
+        from battleboardz.core import indices
+
+        return indices.action_at(self, index)
+
+    def action_index(self, action: object) -> int:
+        """Return the index of a legal action, or raise `IllegalAction`."""
+        from battleboardz.core import indices
+
+        return indices.index_of(self, action)
+
     def __str__(self) -> str:
         lines = [f"{name}: {value}" for name, value in self._bbz_data().items()]
         return "\n".join([self._bbz_headline(), *lines])

@@ -3,7 +3,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import mypyc_attr
 
 from battleboardz.core.actions import END_TURN
 from battleboardz.core.dice import Dice
@@ -15,30 +17,76 @@ from battleboardz.games.battlefield.legality import (
     against_move,
     against_producing,
 )
-from battleboardz.games.battlefield.pieces import CASTLE, KNIGHT, SUBJECTS, Piece
+from battleboardz.games.battlefield.pieces import CASTLE, KNIGHT, SUBJECTS, Piece, Subject
 
 if TYPE_CHECKING:
     from battleboardz.games.battlefield.state import State
 
 
-def add_moves(board: Board, piece: Piece, found: list[object]) -> None:
+@mypyc_attr(acyclic=True)
+class Collector:
+    """A collector is told of each legal order. One makes a list of them, and another a mask."""
+
+    def add_move(self, piece: Piece, x: int, y: int) -> None:
+        raise NotImplementedError
+
+    def add_attack(self, piece: Piece, target: Piece) -> None:
+        raise NotImplementedError
+
+    def add_product(self, castle: Piece, kind: Subject) -> None:
+        raise NotImplementedError
+
+
+@mypyc_attr(acyclic=True)
+class ActionList(Collector):
+    """This collector makes the orders."""
+
+    def __init__(self) -> None:
+        self.actions: Final[list[object]] = []
+
+    def add_move(self, piece: Piece, x: int, y: int) -> None:
+        self.actions.append(Move(piece, (x, y)))
+
+    def add_attack(self, piece: Piece, target: Piece) -> None:
+        self.actions.append(Attack(piece, target))
+
+    def add_product(self, castle: Piece, kind: Subject) -> None:
+        self.actions.append(Produce(castle, kind))
+
+
+def collect(state: State, ids: list[int], kind: object, found: Collector) -> None:
+    """Tell the collector of those pieces' legal orders: of one class, or with None of all."""
+    board = state._board
+    for id in ids:
+        actor = board.find(id)
+        if actor is None or against_acting(state, actor):
+            continue
+        if kind is None or kind is Attack:
+            add_attacks(board, actor, found)
+        if kind is None or kind is Move:
+            add_moves(board, actor, found)
+        if kind is None or kind is Produce:
+            add_products(actor, found)
+
+
+def add_moves(board: Board, piece: Piece, found: Collector) -> None:
     for dx, dy in STEPS:
         if not against_move(board, piece, piece._x + dx, piece._y + dy):
-            found.append(Move(piece, (piece._x + dx, piece._y + dy)))
+            found.add_move(piece, piece._x + dx, piece._y + dy)
 
 
-def add_attacks(board: Board, piece: Piece, found: list[object]) -> None:
+def add_attacks(board: Board, piece: Piece, found: Collector) -> None:
     if piece._code == KNIGHT:
         for dx, dy in STEPS:
             target = board.at(piece._x + dx, piece._y + dy)
             if target is not None and not against_attack(piece, target):
-                found.append(Attack(piece, target))
+                found.add_attack(piece, target)
 
 
-def add_products(piece: Piece, found: list[object]) -> None:
+def add_products(piece: Piece, found: Collector) -> None:
     for kind in SUBJECTS:
         if not against_producing(piece, kind):
-            found.append(Produce(piece, kind))
+            found.add_product(piece, kind)
 
 
 def draw(state: State, dice: Dice) -> object:

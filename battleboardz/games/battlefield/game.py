@@ -85,6 +85,11 @@ class Battlefield(Game):
         state: State = super().new(seed)
         return state
 
+    def _bbz_encoder(self) -> Any:
+        from battleboardz.games.battlefield.learning import BattlefieldEncoder
+
+        return BattlefieldEncoder(self)
+
     def _prepare(self) -> None:
         if self.min_damage > self.max_damage:
             raise InputError(

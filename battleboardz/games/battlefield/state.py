@@ -261,24 +261,14 @@ class State(core.State):
         every = kind is None or kind is Action
         if not (every or kind is Move or kind is Attack or kind is Produce or kind is EndTurn):
             raise wrong_type("kind", "Move, Attack, Produce or EndTurn", kind)
-        board = self._board
-        ids = board.armies[self.to_move] if piece is None else [as_piece(piece, "piece").id]
-        orders: list[object] = []
+        ids = self._board.armies[self.to_move] if piece is None else [as_piece(piece, "piece").id]
         if self.outcome is not None:
-            return orders
-        for id in ids:
-            actor = board.find(id)
-            if actor is None or legality.against_acting(self, actor):
-                continue
-            if every or kind is Attack:
-                choices.add_attacks(board, actor, orders)
-            if every or kind is Move:
-                choices.add_moves(board, actor, orders)
-            if every or kind is Produce:
-                choices.add_products(actor, orders)
+            return []
+        found = choices.ActionList()
+        choices.collect(self, ids, None if every else kind, found)
         if piece is None and (every or kind is EndTurn):
-            orders.append(END_TURN)
-        return orders
+            found.actions.append(END_TURN)
+        return found.actions
 
     def random_action(self) -> Action:
         action: Action = super().random_action()

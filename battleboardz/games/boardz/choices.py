@@ -3,7 +3,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small, Unchecked
 from battleboardz.core.dice import Dice
@@ -16,30 +18,128 @@ if TYPE_CHECKING:
     from battleboardz.games.boardz.state import State
 
 
-def add_moves(state: State, piece: Piece, found: list[Action]) -> None:
+@mypyc_attr(acyclic=True)
+class Collector:
+    """A collector is told of each legal action. One makes a list of them, and another a mask."""
+
+    def add_move(self, piece: Piece, x: Small, y: Small) -> None:
+        raise NotImplementedError
+
+    def add_attack(self, piece: Piece, target: Piece) -> None:
+        raise NotImplementedError
+
+    def add_defence(self, piece: Piece, turns: Small) -> None:
+        raise NotImplementedError
+
+    def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
+        """Add a spell that takes no square. If it takes an amount, that is from 1 to `most`."""
+        raise NotImplementedError
+
+    def add_casts_in_row(
+        self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small, row: Squares
+    ) -> None:
+        """Add a spell as `add_cast` does, for each of those squares."""
+        raise NotImplementedError
+
+
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Squares:
+    """These are some squares of row `y`, all left of `width`. `bits` has a bit for each x."""
+
+    def __init__(self, y: Small, width: Small, bits: Small) -> None:
+        self.y: Final = y
+        self.width: Final = width
+        self.bits: Final = bits
+
+
+@mypyc_attr(acyclic=True, free_list_len=1)
+class ActionList(Collector):
+    """This collector makes the actions."""
+
+    def __init__(self) -> None:
+        self.actions: Final[list[Action]] = []
+
+    def add_move(self, piece: Piece, x: Small, y: Small) -> None:
+        self.actions.append(Move(piece, SQUARES[y][x]))
+
+    def add_attack(self, piece: Piece, target: Piece) -> None:
+        self.actions.append(Attack(piece, target))
+
+    def add_defence(self, piece: Piece, turns: Small) -> None:
+        self.actions.append(Defend(piece, turns))
+
+    def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
+        self._add_amounts(caster, spell, target, None, most)
+
+    def add_casts_in_row(
+        self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small, row: Squares
+    ) -> None:
+        squares = SQUARES[row.y]
+        for x in range(row.width):
+            if row.bits >> x & 1:
+                self._add_amounts(caster, spell, target, squares[x], most)
+
+    def _add_amounts(
+        self,
+        caster: Piece,
+        spell: SpellStats,
+        target: Piece | None,
+        to: Unchecked[tuple[int, int] | None],
+        most: Small,
+    ) -> None:
+        actions, name = self.actions, spell.name
+        if not spell._measured:
+            actions.append(Cast(caster, name, target, to, None))
+            return
+        for index in range(most):
+            actions.append(Cast(caster, name, target, to, AMOUNTS[index]))
+
+
+def collect(
+    state: State, found: Collector, kind: object = None, only: Small = -1, spell: object = None
+) -> None:
+    """Tell the collector of every legal action, or those of one class, piece's id or spell."""
+    every = kind is None or kind is Action
+    state._mark_taken_squares()
+    for actor in state._pieces:
+        if (only >= 0 and actor.id != only) or legality.against_acting(state, actor):
+            continue
+        if spell is None and (every or kind is Move):
+            add_moves(state, actor, found)
+        if spell is None and (every or kind is Attack):
+            add_attacks(state, actor, found)
+        if spell is None and (every or kind is Defend):
+            add_defences(state, actor, found)
+        if every or kind is Cast:
+            for known in actor.stats._spellbook:
+                if spell is None or known.name == spell:
+                    add_casts(state, actor, known, found)
+
+
+def add_moves(state: State, piece: Piece, found: Collector) -> None:
     if legality.against_moving(state):
         return
     for step in piece.stats._steps:
         x, y = piece._x + step.dx, piece._y + step.dy
         if not legality.against_going(state, piece, x, y):
-            found.append(Move(piece, SQUARES[y][x]))
+            found.add_move(piece, x, y)
 
 
-def add_attacks(state: State, piece: Piece, found: list[Action]) -> None:
+def add_attacks(state: State, piece: Piece, found: Collector) -> None:
     for target in state._pieces:
         if not legality.against_attack(state, piece, target):
-            found.append(Attack(piece, target))
+            found.add_attack(piece, target)
 
 
-def add_defences(state: State, piece: Piece, found: list[Action]) -> None:
-    found.append(Defend(piece, 1))
+def add_defences(state: State, piece: Piece, found: Collector) -> None:
+    found.add_defence(piece, 1)
     if not legality.against_long_defence(state, piece):
         for turns in DEFEND_TURNS:
             if turns > 1:
-                found.append(Defend(piece, turns))
+                found.add_defence(piece, turns)
 
 
-def add_casts(state: State, caster: Piece, spell: SpellStats, found: list[Action]) -> None:
+def add_casts(state: State, caster: Piece, spell: SpellStats, found: Collector) -> None:
     if legality.against_spell(state, caster, spell):
         return
     if spell._aim == NOBODY:
@@ -51,33 +151,19 @@ def add_casts(state: State, caster: Piece, spell: SpellStats, found: list[Action
 
 
 def add_places(
-    state: State, caster: Piece, spell: SpellStats, target: Piece | None, found: list[Action]
+    state: State, caster: Piece, spell: SpellStats, target: Piece | None, found: Collector
 ) -> None:
+    subject = target or caster
+    most: Small = legality.most_amount(caster, spell, subject) if spell._measured else 1
     if not spell._placed:
-        add_amounts(caster, spell, target, None, found)
+        found.add_cast(caster, spell, target, most)
         return
-    moving = target or caster
     for y in range(state.height):
-        row = SQUARES[y]
+        bits: Small = 0
         for x in range(state.width):
-            if not legality.against_place(state, spell, moving, x, y):
-                add_amounts(caster, spell, target, row[x], found)
-
-
-def add_amounts(
-    caster: Piece,
-    spell: SpellStats,
-    target: Piece | None,
-    to: Unchecked[tuple[int, int] | None],
-    found: list[Action],
-) -> None:
-    name = spell.name
-    if not spell._measured:
-        found.append(Cast(caster, name, target, to, None))
-        return
-    most: Small = legality.most_amount(caster, spell, target or caster)
-    for index in range(most):
-        found.append(Cast(caster, name, target, to, AMOUNTS[index]))
+            if not legality.against_place(state, spell, subject, x, y):
+                bits |= 1 << x
+        found.add_casts_in_row(caster, spell, target, most, Squares(y, state.width, bits))
 
 
 def draw(state: State, dice: Dice) -> Action:

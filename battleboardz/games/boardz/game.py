@@ -35,6 +35,11 @@ class BattleBoardz(Game):
         state: State = super().new(seed)
         return state
 
+    def _bbz_encoder(self) -> Any:
+        from battleboardz.games.boardz.learning import BoardzEncoder
+
+        return BoardzEncoder(self)
+
     def _prepare(self) -> None:
         kings = self.mode == "king"
         board = self.layout or layouts.template(self.size, kings)

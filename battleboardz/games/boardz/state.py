@@ -123,24 +123,10 @@ class State(core.State):
             raise wrong_type("kind", "Move, Attack, Defend or Cast", kind)
         if spell is not None and spell not in SPELLS:
             raise unknown("spell", spell, SPELLS)
-        found: list[Action] = []
-        if self.outcome is not None:
-            return found
-        self._mark_taken_squares()
-        for actor in self._pieces:
-            if (only >= 0 and actor.id != only) or legality.against_acting(self, actor):
-                continue
-            if spell is None and (every or kind is Move):
-                choices.add_moves(self, actor, found)
-            if spell is None and (every or kind is Attack):
-                choices.add_attacks(self, actor, found)
-            if spell is None and (every or kind is Defend):
-                choices.add_defences(self, actor, found)
-            if every or kind is Cast:
-                for known in actor.stats._spellbook:
-                    if spell is None or known.name == spell:
-                        choices.add_casts(self, actor, known, found)
-        return found
+        found = choices.ActionList()
+        if self.outcome is None:
+            choices.collect(self, found, kind, only, spell)
+        return found.actions
 
     def random_action(self) -> Action:
         action: Action = super().random_action()

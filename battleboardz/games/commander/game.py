@@ -50,6 +50,14 @@ class BattleCommander(Game):
         state: State = super().new(seed)
         return state
 
+    def _bbz_encoder(self) -> Any:
+        from battleboardz.core.indices import NoIndicesError
+
+        raise NoIndicesError(
+            "Battle Commander's actions are continuous: a piece may go to any point of the table, "
+            "so they cannot be numbered. Score state.legal_actions() with your network instead."
+        )
+
     def _prepare(self) -> None:
         self._rules = Rules(self)
         rival = self.rival_race or self.race

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -63,21 +62,7 @@ def names(cards: Iterable[Card], pile: int) -> list[str]:
 
 def array(state: State) -> NDArray[np.float32]:
     """Return one row of values from 0 to 1, which holds only what the viewing seat sees."""
-    import numpy as np
+    from battleboardz.core.indices import encoder_of, observe
 
-    viewer, end, cards = state._bbz_viewer(), state.board.end, state._cards
-    totals = [sum(card.count for card in cards if card._pile == pile) or 1 for pile in (0, 1)]
-    values: list[float] = []
-    for racer in state._racers[viewer:] + state._racers[:viewer]:
-        saves = [0.0] * (end + 1)
-        for tile in racer.saves:
-            saves[tile] = 1
-        values += [racer.tile / end, racer.reached / end, min(racer.bonus / end, 1)]
-        values += [racer.equipment_count / totals[0], racer.effect_count / totals[1]]
-        values += [racer.out, racer.seat == state.active, racer.seat == state.to_move, *saves]
-    attack = [state.attack_card] if state.attack_card and viewer == state.active else []
-    for group in (state.me._cards, state._discards, attack):
-        counts = Counter(card.id for card in group)
-        values += [counts[card.id] / (card.count or 1) for card in cards]
-    values += [state.phase == "challenge", state.phase == "defence", state.moved, state.planted]
-    return np.array([*values, state.turn / state._max_rounds], dtype=np.float32)
+    encoder: Any = encoder_of(state.game)
+    return observe(state)[: encoder.array_size]

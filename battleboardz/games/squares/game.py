@@ -54,6 +54,11 @@ class BattleSquares(Game):
             raise unknown("card", name, self._by_name)
         return card
 
+    def _bbz_encoder(self) -> Any:
+        from battleboardz.games.squares.learning import SquaresEncoder
+
+        return SquaresEncoder(self)
+
     def _prepare(self) -> None:
         self._track = Board(self.board)
         self._cards = decks.cards(self.deck)

@@ -80,6 +80,9 @@ class OpenSpielGame(LibraryGame):
             self.teams = (tuple(range(seats)),)
         return seats
 
+    def _all_actions(self) -> range:
+        return range(self._rules.game.num_distinct_actions())
+
     @classmethod
     def _nested(cls, arguments: dict[str, Any]) -> dict[str, Any]:
         """Parse the arguments that are games, such as the one of which `misere` is a variant."""

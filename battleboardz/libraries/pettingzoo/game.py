@@ -1,5 +1,6 @@
 """Finding a PettingZoo environment, and checking that it can be played."""
 
+import contextlib
 import functools
 import importlib
 import importlib.metadata
@@ -49,6 +50,11 @@ class PettingZooGame(LibraryGame):
         self._hides_actions = not self.id.startswith("pettingzoo:classic/")
         self.rank_by = "outcome" if WIN_OR_LOSS.match(self.id) else "score"
         return len(self._agents)
+
+    def _all_actions(self) -> list[int]:
+        with contextlib.closing(self._make()) as env:
+            spaces = [env.action_space(agent) for agent in self._agents]
+        return sorted({int(one.start) + offset for one in spaces for offset in range(one.n)})
 
     def _first_that_works(self, arguments: dict[str, Any]) -> tuple[Callable[..., Any], Any]:
         """Make the environment. Many modules offer a `parallel_env` that only refuses."""

@@ -1,0 +1,74 @@
+"""What a learner is paid: the game's result, and if it asks, shaping by the judge."""
+
+import math
+
+from battleboardz.arena.workers.forfeit_playout import played_out
+from battleboardz.core import checks
+from battleboardz.core.errors import InputError
+from battleboardz.core.game import Game
+from battleboardz.core.judges import has_judge
+from battleboardz.core.teams import side_ranks, side_scores
+from battleboardz.rl.episode import Episode
+
+LOSS = -1.0
+
+
+class Rewards:
+    """This holds the rule by which one game's episodes are rewarded.
+
+    Shaping adds `gamma * potential(after) - potential(before)`, and the potential is 0 once an
+    episode has ended. Discounted by `gamma`, those terms add up to a constant of the first
+    position, so they cannot change which policy is best.
+    """
+
+    def __init__(self, game: Game, shaping: float, gamma: float) -> None:
+        weight = int(shaping) if isinstance(shaping, bool) else shaping
+        self._weight = checks.number("shaping", weight, 0, math.inf)
+        self._gamma = checks.number("gamma", gamma, 0, 1)
+        self.is_shaped = self._weight != 0
+        self._teams, self._sides = game._bbz_teams, game._bbz_sides()
+        self._side_of = {seat: side for side, seats in enumerate(self._sides) for seat in seats}
+        self._by_score = game._bbz_rank_by() == "score"
+        if self.is_shaped and len(self._sides) == 1:
+            raise InputError(f"{game.title} has one side, and so no chance of winning to shape by.")
+        if self.is_shaped and not has_judge(game):
+            raise InputError(
+                f"{game.title} has no judge to shape rewards by. Leave out shaping, or give its "
+                "state a method _win_chances(self)."
+            )
+
+    def after_step(self, episode: Episode, seat: int, before: float) -> tuple[float, float]:
+        """Return the seat's reward and its potential, given its potential before the step."""
+        if episode.reason:
+            return self.result(episode, seat) - before, 0.0
+        after = self.potential(episode, seat)
+        return self._gamma * after - before, after
+
+    def potential(self, episode: Episode, seat: int) -> float:
+        """Return the judge's opinion of what the seat sees: 0 if even, and the weight if won."""
+        if not self.is_shaped:
+            return 0.0
+        chances, sides = episode.state._bbz_view(seat, 0)._bbz_win_chances(), len(self._sides)
+        chance = sum(chances[member] for member in self._sides[self._side_of[seat]])
+        return self._weight * (sides * chance - 1) / (sides - 1)
+
+    def result(self, episode: Episode, seat: int) -> float:
+        """Return what an episode that has ended is worth to the seat, without shaping."""
+        side, outcome = self._side_of[seat], episode.state.outcome
+        if episode.referee.faults:
+            return 0.0
+        if outcome is None:  # an illegal index, which earns the other sides nothing
+            return self._penalty(episode, side) if side == self._side_of[episode.seat] else 0.0
+        if self._by_score:
+            return float(side_scores(self._teams, outcome.scores)[side])
+        ranks = side_ranks(self._teams, outcome.ranks)
+        lead = sum((ranks[side] < rank) - (ranks[side] > rank) for rank in ranks)
+        return lead / (len(ranks) - 1)
+
+    def _penalty(self, episode: Episode, side: int) -> float:
+        """Where scores count, quitting must pay less than playing on at random."""
+        if not self._by_score:
+            return LOSS
+        now = tuple(episode.state._scores())
+        endings = (now, played_out(episode.state) or now)
+        return float(min(side_scores(self._teams, scores)[side] for scores in endings)) + LOSS
