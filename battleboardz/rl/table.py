@@ -7,7 +7,7 @@ import warnings
 import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.bot_notation import parse
@@ -27,12 +27,16 @@ from battleboardz.core.indices import encoder_of
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import BOT_LOGS, GameContext
 from battleboardz.model.bot import Bot
-from battleboardz.model.entrants import Origin
+from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.settings import PlaySettings
 from battleboardz.rl.episode import OPPONENT_FAULT, Episode
 from battleboardz.rl.rewards import Rewards
 
 MOST_TRIES = 100
+MOST_LINEUPS = 100
+NO_RULER = Entrant("learner", Origin("builtin", member="Random"), "")
+"""This fills the learner's seats in a lineup. The referee awaits those, and never makes it."""
+LEARNER = -1  # its place among a table's bots
 RENDER_MODES = ["ansi", "human"]
 
 
@@ -72,6 +76,8 @@ class Table:
             seat = checks.whole_number("seat", options.seat, 0, game.players - 1)
             self._own_sides = [side for side in self._sides if seat in side]
         self._bots = _loaded(game, settings.bots) if len(self._sides) > 1 else []
+        self._bots.append(LoadedBot(NO_RULER, game))
+        self._lineups: dict[tuple[int, ...], Lineup] = {}
         self._config = settings.match_config(game, Origin("builtin"))
         self._processes = BotProcesses(self._config, _log)
         weakref.finalize(self, self._processes.close)
@@ -145,21 +151,27 @@ class Table:
 
     def _seated(self, seed: int, dice: Dice) -> Episode:
         own = dice.choice(self._own_sides)
-        drawn: dict[int, int] = {}  # the opponent in each seat that has one
+        numbers = [LEARNER] * self.game.players
         for side in self._sides:
             if side is not own:
-                drawn |= dict.fromkeys(side, dice.below(len(self._bots)))
-        bots = [self._bots[number] for number in drawn.values()]
-        proxies: list[Any] = [None] * len(bots)
-        if not self._are_builtin:
-            proxies = self._processes.makers(list(drawn.values()), bots, isolated=())
-        lineup = _spread(Lineup.of(bots, proxies), list(drawn), self.game.players)
-        limits = self._config.limits
+                drawn = dice.below(len(self._bots) - 1)
+                for seat in side:
+                    numbers[seat] = drawn
+        lineup, limits = self._lineup(tuple(numbers)), self._config.limits
         context = GameContext(seed, limits.move_time, limits.setup_time)
         referee = lineup.referee(self.game, context, self._config)
         referee.awaited = own
         around = None if self._are_builtin else functools.partial(_surroundings, lineup.scopes)
         return Episode(referee, self.encoder, self.rewards, around, self.options.strict)
+
+    def _lineup(self, numbers: tuple[int, ...]) -> Lineup:
+        """Seat the bots that have those numbers. One without processes serves game after game."""
+        if (lineup := self._lineups.get(numbers)) is None:
+            bots = [self._bots[number] for number in numbers]
+            lineup = Lineup.of(bots, self._processes.makers(numbers, bots, isolated=()))
+            if not lineup.remote and len(self._lineups) < MOST_LINEUPS:
+                self._lineups[numbers] = lineup
+        return lineup
 
 
 def _loaded(game: Game, bots: Sequence[Bot]) -> list[LoadedBot]:
@@ -177,19 +189,6 @@ def _loaded(game: Game, bots: Sequence[Bot]) -> list[LoadedBot]:
     if not found:
         raise InputError(f"{game.title} needs an opponent, such as 'Random'.")
     return found
-
-
-def _spread(lineup: Lineup, seats: list[int], players: int) -> Lineup:
-    """Move the opponents to their seats, and leave the rest to the learner."""
-    bots: list[Any] = [("learner", _no_ruler)] * players
-    scopes: list[ImportScope | None] = [None] * players
-    for seat, bot, scope in zip(seats, lineup.bots, lineup.scopes, strict=True):
-        bots[seat], scopes[seat] = bot, scope
-    return Lineup(bots, scopes, [seats[number] for number in lineup.remote])
-
-
-def _no_ruler() -> NoReturn:
-    raise AssertionError("the referee makes no ruler for a seat that it awaits")
 
 
 @contextlib.contextmanager
