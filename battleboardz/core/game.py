@@ -19,6 +19,7 @@ from battleboardz.core.unshared import unshared
 
 if TYPE_CHECKING:
     from battleboardz.core.encoder import Encoder
+    from battleboardz.core.luck import LuckMeter
     from battleboardz.core.picture import Picture
 
 T = TypeVar("T")
@@ -208,6 +209,12 @@ class Game:
         by_score = isinstance(self.rank_by, str) and self.rank_by == "score"
         is_declared = by_score and "rank_by" not in self._bbz_declared()
         return "score" if is_declared or len(self._bbz_sides()) == 1 else "outcome"
+
+    def _bbz_luck_meter(self, seed: int) -> "LuckMeter":
+        """Return what measures the luck of that seed's game."""
+        from battleboardz.core.luck import FreshRollMeter
+
+        return FreshRollMeter(self, seed)
 
     def _bbz_chosen(self) -> dict[str, Any]:
         """Return the options that differ from their defaults."""

@@ -2,13 +2,16 @@
 
 import copy
 from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from battleboardz.core.dice import Dice
 from battleboardz.core.game import Game, Option
 from battleboardz.games.boardz import layouts, numbers, packing, picture, positions
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.state import State
+
+if TYPE_CHECKING:
+    from battleboardz.core.luck import LuckMeter
 
 
 class BattleBoardz(Game):
@@ -45,6 +48,12 @@ class BattleBoardz(Game):
         board = self.layout or layouts.template(self.size, kings)
         self._width, self._height, self._starts = layouts.read(board, kings)
         self._army = _pieces(self._starts)
+
+    def _bbz_luck_meter(self, seed: int) -> "LuckMeter":
+        from battleboardz.games.boardz.luck import BlowMeter
+
+        has_our_rules = self.state_class is State
+        return BlowMeter(self, seed) if has_our_rules else super()._bbz_luck_meter(seed)
 
     def _starting_pieces(self, dice: Dice) -> list[Piece]:
         """Return the pieces of a new game. Their ids follow reading order."""
