@@ -24,6 +24,11 @@ from battleboardz.cli import display_flags
     help="Take the game from this earlier run, if its id has meant another game since.",
 )
 @click.option("--label", metavar="TEXT", help="Take the game from this stage of the season.")
+@click.option(
+    "--turn", type=int, metavar="N", help="Show only this turn, and its position as code."
+)
+@click.option("--ask", metavar="BOT", help="With --turn, show what this bot would play there.")
+@click.option("--sandbox", is_flag=True, help="Ask the bot in a sandbox, even if the run had none.")
 def command(
     folder: str,
     game_id: str,
@@ -32,6 +37,9 @@ def command(
     debug: bool,
     run: int | None,
     label: str | None,
+    turn: int | None,
+    ask: str | None,
+    sandbox: bool,
 ) -> None:
     """Show one game of a run again.
 
@@ -39,6 +47,12 @@ def command(
     """
     from battleboardz.cli import display
 
+    if ask is not None and turn is None:
+        raise click.UsageError("--ask needs --turn N, the turn to ask about.")
+    if sandbox and ask is None:
+        raise click.UsageError("--sandbox is for --ask. A sandboxed run's bots stay in theirs.")
+    if turn is not None and (html or boards or debug):
+        raise click.UsageError("--turn cannot be used with --html, --boards or --debug.")
     if debug:
         if html or boards:
             raise click.UsageError("--debug cannot be used with --html or --boards.")
@@ -57,7 +71,11 @@ def command(
         debug_game(stored.replayer, played, stored.record)
         return
     try:
-        if html is not None:
+        if turn is not None:
+            from battleboardz.cli.one_turn import show_turn
+
+            show_turn(stored, played, turn, ask=ask, sandbox=sandbox)
+        elif html is not None:
             display.write_page(stored.record(played), html)
         else:
             display.show(stored.record(played), boards)

@@ -62,7 +62,7 @@ def seat_turns(record: BaseRecord, turn: int) -> list[SeatTurn]:
     return found
 
 
-def ask(
+def advice_of(
     coach: Coach, stored: StoredRun, played: GameResult, record: BaseRecord, at: SeatTurn
 ) -> Advice:
     """Have the bot play that seat's turn, in a worker, with the game's own dice."""

@@ -1,9 +1,11 @@
 """Finding the bot that is to be asked about a stored run's games, and the workers that ask it."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+
+from msgspec import UNSET, structs
 
 from battleboardz.api.stored_run import StoredRun
+from battleboardz.arena.loading.observations import Observation
 from battleboardz.arena.run.setup import Setup
 from battleboardz.arena.workers.messages import FinishedJob, Job
 from battleboardz.arena.workers.supervisor import Supervisor
@@ -14,10 +16,12 @@ from battleboardz.model.analyse_settings import AS_THE_RUN, AnalyseSettings
 from battleboardz.model.analysis import Coaching
 from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant
-from battleboardz.model.settings import RunSettings
+from battleboardz.model.settings import MOST_SEED, RunSettings
 from battleboardz.rulers.catalogue import builtin_rulers
 
 BUILT_IN_TIME = 60.0  # seconds; a built-in ruler keeps to its own budget, however slow the game
+
+UNCONFINED = "Their bots ran in no sandbox, so they are not run again under --sandbox."
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,12 @@ class Coach:
         coaching = Coaching(seats, log, played.summary.faults, ask_at)
         return Job(ticket, played.seed, (self.index,) * len(played.seats), coaching=coaching)
 
+    def may_run(self, stored: StoredRun, played: GameResult) -> bool:
+        """Whether the game's bots may be run again. Under a sandbox, they must have had one."""
+        origins = [stored.manifest.bots[bot].origin for bot in played.seats]
+        is_built_in = all(origin is not None and origin.is_builtin for origin in origins)
+        return is_built_in or stored.replayer.config.sandbox or not self.setup.config.sandbox
+
     def failure(self, done: FinishedJob, game_id: str) -> str:
         """Say how the coach failed in that job, with the traceback; or return "" if it did not."""
         if not done.summary.faults:
@@ -60,37 +70,47 @@ def find_coach(stored: StoredRun, settings: AnalyseSettings) -> Coach:
     game, config = stored.replayer.game(), stored.replayer.config
     builtin = builtin_rulers(type(game))
     bot = settings.coach or Bot(builtin.get("Champion", builtin["MCTS"]))
-
-    def setup_with(move_time: Any) -> Setup:
-        run_settings = RunSettings(
-            game=game,
-            move_time=move_time if settings.move_time == AS_THE_RUN else settings.move_time,
-            time_bank=config.limits.time_bank,
-            setup_time=config.limits.setup_time,
-            memory=config.limits.memory,
-            opening=config.opening,
-            isolate=settings.isolate or config.isolate,
-            sandbox=settings.sandbox or config.sandbox,
-            quiet=settings.quiet,
-        )
-        return Setup(run_settings)
-
-    setup = setup_with(config.limits.move_time)
-    with setup.roster() as roster:
-        try:
+    run_settings = RunSettings(
+        game=game,
+        bots=[bot],
+        out=None if stored.folder is None else str(stored.folder),
+        seed=MOST_SEED,  # none is drawn from it, and a short one would bring a warning
+        move_time=config.limits.move_time,
+        time_bank=config.limits.time_bank,
+        setup_time=config.limits.setup_time,
+        memory=config.limits.memory,
+        opening=config.opening,
+        isolate=settings.isolate or config.isolate,
+        sandbox=settings.sandbox or config.sandbox,
+        quiet=settings.quiet,
+    )
+    setup = Setup(run_settings)
+    entrant = None if bot.bot in builtin else _as_entered(stored, bot, setup)
+    if entrant is None:
+        with setup.roster() as roster:
             entrant = roster.only(bot)
-        except InputError:
-            if bot.bot not in stored.names:
-                raise
-            entrant = roster.only(_as_entered(stored, stored.names.index(bot.bot)))
-    if entrant.origin.is_builtin:
-        setup = setup_with(BUILT_IN_TIME)
+    if settings.move_time != AS_THE_RUN:
+        entrant = structs.replace(entrant, move_time=UNSET)
+        setup = Setup(replace(run_settings, move_time=settings.move_time))
+    elif entrant.origin.is_builtin:
+        setup = Setup(replace(run_settings, move_time=BUILT_IN_TIME))
     return Coach(entrant, setup, len(stored.names))
 
 
-def _as_entered(stored: StoredRun, index: int) -> Bot:
-    """Name one of the run's bots by its file, so that it is loaded as it is now."""
+def _as_entered(stored: StoredRun, bot: Bot, setup: Setup) -> Entrant | None:
+    """Find the run's own bot of that name, as its files are now. It keeps its sandbox."""
+    if bot != Bot(bot.bot) or bot.bot not in stored.names:
+        return None
+    index = stored.names.index(bot.bot)
     entrant = stored.replayer.entrant(index)
     origin = entrant.origin
-    text = f"{origin.file}::{origin.member}" if origin.file else origin.member
-    return Bot(text, name=entrant.name, params=entrant.params)
+    if not origin.file:
+        return entrant
+    if origin.sandbox is None and (boundaries := setup.boundaries()) is not None:
+        entrant = boundaries.entrant(entrant)
+        if entrant.error:
+            raise InputError(f"Cannot load {entrant.error}")
+        return entrant
+    known = stored.manifest.bots[index].files
+    files = {key: Observation.from_key(key).answer(origin.folders[0]) for key in known}
+    return structs.replace(entrant, files=files)

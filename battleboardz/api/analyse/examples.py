@@ -47,13 +47,13 @@ def example_of(stored: StoredRun, played: GameResult, made: GameMistake) -> Exam
         better=one.better,
         loss=round(one.loss, 4),
         link=link,
-        position=code_for(stored, record, one.after),
+        position=code_for(stored, record, one.after, one.seat),
     )
 
 
-def code_for(stored: StoredRun, record: BaseRecord, after: int) -> str:
-    """Write code for the position after that many actions, or "" if a forfeit came before."""
-    if any(fault.played <= after for fault in record._faults if after < len(record.actions)):
+def code_for(stored: StoredRun, record: BaseRecord, after: int, seat: int) -> str:
+    """Write code for the seat's position after that many actions, or "" after another's forfeit."""
+    if any(fault.played <= after and fault.seat != seat for fault in record._faults):
         return ""
     origin = stored.replayer.config.game
     named = f"{Path(shown(origin.file)).as_posix()}::{origin.member}" if origin.file else ""

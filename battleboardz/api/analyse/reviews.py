@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from msgspec import msgpack, structs
 
-from battleboardz.api.analyse.coach import Coach
+from battleboardz.api.analyse.coach import UNCONFINED, Coach
 from battleboardz.api.stored_run import StoredRun
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.processes.machine import usable_cores
@@ -155,8 +155,8 @@ class Reviews:
             game.is_done = True
         elif (log := self._store.detail(played.row)) is not None:
             self._send_to_coach(game, log)
-        elif self._would_leave_sandbox(played):
-            self._pass_over(game, "Their bots ran in no sandbox, so they are not run again.")
+        elif not self._coach.may_run(self._stored, played):
+            self._pass_over(game, UNCONFINED)
         else:
             try:
                 self._players |= {bot: self._stored.replayer.entrant(bot) for bot in played.seats}
@@ -168,12 +168,6 @@ class Reviews:
 
     def _is_of_no_use(self, played: GameResult) -> bool:
         return not played.recorded and frozenset(played.seats) in self._unrepeatable
-
-    def _would_leave_sandbox(self, played: GameResult) -> bool:
-        """Whether playing the game again would run a user's bot against `--sandbox`."""
-        origins = [self._stored.manifest.bots[bot].origin for bot in played.seats]
-        is_unconfined = self._settings.sandbox and not self._stored.replayer.config.sandbox
-        return is_unconfined and not all(origin and origin.is_builtin for origin in origins)
 
     def _send_to_coach(self, game: GameInReview, log: ActionLog) -> None:
         self._stored.replayer.record(game.played, log)  # which raises if the rules have changed
