@@ -257,7 +257,22 @@ class TournamentSettings(RunSettings):
 
 
 @dataclass
-class CompareSettings(RunSettings):
+class PairedSettings(RunSettings):
+    """The settings of a command that measures one bot against another, seed by seed."""
+
+    no_luck: bool = switch("Go by plain scores, without taking the dice's luck out.")
+
+    def match_config(self, game: Game, origin: Origin) -> MatchConfig:
+        from battleboardz.core.judges import judge_version
+        from battleboardz.core.observed import can_search
+
+        is_plain = self.no_luck or self.ranking(game) == "score" or not can_search(game)
+        judge = "" if is_plain else judge_version(game)
+        return structs.replace(super().match_config(game, origin), judge=judge)
+
+
+@dataclass
+class CompareSettings(PairedSettings):
     """The settings of `bbz compare`. `bots` is the new bot and the old one."""
 
     kind = "compare"
@@ -320,7 +335,7 @@ class CompareSettings(RunSettings):
 
 
 @dataclass
-class TuneSettings(RunSettings):
+class TuneSettings(PairedSettings):
     """The settings of `bbz tune`. `bots` is the one bot to tune."""
 
     kind = "tune"
