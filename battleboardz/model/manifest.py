@@ -83,6 +83,8 @@ class Manifest(Struct):
     """A digest that is the same for runs of the same game, options and opening."""
     bracket: Bracket | None = None
     sandbox: bool = False
+    luck_factor: float = 1.0
+    """In a comparison, the variance of plain scores over that of those that gave the verdict."""
 
     def __post_init__(self) -> None:
         """Fill in what the first release did not store, from what it did."""

@@ -182,6 +182,7 @@ def run_comparison(
                 evidence.close(runner.withdrawn, interrupted=runner.stopping)
                 run.manifest.verdict = evidence.sentence()
                 run.manifest.verdict_word = evidence.verdict
+                run.manifest.luck_factor = round(evidence.luck_factor, 2)
         stored = StoredRun.finish(run)
     if evidence.needs_more_games:
         setup.progress.note("To go on from here, run it again with a larger --max-games.")
@@ -226,6 +227,6 @@ def _answer(evidence: Evidence, stored: StoredRun) -> Comparison:
         gain_low=gain[1],
         gain_high=gain[2],
         margin=evidence.margin,
-        luck_factor=round(evidence.luck_factor, 2),
+        luck_factor=stored.manifest.luck_factor,
         _stored=stored,
     )
