@@ -1,3 +1,4 @@
+# compiled
 """The luck of a roll is the judge's win chance after it, less the mean over what could have come.
 
 Luck is measured by playing a finished game's actions again from its seed. So it takes none of the

@@ -1,3 +1,4 @@
+# compiled
 """The luck of a blow, with an exact mean, from at most four positions.
 
 Asking the judge about every roll of the damage would take up to 41. So it is asked about a miss, a
