@@ -189,6 +189,11 @@ class Game:
         """Return the state that `battleboardz.testing.position` gives."""
         raise InputError(f"{cls.title} has no text diagrams: start from game.new(seed).")
 
+    @staticmethod
+    def _bbz_passes(action: Any) -> bool:
+        """Whether the action is mostly a way to end a turn, which its other actions then name."""
+        return False
+
     @classmethod
     def _bbz_declared(cls) -> dict[str, Option[Any]]:
         found = _class_attributes(cls)

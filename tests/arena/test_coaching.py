@@ -129,11 +129,12 @@ def test_a_decision_ends_at_a_roll_but_a_list_of_orders_is_one():
     assert lengths(bbz.play(game, [always(blows), "Random"])) == [2, 1]
 
 
-def test_a_long_game_is_sampled_with_weights_and_keeps_its_worst_fall():
-    decisions = [Decision(after, [], (0.5, 0.1 if after == 77 else 0.5)) for after in range(200)]
+def test_a_long_game_is_sampled_with_weights_and_keeps_its_turning_point():
+    chances = [(0.5, 0.5)] * 77 + [(0.5, 0.1)] + [(0.1, 0.1)] * 122
+    decisions = [Decision(after, [], one) for after, one in enumerate(chances)]
     settled = [Decision(200, [], (0.001, 0.002)), Decision(201, [], (0.999, 0.995))]
     chosen = {one.after: weight for one, weight in sample_of(decisions + settled, seed=1)}
-    assert len(chosen) == 32
+    assert 24 <= len(chosen) <= 32
     assert sum(chosen.values()) == 200
     assert chosen[77] == 1
 
@@ -153,7 +154,7 @@ def changes(state, played, better):
     ("played", "better", "expected"),
     [
         (["M0 move 0,1", "M0 defend 1"], ["M0 lightning w1"], ("move", "lightning", False)),
-        (["M0 defend 1"], ["M0 move 0,1", "M0 fireball w1"], ("defend", "fireball", False)),
+        (["M0 defend 1"], ["M0 move 1,0", "M0 fireball w1"], ("defend", "fireball", False)),
         (["M0 lightning n2"], ["M0 lightning w1"], ("lightning", "lightning", True)),
         (
             ["M0 move 0,1", "M0 lightning w1"],

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from battleboardz.core.dice import Dice
 from battleboardz.core.game import Game, Option
 from battleboardz.games.boardz import layouts, numbers, packing, picture, positions
+from battleboardz.games.boardz.actions import Defend
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.state import State
 
@@ -67,6 +68,10 @@ class BattleBoardz(Game):
             for place, stats in zip(places, classes, strict=True):
                 starts[place] = starts[place]._replace(stats=stats)
         return _pieces(starts)
+
+    @staticmethod
+    def _bbz_passes(action: Any) -> bool:
+        return isinstance(action, Defend) and action.turns == 1
 
 
 def _pieces(starts: list[layouts.Start]) -> list[Piece]:

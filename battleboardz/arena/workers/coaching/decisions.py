@@ -1,6 +1,7 @@
 """A game is cut into decisions, and those are chosen that are worth a coach's time."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from battleboardz.core.actions import END_TURN, EndTurn
@@ -10,7 +11,6 @@ from battleboardz.core.state import State
 
 SETTLED = 0.01  # a game is as good as over while a win chance is this near to 0 or to 1
 MOST_DECISIONS = 32  # of one game
-WORST_FALLS = 8
 
 
 class Decision(NamedTuple):
@@ -69,17 +69,31 @@ def decisions_of(
 def sample_of(decisions: list[Decision], seed: int) -> list[tuple[Decision, float]]:
     """Choose the decisions to look at, each with the number of decisions that it stands for.
 
-    A long game gives those after which the win chance fell most, and one drawn from each of some
-    equal stretches of the rest. So the weighted sum of their losses is unbiased.
+    A long game is cut into stretches, which are short where the win chance moves much, and one
+    decision is drawn from each. So the weighted sum of their losses is unbiased.
     """
     undecided = [one for one in decisions if not one.is_settled]
     if len(undecided) <= MOST_DECISIONS:
         return [(one, 1.0) for one in undecided]
-    by_fall = sorted(undecided, key=lambda one: one.chances[1] - one.chances[0])
-    chosen = [(one, 1.0) for one in by_fall[:WORST_FALLS]]
-    rest = sorted(by_fall[WORST_FALLS:], key=lambda one: one.after)
-    dice, count = Dice(stream_key(seed, "coached decisions")), MOST_DECISIONS - WORST_FALLS
-    for index in range(count):
-        stretch = rest[index * len(rest) // count : (index + 1) * len(rest) // count]
-        chosen.append((dice.choice(stretch), float(len(stretch))))
-    return chosen
+    dice = Dice(stream_key(seed, "coached decisions"))
+    return [(dice.choice(stretch), float(len(stretch))) for stretch in _stretches(undecided)]
+
+
+def _stretches(decisions: list[Decision]) -> Iterator[list[Decision]]:
+    """Cut the decisions into at most `MOST_DECISIONS` stretches, in which about as much happens."""
+    ends = [decisions[0].chances[0], *(one.chances[1] for one in decisions)]
+    swings = [
+        abs(one.chances[0] - last) + abs(one.chances[1] - one.chances[0])
+        for one, last in zip(decisions, ends, strict=False)
+    ]
+    calm = fmean(swings) / 2 or 1.0  # a calm decision counts too, since it may have missed a chance
+    sizes = [swing + calm for swing in swings]
+    left, count = sum(sizes), MOST_DECISIONS
+    stretch, filled = list[Decision](), 0.0
+    for one, size in zip(decisions, sizes, strict=True):
+        if stretch and count > 1 and filled + size / 2 > left / count:
+            yield stretch
+            left, count, stretch, filled = left - filled, count - 1, [], 0.0
+        stretch.append(one)
+        filled += size
+    yield stretch

@@ -78,7 +78,7 @@ def _chief(state: State, own: list[Labelled], other: list[Labelled]) -> Labelled
     """
     shared = _texts(other)
     unshared = [one for one in own if one.text not in shared] or own
-    return ([one for one in unshared if one] or unshared)[-1]
+    return ([one for one in unshared if not state.game._bbz_passes(one.action)] or unshared)[-1]
 
 
 def _aim_apart(own: Labelled, other: Labelled) -> bool:

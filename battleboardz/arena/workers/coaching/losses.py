@@ -9,6 +9,7 @@ from battleboardz.arena.workers.coaching.asking import answer, seat_rulers
 from battleboardz.core.dice import Dice, stream_key
 from battleboardz.core.game import Game
 from battleboardz.core.judges import has_judge
+from battleboardz.core.luck import spread_dice
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import CURRENT_GAME, GameContext
 from battleboardz.core.simultaneous import SimultaneousState
@@ -45,7 +46,7 @@ class LossMeter:
         """Give the judge's chance for that seat's team. With no judge, only an end says much."""
         if not self._has_judge and not state.over:
             return 0.5
-        chances = state._bbz_win_chances()
+        chances = state._bbz_final_chances() if state.over else state._bbz_win_chances()
         return sum(chances[member] for member in team_of(self._game._bbz_teams, seat))
 
     def losses(
@@ -58,26 +59,26 @@ class LossMeter:
         """
         dice = Dice(stream_key(self._seed, f"losses {after}"))
         factor = 1 if self._has_judge else PLAYOUT_FACTOR
-        first = [dice.below(1 << 30) for _ in range(FIRST_ROLLS * factor)]
-        fresh = [dice.below(1 << 30) for _ in range(FRESH_ROLLS * factor)]
+        first, fresh = _keys(dice, FIRST_ROLLS, factor), _keys(dice, FRESH_ROLLS, factor)
         own: dict[int, float] = {}
 
-        def gains(other: list[Any], seeds: list[int]) -> list[float]:
-            own.update({one: self._value(view, played, one) for one in seeds if one not in own})
-            return [self._value(view, other, one) - own[one] for one in seeds]
+        def gains(other: list[Any], keys: list[int]) -> list[float]:
+            own.update({one: self._value(view, played, one) for one in keys if one not in own})
+            return [self._value(view, other, one) - own[one] for one in keys]
 
         found = []
         for other in others:
             is_flagged = fmean(gains(other, first)) >= LEAST_MISTAKE / 2
-            again = gains(other, fresh if is_flagged else fresh[: len(first)])
+            again = gains(other, fresh)
             size = fmean(again)
             error = math.sqrt(fmean([(one - size) ** 2 for one in again]) / (len(again) - 1))
             found.append(Loss(size, is_flagged and size >= max(LEAST_MISTAKE, 2 * error)))
         return found
 
-    def _value(self, view: State, actions: list[Any], seed: int) -> float:
+    def _value(self, view: State, actions: list[Any], key: int) -> float:
         """Play a decision on one deal of what is hidden, with one set of dice, and judge it."""
-        state, seat, turn = view.sample(seed), view.to_move, view.turn
+        state, seat, turn = view.sample(key), view.to_move, view.turn
+        state._bbz_dice = Dice(key)
         for action in actions:
             if (state.to_move, state.turn) == (seat, turn) and state.is_legal(action):
                 state.apply(action)
@@ -99,3 +100,8 @@ class LossMeter:
                 mover = state.to_move, state.turn
         finally:
             CURRENT_GAME.reset(token)
+
+
+def _keys(source: Dice, count: int, times: int) -> list[int]:
+    """Draw the keys of dice whose first rolls are spread evenly, which leaves less noise."""
+    return [dice._key for _ in range(times) for dice in spread_dice(source, count)]
