@@ -19,6 +19,7 @@ from battleboardz.arena.loading.bot_files import (
     tournament_files,
 )
 from battleboardz.arena.loading.bot_notation import BotSpec, parse
+from battleboardz.arena.loading.eligibility import playable, ruler_entrant, why_unplayable
 from battleboardz.arena.loading.games import origin_of, project_folders
 from battleboardz.arena.loading.git_revisions import at_revision
 from battleboardz.arena.loading.importer import (
@@ -30,16 +31,12 @@ from battleboardz.arena.loading.importer import (
 )
 from battleboardz.arena.loading.intake_rules import IntakeRules
 from battleboardz.arena.loading.naming import told_apart
-from battleboardz.arena.loading.parameters import with_params
 from battleboardz.arena.loading.pickling import dumps
 from battleboardz.arena.loading.programs import program_entrant
 from battleboardz.core.errors import InputError, escaped, unknown
 from battleboardz.core.game import Game
-from battleboardz.core.observed import can_search
 from battleboardz.core.plain import plain
 from battleboardz.core.ruler import Ruler
-from battleboardz.games import builtin_game, game_ids
-from battleboardz.libraries import is_library_id, names_game
 from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.rulers.catalogue import builtin_rulers
@@ -64,7 +61,7 @@ class Roster:
         game: Game,
         importer: Callable[[Origin], ImportResult],
         warn: Callable[[str], None],
-        rules: IntakeRules = IntakeRules(lambda *_: "cannot be run by this command"),  # noqa: B008
+        rules: IntakeRules,
         boundaries: "Boundaries | None" = None,
     ) -> None:
         self._game = game
@@ -166,13 +163,13 @@ class Roster:
 
     def _of_class(self, spec: BotSpec, cls: type[Ruler]) -> Entrant:
         if self._builtin.get(cls.name) is cls:
-            entrant = self._entrant(
-                spec, Origin("builtin", member=cls.name), ruler_info(cls.name, cls)
+            entrant = ruler_entrant(
+                self._game, spec, Origin("builtin", member=cls.name), ruler_info(cls.name, cls)
             )
             cls(**spec.params)  # ours check their parameters, and are safe to make here
             return entrant
         origin = Origin("pickle", member=cls.__qualname__, folders=project_folders())
-        entrant = self._entrant(spec, origin, ruler_info(cls.__qualname__, cls))
+        entrant = ruler_entrant(self._game, spec, origin, ruler_info(cls.__qualname__, cls))
         if isinstance(self._importer, LocalImporter):
             return entrant
         owners = [cls, type(self._game)] if origin_of(self._game).payload else [cls]
@@ -201,7 +198,7 @@ class Roster:
             for one in imported.rulers:
                 if word in (one.name.lower(), one.member.lower()):
                     file = replace(spec, path=path, word="", member=one.member)
-                    found.append((self._why_unplayable(one), file))
+                    found.append((why_unplayable(self._game, one), file))
         fitting = [file for why_not, file in found if not why_not]
         if len(fitting) > 1:
             files = " and ".join(str(file.path) for file in fitting)
@@ -241,7 +238,7 @@ class Roster:
                     f"ruler in {spec.path}", spec.member, (o.member for o in imported.rulers)
                 )
         else:
-            rulers = self._playable(imported) or imported.rulers[-1:]
+            rulers = playable(self._game, imported) or imported.rulers[-1:]
         if not rulers:
             raise InputError(f"{spec.path} defines no subclass of Ruler.")
         file, owner = shown(spec.path), path.parent.resolve().name
@@ -300,7 +297,9 @@ class Roster:
     def _no_ruler_in(self, submission: "Submission") -> list[str]:
         """Why a submission cannot play, though none of its files failed."""
         rulers = [one for bot in submission.bots for one in self._import_file(bot).rulers]
-        causes = [self._why_unplayable(one) or f"{one.member} begins with _." for one in rulers]
+        causes = [
+            why_unplayable(self._game, one) or f"{one.member} begins with _." for one in rulers
+        ]
         none = " ".join([f"it holds no ruler for {self._game.id}.", *causes])
         return [f"{submission.label}: {submission.problem or none}"]
 
@@ -311,7 +310,7 @@ class Roster:
         imports, count = [], 0
         for origin in origins:
             imports.append(self._import_file(origin))
-            count += len(self._playable(imports[-1]))
+            count += len(playable(self._game, imports[-1]))
             if count > MOST_ENTRANTS:  # the rest of a huge folder is not waited for
                 raise InputError(
                     f"A run takes at most {MOST_ENTRANTS} bots, and {spec.path} has more."
@@ -325,7 +324,7 @@ class Roster:
         for origin, source, imported in zip(origins, sources, imports, strict=True):
             path, named = Path(origin.where), self._named_by(spec, origin, owner)
             problems = [imported.error] if imported.error and path not in helpers else []
-            for one in self._playable(imported):
+            for one in playable(self._game, imported):
                 try:
                     if not origin.home or spec.member in ("", one.member):
                         found.append(self._from_import(named, origin, imported, one, source))
@@ -333,32 +332,6 @@ class Roster:
                     problems.append(f"{source}: {error}")
             found += [_unloadable(path.stem, source, one, origin.where) for one in problems]
         return found
-
-    def _playable(self, imported: ImportResult) -> list[RulerInfo]:
-        return [
-            o
-            for o in imported.rulers
-            if not self._why_unplayable(o) and not o.member.startswith("_")
-        ]
-
-    def _why_unplayable(self, ruler: RulerInfo) -> str:
-        """Why the class cannot play this game, or "" if it can."""
-        games = [
-            cls for cls in type(self._game).__mro__ if issubclass(cls, Game) and cls is not Game
-        ]
-        names = {name.lower() for cls in games for name in (cls.id, cls.title)}
-        if ruler.game is not None and not (
-            ruler.game.lower() in names or names_game(ruler.game, self._game)
-        ):
-            return (
-                f"{ruler.name} plays {ruler.game}, not {self._game.id}: {_how_to_name(ruler.game)}"
-            )
-        if ruler.searches and not can_search(self._game):
-            return (
-                f"{ruler.name} cannot play {self._game.id}: it searches, and this game's views are "
-                "observations, which cannot be played forward. Enter Random or a bot of your own."
-            )
-        return "" if ruler.complete else f"{ruler.name} does not define decide(self, state)."
 
     def _named_by(self, spec: BotSpec, origin: Origin, owner: str | None) -> BotSpec:
         """The BOT with its own name, or else its owner's, or else what `--name-by` says."""
@@ -371,21 +344,8 @@ class Roster:
         origin = structs.replace(origin, member=ruler.member, sources=imported.sources)
         source = f"{file}::{ruler.member}" + (f"@{spec.revision}" if spec.revision else "")
         return structs.replace(
-            self._entrant(spec, origin, ruler), source=source, files=imported.files
+            ruler_entrant(self._game, spec, origin, ruler), source=source, files=imported.files
         )
-
-    def _entrant(self, spec: BotSpec, origin: Origin, ruler: RulerInfo) -> Entrant:
-        if why_not := self._why_unplayable(ruler):
-            raise InputError(why_not)
-        for key in spec.params:
-            if ruler.params is not None and key not in ruler.params:
-                raise unknown(f"parameter of {ruler.name}", key, ruler.params)
-        for key in ruler.required:
-            if key not in spec.params:
-                raise InputError(f"{ruler.name} needs the parameter {key}: add :{key}=VALUE.")
-        name, defaults = spec.name or ruler.name, ruler.defaults
-        entrant = Entrant(name, origin, ruler.member, about=ruler.about, defaults=defaults)
-        return with_params(entrant, spec.params)
 
 
 def _unloadable(name: str, source: str, problem: str, file: str = "") -> Entrant:
@@ -415,12 +375,3 @@ def _identity(entrant: Entrant) -> object:
         entrant.name,
         repr(sorted(entrant.params.items())),
     )
-
-
-def _how_to_name(game: str) -> str:
-    if is_library_id(game):
-        return f"add --game {game}."
-    try:
-        return f"add --game {builtin_game(game).id}."
-    except InputError:
-        return f"add --game FILE.py, if it is your own. Built in are {', '.join(game_ids())}."

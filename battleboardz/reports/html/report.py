@@ -21,6 +21,7 @@ from battleboardz.reports.html.replay import replay_page
 from battleboardz.reports.html.replay_folder import ReplayFolder
 from battleboardz.reports.html.season_chart import season_chart
 from battleboardz.reports.html.templates import render
+from battleboardz.reports.html.trends import trends
 from battleboardz.reports.scoreboard import Scoreboard
 from battleboardz.reports.season import Season
 
@@ -91,6 +92,7 @@ class Report:
         standings = [counts.by_games(index[row.bot], row) for row in scoreboard.standings]
         games_played = {index[row.bot]: row.games for row in standings}
         mix = self._mix(games_played)
+        entrants = dict(zip(scoreboard.names, self._run.bots, strict=True))
         bracket = ShownBracket.of(self._run)
         return render(
             "report",
@@ -102,7 +104,8 @@ class Report:
             standings=standings,
             counts=counts,
             charts=charts,
-            entrants=dict(zip(scoreboard.names, self._run.bots, strict=True)),
+            entrants=entrants,
+            trends=trends(scoreboard, entrants) if self._run.kind == "tournament" else [],
             notes=terminal.notes(scoreboard, seats=False),
             repeats_warning=terminal.repeats_warning(scoreboard),
             other_story=terminal.other_story(scoreboard),
