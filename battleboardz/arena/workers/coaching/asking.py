@@ -1,13 +1,26 @@
 """Rulers are asked about positions that are not their game's, by the referee's own rules."""
 
+import contextlib
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from battleboardz.core.referee import Referee
+from battleboardz.core.seat import CURRENT_GAME
 from battleboardz.core.state import State
 
 
 class CoachFailedError(Exception):
     """The coach has forfeited. Its referee holds the fault."""
+
+
+@contextlib.contextmanager
+def running(referee: Referee) -> Iterator[None]:
+    """Make the referee's game the one in which rulers find their seats."""
+    token = CURRENT_GAME.set(referee.context)
+    try:
+        yield
+    finally:
+        CURRENT_GAME.reset(token)
 
 
 def answer(referee: Referee, state: State) -> list[Any]:
@@ -32,7 +45,7 @@ def answer(referee: Referee, state: State) -> list[Any]:
     return actions
 
 
-def seat_rulers(referee: Referee, seats: tuple[int, ...]) -> None:
+def seat_rulers(referee: Referee, seats: Iterable[int]) -> None:
     """Make and start the rulers of those seats."""
     referee.before_forfeit = None
     for seat in (referee.seats[index] for index in seats):

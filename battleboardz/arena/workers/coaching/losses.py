@@ -1,29 +1,35 @@
 """What a decision costs: win chances after it and after another, over the same dice and deals."""
 
+import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from battleboardz.arena.workers.coaching.asking import answer, seat_rulers
+from battleboardz.arena.workers.coaching.asking import answer, running, seat_rulers
+from battleboardz.core.actions import END_TURN
 from battleboardz.core.dice import Dice, stream_key
 from battleboardz.core.game import Game
 from battleboardz.core.judges import has_judge
 from battleboardz.core.luck import spread_dice
 from battleboardz.core.referee import Referee
-from battleboardz.core.seat import CURRENT_GAME, GameContext
+from battleboardz.core.seat import GameContext
 from battleboardz.core.simultaneous import SimultaneousState
 from battleboardz.core.state import State
 from battleboardz.core.teams import team_of
 from battleboardz.rulers.catalogue import builtin_rulers
 
 LEAST_MISTAKE = 0.02
-FIRST_ROLLS, FRESH_ROLLS = 8, 32
+ROLLS = 6
+"""The dice come in sets of this many. One set flags a loss, and several fresh ones measure it."""
+FRESH_SETS, FRESH_SETS_FOR_ORDERS = 4, 2
 PLAYOUT_FACTOR = 4  # a playout says so much less than a judge that it needs more rolls
-LOOKAHEAD = 0
+TURNS_AHEAD = 2
 
 
 class Loss(NamedTuple):
+    """This is how much better another decision is, and whether that is large and sure."""
+
     size: float
     is_mistake: bool
 
@@ -35,12 +41,12 @@ class LossMeter:
         self._game = game
         self._seed = seed
         self._has_judge = has_judge(game)
-        self._stand_ins: Referee | None = None
+        self._greedy: Referee | None = None
+        """This has the game's `Greedy` in every seat, to play on after a decision."""
         if greedy := builtin_rulers(type(game)).get("Greedy"):
-            self._stand_ins = Referee(game, GameContext(seed), [("", greedy)] * game.players)
-            token = CURRENT_GAME.set(self._stand_ins.context)
-            seat_rulers(self._stand_ins, tuple(range(game.players)))
-            CURRENT_GAME.reset(token)
+            self._greedy = Referee(game, GameContext(seed), [("", greedy)] * game.players)
+            with running(self._greedy):
+                seat_rulers(self._greedy, range(game.players))
 
     def win_chance(self, state: State, seat: int) -> float:
         """Give the judge's chance for that seat's team. With no judge, only an end says much."""
@@ -51,32 +57,33 @@ class LossMeter:
 
     def losses(
         self, view: State, after: int, played: list[Any], others: Sequence[list[Any]]
-    ) -> list[Loss]:
+    ) -> Iterator[Loss]:
         """Measure by how much each of the other decisions is better than the one that was played.
 
-        A first set of dice only flags a loss. Its size always comes from fresh ones, so having
-        been flagged does not make it look larger.
+        The first dice only flag a loss. Its size comes from fresh ones, so having been flagged does
+        not make it look larger.
         """
-        dice = Dice(stream_key(self._seed, f"losses {after}"))
-        factor = 1 if self._has_judge else PLAYOUT_FACTOR
-        first, fresh = _keys(dice, FIRST_ROLLS, factor), _keys(dice, FRESH_ROLLS, factor)
-        own: dict[int, float] = {}
+        if not others:
+            return
+        dice, has_orders = Dice(stream_key(self._seed, f"losses {after}")), view.is_legal(END_TURN)
+        sets = 1 if self._has_judge else PLAYOUT_FACTOR
+        fresh_sets = sets * (FRESH_SETS_FOR_ORDERS if has_orders else FRESH_SETS)
+        keys = [one._key for _ in range(sets + fresh_sets) for one in spread_dice(dice, ROLLS)]
 
-        def gains(other: list[Any], keys: list[int]) -> list[float]:
-            own.update({one: self._value(view, played, one) for one in keys if one not in own})
-            return [self._value(view, other, one) - own[one] for one in keys]
+        def values(actions: list[Any]) -> list[float]:
+            with running(self._greedy) if self._greedy else contextlib.nullcontext():
+                return [self._value(view, actions, key, has_orders) for key in keys]
 
-        found = []
+        own = values(played)
         for other in others:
-            is_flagged = fmean(gains(other, first)) >= LEAST_MISTAKE / 2
-            again = gains(other, fresh)
-            size = fmean(again)
-            error = math.sqrt(fmean([(one - size) ** 2 for one in again]) / (len(again) - 1))
-            found.append(Loss(size, is_flagged and size >= max(LEAST_MISTAKE, 2 * error)))
-        return found
+            gains = [new - old for new, old in zip(values(other), own, strict=True)]
+            first, fresh = gains[: sets * ROLLS], gains[sets * ROLLS :]
+            size, is_flagged = fmean(fresh), fmean(first) >= LEAST_MISTAKE / 2
+            error = math.sqrt(fmean([(gain - size) ** 2 for gain in fresh]) / (len(fresh) - 1))
+            yield Loss(size, is_flagged and size >= max(LEAST_MISTAKE, 2 * error))
 
-    def _value(self, view: State, actions: list[Any], key: int) -> float:
-        """Play a decision on one deal of what is hidden, with one set of dice, and judge it."""
+    def _value(self, view: State, actions: list[Any], key: int, has_orders: bool) -> float:
+        """Play a decision on one deal of what is hidden and one roll of the dice, and judge it."""
         state, seat, turn = view.sample(key), view.to_move, view.turn
         state._bbz_dice = Dice(key)
         for action in actions:
@@ -84,24 +91,21 @@ class LossMeter:
                 state.apply(action)
         if not self._has_judge:
             state._bbz_play_on(1 << 60)
-        elif self._stand_ins is not None:
-            self._play_on(self._stand_ins, state, seat, turn)
         elif isinstance(state, SimultaneousState):
-            state._bbz_play_on(turn + 1)
+            state._bbz_play_on(turn + 1)  # the others' choices are unseen, so they are random
+        elif self._greedy is not None and not has_orders:
+            return fmean(self._chances_ahead(self._greedy, state, seat, turn))
         return self.win_chance(state, seat)
 
-    def _play_on(self, stand_ins: Referee, state: State, seat: int, turn: int) -> None:
-        token = CURRENT_GAME.set(stand_ins.context)
-        try:
-            mover = seat, turn
-            for _ in range(1 + LOOKAHEAD):
-                while not state.over and (state.to_move, state.turn) == mover:
-                    answer(stand_ins, state)
-                mover = state.to_move, state.turn
-        finally:
-            CURRENT_GAME.reset(token)
+    def _chances_ahead(self, greedy: Referee, state: State, seat: int, turn: int) -> list[float]:
+        """Judge the position at the end of the seat's turn, and after each of the next few.
 
-
-def _keys(source: Dice, count: int, times: int) -> list[int]:
-    """Draw the keys of dice whose first rolls are spread evenly, which leaves less noise."""
-    return [dice._key for _ in range(times) for dice in spread_dice(source, count)]
+        So a gain that comes a turn later is seen, and the judge's own errors partly cancel.
+        """
+        mover, chances = (seat, turn), []
+        for _ in range(1 + TURNS_AHEAD):
+            while not state.over and (state.to_move, state.turn) == mover:
+                answer(greedy, state)
+            mover = state.to_move, state.turn
+            chances.append(self.win_chance(state, seat))
+        return chances

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from battleboardz.arena.processes.shared_status import PULSE
-from battleboardz.arena.workers.coaching.asking import CoachFailedError, answer, seat_rulers
+from battleboardz.arena.workers.coaching.asking import (
+    CoachFailedError,
+    answer,
+    running,
+    seat_rulers,
+)
 from battleboardz.arena.workers.coaching.decisions import (
     Decision,
     decisions_of,
@@ -16,7 +21,6 @@ from battleboardz.arena.workers.coaching.losses import LossMeter
 from battleboardz.core.dice import stream_key
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.referee import Referee, retire
-from battleboardz.core.seat import CURRENT_GAME
 from battleboardz.core.state import State
 from battleboardz.core.summary import Summary
 from battleboardz.model.analysis import CoachedGame, Coaching, Disagreement
@@ -48,16 +52,15 @@ class Review:
 
     def run(self) -> None:
         referee, ask_at = self._referee, self._coaching.ask_at
-        token = CURRENT_GAME.set(referee.context)
         try:
-            seat_rulers(referee, self._coaching.seats)
-            self.result = self._go_over() if ask_at is None else self._whole_turn(ask_at)
+            with running(referee):
+                seat_rulers(referee, self._coaching.seats)
+                self.result = self._go_over() if ask_at is None else self._whole_turn(ask_at)
         except CoachFailedError:
             if not referee.faults:
                 raise
         finally:
             referee.context.active = None
-            CURRENT_GAME.reset(token)
 
     def summary(self) -> Summary:
         """Sum it up for the supervisor, which reads only the faults."""
