@@ -1,4 +1,4 @@
-"""The sandbox, with real bots. Each guard is tried with it and without, so that its test can fail."""
+"""The sandbox, with real bots. Each guard is tried with it and without, so its test can fail."""
 
 import contextlib
 import json

@@ -145,7 +145,7 @@ def run_comparison(
 
     After Ctrl-C it is undecided, and not `complete`.
     """
-    setup = Setup(settings)
+    setup = Setup(settings, default_out)
     by_score = settings.ranking(setup.game) == "score"
     settings.check_hypotheses(by_score)
     with setup.roster() as roster:

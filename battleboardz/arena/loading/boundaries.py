@@ -72,11 +72,19 @@ class Boundaries:
         self._rivals, self._bot_folders = _places_of(bots)
         self._private |= _tournament_files({as_bot(bot)._base for bot in bots})
         self._packaged_rivals = set(filter(_is_packaged, self._rivals))
+        self._shared_homes: set[str] = set()
         self._contents = functools.cache(_contents)
         self._candidates = functools.cache(self._find_candidates)
         self._namers = functools.cache(self._count_namers)
         self._is_bot = functools.cache(_may_be_bot)
         self._game_files = self._files_of_game(game)
+
+    def keep_apart(self, origins: Sequence[Origin]) -> None:
+        """Treat bots that came in one folder or archive as rivals, who only share that."""
+        self._shared_homes |= {origin.home for origin in origins}
+        self._rivals |= {Path(origin.file) for origin in origins}
+        self._candidates.cache_clear()
+        self._namers.cache_clear()
 
     def confined(self, origin: Origin, more: Iterable[Path] = ()) -> tuple[Origin, dict[str, str]]:
         """Return the origin with its sandbox, and its fingerprint. This may raise `InputError`."""
@@ -113,6 +121,8 @@ class Boundaries:
             problem = escaped(f"{entrant.source}: {error}")
             self._warn(f"Cannot load {problem}")
             return structs.replace(entrant, error=problem)
+        if origin.is_program and origin.home:  # it is known by what it was built from
+            files = entrant.files
         return structs.replace(entrant, origin=origin, files=files)
 
     def _own(self, origin: Origin) -> set[Path]:
@@ -122,7 +132,8 @@ class Boundaries:
                 raise InputError("its folder holds your home folder, which no sandbox shows")
             if origin.file and not _holds(home, Path(origin.file).resolve()):
                 raise InputError("it is a link that leads out of its folder")
-            return {home}
+            if origin.home not in self._shared_homes:
+                return {home}
         if origin.is_program:
             return self._own_of_program(origin)
         if not origin.file:

@@ -176,9 +176,13 @@ class Watchdog:
         if time.monotonic() - self._searched_at > DESCENDANTS_EVERY:
             self.find_descendants(at_once=False)
         members = [self._process, *self.descendants] if with_descendants else [self._process]
-        self.memory = sum(_memory(member, exact=False) for member in members)
+        self.memory = sum(
+            _memory(member, exact=False) or _memory_left(member) for member in members
+        )
         if self.memory > (megabytes or math.inf) and len(members) > 1:
-            self.memory = sum(_memory(member, exact=True) for member in members)
+            self.memory = sum(
+                _memory(member, exact=True) or _memory_left(member) for member in members
+            )
         return self.memory > (megabytes or math.inf)
 
     def excess(self, megabytes: int | None) -> str:
@@ -223,6 +227,15 @@ def _exact_cpu_time(pid: int) -> float | None:
         return time.clock_gettime(~pid << 3 | 2) if sys.platform == "linux" else None
     except OSError:
         return None
+
+
+def _memory_left(process: psutil.Process) -> float:
+    """Linux shows no memory for a process whose first thread has ended, so ask another thread."""
+    with contextlib.suppress(psutil.Error):
+        for thread in process.threads() if sys.platform == "linux" else ():
+            if megabytes := _memory(psutil.Process(thread.id), exact=False):
+                return megabytes
+    return 0.0
 
 
 def _memory(process: psutil.Process, exact: bool) -> float:
