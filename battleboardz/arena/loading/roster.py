@@ -278,6 +278,9 @@ class Roster:
         assert spec.path is not None
         path, root = at_revision(spec.path, spec.revision) if spec.revision else (spec.path, None)
         for one in self._intake.read(path, shown(spec.path), root):
+            is_nobodys = one.label == shown(spec.path)  # not one student's part of a class
+            if self._boundaries is not None and is_nobodys and len(one.bots) > 1:
+                self._boundaries.keep_apart(one.bots)
             owner = one.name if one.is_in_class or self._rules.is_class else None
             found = self._in_files(spec, one.bots, [one.source(bot) for bot in one.bots], owner)
             if one.program is not None:
