@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleboardz.stats.mean_interval import mean_interval
+from battleboardz.stats.game_arrays import Floats
+from battleboardz.stats.mean_interval import errors_below_and_above, shape_of
 
 Kinds = tuple[str, str]
 """This is the kind of action that the bot played, and the kind that the coach did."""
@@ -33,20 +34,36 @@ def habit_costs(
     The intervals share one 5% chance of error (Bonferroni), so that of the worst still holds.
     """
     sizes = np.array(games, dtype=float)
-    tested = sum(np.count_nonzero(own) >= FEWEST_SEEDS for own in losses.values())
+    seeds_with = {kinds: np.count_nonzero(own) for kinds, own in losses.items()}
+    tested = sum(count >= FEWEST_SEEDS for count in seeds_with.values())
     z = NormalDist().inv_cdf(1 - 0.025 / max(tested, 1))
     costs = {}
-    for (played, better), own in losses.items():
-        sums, swapped = np.array(own, dtype=float), losses.get((better, played), ())
-        if played != better and sum(swapped) < 0:
+    for kinds, own in losses.items():
+        sums, swapped = np.array(own, dtype=float), losses.get((kinds[1], kinds[0]), ())
+        if kinds[0] != kinds[1] and sum(swapped) < 0:
             sums += swapped
-        # A ratio estimator: a seed with sum y and m games counts as mean + (y - mean · m) / m̄.
         mean = float(sums.sum() / sizes.sum())
-        interval = mean_interval((mean + (sums - mean * sizes) / sizes.mean()).tolist(), z)
-        if interval is None:
-            costs[played, better] = HabitCost(mean, None, None)
-        else:
-            is_rare = np.count_nonzero(own) < FEWEST_SEEDS
-            low = min(interval[1], 0.0) if is_rare else interval[1]
-            costs[played, better] = HabitCost(mean, low, interval[2])
+        if len(sizes) < 2:
+            costs[kinds] = HabitCost(mean, None, None)
+            continue
+        # A ratio estimator: a seed with sum y and m games deviates by (y - mean · m) / m̄.
+        below, above = _margins((sums - mean * sizes) / sizes.mean(), z)
+        low = mean - below if seeds_with[kinds] >= FEWEST_SEEDS else min(mean - below, 0.0)
+        costs[kinds] = HabitCost(mean, low, mean + above)
     return costs
+
+
+def _margins(deviations: Floats, z: float) -> tuple[float, float]:
+    """Returns how far the interval of a mean reaches below it and above it.
+
+    Losses have a long tail, and only the side of that tail is widened for it. On the other side
+    Student's t is already cautious.
+    """
+    seeds = np.array(len(deviations), dtype=float)
+    squares, cubes, fourths = (np.sum(deviations**power) for power in (2, 3, 4))
+    shape = shape_of(seeds, squares, cubes, fourths)
+    widened = errors_below_and_above(shape, z)
+    plain = errors_below_and_above(shape._replace(degrees=seeds - 1), z)
+    below, above = (plain[0], widened[1]) if cubes > 0 else (widened[0], plain[1])
+    error = np.sqrt(squares / seeds / (seeds - 1))
+    return float(below * error), float(above * error)

@@ -31,6 +31,7 @@ def errors_below_and_above(shape: Shape, z: float = Z) -> tuple[Floats, Floats]:
     """Returns how many standard errors an interval reaches on each side.
 
     That is Student's t, and on the side of a long tail the Cornish-Fisher term γ (2t² + 1) / 6.
+    `z` is the normal deviate of the interval's level.
     """
     t = np.sqrt(shape.degrees * np.expm1(z**2 / _peizer_pratt(shape.degrees)))
     tail = shape.skew * (2 * z**2 + 1) / 6
@@ -49,15 +50,12 @@ def _peizer_pratt(degrees: Floats) -> Floats:
     return np.where(degrees < 2, 0.755 + 0.885 * (degrees - 1), formula)
 
 
-def mean_interval(values: Sequence[float], z: float = Z) -> tuple[float, float, float] | None:
-    """Returns the mean and its interval, for a number of seeds fixed in advance and over one.
-
-    `z` is the normal deviate of the interval's level.
-    """
+def mean_interval(values: Sequence[float]) -> tuple[float, float, float] | None:
+    """Returns the mean and its interval, for a number of seeds fixed in advance and over one."""
     if len(values) < 2:
         return None
     seeds, mean = len(values), float(np.mean(values))
     squares, cubes, fourths = (np.sum((np.array(values) - mean) ** power) for power in (2, 3, 4))
-    below, above = errors_below_and_above(shape_of(np.array(seeds), squares, cubes, fourths), z)
+    below, above = errors_below_and_above(shape_of(np.array(seeds), squares, cubes, fourths))
     error = np.sqrt(squares / seeds / (seeds - 1))
     return mean, float(mean - below * error), float(mean + above * error)
