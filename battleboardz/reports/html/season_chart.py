@@ -1,5 +1,6 @@
 """A season becomes a line chart, in which a line is solid only where the games bear it out."""
 
+from battleboardz.core.drawing import SEAT_COLOURS
 from battleboardz.reports.html.line_chart import Line, LineChart, Point, line_chart
 from battleboardz.reports.season import Season
 
@@ -13,5 +14,7 @@ def season_chart(season: Season) -> LineChart:
         )
         for name, own in season.ratings.items()
     ]
+    # The leaders get the colours, and the rest are found more easily by name.
+    lines[SEAT_COLOURS:] = sorted(lines[SEAT_COLOURS:], key=lambda line: line.name.casefold())
     breaks = [stage - 0.5 for stage in season.breaks]
     return line_chart(lines, list(enumerate(season.labels)), season.decimals, breaks)
