@@ -18,7 +18,7 @@ class AnalyseSettings(Settings):
         None, lambda name, given: as_bot(given), "BOT", "Who is asked.", unset="Champion, or MCTS"
     )
     games: int | None = flag(
-        None, whole(1, 10**6), "N", "Games to go over.", unset="10 to 200, fewer for long games"
+        None, whole(1, 10**6), "N", "Games to go over.", unset="8 to 200, fewer for long games"
     )
     move_time: Any = flag(
         AS_THE_RUN,

@@ -1,5 +1,6 @@
 """What each of a bot's habits costs a game, with intervals that hold for all of them together."""
 
+import math
 from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
@@ -36,7 +37,11 @@ def habit_costs(
     sizes = np.array(games, dtype=float)
     seeds_with = {kinds: np.count_nonzero(own) for kinds, own in losses.items()}
     tested = sum(count >= FEWEST_SEEDS for count in seeds_with.values())
-    z = NormalDist().inv_cdf(1 - 0.025 / max(tested, 1))
+    error_rate = 0.025 / max(tested, 1)  # of one end of one interval
+    z = NormalDist().inv_cdf(1 - error_rate)
+    seen = [loss for own in losses.values() for loss in own if loss]
+    # By Poisson's law, a sample may miss this much of a rare habit altogether (the rule of three).
+    missed = -math.log(error_rate) * math.sqrt(np.mean(np.square(seen or [0]))) / sizes.sum()
     costs = {}
     for kinds, own in losses.items():
         sums, swapped = np.array(own, dtype=float), losses.get((kinds[1], kinds[0]), ())
@@ -49,6 +54,7 @@ def habit_costs(
         # A ratio estimator: a seed with sum y and m games deviates by (y - mean · m) / m̄.
         below, above = _margins((sums - mean * sizes) / sizes.mean(), z)
         low = mean - below if seeds_with[kinds] >= FEWEST_SEEDS else min(mean - below, 0.0)
+        above = math.hypot(above, missed * (1 - seeds_with[kinds] / len(sizes)))
         costs[kinds] = HabitCost(mean, low, mean + above)
     return costs
 

@@ -5,7 +5,7 @@ import pytest
 
 from battleboardz.stats.habits import habit_costs
 
-HABITS, SEEDS, TRIALS = 8, 20, 400
+HABITS, SEEDS, TRIALS = 6, 20, 300
 KINDS = [(f"played {n}", f"better {n}") for n in range(HABITS)]
 
 

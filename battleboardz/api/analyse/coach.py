@@ -33,6 +33,12 @@ class Coach:
     index: int
     """Its number among the workers' entrants, which is none of the run's bots'."""
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether it is one of the quick built-in rulers."""
+        origin = self.entrant.origin
+        return origin.is_builtin and not builtin_rulers(type(self.setup.game))[origin.member]._slow
+
     def supervisor(self) -> Supervisor:
         """Make a worker for the coach alone, so that any fault there is the coach's own."""
         return Supervisor(self.setup.config, {self.index: self.entrant}, lambda line: None)

@@ -27,11 +27,12 @@ from battleboardz.model.analyse_settings import AnalyseSettings
 from battleboardz.model.analysis import METHOD, CoachedGame
 from battleboardz.model.entrants import Entrant
 
-# With no --games, it takes games until the coach has looked at about this many decisions.
-USUAL_DECISIONS = 400
-FEWEST_GAMES, MOST_GAMES = 10, 200
-# Playing a game again counts as 10 decisions for each whole fifth of a second that its bots took.
-REPLAY_NS, REPLAY_WORK = 200_000_000, 10
+# With no --games, it takes games until it has done this much work. Work is counted and not timed,
+# so that every machine takes the same games. A unit is about a millisecond in BattleBoardz.
+USUAL_WORK = 10_000
+QUICK_DECISION, SLOW_DECISION, DISAGREEMENT = 2, 24, 4
+REPLAY_STEP = 200  # playing a game again counts for its bots' milliseconds, in whole steps of this
+FEWEST_GAMES, MOST_GAMES = 8, 200
 MOST_FAILURES = 3  # in a row
 
 
@@ -138,15 +139,19 @@ class Reviews:
             elif game.findings is not None:
                 done.append(game)
                 failures.clear()
-                work += game.findings.decisions + game.findings.replay_work
+                work += self._work_of(game.findings)
                 if self._settings.games is None:
-                    needed = math.ceil(USUAL_DECISIONS * len(done) / max(work, 1))
+                    needed = math.ceil(USUAL_WORK * len(done) / max(work, 1))
                     wanted = min(max(needed, FEWEST_GAMES), MOST_GAMES)
                 self._progress.expect(max(len(done), min(wanted, len(games))))
                 self._progress.advance(1)
         if len(failures) == MOST_FAILURES or (failures and not done):
             raise RunError(f"The coach cannot go on. {failures[0]}")
         return done
+
+    def _work_of(self, findings: CoachedGame) -> int:
+        asking = findings.decisions * (QUICK_DECISION if self._coach.is_quick else SLOW_DECISION)
+        return asking + len(findings.disagreements) * DISAGREEMENT + findings.replay_work
 
     def _begin(self, played: GameResult) -> GameInReview:
         seats = tuple(seat for seat, bot in enumerate(played.seats) if bot == self._bot)
@@ -208,6 +213,6 @@ class Reviews:
         game.failure = self._coach.failure(done, self._stored.game_id(game.played))
         if done.notes is not None:
             game.findings = msgpack.decode(done.notes, type=CoachedGame)
-            game.findings.replay_work = game.replay_ns // REPLAY_NS * REPLAY_WORK
+            game.findings.replay_work = game.replay_ns // 10**6 // REPLAY_STEP * REPLAY_STEP
             self.tables.add(game.played.row, game.seats, game.findings)
             self._store.commit()

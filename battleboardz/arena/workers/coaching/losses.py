@@ -24,7 +24,6 @@ ROLLS = 6
 """The dice come in sets of this many. One set flags a loss, and several fresh ones measure it."""
 FRESH_SETS, FRESH_SETS_FOR_ORDERS = 4, 2
 PLAYOUT_FACTOR = 4  # a playout says so much less than a judge that it needs more rolls
-TURNS_AHEAD = 2
 
 
 class Loss(NamedTuple):
@@ -42,7 +41,7 @@ class LossMeter:
         self._seed = seed
         self._has_judge = has_judge(game)
         self._greedy: Referee | None = None
-        """This has the game's `Greedy` in every seat, to play on after a decision."""
+        """This has the game's `Greedy` in every seat, to finish a turn after a roll in it."""
         if greedy := builtin_rulers(type(game)).get("Greedy"):
             self._greedy = Referee(game, GameContext(seed), [("", greedy)] * game.players)
             with running(self._greedy):
@@ -72,7 +71,7 @@ class LossMeter:
 
         def values(actions: list[Any]) -> list[float]:
             with running(self._greedy) if self._greedy else contextlib.nullcontext():
-                return [self._value(view, actions, key, has_orders) for key in keys]
+                return [self._value(view, actions, key) for key in keys]
 
         own = values(played)
         for other in others:
@@ -82,7 +81,7 @@ class LossMeter:
             error = math.sqrt(fmean([(gain - size) ** 2 for gain in fresh]) / (len(fresh) - 1))
             yield Loss(size, is_flagged and size >= max(LEAST_MISTAKE, 2 * error))
 
-    def _value(self, view: State, actions: list[Any], key: int, has_orders: bool) -> float:
+    def _value(self, view: State, actions: list[Any], key: int) -> float:
         """Play a decision on one deal of what is hidden and one roll of the dice, and judge it."""
         state, seat, turn = view.sample(key), view.to_move, view.turn
         state._bbz_dice = Dice(key)
@@ -93,19 +92,7 @@ class LossMeter:
             state._bbz_play_on(1 << 60)
         elif isinstance(state, SimultaneousState):
             state._bbz_play_on(turn + 1)  # the others' choices are unseen, so they are random
-        elif self._greedy is not None and not has_orders:
-            return fmean(self._chances_ahead(self._greedy, state, seat, turn))
+        elif self._greedy is not None:
+            while not state.over and (state.to_move, state.turn) == (seat, turn):
+                answer(self._greedy, state)
         return self.win_chance(state, seat)
-
-    def _chances_ahead(self, greedy: Referee, state: State, seat: int, turn: int) -> list[float]:
-        """Judge the position at the end of the seat's turn, and after each of the next few.
-
-        So a gain that comes a turn later is seen, and the judge's own errors partly cancel.
-        """
-        mover, chances = (seat, turn), []
-        for _ in range(1 + TURNS_AHEAD):
-            while not state.over and (state.to_move, state.turn) == mover:
-                answer(greedy, state)
-            mover = state.to_move, state.turn
-            chances.append(self.win_chance(state, seat))
-        return chances
