@@ -142,6 +142,7 @@ def test_each_bad_submission_is_told_why_and_writes_nothing_outside(tmp_path, mo
         "many": (zipped({f"{n}.txt": "" for n in range(60)}), "limit of 50 files"),
         "folders": (zipped({"a/" * 31 + "bot.py": BOT}), "deeper than the limit of 30"),
         "nested": (deep, "deeper than the limit of 3"),
+        "zips": (zipped({f"{n}.zip": sound for n in range(11)}), "limit of 10 archives"),
         "locked": (patched(sound, 8, b"\x01"), "needs a password"),
         "bzip": (zipped({"bot.py": BOT}, zipfile.ZIP_BZIP2), "unusual method"),
         "cut": (sound[:-30], "hw.zip is damaged or incomplete"),
@@ -184,3 +185,5 @@ def test_a_path_into_an_archive_names_one_student_or_one_ruler(tmp_path):
     assert [Path(one).parts[:2] for one in sources] == [("week.zip", "Kim Ro")] * 3
     assert [Reading(tmp_path, one)["Kim Ro"].origin.member for one in sources] == ["A", "B", "C"]
     assert len(Reading(tmp_path, "week.zip/Kim Ro")) == 3
+    with pytest.raises(InputError, match="Did you mean 'Kim Ro'"):
+        Reading(tmp_path, "week.zip/Kim Roe")

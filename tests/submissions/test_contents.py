@@ -38,6 +38,7 @@ def test_rulers_are_found_through_any_chain_of_bases_without_running_anything(tm
         "game.py": "from battleboardz import Game\nclass G(Game): pass",
         "advice.py": "import abc\nclass Adviser(abc.ABC):\n def decide(s): pass",
         "circle.py": "from circle import B as C\nclass B(C): pass",
+        "endless.py": "a = a.b\na = a.c\nclass B(a): pass",
         "notes.py": "print 'not Python 3'",
         "test_bot.py": BOT,
     }
@@ -67,12 +68,14 @@ def test_one_that_cannot_play_is_told_what_was_found_and_what_was_expected(tmp_p
     students = {
         "java": {"Bot.java": "", "bot.py.txt": BOT},
         "typo": {"src/bot.py": BOT.replace("state):", "state)")},
+        "crowd": {"bot.py": "".join(ruler(f"V{n}") for n in range(21))},
         "other": {"bot.py": BOT + "    game = 'squares'\n"},
     }
     found = read(tmp_path, students)
     assert "Found: Bot.java, bot.py.txt.\nExpected: a .py file" in found["java"].error
     assert found["typo"].error.startswith(f"{Path('week.zip/typo/src/bot.py')}, line 5: Syntax")
     assert "MyBot plays squares, not race" in found["other"].error
+    assert "more than the limit of 20 rulers" in found["crowd"].error
     assert not any("kept" in one.error for one in found.values())
 
 

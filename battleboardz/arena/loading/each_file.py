@@ -38,10 +38,8 @@ def for_each_file(bot: Bot) -> Iterator[tuple[BotSpec, Path]]:
         if escaped(match) != match:
             raise InputError(f"{escaped(match)}: its path is not UTF-8, so rename it.")
         name = name if path.is_dir() else SUFFIX.sub("", name)
-        starts_elsewhere = spec.command and spec.base != Path()
-        value = (path.absolute() if starts_elsewhere else path).as_posix()
         name = f"{spec.name} {name}" if spec.name else name
-        yield replace(spec, name=name, params=spec.params | {key: value}), path
+        yield replace(spec, name=name, params=spec.params | {key: path.as_posix()}), path
 
 
 def with_input(entrant: Entrant, path: Path) -> Entrant:
@@ -51,8 +49,14 @@ def with_input(entrant: Entrant, path: Path) -> Entrant:
         raise InputError(f"{origin.member} is built in, and reads no file: leave out --each.")
     files = files_in(whole, most=sys.maxsize) if whole.is_dir() else [whole]
     digests = {name_of(str(file), origin.folders[0]): file_digest(file) for file in files}
-    origin = structs.replace(origin, inputs=(str(whole),))
-    return structs.replace(entrant, origin=origin, files=entrant.files | digests)
+    origin, params = structs.replace(origin, inputs=(str(whole),)), entrant.params
+    if origin.sandbox is not None:
+        shown = tuple(sorted({*origin.sandbox.shown, str(whole.resolve())}))
+        origin = structs.replace(origin, sandbox=structs.replace(origin.sandbox, shown=shown))
+    if origin.directory or (origin.is_program and Path(origin.folders[0]) != Path.cwd()):
+        given = path.as_posix()  # which leads nowhere from the folder that the bot runs in
+        params = {key: str(whole) if value == given else value for key, value in params.items()}
+    return structs.replace(entrant, origin=origin, params=params, files=entrant.files | digests)
 
 
 def natural_order(text: str) -> list[str | float]:

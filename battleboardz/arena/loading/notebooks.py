@@ -6,6 +6,7 @@ import ast
 import json
 import linecache
 import re
+import sys
 import textwrap
 import warnings
 from collections.abc import Iterator
@@ -14,12 +15,13 @@ from typing import Any, NamedTuple
 
 from battleboardz.arena.loading.notebook_needs import names_needed, needed_statements
 
-MAGIC = re.compile(r"(\s*)(?:(?:[\w, ]+=\s*)?[%!](?!=).*|\?{1,2}[\w.*]+|[\w.*]+\?{1,2})\s*")
+MAGIC = re.compile(r"(\s*+)(?:(?:[\w, ]++=\s*+)?[%!](?!=).*|\?{1,2}[\w.*]+|[\w.*]+\?{1,2})\s*")
 TIMED_LINE = re.compile(r"(\s*)%time\s+(.*)")
 CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
+MOST_MAGICS = 50  # in one cell, which is parsed again after each
 RUNS_ITS_BODY = ("time", "capture", "prun")
-WRITTEN_MODULE = re.compile(r"""(\w+)\.py["']?\s*$""")
-RULER_TEXT = re.compile(r"^\s*(class \w+\s*\(.*Ruler|def decide\b)", re.MULTILINE)
+WRITTEN_MODULE = re.compile(r"""\b(\w++)\.py["']?\s*$""")
+RULER_TEXT = re.compile(r"^ *(class \w+ ?\(.*Ruler|def decide\b)", re.MULTILINE)
 DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.MULTILINE)
 
 
@@ -47,8 +49,26 @@ def bot_cells(source: bytes, path: str) -> list[Cell]:
 
     A cell that is not Python raises `SyntaxError` if the rulers need it, and is left out if not.
     """
+    cells, broken = all_cells(source, path)
+    kept = needed_statements([one for cell in cells for one in cell.statements])
+    for text, problem in broken:  # which may be a note, or else a function that is called
+        if names_needed(kept) & {name or other for name, other in DEFINED.findall(text)}:
+            raise problem
+    return [cell._replace(statements=[s for s in cell.statements if s in kept]) for cell in cells]
+
+
+def all_cells(
+    source: bytes, path: str, most: int = sys.maxsize
+) -> tuple[list[Cell], list[tuple[str, SyntaxError]]]:
+    """The cells that are Python, and the text and the error of each that is not.
+
+    It raises `ValueError` if they hold more than `most` characters.
+    """
+    texts = _code_cells(source, path)
+    if sum(len(text) for _, text in texts) > most:
+        raise ValueError(f"{path} is too long")
     cells, broken, modules = [], [], set()
-    for number, text in _code_cells(source, path):
+    for number, text in texts:
         if magic := CELL_MAGIC.match(text):
             written = magic[1] in ("writefile", "file") and WRITTEN_MODULE.search(magic[2])
             if not written and magic[1] not in RUNS_ITS_BODY:
@@ -64,11 +84,7 @@ def bot_cells(source: bytes, path: str) -> list[Cell]:
             broken.append((text, error))
     for cell in cells:
         cell.statements[:] = [new for one in cell.statements for new in _local(one, modules)]
-    kept = needed_statements([one for cell in cells for one in cell.statements])
-    for text, problem in broken:  # which may be a note, or else a function that is called
-        if names_needed(kept) & {name or other for name, other in DEFINED.findall(text)}:
-            raise problem
-    return [cell._replace(statements=[s for s in cell.statements if s in kept]) for cell in cells]
+    return cells, broken
 
 
 def _code_cells(source: bytes, path: str) -> list[tuple[int, str]]:
@@ -89,6 +105,7 @@ def _code_cells(source: bytes, path: str) -> list[tuple[int, str]]:
 def _parsed(text: str, place: str) -> list[ast.stmt]:
     """Parse a cell. Only a line at which Python stops can be a magic, and not one in a string."""
     lines = textwrap.dedent(text).split("\n") if text.lstrip("\n")[:1] == " " else text.split("\n")
+    magics = 0
     while True:
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -97,7 +114,7 @@ def _parsed(text: str, place: str) -> list[ast.stmt]:
             raise SyntaxError(str(error), (place, 1, 1, "")) from None
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
-            if not (magic := MAGIC.fullmatch(lines[at])):
+            if not (magic := MAGIC.fullmatch(lines[at])) or (magics := magics + 1) > MOST_MAGICS:
                 raise
             timed, goes_on = TIMED_LINE.fullmatch(lines[at]), lines[at].endswith("\\")
             lines[at] = magic[1] + (timed[2] if timed else "pass")

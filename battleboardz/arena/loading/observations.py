@@ -29,7 +29,8 @@ OVERFLOW = "overflow"  # it asked more than a fingerprint holds, so its games ar
 
 FILE, FOLDER = "file", "folder"
 LOCK = ".bbz-lock"  # it marks an output folder, even before that has a store
-SUBMISSIONS = "submissions"  # the part of an output folder that holds bots, unpacked and built
+SUBMISSIONS = ".submissions"
+"""Where an output folder holds unpacked bots. It is hidden, so that pytest runs none of it."""
 CLUTTER = {"__pycache__", ".git", ".DS_Store", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 
 

@@ -282,7 +282,12 @@ class Roster:
             if self._boundaries is not None and is_nobodys and len(one.bots) > 1:
                 self._boundaries.keep_apart(one.bots)
             owner = one.name if one.is_in_class or self._rules.is_class else None
-            found = self._in_files(spec, one.bots, [one.source(bot) for bot in one.bots], owner)
+            try:
+                one.refuse_crowd(len(one.bots))
+                found = self._in_files(spec, one.bots, [*map(one.source, one.bots)], owner)
+                one.refuse_crowd(len(found))
+            except InputError as error:
+                one.problem, one.bots, found = str(error), [], []
             if one.program is not None:
                 name = spec.name or one.program.name
                 found = [structs.replace(one.program, name=name, params=plain(spec.params))]

@@ -38,7 +38,7 @@ def says_run(path: Path) -> bool:
         text = read_text(path)
     except InputError:
         return False
-    return bool(re.search(r"""^\W*run\W?\s*[=:]""", text.partition("\n[")[0], re.I | re.M))
+    return bool(re.search(r"""^[^\w\n#]*+run\W?\s*[=:]""", text.partition("\n[")[0], re.I | re.M))
 
 
 def read_bot_toml(path: Path) -> BotToml:
@@ -62,4 +62,4 @@ def _command(given: Any, key: str) -> str:
         given = subprocess.list2cmdline(given) if os.name == "nt" else shlex.join(given)
     if not isinstance(given, str) or "\0" in given:
         raise InputError(f"`{key}` in bot.toml must be a command in quotes, {EXAMPLE}")
-    return given.strip()
+    return given.replace("\xa0", " ").strip()  # as a command copied from a web page has

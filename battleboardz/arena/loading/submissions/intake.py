@@ -30,9 +30,10 @@ from battleboardz.arena.loading.submissions.members import archive_members, fold
 from battleboardz.arena.loading.submissions.names_file import NamesFile
 from battleboardz.arena.loading.submissions.unpacking import MOST_ARCHIVE_DEPTH, Unpacker
 from battleboardz.arena.loading.submissions.workspace import Workspace
-from battleboardz.core.errors import InputError, escaped
+from battleboardz.core.errors import InputError, escaped, unknown
 from battleboardz.model.entrants import Entrant, Origin, Revision
 
+MOST_RULERS = 20
 EXPECTED = "a .py file or a notebook that defines a subclass of Ruler"
 
 
@@ -53,6 +54,13 @@ class Submission:
     found: str = ""
     """What it holds and what was expected, to be told if it does not play."""
     notes: list[str] = field(default_factory=list)
+    is_strict: bool = True
+    """Whether it is read as a stranger's work, which a plain folder with no sandbox is not."""
+
+    def refuse_crowd(self, rulers: int) -> None:
+        """Raise if one student would enter so many rulers that they swamp the class."""
+        if self.is_in_class and self.is_strict and rulers > MOST_RULERS:
+            raise InputError(f"it has more than the limit of {MOST_RULERS} rulers")
 
     def source(self, bot: Origin) -> str:
         """The path of one of its files, for people."""
@@ -95,6 +103,8 @@ class Intake:
                 parts = hand_ins.in_archive(members, whole.name, as_class=as_class)
                 if inner:
                     named = [one for one in parts or () if inner[0] in (one.name, *one.aliases)]
+                    if not named and (export := hand_ins.in_archive(members, "", as_class=False)):
+                        raise unknown(f"submission in {label}", inner[0], (o.name for o in export))
                     parts, entry = named[:1] or None, "/".join(inner[len(named[:1]) :]) or entry
             if parts is None:
                 name = self._shown_names([whole])[0]
@@ -176,6 +186,7 @@ class Intake:
         program = _program_among(chosen)
         if _must_open(contents, chosen) or (program and program.build):
             return False
+        submission.is_strict = sandbox
         if program:
             submission.program = _program(
                 submission, chosen[0], program, _digests(contents, chosen)
@@ -265,6 +276,8 @@ def _program(
     submission: Submission, toml: Path, program: BotToml, files: dict[str, str]
 ) -> Entrant:
     first, folder = command_words(program.run)[0], str(toml.parent)
+    if escaped(folder) != folder:
+        raise InputError("its path is not UTF-8, so rename it")
     if not program_path(first, folder):
         after = ", even after its build" if program.build else ""
         raise InputError(f"its {BOT_TOML} runs {first}, and there is no such program{after}")

@@ -15,7 +15,7 @@ LABELS = {"name", "game"}
 
 def code_digest(source: bytes, path: str) -> str:
     """A digest that comments, docstrings, layout and the names of classes do not change."""
-    tree = parsed(source, path)
+    tree = parsed(source, path, as_run=True)
     if tree is None:
         return digest(source)
     classes = [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
@@ -40,7 +40,7 @@ def is_starter(source: bytes, path: str) -> bool:
 
 def bare_base(source: bytes, path: str, member: str) -> str:
     """The built-in ruler to which that class adds nothing, or "" if it has code of its own."""
-    tree = parsed(source, path)
+    tree = parsed(source, path, as_run=True)
     statements = tree.body if tree else []
     classes = {one.name: one for one in statements if isinstance(one, ast.ClassDef)}
     imported = {

@@ -22,7 +22,7 @@ from battleboardz.core.errors import InputError, escaped, shorten
 from battleboardz.core.files import MEGABYTE
 
 MOST_LISTED = 200_000
-LARGEST_TAR = 1024 * MEGABYTE
+LARGEST_TAR = 512 * MEGABYTE
 JUNK = {*CLUTTER, "__MACOSX", ".ipynb_checkpoints", "Thumbs.db", "desktop.ini", ".idea", ".vscode"}
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {

@@ -19,7 +19,7 @@ from battleboardz.core.files import MEGABYTE
 MOST_BYTES = 256 * MEGABYTE
 MOST_FILES = 10_000
 MOST_FOLDER_DEPTH = 30
-MOST_ARCHIVE_DEPTH = 3
+MOST_ARCHIVES, MOST_ARCHIVE_DEPTH = 10, 3
 OUR_TROUBLES = (errno.ENOSPC, errno.EROFS, getattr(errno, "EDQUOT", errno.ENOSPC))
 
 
@@ -33,7 +33,7 @@ class Unpacker:
         self.folder = folder
         self.links: list[str] = []
         """The links, devices and the like that were left out."""
-        self._bytes = self._files = 0
+        self._bytes = self._files = self._archives = 0
 
     def write(self, members: Iterable[Member], inside: tuple[str, ...] = ()) -> None:
         """Write the members, or raise `InputError` with what the student is to be told."""
@@ -62,6 +62,9 @@ class Unpacker:
 
     def open_archives(self, archives: list[Path]) -> None:
         """Replace each by what it holds. One alone is opened where it lies, beside its data."""
+        self._archives += len(archives)
+        if self._archives > MOST_ARCHIVES:
+            raise InputError(f"it holds more than the limit of {MOST_ARCHIVES} archives")
         for archive in archives:
             inside = archive.parent.relative_to(self.folder).parts
             with archive_members(archive, is_nested=True) as members:
