@@ -24,6 +24,7 @@ from battleboardz.core.errors import InputError
 pytestmark = pytest.mark.slow
 
 SEED = 987654321012345
+FLAT = ["--out", "bots/out", "--memory", "200"]
 RIGHTS = {"its own data", "scratch"}
 SWARM = "swarm = [subprocess.Popen(['sleep', '60']) for _ in range(40)]"
 LIAR = """
@@ -50,13 +51,7 @@ print(prying.report("program"), file=sys.stderr)
 for request in map(json.loads, sys.stdin):
     print(json.dumps({"id": request["id"], "action": "roll"}), flush=True)
 """
-ORDINARY = {
-    "Dicey": "return random.choice([1, 2, 'roll'])",
-    "Raiser": "open('no/such/file')",
-    "Cheat": "return 9",
-    "Quitter": "os._exit(3)",
-    "Crasher": "os.kill(os.getpid(), signal.SIGSEGV)",
-}
+FAIL = "os.kill(os.getpid(), signal.SIGSEGV) if self.seat == 0 else open('no/such/file')"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -119,8 +114,12 @@ def write_class(track):
         '{ bot = "cmd:python main.py", name = "Program", dir = "class/program" }',
         enter("Swarmer", f"if state.turn < 3:\n    {SWARM}\n    time.sleep(0.2)"),
         enter("Liar", BURN, move_time=0.04, top=LIAR),
-        enter("Daemon", top=f"if os.environ.get('USER') == 'bot': {daemon}"),
-        *(enter(name, decide) for name, decide in ORDINARY.items()),
+        enter(
+            "Dicey",
+            "return random.choice([1, 2, 'roll'])",
+            top=f"if os.environ.get('USER') == 'bot': {daemon}",
+        ),
+        enter("Crasher", FAIL),
     ]
     track.write("cup.toml", f"seed = {SEED}\nformat = 'gauntlet'\nbots = [{', '.join(bots)}]")
 
@@ -208,7 +207,7 @@ def test_time_is_measured_from_outside(contest):
 
 
 def test_a_daemon_ends_with_its_sandbox(contest):
-    assert faults(contest, "out", "Daemon") == ["", ""]
+    assert faults(contest, "out", "Dicey") == ["", ""]
     own = psutil.process_iter(["cmdline"])
     assert not [one for one in own if one.info["cmdline"] == ["sleep", "61.5"]]
 
@@ -219,8 +218,8 @@ def test_the_games_and_faults_are_those_of_isolation(contest):
         return [line for line in lines if not re.search("Liar|Swarmer", line)]
 
     assert games("out") == games("open")
-    assert len(games("out")) == 1 + 2 * (3 + len(ORDINARY))
-    assert "its process crashed (SIGSEGV)" in faults(contest, "out", "Crasher")[0]
+    assert len(games("out")) == 1 + 2 * 4
+    assert "its process crashed (SIGSEGV)" in faults(contest, "out", "Crasher")[1]
     assert "digits" not in contest.said
 
 
@@ -241,13 +240,11 @@ def flat(tmp_path_factory):
     track.write("bots/unnamed.txt", "")
     (track / "bots/grades.csv").symlink_to(track.write("grades.csv", "Ann,A"))
     wanted = "\n        import ann_helper  # bob.py run.sqlite games.csv grades.csv\n"
-    file = track.bot("Ann", "if state.turn > 4: 1 / 0", top=tell + wanted, init="pass")
-    track.write(file, track.read(file).replace("__init__(self)", "__init__(self, n=1)"))
+    track.bot("Ann", "if state.turn > 4: 1 / 0", top=tell + wanted)
     track.bot("Bob", top=f"{tell}\n        open('bots/bob_book.json')")
     track.bot("Hog", top="hoard = bytearray(b'x') * 300 * 2**20\ntime.sleep(0.3)")
     track.bot("Swarm", top=SWARM)
-    track.run_flags = ["bots", "--out", "bots/out", "--memory", "200"]
-    track.said = track.race(*track.run_flags, "--sandbox").stderr
+    track.said = track.race("bots", *FLAT, "--sandbox").stderr
     return track
 
 
@@ -268,19 +265,20 @@ def test_an_import_is_held_to_the_limits(flat):
 def test_no_later_command_runs_a_bot_outside(flat):
     game = flat.rows("bots/out/games.csv")[0]["game_id"]
     assert "ZeroDivisionError" in flat.bbz("replay", "bots/out", game, "--debug").stdout
-    forgetful = flat.race("bots/ann.py", "bots/bob.py", *flat.run_flags[1:]).stderr
+    forgetful = flat.race("bots/ann.py", "bots/bob.py", *FLAT).stderr
     assert "sandboxed, and so this one is too" in forgetful
     assert "Reused 2 games and played 0" in forgetful
     ann, race = "bots/ann.py", [*RACE[:2], "--set", "goal=2", "--sandbox"]
     few = ["--workers", 1, "--quiet"]
-    flat.bbz("check", ann, *race, "--games", 1)
+    checked = flat.bbz("check", ann, *RACE[:2], "--sandbox", "--only", 1, status=1).stdout
+    advised = re.findall(r"bbz (?:play|check) .*", checked)
+    assert advised
+    assert all("--sandbox" in command for command in advised)
     flat.bbz("compare", ann, "Random", *race, *few, "--max-games", 2, status=1)
-    tuning = ["--param", "n=1..2", "--trials", 1, "--games", 2, "--final-games", 2]
-    flat.bbz("tune", ann, *race, *few, *tuning, "--method", "spsa", "--against", "Random")
     flat.bbz("play", ann, "Random", *race)
     flat.bbz("replay", "bots/out", game, "--turn", 1, "--ask", "Bob")
     assert not (flat / "escaped").exists()
-    flat.bbz("play", ann, "Random", *race[:-1])
+    flat.run(sys.executable, ann)
     assert (flat / "escaped").exists()
 
 

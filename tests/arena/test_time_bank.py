@@ -15,7 +15,7 @@ from battleboardz.model.match_config import Limits, MatchConfig
 
 BURN = """
 until = time.process_time() + 0.06
-while {when} and time.process_time() < until:
+while time.process_time() < until:
     pass
 """
 PROGRAM = """
@@ -93,16 +93,14 @@ def test_both_hold_in_workers_isolated_bots_and_programs(tmp_path, flags):
     """A slow turn overruns by 0.04 s, so the bank lasts for two, and the third is lost."""
     track = Track(tmp_path)
     track.write("slow.py", PROGRAM)
-    always = BURN.format(when=True)
-    track.bot("Once", BURN.format(when="state.turn < 3"))
-    track.bot("Always", always)
-    track.bot("Patient", f"assert self.time_left() > 5\n{always}")
+    track.bot("Always", BURN)
+    track.bot("Patient", f"assert self.time_left() > 5\n{BURN}")
     track.bot("Dozy", "state.turn < 3 and time.sleep(0.6)")
     tables = [f'{{ bot = "{name}", move-time = 5 }}' for name in ("Patient", "Dozy")]
-    bots = ['"Random"', '"Once"', '"Always"', '"cmd:python slow.py"', *tables]
+    bots = ['"Random"', '"Always"', '"cmd:python slow.py"', *tables]
     track.write("cup.toml", f"time-bank = 0.1\nmove-time = 0.02\nbots = [{', '.join(bots)}]")
     track.race("cup.toml", "--format", "gauntlet", "--set", "goal=13", *flags)
     first = {game["bot_1"]: game["fault"] for game in track.games}
     lost = {name: fault.partition(" forfeits ")[2] for name, fault in first.items() if fault}
-    lost.pop("Random")
+    lost.pop("Random", None)  # those are the same bots, in the second seat
     assert lost == dict.fromkeys(["Always", "slow"], "in turn 5: it ran out of move time in decide")

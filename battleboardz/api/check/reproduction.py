@@ -12,7 +12,7 @@ from battleboardz.core.teams import to_sides
 from battleboardz.model.bot import Bot
 from battleboardz.reports.shell import command
 
-PLAY_FLAGS = ("game", "set", "players", "move_time")
+PLAY_FLAGS = ("game", "set", "players", "move_time", "time_bank", "sandbox")
 """The flags of a check that shape its games, and that `bbz play` takes too."""
 
 CHECK_FLAGS = (*PLAY_FLAGS, "against", "seed", "setup_time", "memory", "opening")
@@ -48,6 +48,12 @@ class ReproCommands:
 
 class PythonCalls(ReproCommands):
     """Writes calls instead, for someone whose bot may exist only in a script or a notebook."""
+
+    def play(self, played: CheckGame, **more: Any) -> str:
+        """`bbz.play` has no sandbox, so a sandboxed bot's game is shown by the check itself."""
+        if self.subject.config.sandbox:
+            return self.check(only=played.number)
+        return super().play(played, **more)
 
     def _written(self, name: str, bots: list[Bot], flags: dict[str, Any]) -> str:
         arguments = [_python(bots[0])]

@@ -322,6 +322,6 @@ def _names(paths: Iterable[Path]) -> tuple[str, ...]:
     """List paths as text. One that is not UTF-8 cannot be sent, so it is an error."""
     names = tuple(sorted(map(str, paths)))
     for name in names:
-        if escaped(name) != name:
-            raise InputError(f"the path {escaped(name)} is not plain UTF-8, so rename it")
+        if name.encode(errors="replace").decode() != name:
+            raise InputError(f"the path {escaped(name)} is not UTF-8, so rename it")
     return names

@@ -25,7 +25,7 @@ from battleboardz.arena.processes.launcher import (
     ending,
     launch,
 )
-from battleboardz.arena.processes.sandbox.mounts import environment, mounts
+from battleboardz.arena.processes.sandbox.mounts import PYTHON, environment, mounts
 from battleboardz.arena.processes.sandbox.patrol import (
     MOST_THREADS,
     PATROL,
@@ -77,6 +77,7 @@ class SandboxedChild(Child):
     ) -> None:
         self._sandbox = sandbox
         self._more_mounts = more_mounts
+        command = [str(PYTHON) if word == sys.executable else word for word in command]
         super().__init__(command, take, on_output, folder)
         PATROL.add(self.watchdog)
 

@@ -24,8 +24,9 @@ PARTS_OF_A_PREFIX = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include
 SYSTEM = ("/usr/share", "/usr/local/share", "/usr/local/go", "/nix/store")
 SYSTEM_SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "crypto-policies", "mono", "R")
 DEVICES = ("null", "zero", "full", "random", "urandom")
+PYTHON = Path(os.path.normpath(sys.executable))  # a `..` would lead through a folder not shown
 SEARCH_PATH = os.pathsep.join(
-    [str(Path(sys.executable).parent), "/usr/local/bin", "/usr/local/go/bin", "/usr/bin", "/bin"]
+    [str(PYTHON.parent), "/usr/local/bin", "/usr/local/go/bin", "/usr/bin", "/bin"]
 )
 
 
@@ -88,7 +89,7 @@ def installation() -> frozenset[Path]:
     paths = [Path(prefix, part) for prefix in prefixes for part in PARTS_OF_A_PREFIX]
     paths += [found for pattern in SYSTEM_SETTINGS for found in Path("/etc").glob(pattern)]
     paths += [PACKAGE, *map(Path, [*SYSTEM, *_package_folders(), sysconfig.get_path("stdlib")])]
-    paths += _hops(Path(sys.executable))
+    paths += _hops(PYTHON)
     return frozenset(one for path in paths if path.exists() for one in (path, path.resolve()))
 
 
