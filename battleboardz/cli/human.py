@@ -54,6 +54,8 @@ class Terminal:
                 if live.mover in (None, self._viewer) or not live.needs_cover:
                     self._tell()
             self._tell()
+            if live.story.has_secrets:
+                self._tell_logs()
             click.echo(f"\n{live.view(self._viewer)}\n")
             if not self._goes_on():
                 return
@@ -159,6 +161,14 @@ class Terminal:
                     self._printed.add((index, passage))
                     self._print(passage)
         self._read[self._viewer] = len(entries)
+
+    def _tell_logs(self) -> None:
+        """Print what the bots logged while the game's secrets had to be kept."""
+        story = self._live.story
+        for index, entry in enumerate(story.entries):
+            for passage in story.passages(entry, self._viewer, is_over=True):
+                if passage.kind == "log" and (index, passage) not in self._printed:
+                    self._print(passage)
 
     def _print(self, passage: Passage) -> None:
         kind, turn, seat, text, _ = passage

@@ -24,6 +24,10 @@ from battleboardz.playing.plan import GamePlan
 from battleboardz.playing.story import RESIGNED, Bookmark, Help, Story
 
 
+class NotNowError(InputError):
+    """What was asked cannot be done in this position, and nothing has changed."""
+
+
 class UndoPoint(NamedTuple):
     """An undo point is the game just before one of a person's actions."""
 
@@ -53,7 +57,7 @@ class LiveGame:
         self._seat_bots()
         state = self._game.state
         self._has_rounds = isinstance(state, SimultaneousState)
-        self.story = Story(plan.names, _has_secrets(state), self._has_rounds)
+        self.story = Story(plan.names, has_secrets(state), self._has_rounds)
 
     @property
     def over(self) -> bool:
@@ -115,7 +119,7 @@ class LiveGame:
         with self._changing():
             if not self._game.play(answer):
                 self._undo_points.pop()
-                raise InputError("That cannot be played now.")
+                raise NotNowError("That cannot be played now.")
 
     def resign(self) -> None:
         """The person to move forfeits."""
@@ -126,7 +130,7 @@ class LiveGame:
     def undo(self) -> None:
         """Go back to just before the last action of a person."""
         if not self._undo_points:
-            raise InputError("There is nothing to take back.")
+            raise NotNowError("There is nothing to take back.")
         so_far, bookmark, seat, turn = self._undo_points.pop()
         self.story.go_back(bookmark, len(so_far.actions))
         self.story.entries.append(Help("undo", seat, turn, len(so_far.actions)))
@@ -180,7 +184,7 @@ class LiveGame:
 
     def _asked_seat(self) -> int:
         if (seat := self.mover) is None:
-            raise InputError("The game is over." if self.over else "It is not your turn.")
+            raise NotNowError("The game is over." if self.over else "It is not your turn.")
         return seat
 
     def _mark_undo_point(self) -> int:
@@ -222,7 +226,8 @@ class LiveGame:
             self.story.add_log_line(BotLogLine(len(self._game.referee.actions), seat.index, text))
 
 
-def _has_secrets(state: State) -> bool:
+def has_secrets(state: State) -> bool:
+    """Whether the game hides anything from a seat, other than a round's choices."""
     if not can_search(state.game) or type(state)._secret is not State._secret:
         return True
     return state._bbz_view(0, 0)._bbz_masked

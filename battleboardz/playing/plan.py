@@ -16,7 +16,7 @@ from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.game import Game
 from battleboardz.core.observed import can_search
 from battleboardz.core.teams import team_of, to_seats
-from battleboardz.model.bot import as_bot
+from battleboardz.model.bot import Bot, as_bot
 from battleboardz.model.entrants import Origin
 from battleboardz.model.match_config import MatchConfig
 from battleboardz.model.play_command import PlayCommandSettings
@@ -24,6 +24,7 @@ from battleboardz.rulers.catalogue import builtin_rulers
 
 HUMAN = "human"
 AT_RANDOM = "random"
+HINT_SECONDS = 0.8
 
 
 @dataclass(frozen=True)
@@ -137,8 +138,9 @@ def find_coach(settings: PlayCommandSettings, game: Game) -> LoadedBot | None:
     if settings.coach is not None:
         return _loaded(settings, game, [settings.coach])[0]
     rulers = builtin_rulers(type(game))
-    strongest = rulers.get("Champion", rulers["MCTS"])
-    return _loaded(settings, game, [strongest])[0] if can_search(game) else None
+    search = Bot(rulers["MCTS"], params={"seconds": HINT_SECONDS})  # however slow the rules are
+    coach = rulers.get("Champion", search)
+    return _loaded(settings, game, [coach])[0] if can_search(game) else None
 
 
 def _loaded(settings: PlayCommandSettings, game: Game, bots: Sequence[Any]) -> list[LoadedBot]:

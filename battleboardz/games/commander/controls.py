@@ -19,15 +19,22 @@ from battleboardz.games.commander.actions import (
 from battleboardz.games.controls import Button, Controls, OnPoint, OnToken, Route, percent
 
 ORDERS = {
-    "move": Button("Move", keys=("m",)),
+    "move": Button("Move", keys=("m",), unfolded=True),
     "shoot": Button("Shoot", keys=("s",), tone="red", unfolded=True),
     "ram": Button("Ram", tone="red"),
     "end turn": Button("End turn", keys=("e",)),
+}
+PHASES = {
+    "setup": "Buy what you start with, or end the turn",
+    "auction": "Bid, or end the turn to pass",
+    "placing": "Place them, or end the turn to leave it to the referee",
 }
 
 
 class CommanderControls(Controls):
     """The lit points are only the menu's. A move or a building may go to any other point too."""
+
+    lists_actions = False
 
     def routes(self, action: Any) -> Sequence[Route]:
         verb = type(action).__name__.lower()
@@ -56,7 +63,7 @@ class CommanderControls(Controls):
 
     def prompt(self, route: Route) -> str:
         if not route:
-            return "Give each piece an order, or end the turn"
+            return PHASES.get(self.view.phase, "Give each piece an order, or end the turn")
         return "Choose its order" if isinstance(route[-1], OnToken) else "Choose what or where"
 
     def note(self, action: Any) -> str:

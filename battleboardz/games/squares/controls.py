@@ -27,13 +27,15 @@ class SquaresControls(Controls):
     def routes(self, action: Any) -> Sequence[Route]:
         start = " ".join(str(action).split()[:2])
         if isinstance(action, Move | Fight):
-            return [(start, OnToken(action.seat))]
+            return [(start, OnToken(action.seat)), (OnToken(action.seat), None)]
         if isinstance(action, DeleteSave):
             return [(start, OnToken(f"{action.seat} {action.tile}"))]
         return [(start, action.tile) if isinstance(action, PlantSave) else (start,)]
 
     def button(self, route: Route, actions: Sequence[Any]) -> Button:
         action, button = actions[0], super().button(route, actions)
+        if isinstance(route[0], OnToken):
+            return button
         if len(route) == 1:
             keys = KEYS.get(str(route[0]), ())
             return button._replace(note=self.note(action), keys=keys)
@@ -44,7 +46,7 @@ class SquaresControls(Controls):
         return Button(f"{whose}{place}", tone="red" if isinstance(action, Fight) else "blue")
 
     def prompt(self, route: Route) -> str:
-        return "Choose whom or where" if route else "Choose an action"
+        return "Choose whom or where" if route and isinstance(route[0], str) else "Choose an action"
 
     def note(self, action: Any) -> str:
         if isinstance(action, Roll):

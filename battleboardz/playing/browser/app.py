@@ -3,18 +3,18 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from battleboardz.core.errors import IllegalAction, InputError
-from battleboardz.core.faults import describe, trace_of
+from battleboardz.core.faults import trace_of
 from battleboardz.model.play_command import PlayCommandSettings
 from battleboardz.playing import saving, typed
 from battleboardz.playing.browser.chooser import Chooser
 from battleboardz.playing.browser.screen import GameScreen
 from battleboardz.playing.browser.set_up import SetUp, SetUpForm
-from battleboardz.playing.live_game import LiveGame
+from battleboardz.playing.live_game import LiveGame, NotNowError
 from battleboardz.playing.plan import GamePlan
 
 Question = Literal["choices", "preview"]
@@ -35,7 +35,7 @@ class Request(Struct, forbid_unknown_fields=True):
     """An action, or what has been typed to narrow the list."""
     clicks: list[str] = []
     form: SetUpForm | None = None
-    turn: int | None = None
+    turn: Annotated[int, Meta(ge=1)] | None = None
 
 
 class BrowserApp:
@@ -56,14 +56,10 @@ class BrowserApp:
         self._game: GameScreen | None = None
         self._trouble = ""  # what the rules raised, after which the game cannot go on from here
         self._saved = ""
-        self._is_closed = False
+        self.is_closed = False
         if plan.so_far is not None:
             self._begin(plan, at_once=True)
         self._publish()
-
-    @property
-    def is_closed(self) -> bool:
-        return self._is_closed
 
     def answer(self, request: Request) -> Data:
         """Return the answer to a question, or the screen after an order.
@@ -74,16 +70,15 @@ class BrowserApp:
             return {"preview": self._set_up.preview(self._form(request), self._seed)}
         if request.do == "choices":
             return {"choices": self._chooser().choices(request.clicks, request.text)}
-        if request.do == "quit" and self._game is None:
+        if request.do == "quit" and self.screen["screen"] == "set-up":
             return self.screen
+        self._saved = ""
+        self._obey(request)
         try:
-            self._saved = ""
-            self._obey(request)
             self._publish()
-        except InputError:
-            raise
         except Exception as error:
             self._halt(error)
+            self._publish()
         return self.screen
 
     def interrupt(self) -> None:
@@ -99,7 +94,7 @@ class BrowserApp:
     def _obey(self, request: Request) -> None:
         if request.do in WAYS_OUT:
             self.close()
-            self._is_closed = request.do == "exit"
+            self.is_closed = request.do == "exit"
         elif request.do == "start":
             form = self._form(request)
             self._begin(self._set_up.plan(form, self._seed))
@@ -107,18 +102,15 @@ class BrowserApp:
         elif (game := self._game) is None:
             raise InputError("No game has begun.")
         elif request.do == "undo" and (game.viewer is not None or self._trouble):
-            game.live.undo()
-            self._trouble = ""
-            game.follow(from_afresh=True)
+            self._change(game, game.live.undo, from_afresh=True)
         elif self._trouble:
             raise InputError("The game cannot go on from here: undo, or quit it.")
         elif request.do == "advance":
             if game.live.mover is not None or game.live.over:
                 raise InputError("No bot is to move.")
-            game.live.advance()
-            game.follow()
+            self._change(game, game.live.advance)
         elif request.do == "uncover":
-            game.lift_cover()
+            self._change(game, game.lift_cover)
         elif game.viewer is None:
             raise InputError("The screen is covered.")
         else:
@@ -130,18 +122,16 @@ class BrowserApp:
             case "play":
                 self._chooser()
                 try:
-                    live.play(typed.legal_action(live.view(viewer), request.text))
+                    action = typed.legal_action(live.view(viewer), request.text)
                 except IllegalAction as error:
                     raise InputError(f"{str(error)[:1].upper()}{str(error)[1:]}.") from None
-                game.follow()
+                self._change(game, lambda: live.play(action))
             case "follow-hint":
-                if live.last_hint is None:
+                if (hint := live.last_hint) is None:
                     raise InputError("There is no hint to follow.")
-                live.play(live.last_hint.answer)
-                game.follow()
+                self._change(game, lambda: live.play(hint.answer))
             case "resign":
-                live.resign()
-                game.follow()
+                self._change(game, live.resign)
             case "hint":
                 live.hint()
             case "chances":
@@ -152,6 +142,17 @@ class BrowserApp:
                 self._saved = str(self.last_replay)
             case "save-test":
                 self._saved = f"python -m pytest {saving.save_test(live, request.turn)}"
+
+    def _change(self, game: GameScreen, act: Callable[[], None], from_afresh: bool = False) -> None:
+        """Move the game on. If its rules raise on the way, the position is no longer sound."""
+        try:
+            act()
+            self._trouble = ""
+            game.follow(from_afresh)
+        except NotNowError:
+            raise
+        except Exception as error:
+            self._halt(error)
 
     def _begin(self, plan: GamePlan, at_once: bool = False) -> None:
         """Unless `at_once`, the board is shown first, and the bots start at the page's request."""
@@ -171,8 +172,11 @@ class BrowserApp:
         return self._game.chooser
 
     def _publish(self) -> None:
-        if self._is_closed:
+        if self.is_closed:
             screen: Data = {"screen": "closed"}
+        elif self._trouble:
+            can_undo = self._game is not None and self._game.live.can_undo
+            screen = {"screen": "trouble", "trouble": self._trouble, "canUndo": can_undo}
         elif self._game is None:
             screen = self._set_up.screen(self._seed)
         else:
@@ -183,13 +187,6 @@ class BrowserApp:
         """Report a fault in the rules. Its words may name what is hidden, as a bot's may."""
         trace = trace_of(error, whole_if_ours=True)
         print(trace, file=sys.stderr)
-        if (game := self._game) is None:
-            raise InputError(f"The game cannot begin: it raised {describe(error)}") from None
-        is_secret = game.live.story.has_secrets or game.live.needs_cover
-        self._trouble = "The terminal that runs the game says why." if is_secret else trace
-        self.screen = {
-            "screen": "trouble",
-            "trouble": self._trouble,
-            "canUndo": game.live.can_undo,
-            "version": self.screen["version"] + 1,
-        }
+        live = self._game.live if self._game else None
+        is_open = live is not None and not (live.story.has_secrets or live.needs_cover)
+        self._trouble = trace if is_open else "The terminal that runs the game says why."

@@ -73,7 +73,6 @@ class Chooser:
             if offer.pop("unfolded") and inner.actions:
                 offers += [self._offer(one) | {"label": ""} for one in self._next(inner)]
                 anywhere = anywhere or controls.anywhere(inner.route, inner.actions)
-        offers += self._other_ways(branch, offers)
         wanted = wanted.strip()
         shows_list = bool(wanted) or controls.lists_actions or not offers
         listed = typed.matching(self._view, actions, wanted) if shows_list else []
@@ -89,7 +88,7 @@ class Chooser:
             "picked": list(filter(None, map(self._place, route))),
             "prompt": controls.prompt(route),
             "explanation": controls.explanation(route),
-            "offers": offers,
+            "offers": offers + self._other_ways(branch, offers),
             "anywhere": anywhere,
             "list": [self._entry(one) for one in listed[:MOST_LISTED]] if shows_list else None,
             "count": len(listed) if shows_list else len(actions),
@@ -138,7 +137,7 @@ class Chooser:
     def _place(self, step: Step) -> dict[str, Any] | None:
         if isinstance(step, OnToken) and (token := self._tokens.get(step.key)) is not None:
             fits_a_square = self._picture and self._picture.grid and token.size <= 1
-            size, kind = (1, "square") if fits_a_square else (token.size, "token")
+            size, kind = (1, "square") if fits_a_square else (1.1 * token.size, "token")
             return {"x": token.x, "y": token.y, "size": size, "kind": kind}
         if isinstance(step, OnPoint) and (picture := self._picture) is not None:
             size = 1 if picture.grid else picture.width / POINTS_ACROSS

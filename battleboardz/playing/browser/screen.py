@@ -18,7 +18,7 @@ from battleboardz.games.controls import percent
 from battleboardz.playing import saving, typed
 from battleboardz.playing.browser.chooser import Chooser
 from battleboardz.playing.hints import Hint
-from battleboardz.playing.live_game import LiveGame
+from battleboardz.playing.live_game import LiveGame, NotNowError
 from battleboardz.playing.story import NOBODY, Help, Passage
 from battleboardz.reports.html.frame_deltas import FrameDeltas
 from battleboardz.reports.html.suggestion import suggestion
@@ -76,10 +76,10 @@ class GameScreen:
             self.chooser = Chooser(view, picture)
 
     def lift_cover(self) -> None:
+        """Let the person who is to move look, from the next `follow` on."""
         if self._looking is not None or self.live.mover is None:
-            raise InputError("The screen is not covered.")
+            raise NotNowError("The screen is not covered.")
         self._looking = self.live.mover
-        self.follow()
 
     def data(self) -> dict[str, Any]:
         live, viewer, plan = self.live, self._looking, self.live.plan
@@ -119,10 +119,17 @@ class GameScreen:
     def _seats(self, view: State) -> list[dict[str, Any]]:
         live, picture, viewer = self.live, self._picture, view.seat
         assert viewer is not None
-        chances = live.win_chances(viewer) if self.shows_chances else None
+        chances = None
+        if self.shows_chances:
+            try:
+                chances = live.win_chances(viewer)
+            except InputError:  # a user's judge has failed here, and asking again will say how
+                self.shows_chances = False
         sides, ahead = (picture.sides, picture.ahead) if picture else ((), ())
-        if view.outcome is not None and not ahead:
-            ahead = view.outcome.scores
+        if view.outcome is not None:
+            ahead = ahead or view.outcome.scores
+        elif not live.story.has_secrets and view._bbz_has_scores():  # or they might be wrong
+            ahead = ahead or view._scores()
         return [
             {
                 "isPerson": seat in live.plan.people,

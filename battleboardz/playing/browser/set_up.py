@@ -18,6 +18,7 @@ from battleboardz.games.controls import controls_of
 from battleboardz.libraries.base import LibraryGame
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.playing.browser.screen import board_data, picture_of
+from battleboardz.playing.live_game import has_secrets
 from battleboardz.playing.plan import HUMAN, GamePlan, named_apart
 from battleboardz.rulers.catalogue import builtin_rulers
 
@@ -72,14 +73,16 @@ class SetUp:
     def preview(self, form: SetUpForm, seed: int) -> dict[str, Any] | None:
         """Return the board at the start, or None if the game has no picture.
 
-        A picture is of no seat's view before the seats are known, so a game that hides things is
-        shown as it would be on another seed.
+        Nobody has a seat yet, so a game that hides things is shown as it would be on another seed.
         """
-        view = self._game(form).new(seed)._bbz_view(0, 0)
-        if view._bbz_masked:
-            view = view.game.new(0 if seed else 1)._bbz_view(0, 0)
-        picture = picture_of(view, ())
-        return picture and board_data(None, picture)
+        game = self._game(form)
+        if not can_search(game):
+            return None
+        state = game.new(seed)
+        if is_example := has_secrets(state):
+            state = game.new(0 if seed else 1)
+        picture = picture_of(state._bbz_view(0, 0), ())
+        return picture and board_data(None, picture) | {"isExample": is_example}
 
     def plan(self, form: SetUpForm, seed: int) -> GamePlan:
         """Return the plan for a form, or raise an `InputError` that says what is wrong with it."""

@@ -142,4 +142,5 @@ function addZoom(root) {
     Object.assign($("#pointed"), { hidden: !title, textContent: title ?? "" });
   };
   root.onmouseleave = () => { $("#pointed").hidden = true; };
+  return zoom;
 }

@@ -19,6 +19,7 @@ function showTrouble() {
 function show() {
   for (const one of document.querySelectorAll(".screen")) one.hidden = one.id !== screen.screen;
   if (screen.screen !== "game") clearGame();
+  $("#preview").replaceChildren();
   if (screen.screen !== "game" && screen.screen !== "cover") closeDialogs();
   ({ "set-up": showSetUp, game: showGame, cover: showCover, trouble: showTrouble })[screen.screen]?.();
   showMenu();

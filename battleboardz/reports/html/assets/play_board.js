@@ -1,7 +1,7 @@
 
 // The board in play: the viewer's own drawing, under the places that the server says can be clicked.
-const DRAG_PX = 8;
-let drawn = null, spots = null, lights = null, ground = "", lastFrames = "";
+const DRAG_PX = 8, FIDDLY_PX = 18, ROOMY_PX = 28;
+let zoomOnce = null, drawn = null, spots = null, lights = null, ground = "", lastFrames = "";
 
 function drawBoard(data) {
   if (data.ground !== ground) { // otherwise the zoom stays as it is
@@ -11,9 +11,10 @@ function drawBoard(data) {
     root.setAttribute("role", "group");
     svg("g", { id: "pieces" }, root);
     spots = svg("g", { id: "spots" }, root);
-    addZoom(root);
+    zoomOnce = addZoom(root);
     root.ondblclick = null; // two quick clicks are two choices
     listenToClicks(root);
+    $("#game").classList.toggle("wide", root.viewBox.baseVal.width > 1.25 * root.viewBox.baseVal.height);
     lastFrames = "";
   }
   $("#legend").innerHTML = data.legend;
@@ -29,6 +30,7 @@ function drawBoard(data) {
 
 function clearBoard() {
   $("#window").replaceChildren();
+  $("#game").classList.remove("wide");
   drawn = spots = lights = null;
   ground = "";
 }
@@ -48,7 +50,7 @@ function listenToClicks(root) {
 
 function outline({ x, y, size, kind }, className, parent) {
   const node = svg("g", { class: `${className} on-${kind}`, transform: `translate(${x} ${y}) scale(${size})` }, parent);
-  const half = kind === "square" ? 0.47 : kind === "token" ? 0.54 : 0.5;
+  const half = kind === "square" ? 0.47 : 0.5;
   svg("rect", { x: -half, y: -half, width: 2 * half, height: 2 * half, rx: kind === "square" ? 0.08 : half }, node);
   return node;
 }
@@ -69,6 +71,13 @@ function addSpot(offer) {
   spot.onpointerout = spot.onblur = () => light.classList.remove("meant");
 }
 
+// The first piece picked on a fine board brings the board closer. After that the zoom is the person's.
+function zoomIfFiddly(place) {
+  const pixels = spots.getScreenCTM().a; // in one of the board's units
+  if (pixels < FIDDLY_PX && spots.matches(".fine *")) zoomOnce?.(ROOMY_PX / pixels, place);
+  zoomOnce = null;
+}
+
 function drawSpots() {
   if (!spots) return;
   spots.replaceChildren();
@@ -78,6 +87,7 @@ function drawSpots() {
   $("#window").classList.toggle("choosing", Boolean(choices?.back || screen.hint));
   if (!choices) return;
   for (const place of choices.picked) outline(place, "picked", lights);
+  if (choices.picked.length) zoomIfFiddly(choices.picked[0]);
   const placed = choices.offers.filter((offer) => offer.place && offer.clicks);
   placed.sort((a, b) => Boolean(b.quiet) - Boolean(a.quiet)).forEach(addSpot);
   for (const { badge, place, tone } of placed.filter((offer) => offer.badge)) {

@@ -75,6 +75,7 @@ function showPreview({ preview }) {
   $("#preview").hidden = !preview;
   $("#preview").innerHTML = preview ? preview.ground + preview.legend : "";
   if (preview) new Board($("#preview .board"), preview.frames, preview.lineWidth).show(1);
+  if (preview?.isExample) html("p", "soft", "This is an example: your game is dealt when it starts.", $("#preview"));
 }
 
 $("#set-up").onsubmit = (event) => {
