@@ -24,7 +24,7 @@ def check_class(group: Group, check_one: Callable[[Subject], Checked]) -> Checke
             own += _findings(row, group.opponents, check_one)
             if remark := _unoriginal(row, builtin):
                 own.append(Finding("note", f"{row.name}: {remark}"))
-        findings += own
+        findings += [one._replace(details=submission.in_words(one.details)) for one in own]
         failed += any(one.level == "FAIL" for one in own)
     findings += _identical(group)
     count = len(group.submissions)
