@@ -8,6 +8,7 @@ numbers on every platform and in both builds. scripts/fit_judges.py writes the w
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Final
 
 from mypy_extensions import mypyc_attr
@@ -17,7 +18,7 @@ from battleboardz.core.build import Small
 BLOCK: Final = 8
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Block:
     """A block holds eight numbers as fields, which compiled code reads far faster than a list."""
 
@@ -50,20 +51,70 @@ class Layer:
         self.biases: Final = blocks[: width // BLOCK]
         self.weights: Final = blocks[width // BLOCK :]
 
-    def outputs(self, inputs: list[float], rectify: bool) -> list[float]:
-        """Return the weighted sums. With `rectify`, an input below zero counts as zero."""
-        sums, weights = [bias.copy() for bias in self.biases], self.weights
-        blocks: Small = len(sums)
-        row: Small = 0
-        for value in inputs:
-            if value > 0.0 or (value < 0.0 and not rectify):  # most are zero
-                for column in range(blocks):
-                    sums[column].add(weights[row + column], value)
-            row += blocks
-        outputs: list[float] = []
-        for one in sums:
-            outputs.extend([one.a, one.b, one.c, one.d, one.e, one.f, one.g, one.h])
-        return outputs
+
+class Features:
+    """Features are the numbers that describe one seat's prospects. Each starts at zero."""
+
+    def __init__(self) -> None:
+        self.is_blank = True
+        self.scale = 1.0  # multiplies all that is added
+
+    def add(self, index: Small, value: float) -> None:
+        raise NotImplementedError
+
+    def fill(self, values: list[float]) -> Features:
+        """Add a value to each feature in order."""
+        for index, value in enumerate(values):
+            self.add(index, value)
+        return self
+
+
+Blank = Callable[[], Features]
+
+
+class ListedFeatures(Features):
+    """These features are kept as they are, for fitting."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__()
+        self.values: Final = [0.0] * count
+
+    def add(self, index: Small, value: float) -> None:
+        self.is_blank = False
+        self.values[index] += value * self.scale
+
+
+class Sums(Features):
+    """These features go straight into a layer's weighted sums, so that a zero costs nothing."""
+
+    def __init__(self, layer: Layer) -> None:
+        super().__init__()
+        self.blocks: Final = [bias.copy() for bias in layer.biases]
+        self._weights: Final = layer.weights
+
+    def add(self, index: Small, value: float) -> None:
+        self.is_blank = False
+        if value:
+            blocks, weights, factor = self.blocks, self._weights, value * self.scale
+            count: Small = len(blocks)
+            for column in range(count):
+                blocks[column].add(weights[index * count + column], factor)
+
+    def through(self, layer: Layer) -> Sums:
+        """Return the next layer's sums. Of these, one below zero counts as zero."""
+        sums = Sums(layer)
+        index: Small = 0
+        for block in self.blocks:
+            sums.add(index, max(block.a, 0.0))
+            sums.add(index + 1, max(block.b, 0.0))
+            sums.add(index + 2, max(block.c, 0.0))
+            sums.add(index + 3, max(block.d, 0.0))
+            sums.add(index + 4, max(block.e, 0.0))
+            sums.add(index + 5, max(block.f, 0.0))
+            sums.add(index + 6, max(block.g, 0.0))
+            sums.add(index + 7, max(block.h, 0.0))
+            index += BLOCK
+        return sums
 
 
 class Network:
@@ -92,27 +143,44 @@ class Network:
             start = end
         self._layers = layers
 
-    def rating(self, features: list[float]) -> float:
+    def blank(self) -> Features:
+        """Return features for a judge to fill in, and then to give to `chances`."""
         if not self._layers:
             from battleboardz.core.judges import weights_file
 
             self.load(weights_file(self.package).read_bytes())
-        values = features
-        for layer in self._layers:
-            values = layer.outputs(values, rectify=values is not features)
-        return values[0]
+        return Sums(self._layers[0])
 
-    def chances(self, seats: list[list[float] | None]) -> tuple[float, ...]:
+    def chances(self, seats: list[Features | None]) -> tuple[float, ...]:
         """Return each seat's chance, given its features, or None for a seat that cannot win.
 
-        A seat with an empty list has the rating 0, so that a game for two can be judged in one go.
+        Blank features are rated 0, so that a game for two can be judged in one go.
         """
         weights, total = [], 0.0
         for features in seats:
-            weight = 0.0 if features is None else odds(self.rating(features)) if features else 1.0
+            weight = 0.0 if features is None else odds(self._rating(features))
             weights.append(weight)
             total += weight
         return tuple([weight / total for weight in weights])
+
+    def _rating(self, features: Features) -> float:
+        if features.is_blank:
+            return 0.0
+        assert isinstance(features, Sums)
+        sums = features
+        for depth in range(1, len(self._layers)):
+            sums = sums.through(self._layers[depth])
+        return sums.blocks[0].a
+
+
+def squashed(value: float) -> float:
+    """Return a number from -1 to 1 that rises with the value, and is near it when that is small."""
+    return value / math.sqrt(1.0 + value * value)
+
+
+def advantage(own: float, other: float, floor: float = 1.0) -> float:
+    """Compare two amounts, from -2 to 2. Those far below `floor` differ little."""
+    return 2.0 * (own - other) / (own + other + floor)
 
 
 def odds(rating: float) -> float:

@@ -1,6 +1,7 @@
 """Plays the games that a judge is fitted to, keeps them, and reads their positions' features."""
 
 import array
+import functools
 import importlib
 import pickle
 import random
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import battleboardz as bbz
+from battleboardz.core.network import ListedFeatures
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import GameContext
 from scripts.fit_judges.recipes import RECIPES
@@ -68,7 +70,8 @@ def examples(name: str, games: Iterable[PlayedGame]) -> Examples:
     """Read each game as one seat saw it, or as a spectator did."""
     judge = importlib.import_module(f"battleboardz.games.{name}.judge")
     features, rows, ends, results = bytearray(), array.array("i"), [], []
-    count = 0
+    blank = functools.partial(ListedFeatures, judge.FEATURES)
+    pack, count = struct.Struct(f"{judge.FEATURES}f").pack, 0
     for options, seed, actions in games:
         state, rng = bbz.make(name, **options).new(seed), random.Random(seed)
         viewer, mover = rng.choice([None, *range(state.players)]), None
@@ -76,11 +79,13 @@ def examples(name: str, games: Iterable[PlayedGame]) -> Examples:
             share = 1.0 if state.to_move != mover else RECIPES[name].mid_turn_share
             mover = state.to_move
             if rng.random() < share * min(1.0, USUAL_TURNS / state.turn):
-                seats = judge.features(state if viewer is None else state.view(viewer))
-                for values in seats:
-                    rows.append(count if values else CANNOT_WIN if values is None else RATED_ZERO)
-                    if values:
-                        features += struct.pack(f"{len(values)}f", *values)
+                seats = judge.features(state if viewer is None else state.view(viewer), blank)
+                for seat in seats:
+                    if seat is None or seat.is_blank:
+                        rows.append(CANNOT_WIN if seat is None else RATED_ZERO)
+                    else:
+                        rows.append(count)
+                        features += pack(*seat.values)
                         count += 1
                 rows.extend([CANNOT_WIN] * (MOST_SEATS - len(seats)))
             state.apply(state.parse_action(text))

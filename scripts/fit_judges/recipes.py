@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from scripts.fit_judges import boardz_tables
+from scripts.fit_judges import boardz_tables, other_tables
 from scripts.fit_judges.sparring import Maker
 
 
@@ -25,11 +25,38 @@ class Recipe(NamedTuple):
 RECIPES = {
     "boardz": Recipe(
         boardz_tables.table,
-        games=40_000,
+        games=13_800,
         widths=(32, 16),
-        passes=8,
+        passes=6,
         trace=0.8,
         decay=0.02,
         mid_turn_share=0.3,
+    ),
+    "squares": Recipe(
+        other_tables.squares_table,
+        games=5000,
+        widths=(16,),
+        passes=6,
+        trace=0.8,
+        decay=0.01,
+        mid_turn_share=1.0,
+    ),
+    "battlefield": Recipe(
+        other_tables.battlefield_table,
+        games=300,
+        widths=(8,),
+        passes=6,
+        trace=0.98,
+        decay=0.1,
+        mid_turn_share=0.01,
+    ),
+    "commander": Recipe(
+        other_tables.commander_table,
+        games=200,
+        widths=(8,),
+        passes=8,
+        trace=0.97,
+        decay=0.1,
+        mid_turn_share=0.02,
     ),
 }

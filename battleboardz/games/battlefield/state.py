@@ -15,6 +15,7 @@ from battleboardz.core.errors import unknown
 from battleboardz.games.battlefield import (
     choices,
     encoding,
+    judge,
     legality,
     notation,
     paths,
@@ -327,6 +328,11 @@ class State(core.State):
         self._retired |= 1 << seat
         if seat == self.to_move:
             turns.pass_on(self)
+
+    def _bbz_win_chances(self) -> tuple[float, ...]:
+        if self.outcome is not None:
+            return self._bbz_final_chances()
+        return judge.NETWORK.chances(judge.features(self, judge.NETWORK.blank))
 
     def _label(self, action: Any) -> str:
         return words.label(action)

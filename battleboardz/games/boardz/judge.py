@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
-from battleboardz.core.network import Network
+from battleboardz.core.network import Blank, Features, Network
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz.legality import gap
 from battleboardz.games.boardz.numbers import Stats
@@ -50,31 +50,30 @@ FEATURES: Final = 2 * PER_SIDE + 11
 MOST_PIECES: Final = 28  # as on the large board; the features of more are scaled down to this
 
 
-def features(state: State) -> list[list[float] | None]:
+def features(state: State, blank: Blank) -> list[Features | None]:
     """Return the position's features in the place of the seat to move, and none for the other."""
     mover: Small = state.to_move
     moving, waiting = Side(state, mover, wait=0), Side(state, 1 - mover, wait=1)
-    values = [0.0] * FEATURES
+    values = blank()
+    values.scale = min(1.0, MOST_PIECES / len(state._pieces))
     add_side(values, 0, moving, waiting)
     add_side(values, PER_SIDE, waiting, moving)
-    count = len(state._pieces)
-    if count > MOST_PIECES:
-        values = [value * MOST_PIECES / count for value in values]
+    values.scale = 1.0
     at, left, countdown = 2 * PER_SIDE, float(state._max_turns - state.turn), state.countdown
     if countdown is not None:
         left = min(left, float(countdown))
-    values[at] = float(state._king_mode)
-    values[at + 1] = float(state.moved)
-    values[at + 2] = float(state.attacks_made)
-    values[at + 3] = float(state.anti_magic_turns) / 3.0
-    values[at + 4] = float(state.black_box_turns) / 10.0
-    values[at + 5] = 4.0 / (4.0 + left)
-    values[at + 6] = 20.0 / (20.0 + left)
-    values[at + 7] = 80.0 / (80.0 + left)
-    values[at + 8] = float(state.turn) / (float(state.turn) + 100.0)
-    values[at + 9] = 4.0 / (4.0 + float(state.turn))
-    values[at + 10] = min(float(max(state.width, state.height)) / 8.0, 2.0) - 1.0
-    return [[], values] if mover else [values, []]
+    values.add(at, float(state._king_mode))
+    values.add(at + 1, float(state.moved))
+    values.add(at + 2, float(state.attacks_made))
+    values.add(at + 3, float(state.anti_magic_turns) / 3.0)
+    values.add(at + 4, float(state.black_box_turns) / 10.0)
+    values.add(at + 5, 4.0 / (4.0 + left))
+    values.add(at + 6, 20.0 / (20.0 + left))
+    values.add(at + 7, 80.0 / (80.0 + left))
+    values.add(at + 8, float(state.turn) / (float(state.turn) + 100.0))
+    values.add(at + 9, 4.0 / (4.0 + float(state.turn)))
+    values.add(at + 10, min(float(max(state.width, state.height)) / 8.0, 2.0) - 1.0)
+    return [blank(), values] if mover else [values, blank()]
 
 
 @mypyc_attr(acyclic=True)
@@ -133,7 +132,7 @@ class Side:
         return chance
 
 
-def add_side(values: list[float], start: Small, side: Side, enemy: Side) -> None:
+def add_side(values: Features, start: Small, side: Side, enemy: Side) -> None:
     """Add the features of a side's pieces, with the dangers that they are in."""
     total_hp = casters = fighters = worst = worst_caster = worst_blow = all_chased = 0.0
     for piece in side.pieces:
@@ -155,11 +154,11 @@ def add_side(values: list[float], start: Small, side: Side, enemy: Side) -> None
             falls = max(falls, enemy.spell_kill_chance(piece))
         both = first + max(enemy.second_spell, min(blow, enemy.best_spell))
         outgunned = enemy.stored_damage / (enemy.stored_damage + hp)
-        add(values, at + FALLS_NEXT_TURN, falls)
-        add(values, at + FALLS_IN_TWO, roll_chance(hp, 0.7 * both, 1.3 * both))
-        add(values, at + WOUNDED_BY_WEAPON, 2.0 * blow / (blow + hp))
-        add(values, at + CHASED, chased)
-        add(values, at + OUTGUNNED, outgunned * outgunned)
+        values.add(at + FALLS_NEXT_TURN, falls)
+        values.add(at + FALLS_IN_TWO, roll_chance(hp, 0.7 * both, 1.3 * both))
+        values.add(at + WOUNDED_BY_WEAPON, 2.0 * blow / (blow + hp))
+        values.add(at + CHASED, chased)
+        values.add(at + OUTGUNNED, outgunned * outgunned)
         total_hp, all_chased = total_hp + hp, all_chased + chased
         worst, worst_blow = max(worst, falls), max(worst_blow, blow)
         if piece.stats.max_mp:
@@ -167,19 +166,19 @@ def add_side(values: list[float], start: Small, side: Side, enemy: Side) -> None
         else:
             fighters += 1.0
     at = start + 6 * PER_CLASS
-    values[at] = math.sqrt(total_hp) / 12.0
-    values[at + 1] = math.sqrt(casters)
-    values[at + 2] = math.sqrt(fighters)
-    values[at + 3] = math.sqrt(side.stored_damage) / 10.0
-    values[at + 4] = side.best_spell / 50.0
-    values[at + 5] = side.second_spell / 50.0
-    values[at + 6] = worst
-    values[at + 7] = worst_caster
-    values[at + 8] = worst_blow / 25.0
-    values[at + 9] = all_chased / (casters + fighters)
+    values.add(at, math.sqrt(total_hp) / 12.0)
+    values.add(at + 1, math.sqrt(casters))
+    values.add(at + 2, math.sqrt(fighters))
+    values.add(at + 3, math.sqrt(side.stored_damage) / 10.0)
+    values.add(at + 4, side.best_spell / 50.0)
+    values.add(at + 5, side.second_spell / 50.0)
+    values.add(at + 6, worst)
+    values.add(at + 7, worst_caster)
+    values.add(at + 8, worst_blow / 25.0)
+    values.add(at + 9, all_chased / (casters + fighters))
 
 
-def add_piece(values: list[float], at: Small, piece: Piece, side: Side) -> None:
+def add_piece(values: Features, at: Small, piece: Piece, side: Side) -> None:
     """Add the features that a piece has by itself."""
     stats, flags, turns = piece.stats, piece._flags, piece.defending
     health = float(piece.hp) / float(stats.max_hp)
@@ -187,33 +186,28 @@ def add_piece(values: list[float], at: Small, piece: Piece, side: Side) -> None:
     if stats.max_mp:
         most, mp = float(stats.max_mp), float(mp_after(piece, turns))
         spread(values, at + MP, MP_STEPS, mp / most)
-        add(values, at + MP_TIMES_HP, health * mp / most)
-        add(values, at + COMING_MP, (mp - float(piece.mp)) / most)
+        values.add(at + MP_TIMES_HP, health * mp / most)
+        values.add(at + COMING_MP, (mp - float(piece.mp)) / most)
         if side.can_cast and side.is_ready(piece):
-            add(values, at + READY_SPELL, spell_damage(piece, side.next_mp(piece)) / 50.0)
+            values.add(at + READY_SPELL, spell_damage(piece, side.next_mp(piece)) / 50.0)
     if turns:
         coming = float(min(stats.max_hp - piece.hp, int(turns) * stats.defend_hp))
-        add(values, at + COMING_HP, coming / 40.0)
-        add(values, at + BUSY, math.sqrt(float(turns - side.wait) / 9.0))
+        values.add(at + COMING_HP, coming / 40.0)
+        values.add(at + BUSY, math.sqrt(float(turns - side.wait) / 9.0))
     if flags & (n.POISONED | n.JUST_POISONED):
-        add(values, at + POISONED, 1.0)
+        values.add(at + POISONED, 1.0)
     if flags & n.DOUBLED:
-        add(values, at + DOUBLED, 1.0)
+        values.add(at + DOUBLED, 1.0)
     if flags & n.CONFUSED:
-        add(values, at + CONFUSED, 1.0)
+        values.add(at + CONFUSED, 1.0)
 
 
-def add(values: list[float], at: Small, more: float) -> None:
-    if more:
-        values[at] += more
-
-
-def spread(values: list[float], at: Small, steps: Small, share: float) -> None:
+def spread(values: Features, at: Small, steps: Small, share: float) -> None:
     """Share one unit between the two nearest of the levels 0, 1 / steps, 2 / steps, ... 1."""
     level = min(share, 1.0) * float(steps)
     below: Small = int(level)
-    add(values, at + below, float(below + 1) - level)
-    add(values, at + below + 1, level - float(below))
+    values.add(at + below, float(below + 1) - level)
+    values.add(at + below + 1, level - float(below))
 
 
 def class_number(stats: Stats) -> Small:

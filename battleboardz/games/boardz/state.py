@@ -275,7 +275,7 @@ class State(core.State):
     def _bbz_win_chances(self) -> tuple[float, ...]:
         if self.outcome is not None:
             return self._bbz_final_chances()
-        return judge.NETWORK.chances(judge.features(self))
+        return judge.NETWORK.chances(judge.features(self, judge.NETWORK.blank))
 
     def _label(self, action: Any) -> str:
         return action.spell if isinstance(action, Cast) else type(action).__name__.lower()

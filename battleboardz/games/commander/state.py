@@ -17,6 +17,7 @@ from battleboardz.games.commander import (
     economy,
     encoding,
     hands,
+    judge,
     layouts,
     legality,
     movement,
@@ -266,6 +267,11 @@ class State(Facts):
     def _scores(self) -> list[float]:
         armies = [self._table.army(seat) for seat in range(2)]
         return [sum([economy.worth(self, piece) for piece in army], 0.0) for army in armies]
+
+    def _bbz_win_chances(self) -> tuple[float, ...]:
+        if self.outcome is not None:
+            return self._bbz_final_chances()
+        return judge.NETWORK.chances(judge.features(self, judge.NETWORK.blank))
 
     def _label(self, action: Any) -> str:
         return words.label(action)

@@ -9,7 +9,16 @@ from battleboardz.core import state as core
 from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int, wrong_type
 from battleboardz.core.dice import Dice
-from battleboardz.games.squares import choices, dealing, encoding, legality, notation, turns, words
+from battleboardz.games.squares import (
+    choices,
+    dealing,
+    encoding,
+    judge,
+    legality,
+    notation,
+    turns,
+    words,
+)
 from battleboardz.games.squares.actions import Action, Defend, Fight, Play, Roll
 from battleboardz.games.squares.board import NO_PILE, Board
 from battleboardz.games.squares.cards import EQUIPMENT, PILES, Card, Effect, Equipment
@@ -182,6 +191,11 @@ class State(core.State):
 
     def _retire(self, seat: int) -> None:
         turns.retire(self, seat)
+
+    def _bbz_win_chances(self) -> tuple[float, ...]:
+        if self.outcome is not None:
+            return self._bbz_final_chances()
+        return judge.NETWORK.chances(judge.features(self, judge.NETWORK.blank))
 
     def _label(self, action: Any) -> str:
         return f"play {action.card}" if isinstance(action, Play) else type(action).__name__.lower()
