@@ -13,7 +13,7 @@ from battleboardz.api.record import Record
 from battleboardz.api.replay import Replayer
 from battleboardz.api.season import read_season
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.storage.analysis_tables import analyses_of
+from battleboardz.arena.storage.analysis_tables import advice_on, analyses_of
 from battleboardz.arena.storage.stages import kept_runs, runs_by_label
 from battleboardz.arena.storage.store import Store, explained
 from battleboardz.core.errors import InputError, unknown
@@ -124,7 +124,9 @@ class StoredRun:
         """A game with all its actions: the stored ones, or else those of playing it again."""
         with self._store() as store:
             action_log = store.detail(played.row)
-        return self.replayer.record(played.by_seat(), action_log)
+            recorded, advice = store.metrics_of(played.row), advice_on(store, played.row)
+        record = self.replayer.record(played.by_seat(), action_log)
+        return replace(record, _recorded=recorded, _advice=advice)
 
     def analyses(self) -> list[StoredAnalysis]:
         """What `bbz analyse` last found of each bot, on games that are all among this run's."""
@@ -179,10 +181,13 @@ class StoredRun:
 
     def notebook_page(self) -> str:
         """The report for a notebook, which asks unbidden, so no stored game's file is imported."""
+        trusted = self.replayer.config.game.is_builtin or self.replayer._game is not None
+        return framed(self.report(self.counts(), with_games=trusted).page())
+
+    def counts(self) -> GameCounts:
         counts = GameCounts()
         deque(counts.counting(self.games_by_side()), maxlen=0)
-        trusted = self.replayer.config.game.is_builtin or self.replayer._game is not None
-        return framed(self.report(counts, with_games=trusted).page())
+        return counts
 
     def report(self, counts: GameCounts, with_games: bool = True) -> Report:
         read = self.record if with_games else None
@@ -190,8 +195,18 @@ class StoredRun:
             stages = [runs[0] for runs in runs_by_label(store, until=self._id).values()]
             season = read_season(store, stages)
             label = next((name for name, run in kept_runs(store).items() if run == self._id), "")
+        analyses = self.analyses()
+        rows = {habit.example.row for found in analyses for habit in found.named_habits()}
         return Report(
-            self.manifest, self.folder, self.scoreboard, counts, read, season=season, label=label
+            self.manifest,
+            self.folder,
+            self.scoreboard,
+            counts,
+            read,
+            season=season,
+            label=label,
+            analyses=analyses,
+            analysed=[one for one in self.games_by_side() if one.row in rows] if rows else [],
         )
 
     def write(self, folder: Path) -> None:

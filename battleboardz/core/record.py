@@ -22,6 +22,16 @@ class BotLogLine(NamedTuple):
     text: str
 
 
+class Advice(NamedTuple):
+    """This is what a coach would have played `after` that many actions, and the win chance lost."""
+
+    after: int
+    seat: int
+    coach: str
+    better: tuple[str, ...]
+    loss: float
+
+
 Remark = BotLogLine  # the name that records pickled by the first release give it
 
 
@@ -42,6 +52,9 @@ class BaseRecord:
     _remarks: Sequence[BotLogLine] = field(default=(), compare=False)
     opening: int = 0
     """This many of the first `actions` were played at random, and are no bot's."""
+    _recorded: Sequence[tuple[int, int, str, float]] = field(default=(), compare=False)
+    """Each value of `self.record` follows its seat, turn and key."""
+    _advice: Sequence[Advice] = field(default=(), compare=False)
 
     @property
     def fault(self) -> str:
@@ -84,6 +97,7 @@ class BaseRecord:
             _faults=referee.faults,
             _remarks=log_lines,
             opening=referee.opening,
+            _recorded=[(seat.index, *value) for seat in referee.seats for value in seat.metrics],
         )
 
     @classmethod

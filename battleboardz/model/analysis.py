@@ -10,6 +10,7 @@ from battleboardz.model.action_log import ActionLog
 
 METHOD = 1
 """This is raised whenever a game's findings would change, so that no stored ones are reused."""
+MOST_NAMED = 3
 
 
 def kind_of(state: State, action: Any) -> str:
@@ -102,3 +103,7 @@ class StoredAnalysis(Struct):
     habits: list[StoredHabit]
     """These go from the worst down."""
     mistakes: list[GameMistake]
+
+    def named_habits(self) -> list[StoredHabit]:
+        """Return the worst few of the habits that chance cannot explain."""
+        return [habit for habit in self.habits if habit.is_sure][:MOST_NAMED]

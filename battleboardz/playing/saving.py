@@ -43,7 +43,7 @@ def why_not_saved(live: LiveGame) -> str:
 
 def record_of(live: LiveGame) -> BaseRecord:
     """Return the game so far, with its hints and undos among the log lines."""
-    from battleboardz.reports.html.replay import UNFINISHED
+    from battleboardz.reports.html.replay_notes import UNFINISHED
 
     plan, (actions, faults, opening) = live.plan, live.so_far()
     view = live.view(plan.people[0])

@@ -29,8 +29,6 @@ from battleboardz.model.analysis import StoredAnalysis
 from battleboardz.model.manifest import STORE
 from battleboardz.reports.files import replacing, write_csv
 
-MOST_NAMED = 3
-
 
 def analyse(results: "str | os.PathLike[str] | Result", bot: Any, **flags: Any) -> Analysis:
     """Find the habits that cost a bot most, in the games of an output folder or of a result.
@@ -80,6 +78,8 @@ def run_analysis(stored: StoredRun, bot: int, settings: AnalyseSettings) -> Anal
             analysis = _with_examples(stored, found, {played.row: played for played in games})
             if stored.folder is not None:
                 _write(analysis, stored.folder)
+                if store.runs()[0] == stored.id:  # the folder's report is of its latest run
+                    stored.report(stored.counts()).write(stored.folder)
         except OSError as error:
             raise RunError(
                 f"Cannot write {error.filename}: {error.strerror}. The coach's work is stored. "
@@ -126,7 +126,7 @@ def _with_examples(
     stored: StoredRun, found: StoredAnalysis, games: dict[int, GameResult]
 ) -> Analysis:
     """Make the result. The worst of the habits that chance cannot explain get an example."""
-    named = [habit for habit in found.habits if habit.is_sure][:MOST_NAMED]
+    named = found.named_habits()
     habits = [
         Habit(
             played_kind=habit.played_kind,

@@ -36,7 +36,7 @@ def example_of(stored: StoredRun, played: GameResult, made: GameMistake) -> Exam
     """Describe a mistake in that game, and write the game's replay."""
     record, one, link = stored.record(played), made.mistake, None
     if stored.folder is not None:
-        stamp = digest(f"{made.row} {stored.manifest.release}".encode())
+        stamp = digest(f"{made.row} {stored.manifest.release} {record._advice}".encode())
         page = ReplayFolder(stored.folder).put(made.game_id, stamp, partial(replay_page, record))
         link = page and f"{(stored.folder / page).resolve().as_uri()}#{step_of(record, one.after)}"
     return Example(

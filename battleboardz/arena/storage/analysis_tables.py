@@ -7,6 +7,7 @@ import msgspec
 from msgspec import msgpack
 
 from battleboardz.arena.storage.store import Store
+from battleboardz.core.record import Advice
 from battleboardz.model.analysis import CoachedGame, StoredAnalysis
 
 SCHEMA = """
@@ -53,13 +54,29 @@ class AnalysisTables:
 
 def analyses_of(store: Store, run: int) -> list[StoredAnalysis]:
     """Return each bot's latest analysis, if all the games that it rests on are among the run's."""
-    if not store._one("SELECT 1 FROM sqlite_master WHERE name = 'analyses'"):
+    found = _analyses(store, "")
+    if not found:
         return []
-    texts = store._db.read("SELECT found FROM analyses ORDER BY id").fetchall()
-    found = [msgspec.json.decode(text, type=StoredAnalysis) for (text,) in texts]
     missing = {row for one in found for row in one.rows}
     for played in store.played(run):
         missing.discard(played.row)
         if not missing:
             break
     return [one for one in found if missing.isdisjoint(one.rows)]
+
+
+def advice_on(store: Store, row: int) -> list[Advice]:
+    """Return the mistakes that the latest analyses found in one game, in the order of play."""
+    return sorted(
+        Advice(one.after, one.seat, analysis.coach, tuple(one.better), one.loss)
+        for analysis in _analyses(store, f'"row":{row},')
+        for one in (made.mistake for made in analysis.mistakes if made.row == row)
+    )
+
+
+def _analyses(store: Store, containing: str) -> list[StoredAnalysis]:
+    if not store._one("SELECT 1 FROM sqlite_master WHERE name = 'analyses'"):
+        return []
+    query = "SELECT found FROM analyses WHERE instr(found, ?) ORDER BY id"
+    texts = store._db.read(query, containing).fetchall()
+    return [msgspec.json.decode(text, type=StoredAnalysis) for (text,) in texts]

@@ -217,6 +217,11 @@ class Store:
         packed = self._one("SELECT detail FROM games WHERE id = ?", row)
         return None if packed is None else read_action_log(packed)
 
+    def metrics_of(self, row: int) -> list[tuple[int, int, str, float]]:
+        """The values that bots recorded in one game, each after its seat, turn and key."""
+        packed = self._one("SELECT metrics FROM games WHERE id = ?", row)
+        return msgpack.decode(packed, type=list[tuple[int, int, str, float]]) if packed else []
+
     def games_of(self, seed: int, names: Sequence[str]) -> list[tuple[int, Summary]]:
         """Every game ever stored on that seed with those names in the seats, the newest first."""
         seated = " AND ".join(

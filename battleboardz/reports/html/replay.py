@@ -25,12 +25,13 @@ from battleboardz.core.teams import (
     to_sides,
 )
 from battleboardz.reports.html.frame_deltas import FrameDeltas
+from battleboardz.reports.html.replay_notes import UNFINISHED, ReplayNotes
 from battleboardz.reports.html.replay_steps import replay_steps
 from battleboardz.reports.html.templates import render
 from battleboardz.reports.html.turning_points import GameCourse, turning_points
 
 SCRIPTS = ("board.js", "chart.js", "replay.js")
-UNFINISHED = "saved_in_play"  # stands for the reason in the record of a game that has not ended
+LEAST_SWING = 10  # points of win chance
 SEAT_ZERO = re.compile(r"\b[Ss]eat 0\b")
 
 
@@ -56,7 +57,7 @@ def replay_contents(record: BaseRecord) -> tuple[dict[str, Any], dict[str, Any]]
     template must work without any others.
     """
     game, frames, first = record.game, FrameDeltas(), None
-    teams, opening = game._bbz_teams, 0
+    teams, opening, notes = game._bbz_teams, 0, ReplayNotes(record)
     rows: list[tuple[Any, ...]] = []
     ahead: list[list[float]] = []
     sides: dict[str, int] = {}
@@ -79,6 +80,7 @@ def replay_contents(record: BaseRecord) -> tuple[dict[str, Any], dict[str, Any]]
         else:
             frames.add(picture)
         first = first or picture
+        notes.add(step, state, picture)
         beside = [sides.setdefault(drawing.side(side), len(sides)) for side in picture.sides]
         rows.append((int(step.turn), step.seat, step.story, picture.caption, beside))
         ahead.append([_finite(value) for value in picture.ahead or state._scores()])
@@ -91,6 +93,11 @@ def replay_contents(record: BaseRecord) -> tuple[dict[str, Any], dict[str, Any]]
         measure=first.measure,
         opening=opening,
     )
+    pinned, chances = course, notes.chances() if len(leaders) > 1 else []
+    if chances:
+        pinned = course._replace(
+            ahead=chances, measure="win chance", least_swing=LEAST_SWING, decimals=0
+        )
     entrants = side_names(teams, record.bots)
     names = _told_apart(entrants, game._bbz_sides())
     # A team shares a colour, unless the game's picture has given each seat its own.
@@ -106,7 +113,10 @@ def replay_contents(record: BaseRecord) -> tuple[dict[str, Any], dict[str, Any]]
         "steps": rows,
         "ahead": ahead,
         "sides": list(sides),
-        "turningPoints": turning_points(course),
+        "chances": chances,
+        "turningPoints": turning_points(pinned, notes.pins()),
+        "advice": notes.advice,
+        "recorded": notes.recorded(),
         "teams": teams and {"ahead": course.ahead, "tones": to_sides(teams, tones), "names": names},
         "frames": frames.data(),
         "lineWidth": drawing.arrow_width(first),

@@ -1,24 +1,29 @@
 """The report shows a run's standings and what lies behind them, with links to its replays."""
 
 import functools
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import blake2b
 from pathlib import Path
 
 from battleboardz.core.faults import describe
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult, game_id
+from battleboardz.model.analysis import StoredAnalysis, StoredHabit
 from battleboardz.model.manifest import Manifest
 from battleboardz.reports import score_words, shell, terminal
 from battleboardz.reports.bracket import ShownBracket
 from battleboardz.reports.files import replacing
+from battleboardz.reports.habit_words import points
 from battleboardz.reports.html import charts
-from battleboardz.reports.html.action_mix import ActionMix, action_mix
+from battleboardz.reports.html.action_mix import ActionMix, SampledGame, action_mix
 from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.html.headline import headline
 from battleboardz.reports.html.highlights import finder, highlights, losses
+from battleboardz.reports.html.lost_pieces import LostPieces
 from battleboardz.reports.html.replay import replay_page
 from battleboardz.reports.html.replay_folder import ReplayFolder
+from battleboardz.reports.html.replay_steps import step_of
 from battleboardz.reports.html.season_chart import season_chart
 from battleboardz.reports.html.templates import render
 from battleboardz.reports.html.trends import trends
@@ -29,6 +34,7 @@ NAME = "report.html"
 LARGEST_GRID = 64
 MOST_LOSSES, MOST_LOSSES_IN_ALL = 8, 300
 MOST_FORFEITS = 200
+MOST_EXAMPLES = 60  # of habits
 
 # A replay's work is its actions and four times its turns, at some 25 µs each.
 FEWEST_REPLAYS, MOST_REPLAYS = 2, 16
@@ -40,6 +46,7 @@ class Report:
 
     `folder` is where the run is stored. `read` gives the record of a game whose actions were kept.
     Without it, no game is shown. `label` is the name under which the store keeps the run for good.
+    `analysed` has the games that the `analyses` give as examples.
     """
 
     def __init__(
@@ -52,7 +59,10 @@ class Report:
         *,
         season: Season | None = None,
         label: str = "",
+        analyses: Sequence[StoredAnalysis] = (),
+        analysed: Sequence[GameResult] = (),
     ) -> None:
+        self._analyses, self._analysed = analyses, {played.row: played for played in analysed}
         self._season, self._label = season, label
         self._run, self._scoreboard, self._counts = run, scoreboard, counts
         self._folder, self._read = folder, read
@@ -76,6 +86,9 @@ class Report:
         replays = ReplayFolder(folder)
         best = [one.played for one in self._best]
         forfeited = [cause.played for _, cause in self._causes if self._read]
+        habits = [habit for found in reversed(self._analyses) for habit in found.named_habits()]
+        examples = [self._analysed[habit.example.row] for habit in habits if self._read]
+        self._write_replays(replays, examples, most=MOST_EXAMPLES, enough_work=sys.maxsize)
         self._write_replays(replays, best, most=MOST_REPLAYS, enough_work=ENOUGH_WORK)
         self._write_replays(replays, forfeited, most=MOST_FORFEITS, enough_work=FORFEITS_WORK)
         page = self.page()
@@ -91,7 +104,8 @@ class Report:
         most = max(1, min(MOST_LOSSES, MOST_LOSSES_IN_ALL // len(index)))
         standings = [counts.by_games(index[row.bot], row) for row in scoreboard.standings]
         games_played = {index[row.bot]: row.games for row in standings}
-        mix = self._mix(games_played)
+        lost_pieces = LostPieces()
+        mix = self._mix(games_played, lost_pieces)
         entrants = dict(zip(scoreboard.names, self._run.bots, strict=True))
         bracket = ShownBracket.of(self._run)
         return render(
@@ -116,6 +130,10 @@ class Report:
             left_off=len(grid[LARGEST_GRID:]),
             matchups={(row.bot, row.opponent): row for row in scoreboard.matchups},
             mix=mix,
+            lost_pieces=lost_pieces,
+            analyses=self._analyses,
+            points=points,
+            example_link=self._example_link,
             games_played=games_played,
             forfeits=sorted(self._causes, key=lambda pair: -pair[1].count),
             linked=sorted(one for one in self._best if one.row in links)[:MOST_REPLAYS],
@@ -141,6 +159,14 @@ class Report:
         flags += ["--label", self._label] if self._label else []
         return shell.command("bbz", "replay", self._folder, id, *flags)
 
+    def _example_link(self, habit: StoredHabit) -> str:
+        """Returns the address of the step that shows the habit's example, if there is one."""
+        made = habit.example
+        if made.row not in self._links:
+            return ""
+        step = step_of(self._record(self._analysed[made.row]), made.mistake.after)
+        return f"{self._links[made.row]}#{step}"
+
     def _write_replays(
         self, replays: ReplayFolder, games: Sequence[GameResult], most: int, enough_work: int
     ) -> None:
@@ -153,7 +179,13 @@ class Report:
             limit = max(MOST_WORK, enough_work) if made < FEWEST_REPLAYS else enough_work
             if played.row in self._links or spent + work > limit:
                 continue
-            facts = repr((self._run.release, self._options, played)).encode()
+            mistakes = [
+                (found.coach, made)
+                for found in self._analyses
+                for made in found.mistakes
+                if made.row == played.row
+            ]
+            facts = repr((self._run.release, self._options, played, mistakes)).encode()
             digest = blake2b(facts, digest_size=8).hexdigest()
             try:
                 link = replays.put(
@@ -176,12 +208,19 @@ class Report:
         assert self._read is not None
         return self._records.get(played.row) or self._read(played)
 
-    def _mix(self, games_played: dict[int, int]) -> ActionMix:
+    def _mix(self, games_played: dict[int, int], lost_pieces: LostPieces) -> ActionMix:
+        """Reads the sample once, for the mix and for the lost pieces."""
         if self._read is None:
             return ActionMix([], [])
-        sample = self._counts.sample.games()
+        read = functools.lru_cache(maxsize=1)(self._record)
+
+        def sample() -> Iterator[SampledGame]:
+            for played, bots in self._counts.sample.games():
+                lost_pieces.add(read(played), played, bots)
+                yield played, bots
+
         try:
-            return action_mix(sample, games_played, self._record)
+            return action_mix(sample(), games_played, read)
         except Exception as error:
             self._troubles.add(f"The recorded games could not be read: {describe(error)}")
             return ActionMix([], [])

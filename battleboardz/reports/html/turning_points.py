@@ -5,7 +5,7 @@ A team counts as one seat here.
 
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from battleboardz.core.outcome import Outcome
 
@@ -22,6 +22,7 @@ class TurningPoint(NamedTuple):
     step: int
     seat: int
     words: str
+    kind: Literal["turn", "mistake", "luck"] = "turn"
 
 
 class GameCourse(NamedTuple):
@@ -35,15 +36,17 @@ class GameCourse(NamedTuple):
     measure: str
     opening: int = 0
     """This is the last step of a random opening, in which no bot made the game turn."""
+    least_swing: float = 0
+    decimals: int = 2
 
 
-def turning_points(game: GameCourse) -> list[TurningPoint]:
-    """Returns the forfeits, the winner's taking the lead for good, and the largest swings."""
-    found = [TurningPoint(step, seat, "forfeits") for seat, step in game.forfeits.items()]
+def turning_points(game: GameCourse, known: Sequence[TurningPoint] = ()) -> list[TurningPoint]:
+    """Adds the forfeits, the winner's taking the lead for good, and the largest other swings."""
+    found = [*known, *(TurningPoint(at, seat, "forfeits") for seat, at in game.forfeits.items())]
     # Until every seat has had a step, as in a set-up, a lead shows only who went first.
     steps = range(max(len(game.outcome.ranks), game.opening) + 1, len(game.ahead))
     found += _lasting_lead(game, steps)
-    most = len(found) + MOST_SWINGS
+    most = len(found) + max(1, MOST_SWINGS - len(known))
     for swing in _swings(game, steps):
         apart = all(abs(swing.step - other.step) > len(game.ahead) / PARTS for other in found)
         if apart and len(found) < most:
@@ -81,10 +84,12 @@ def _swings(game: GameCourse, steps: range) -> Iterator[TurningPoint]:
     ]
     changes.sort(key=lambda one: -abs(one[0]))
     sizes = [abs(change) for change, _, _ in changes] or [0]
-    least = max(SLIGHT * sizes[0], UNUSUAL * median(sizes))
+    least = max(SLIGHT * sizes[0], UNUSUAL * median(sizes), game.least_swing)
     common = max(sizes[max(MOST_SWINGS, len(sizes) // COMMON) :], default=0)
     for change, step, seat in changes:
         if abs(change) < least or abs(change) <= common:
             return
-        sign = "+" if change > 0 else "−"
-        yield TurningPoint(step, seat, f"{game.measure} {sign}{round(abs(change), 2):g}")
+        sign, size = "+" if change > 0 else "−", round(abs(change), game.decimals)
+        yield TurningPoint(
+            step, seat, f"{game.measure} {sign}{size:g}"
+        )

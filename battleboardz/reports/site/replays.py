@@ -17,7 +17,7 @@ from battleboardz.reports.site.own_folder import OwnFolder
 
 PUBLIC_DATA = (
     *("bots", "names", "teams", "tones", "countsFromZero", "opening", "forfeits"),
-    *("frames", "lineWidth", "sides", "ahead", "turningPoints"),
+    *("frames", "lineWidth", "sides", "ahead", "chances", "turningPoints"),
 )
 PUBLIC_VALUES = (
     *("title", "bots", "entrants", "tones", "opening", "result", "places"),

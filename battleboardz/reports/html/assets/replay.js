@@ -54,6 +54,14 @@ function addToStory(step) {
       html("p", kind, kind === "fault" ? text : withNames(text), section);
     }
   }
+  for (const [words, drawing] of data.advice?.[step] ?? []) {
+    const box = html("p", "advice", withNames(words), section);
+    if (!drawing || step !== current) continue;
+    const button = html("button", "", "Show it on the board", box);
+    button.title = "The position before this step, with the coach's choice (C)";
+    button.ariaPressed = "false";
+    button.onclick = () => toggleAdvice(button, drawing);
+  }
   if (step < last) return;
   html("p", "end", $("#result").textContent, section);
   for (const [out, when] of Object.entries(forfeits)) {
@@ -61,6 +69,15 @@ function addToStory(step) {
     const words = `${names[out]} ranks last, since it forfeited in turn ${steps[when][0]}.`;
     html("button", "to-forfeit", words, section).onclick = () => goTo(when);
   }
+}
+
+function toggleAdvice(button, drawing) {
+  const wanted = button.ariaPressed === "false";
+  pause();
+  for (const one of document.querySelectorAll(".advice button")) one.ariaPressed = wanted && one === button;
+  board.show(wanted ? current - 1 : current);
+  board.suggest(wanted ? drawing : "");
+  $("#caption").textContent = wanted ? "Before this step, with the coach’s choice" : withNames(steps[current][3]);
 }
 
 function show(step) {
@@ -86,10 +103,10 @@ function show(step) {
   $("#story").replaceChildren();
   for (let told = step; told >= 0 && told > step - STEPS_IN_STORY; told--) addToStory(told);
   // A long log must not push the forfeit or the result out of sight.
-  const news = $("#story section").querySelector(".fault, .end");
+  const news = $("#story section").querySelector(".fault, .end, .advice");
   $("#story").scrollTop = news ? news.offsetTop - $("#story").clientHeight / 2 : 0;
   $("#slider").value = step;
-  $("#cursor").style.left = `${(100 * step) / Math.max(1, last)}%`;
+  moveCursor(step);
   $("#where").textContent = step ? `Turn ${turn} of ${steps[last][0]}` : "The start";
 }
 
@@ -149,12 +166,14 @@ const keys = {
   End: () => goTo(last),
   "[": () => goTo(turningPoints.findLast((step) => step < current) ?? 0),
   "]": () => goTo(turningPoints.find((step) => step > current) ?? last),
+  c: () => $(".advice button")?.click(),
   "+": () => $("#zoom-in")?.click(),
   "-": () => $("#zoom-out")?.click(),
 };
 document.onkeydown = (event) => {
   const isForBrowser = (event.ctrlKey || event.altKey || event.metaKey) && !"[]".includes(event.key);
-  if (isForBrowser || !keys[event.key] || (event.key === " " && event.target.matches("summary"))) return;
+  if (isForBrowser || !keys[event.key] || (event.key === " " && event.target.matches("summary, .advice button"))) return;
+  if (event.target.id === "view" && /^Arrow(Up|Down)$|^ $/.test(event.key)) return;
   event.preventDefault();
   keys[event.key](event);
 };
@@ -174,7 +193,7 @@ document.querySelectorAll("#sides .side").forEach((side, seat) => {
 });
 
 if (board) addZoom(board.root);
-drawChart({ ...data, ...data.teams }, goTo);
+const moveCursor = drawChart(data, goTo);
 const followAddress = () => {
   pause();
   const place = location.hash.slice(1);
