@@ -6,7 +6,7 @@ from battleboardz.reports.html.turning_points import GameCourse, turning_points
 
 def pins(*ahead, ranks, forfeits=None, reason="goal"):
     outcome = Outcome(ranks, ahead[-1], reason)
-    return turning_points(GameCourse(ahead, forfeits or {}, outcome, "Score"))
+    return [pin[:3] for pin in turning_points(GameCourse(ahead, forfeits or {}, outcome, "Score"))]
 
 
 OVERTAKING = [(0, 0), (1, 0), (1, 1), (2, 1), (2, 2), (2, 2), (2, 3), (2, 3), (2, 4)]

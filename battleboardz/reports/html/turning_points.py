@@ -90,6 +90,4 @@ def _swings(game: GameCourse, steps: range) -> Iterator[TurningPoint]:
         if abs(change) < least or abs(change) <= common:
             return
         sign, size = "+" if change > 0 else "−", round(abs(change), game.decimals)
-        yield TurningPoint(
-            step, seat, f"{game.measure} {sign}{size:g}"
-        )
+        yield TurningPoint(step, seat, f"{game.measure} {sign}{size:g}")
