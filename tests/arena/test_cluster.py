@@ -14,6 +14,7 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import distributed
+import lucky_games
 import psutil
 import pytest
 from project import ENVIRONMENT
@@ -117,6 +118,26 @@ def test_an_opening_is_the_same_there_as_here(track, dask):
     track.race(*bots, "--cluster", dask.address, games=4)
     assert same_as_here(track, *bots, games=4)
     assert all(int(game["decisions"]) == int(game["turns"]) - 3 for game in track.games)
+
+
+def test_luck_is_the_same_there_as_here(track, dask):
+    shutil.copy(lucky_games.__file__, track / "race.py")
+    words = [
+        "compare",
+        "race.py::Racer",
+        "Random",
+        "--game",
+        "race.py",
+        "--max-games",
+        20,
+        "--json",
+    ]
+    there, here = (
+        json.loads(track.bbz(*words, *flags, status=1).stdout)
+        for flags in (["--cluster", dask.address], ["--fresh", "--workers", 1])
+    )
+    assert there == here
+    assert here["luck_factor"] > 1
 
 
 @pytest.mark.parametrize("flags", [(), ("--isolate",)])
