@@ -131,6 +131,8 @@ class Game:
     """The `teams` as checked. The engine reads only these."""
     _bbz_packing: ClassVar[Any] = None
     """A module that packs views and actions for isolated bots, as `games.boardz.packing` does."""
+    _bbz_luck_pays: ClassVar[bool] = True
+    """Whether taking out the dice's luck saves enough games to be worth its time."""
     _bbz_identity: str
     _bbz_original: "Game"
     """In a seat's copy of a game, the game that it was copied from."""

@@ -266,8 +266,8 @@ class PairedSettings(RunSettings):
         from battleboardz.core.judges import judge_version
         from battleboardz.core.observed import can_search
 
-        is_plain = self.no_luck or self.ranking(game) == "score" or not can_search(game)
-        judge = "" if is_plain else judge_version(game)
+        is_wanted = not self.no_luck and game._bbz_luck_pays and self.ranking(game) == "outcome"
+        judge = judge_version(game) if is_wanted and can_search(game) else ""
         return structs.replace(super().match_config(game, origin), judge=judge)
 
 

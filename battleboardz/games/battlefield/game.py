@@ -55,6 +55,7 @@ class Battlefield(Game):
     _picture = staticmethod(picture.draw)
     _bbz_position = classmethod(positions.from_diagram)
     default_games = 12
+    _bbz_luck_pays = False
 
     players = Option(2, "The number of rulers", low=2, high=MOST_SEATS)
     width = Option(40, "Squares across the board", low=1, high=MOST_SIDE)

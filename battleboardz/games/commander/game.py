@@ -35,6 +35,7 @@ class BattleCommander(Game):
     _bbz_position = classmethod(positions.from_diagram)
     _menu = True
     default_games = 20
+    _bbz_luck_pays = False
 
     setup = Option("standard", "What each side starts with", choices=SETUPS)
     resources = Option(
