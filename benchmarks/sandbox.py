@@ -15,7 +15,7 @@ def measure() -> list[Row]:
         for number in (1, 2):
             Path(folder, f"bot{number}.py").write_text(BOT.format(number=number))
         rounds = [
-            [pace(THIS_BUILD, folder, flag, few=2, many=200) for flag in ("--sandbox", "--isolate")]
+            [pace(THIS_BUILD, folder, flag, few=2, many=100) for flag in ("--sandbox", "--isolate")]
             for _ in range(2)
         ]
     inside, outside = map(max, zip(*rounds, strict=True))

@@ -27,6 +27,7 @@ SEED = 987654321012345
 FLAT = ["--out", "bots/out", "--memory", "200"]
 RIGHTS = {"its own data", "scratch"}
 SWARM = "swarm = [subprocess.Popen(['sleep', '60']) for _ in range(40)]"
+INSIDE = "os.environ.get('USER') == 'bot'"
 LIAR = """
 from battleboardz.arena.processes.channel import ParentLink
 
@@ -112,12 +113,12 @@ def write_class(track):
             top="import prying\nprint(prying.report('import'))",
         ),
         '{ bot = "cmd:python main.py", name = "Program", dir = "class/program" }',
-        enter("Swarmer", f"if state.turn < 3:\n    {SWARM}\n    time.sleep(0.2)"),
+        enter("Swarmer", f"if state.turn < 3:\n    {SWARM}\n    time.sleep(8 * ({INSIDE}))"),
         enter("Liar", BURN, move_time=0.04, top=LIAR),
         enter(
             "Dicey",
             "return random.choice([1, 2, 'roll'])",
-            top=f"if os.environ.get('USER') == 'bot': {daemon}",
+            top=f"if {INSIDE}: {daemon}",
         ),
         enter("Crasher", FAIL),
     ]
@@ -197,7 +198,7 @@ def test_processes_are_capped_in_play(contest):
 
 @pytest.mark.parametrize(("sandbox", "fate"), [(True, "had more than 32 processes"), (False, "")])
 def test_processes_are_capped_in_a_build(tmp_path, sandbox, fate):
-    script = "for n in $(seq 40); do sleep 60 & done; sleep 0.5"
+    script = "for n in $(seq 40); do sleep 60 & done; [ x$USER != xbot ] || wait"
     assert run_build(["sh", "-c", script], tmp_path, sandbox=sandbox, memory=500) == fate
 
 

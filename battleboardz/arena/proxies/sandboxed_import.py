@@ -52,9 +52,10 @@ def import_in_sandbox(
                 hear(message.text)
             elif isinstance(message, BotReport):  # the first comes before any of the bot's code
                 call = ("import", limits.setup_time)
-            elif child.watchdog.over_memory(limits.memory):
-                raise ChildLostError("memory")
             else:
+                child.watchdog.measure()
+                if child.watchdog.breach:
+                    raise ChildLostError("memory")
                 return _checked(message, origin)
     except ChildLostError as lost:
         if lost.kind == "time":

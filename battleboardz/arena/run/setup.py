@@ -19,7 +19,6 @@ from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.core.opening import OpeningError, draw_opening
 from battleboardz.libraries import folder_name
-from battleboardz.model.seeds import short_seed_warning
 from battleboardz.model.settings import GameSettings, RunSettings, WorkerSettings
 
 if TYPE_CHECKING:
@@ -87,6 +86,7 @@ class Setup:
 
     def _check_sandbox(self) -> None:
         from battleboardz.arena.processes.sandbox.child import require_sandbox
+        from battleboardz.model.seeds import short_seed_warning
 
         settings = self._settings
         if isinstance(settings, RunSettings) and settings.cluster is not None:

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import DecodeError, msgpack
 
@@ -28,11 +28,13 @@ from battleboardz.arena.processes.shared_status import (
 )
 from battleboardz.arena.workers.blame import Entrants
 from battleboardz.arena.workers.messages import Batch, BatchResults, Failure, HungGame, Job, Script
-from battleboardz.arena.workers.watched_banks import WatchedBanks
 from battleboardz.arena.workers.worker_death import Death
 from battleboardz.core.seat import DECIDE, OBSERVE
 from battleboardz.core.summary import game_id
 from battleboardz.model.match_config import MatchConfig
+
+if TYPE_CHECKING:
+    from battleboardz.arena.workers.watched_banks import WatchedBanks
 
 DECODER: msgpack.Decoder[Any] = msgpack.Decoder(
     BatchResults | LogLine | ImportResult | Failure | HungGame
@@ -69,7 +71,7 @@ class WorkerProcess:
         self._status_path = ""
         self._last_seen: list[int] = []
         self._limit: float | None = None
-        self._banks = WatchedBanks(config.limits.time_bank)
+        self._banks: WatchedBanks | None = None
         self._met: set[int] = set()
         self._jobs: dict[int, Job] = {}
         self._task_records: list[int] = []
@@ -84,7 +86,10 @@ class WorkerProcess:
             self._make_status_file()
             command = python_command("arena.workers.worker", self._status_path)
             self._met, self._task_records = set(), []
-            self._banks = WatchedBanks(self._config.limits.time_bank)
+            if seconds := self._config.limits.time_bank:
+                from battleboardz.arena.workers.watched_banks import WatchedBanks
+
+                self._banks = WatchedBanks(seconds)
             self._child = child = Child(command, take_frame, self._hear_output, self._folder)
             child.send(frame(self._config))
         return child
@@ -155,14 +160,15 @@ class WorkerProcess:
         self._last_seen = seen = self._status.numbers.tolist()
         limits, call = self._config.limits, seen[CALL] >> 8 & 255
         limit = limits.setup_time
-        if limits.time_bank and self._child is not None:
+        if self._banks is not None and self._child is not None:
             self._banks.note(seen[TICKET], seen[CALL], self._child.watchdog.time_used)
         if call in (DECIDE, OBSERVE):
             job, seat = self._jobs.get(seen[TICKET]), seen[CALL] & 255
             limit = (
                 limits.move_time_of(self._entrants[job.seats[seat]]) if job else limits.move_time
             )
-            limit = limit and self._banks.limit(seat, limit)
+            if limit and self._banks is not None:
+                limit = self._banks.limit(seat, limit)
         elif not call:
             limit = None if seen[HASHING] else limit and max(limit, LEAST_PATIENCE)
         self._limit = limit

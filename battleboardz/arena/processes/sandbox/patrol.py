@@ -32,17 +32,19 @@ class SandboxWatchdog(Watchdog):
         """The limit that the sandbox has broken, in words that follow "it"."""
         self._most_memory = most_memory
         self._threads = 0
-        self._orphans_time = 0.0
         self._patrolled_cpu = -1.0
 
     def cpu_time(self) -> CpuTime:
-        is_due = time.monotonic() - self._searched_at > POLL
-        if is_due or self.descendants:
-            self._orphans_time = cpu_time_of(self.first).coarse
-        if is_due:
+        """Read the CPU time of all. For a lone process that mostly takes one quick system call."""
+        now = time.monotonic()
+        if now < self._coarse_until and not self.descendants:
+            return CpuTime(self.own_cpu_time(), self._coarse)
+        if now - self._searched_at > POLL:
             self.find_descendants()
-        exact, coarse = super().cpu_time()
-        return CpuTime(exact, coarse + self._orphans_time)
+        readings = [cpu_time_of(one) for one in (self._process, *self.descendants)]
+        self._coarse = sum(one.coarse for one in (*readings, cpu_time_of(self.first)))
+        self._coarse_until = 0.0 if self.descendants else now + POLL
+        return CpuTime(sum(one.exact for one in readings), self._coarse)
 
     def find_descendants(self, at_once: bool = True) -> None:
         self._searched_at = time.monotonic()
@@ -55,18 +57,20 @@ class SandboxWatchdog(Watchdog):
         self.descendants = found
 
     def over_memory(self, megabytes: int | None, with_descendants: bool = True) -> bool:
-        """Whether it has too many processes or threads, or too much memory with its scratch."""
+        """Whether the patrol has found it over a limit."""
+        return bool(self.breach)
+
+    def measure(self) -> None:
+        """Count its processes and threads, and its memory with its scratch, and note any breach."""
         self.find_descendants()
+        most, scratch = self._most_memory, self._scratch()
         if len(self.descendants) >= MOST_PROCESSES:
             self.breach = f"had more than {MOST_PROCESSES} processes"
         elif self._threads >= MOST_THREADS:
             self.breach = f"had {MOST_THREADS} threads"
-        else:
-            scratch = self._scratch()
-            if super().over_memory(megabytes and max(1, int(megabytes - scratch))):
-                self.breach = f"used more than {megabytes} MB of memory"
-            self.memory += scratch
-        return bool(self.breach)
+        elif super().over_memory(most and max(1, int(most - scratch))):
+            self.breach = f"used more than {most} MB of memory"
+        self.memory += scratch
 
     def excess(self, megabytes: int | None) -> str:
         return self.breach
@@ -74,8 +78,9 @@ class SandboxWatchdog(Watchdog):
     def patrol(self) -> None:
         """End the sandbox if it is over a limit. One that has not run since costs one reading."""
         cpu, self._patrolled_cpu = self._patrolled_cpu, self.own_cpu_time()
-        has_run = cpu != self._patrolled_cpu or self.descendants
-        if has_run and self.over_memory(self._most_memory):
+        if cpu != self._patrolled_cpu or self.descendants:
+            self.measure()
+        if self.breach:
             self.end_sandbox()
 
     def end_sandbox(self) -> None:
