@@ -212,15 +212,16 @@ class Report:
         """Reads the sample once, for the mix and for the lost pieces."""
         if self._read is None:
             return ActionMix([], [])
-        read = functools.lru_cache(maxsize=1)(self._record)
+        sample, in_hand = self._counts.sample.games(), dict[int, BaseRecord]()
 
-        def sample() -> Iterator[SampledGame]:
-            for played, bots in self._counts.sample.games():
-                lost_pieces.add(read(played), played, bots)
+        def counted() -> Iterator[SampledGame]:
+            for played, bots in sample:
+                record = in_hand[played.row] = self._record(played)
+                lost_pieces.add(record, played, bots)
                 yield played, bots
 
         try:
-            return action_mix(sample(), games_played, read)
+            return action_mix(counted(), games_played, lambda played: in_hand.pop(played.row))
         except Exception as error:
             self._troubles.add(f"The recorded games could not be read: {describe(error)}")
             return ActionMix([], [])
