@@ -25,6 +25,8 @@ class Coaching(Struct):
     seats: tuple[int, ...]
     action_log: ActionLog
     faults: tuple[Fault, ...]
+    most_decisions: int = 32
+    """Of a game with more, the coach sees a sample."""
     ask_at: int | None = None
     """If set, the coach only plays out its turn from after this many actions."""
 
@@ -58,7 +60,7 @@ class CoachedGame(Struct):
     """How many of the bot's decisions the coach looked at."""
     disagreements: list[Disagreement]
     replay_work: int = 0
-    """What it took to play the game again for its actions, counted in decisions."""
+    """About how many milliseconds it took to play the game again, for its actions."""
 
 
 class GameMistake(Struct):

@@ -133,7 +133,7 @@ def test_a_long_game_is_sampled_with_weights_and_keeps_its_turning_point():
     chances = [(0.5, 0.5)] * 77 + [(0.5, 0.1)] + [(0.1, 0.1)] * 122
     decisions = [Decision(after, [], one) for after, one in enumerate(chances)]
     settled = [Decision(200, [], (0.001, 0.002)), Decision(201, [], (0.999, 0.995))]
-    chosen = {one.after: weight for one, weight in sample_of(decisions + settled, seed=1)}
+    chosen = {one.after: weight for one, weight in sample_of(decisions + settled, 32, seed=1)}
     assert 24 <= len(chosen) <= 32
     assert sum(chosen.values()) == 200
     assert chosen[77] == 1

@@ -54,8 +54,8 @@ def run_analysis(stored: StoredRun, bot: int, settings: AnalyseSettings) -> Anal
         raise InputError(f"{name} played no game in that run.")
     coach = find_coach(stored, settings)
     with _writing(stored, coach.setup.progress) as store:
-        reviews = Reviews(stored, store, bot, coach, settings)
-        reviewed = reviews.of(games)
+        reviews = Reviews(stored, store, bot, games, coach, settings)
+        reviewed = reviews.findings()
         if not reviewed:
             raise RunError(
                 f"No game of {name} was stored with its actions, or can be played again. Run the "

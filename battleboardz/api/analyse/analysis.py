@@ -107,7 +107,11 @@ class Analysis:
             return "No habit found: it made no decision while a game was still open."
         if not self.mistakes:
             return f"No habit found: nothing that {self.coach} would play is clearly better."
-        return (
-            "No habit found: chance could explain any pattern in these mistakes. More seeds "
-            "(--games) or a stronger --coach may find one."
-        )
+        lines = ["No habit found: chance could explain any pattern in these mistakes."]
+        if self.habits:
+            first = self.habits[0]
+            lines.append(
+                f'The nearest to one is "{first.played_kind}" where the coach has '
+                f'"{first.better_kind}", in {some(first.turns, "turn")}.'
+            )
+        return "\n".join([*lines, "More seeds (--games) or a stronger --coach may find one."])

@@ -13,6 +13,7 @@ from battleboardz.core.errors import InputError
 from battleboardz.core.record import BaseRecord, _walk
 from battleboardz.core.summary import GameResult
 from battleboardz.model.action_log import ActionLog, read_action_log
+from battleboardz.model.analysis import Coaching
 
 
 class SeatTurn(NamedTuple):
@@ -68,8 +69,9 @@ def advice_of(
     """Have the bot play that seat's turn, in a worker, with the game's own dice."""
     texts = list(map(str, record.actions))
     log = ActionLog(texts, [], action_data=list(map(to_data, record.actions)))
+    question = Coaching((at.seat,), log, played.summary.faults, ask_at=at.after)
     with contextlib.closing(coach.supervisor()) as worker:
-        done = worker.play_one(coach.job(1, played, log, (at.seat,), at.after))
+        done = worker.play_one(coach.job(1, played, question))
     if failure := coach.failure(done, stored.game_id(played)):
         raise RunError(failure)
     assert done.notes is not None

@@ -11,7 +11,7 @@ from battleboardz.arena.workers.messages import FinishedJob, Job
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import InputError
 from battleboardz.core.summary import GameResult
-from battleboardz.model.action_log import ActionLog, read_action_log
+from battleboardz.model.action_log import read_action_log
 from battleboardz.model.analyse_settings import AS_THE_RUN, AnalyseSettings
 from battleboardz.model.analysis import Coaching
 from battleboardz.model.bot import Bot
@@ -43,15 +43,7 @@ class Coach:
         """Make a worker for the coach alone, so that any fault there is the coach's own."""
         return Supervisor(self.setup.config, {self.index: self.entrant}, lambda line: None)
 
-    def job(
-        self,
-        ticket: int,
-        played: GameResult,
-        log: ActionLog,
-        seats: tuple[int, ...],
-        ask_at: int | None = None,
-    ) -> Job:
-        coaching = Coaching(seats, log, played.summary.faults, ask_at)
+    def job(self, ticket: int, played: GameResult, coaching: Coaching) -> Job:
         return Job(ticket, played.seed, (self.index,) * len(played.seats), coaching=coaching)
 
     def may_run(self, stored: StoredRun, played: GameResult) -> bool:

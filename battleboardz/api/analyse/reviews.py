@@ -24,7 +24,7 @@ from battleboardz.core.judges import judge_version
 from battleboardz.core.summary import GameResult
 from battleboardz.model.action_log import ActionLog, read_action_log
 from battleboardz.model.analyse_settings import AnalyseSettings
-from battleboardz.model.analysis import METHOD, CoachedGame
+from battleboardz.model.analysis import METHOD, CoachedGame, Coaching
 from battleboardz.model.entrants import Entrant
 
 # With no --games, it takes games until it has done this much work. Work is counted and not timed,
@@ -33,6 +33,8 @@ USUAL_WORK = 10_000
 QUICK_DECISION, SLOW_DECISION, DISAGREEMENT = 2, 24, 4
 REPLAY_STEP = 200  # playing a game again counts for its bots' milliseconds, in whole steps of this
 FEWEST_GAMES, MOST_GAMES = 8, 200
+# A game's mistakes are much alike, so where there are many seeds it sees less of each, and more.
+MANY_SEEDS, DECISIONS_WITH_FEW, DECISIONS_WITH_MANY = 25, 32, 10
 MOST_FAILURES = 3  # in a row
 
 
@@ -73,11 +75,20 @@ class Reviews:
     """
 
     def __init__(
-        self, stored: StoredRun, store: Store, bot: int, coach: Coach, settings: AnalyseSettings
+        self,
+        stored: StoredRun,
+        store: Store,
+        bot: int,
+        games: list[GameResult],
+        coach: Coach,
+        settings: AnalyseSettings,
     ) -> None:
         self._stored = stored
         self._store = store
         self._bot = bot
+        self._games = games
+        has_many = len({played.seed for played in games}) >= MANY_SEEDS
+        self._depth = DECISIONS_WITH_MANY if has_many else DECISIONS_WITH_FEW
         self._coach = coach
         self._settings = settings
         self._progress = coach.setup.progress
@@ -94,11 +105,12 @@ class Reviews:
         # Under a name of its own, it leaves the versions of the run's bots alone.
         named = structs.replace(coach.entrant, name=f"the coach {coach.entrant.name}")
         fingerprints.enrol(coach.index, named)
-        parts = METHOD, judge_version(game), fingerprints.terms, fingerprints.ids[coach.index]
+        versions = fingerprints.terms, fingerprints.ids[coach.index]
+        parts = METHOD, self._depth, judge_version(game), *versions
         self.tables = AnalysisTables(store, " ".join(map(str, parts)))
 
-    def of(self, games: list[GameResult]) -> list[tuple[GameResult, CoachedGame]]:
-        """Go over the first of those games that can be used, until there are enough."""
+    def findings(self) -> list[tuple[GameResult, CoachedGame]]:
+        """Go over the first of the games that can be used, until there are enough."""
         config = self._stored.replayer.config
         for _ in range(self._settings.workers or usable_cores()):
             players = Supervisor(config, self._players, lambda line: None)
@@ -106,7 +118,7 @@ class Reviews:
         self._progress.begin(self._settings.games)
         try:
             with contextlib.closing(self._pool):
-                done = self._until_enough(games)
+                done = self._until_enough(self._games)
         finally:
             self._progress.end()
         if new := sum(one.is_new for one in done):
@@ -177,7 +189,8 @@ class Reviews:
     def _send_to_coach(self, game: GameInReview, log: ActionLog) -> None:
         self._stored.replayer.record(game.played, log)  # which raises if the rules have changed
         game.is_new = True
-        self._submit(game, self._coach.job(next(self._tickets), game.played, log, game.seats))
+        coaching = Coaching(game.seats, log, game.played.summary.faults, self._depth)
+        self._submit(game, self._coach.job(next(self._tickets), game.played, coaching))
 
     def _submit(self, game: GameInReview, job: Job) -> None:
         self._in_play[job.ticket] = game

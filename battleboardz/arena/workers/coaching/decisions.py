@@ -10,7 +10,6 @@ from battleboardz.core.record import BaseRecord, _walk
 from battleboardz.core.state import State
 
 SETTLED = 0.01  # a game is as good as over while a win chance is this near to 0 or to 1
-MOST_DECISIONS = 32  # of one game
 
 
 class Decision(NamedTuple):
@@ -66,21 +65,21 @@ def decisions_of(
     return found
 
 
-def sample_of(decisions: list[Decision], seed: int) -> list[tuple[Decision, float]]:
+def sample_of(decisions: list[Decision], most: int, seed: int) -> list[tuple[Decision, float]]:
     """Choose the decisions to look at, each with the number of decisions that it stands for.
 
     A long game is cut into stretches, which are short where the win chance moves much, and one
     decision is drawn from each. So the weighted sum of their losses is unbiased.
     """
     undecided = [one for one in decisions if not one.is_settled]
-    if len(undecided) <= MOST_DECISIONS:
+    if len(undecided) <= most:
         return [(one, 1.0) for one in undecided]
     dice = Dice(stream_key(seed, "coached decisions"))
-    return [(dice.choice(stretch), float(len(stretch))) for stretch in _stretches(undecided)]
+    return [(dice.choice(stretch), float(len(stretch))) for stretch in _stretches(undecided, most)]
 
 
-def _stretches(decisions: list[Decision]) -> Iterator[list[Decision]]:
-    """Cut the decisions into at most `MOST_DECISIONS` stretches, in which about as much happens."""
+def _stretches(decisions: list[Decision], count: int) -> Iterator[list[Decision]]:
+    """Cut the decisions into at most `count` stretches, in which about as much happens."""
     ends = [decisions[0].chances[0], *(one.chances[1] for one in decisions)]
     swings = [
         abs(one.chances[0] - last) + abs(one.chances[1] - one.chances[0])
@@ -88,7 +87,7 @@ def _stretches(decisions: list[Decision]) -> Iterator[list[Decision]]:
     ]
     calm = fmean(swings) / 2 or 1.0  # a calm decision counts too, since it may have missed a chance
     sizes = [swing + calm for swing in swings]
-    left, count = sum(sizes), MOST_DECISIONS
+    left = sum(sizes)
     stretch, filled = list[Decision](), 0.0
     for one, size in zip(decisions, sizes, strict=True):
         if stretch and count > 1 and filled + size / 2 > left / count:

@@ -102,7 +102,8 @@ class Review:
         record = self._record
         meter = LossMeter(record.game, record.seed)
         decisions = decisions_of(record, self._coaching.seats, meter.win_chance)
-        chosen = {one.after: (one, weight) for one, weight in sample_of(decisions, record.seed)}
+        sample = sample_of(decisions, self._coaching.most_decisions, record.seed)
+        chosen = {one.after: (one, weight) for one, weight in sample}
         found: list[Disagreement] = []
         for after in self._stopping_at(set(chosen)):
             self._referee.context.shared_status[PULSE] += 1  # the watchdog sees that work goes on
