@@ -44,7 +44,7 @@ FLAWS = [
         lambda habit: habit.better_kind == "attack peasant",
     ),
 ]
-GAMES = {"boardz": 28, "squares": 200, "battlefield": 26}
+GAMES = {"boardz": 60, "squares": 200, "battlefield": 26}
 
 
 def habits_of(flaw: Flaw, folder: str) -> list[Habit]:

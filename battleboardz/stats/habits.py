@@ -68,7 +68,7 @@ def _margins(deviations: Floats, z: float) -> tuple[float, float]:
     the sample's skewness, since with all of it heavy tails alone pass for habits.
     """
     seeds = np.array(len(deviations), dtype=float)
-    squares, cubes, fourths = (np.sum(deviations**power) for power in (2, 3, 4))
+    squares, cubes, fourths = (np.array(np.sum(deviations**power)) for power in (2, 3, 4))
     shape = shape_of(seeds, squares, cubes, fourths)
     long = max(errors_below_and_above(shape, z))
     t = min(errors_below_and_above(shape._replace(degrees=seeds - 1), z))

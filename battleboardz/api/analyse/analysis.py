@@ -106,7 +106,7 @@ class Analysis:
         if not self.decisions:
             return "No habit found: it made no decision while a game was still open."
         if not self.mistakes:
-            return f"No habit found: nothing that {self.coach} would play is clearly better."
+            return f"No habit found: nothing that {self.coach} would play measured clearly better."
         lines = ["No habit found: chance could explain any pattern in these mistakes."]
         if self.habits:
             first = self.habits[0]
