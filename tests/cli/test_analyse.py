@@ -151,6 +151,16 @@ def test_a_bot_is_asked_about_one_turn_in_another_process(analysed):
     assert "coin: None" in done.stdout
 
 
+@pytest.mark.skipif(shutil.which("bwrap") is None, reason="needs bubblewrap")
+def test_a_sandboxed_coach_cannot_see_the_store_and_unconfined_bots_stay_unrun(copy):
+    store = str(copy / "out/run.sqlite")
+    answer = f'"skip" if __import__("os").path.exists({store!r}) else "add"'
+    copy.write("coach.py", COACH.format(answer=answer))
+    done = copy.bbz("analyse", "out", "Lazy", "--coach", "coach.py", "--sandbox", "--json", *QUICK)
+    assert json.loads(done.stdout)["habits"][0]["better_kind"] == "add"
+    assert "are not run again under --sandbox" in done.stderr
+
+
 def test_wrong_input_is_refused(analysed):
     project, found = analysed
     game = found["mistakes"][0]["game_id"]

@@ -27,7 +27,7 @@ class SeatTurn(NamedTuple):
     """These are none if the seat forfeited instead."""
 
 
-class Advice(NamedTuple):
+class AskedTurn(NamedTuple):
     """This is what a bot would play in a seat's turn, and what it logged meanwhile."""
 
     actions: list[str]
@@ -65,7 +65,7 @@ def seat_turns(record: BaseRecord, turn: int) -> list[SeatTurn]:
 
 def advice_of(
     coach: Coach, stored: StoredRun, played: GameResult, record: BaseRecord, at: SeatTurn
-) -> Advice:
+) -> AskedTurn:
     """Have the bot play that seat's turn, in a worker, with the game's own dice."""
     texts = list(map(str, record.actions))
     log = ActionLog(texts, [], action_data=list(map(to_data, record.actions)))
@@ -78,4 +78,4 @@ def advice_of(
     assert done.detail is not None
     lines = read_action_log(done.detail).log_lines
     logged = [line.text for line in lines if line.played >= at.after]
-    return Advice(msgpack.decode(done.notes, type=list[str]), logged)
+    return AskedTurn(msgpack.decode(done.notes, type=list[str]), logged)

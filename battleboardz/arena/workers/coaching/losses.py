@@ -19,7 +19,7 @@ from battleboardz.core.state import State
 from battleboardz.core.teams import team_of
 from battleboardz.rulers.catalogue import builtin_rulers
 
-LEAST_MISTAKE = 0.02
+LEAST_MISTAKE, LEAST_MISTAKE_OF_ORDERS = 0.02, 0.005  # a few orders are only a part of a turn
 ROLLS = 6
 """The dice come in sets of this many. One set flags a loss, and several fresh ones measure it."""
 FRESH_SETS, FRESH_SETS_FOR_ORDERS = 4, 2
@@ -73,13 +73,13 @@ class LossMeter:
             with running(self._greedy) if self._greedy else contextlib.nullcontext():
                 return [self._value(view, actions, key) for key in keys]
 
-        own = values(played)
+        own, least = values(played), LEAST_MISTAKE_OF_ORDERS if has_orders else LEAST_MISTAKE
         for other in others:
             gains = [new - old for new, old in zip(values(other), own, strict=True)]
             first, fresh = gains[: sets * ROLLS], gains[sets * ROLLS :]
-            size, is_flagged = fmean(fresh), fmean(first) >= LEAST_MISTAKE / 2
+            size, is_flagged = fmean(fresh), fmean(first) >= least / 2
             error = math.sqrt(fmean([(gain - size) ** 2 for gain in fresh]) / (len(fresh) - 1))
-            yield Loss(size, is_flagged and size >= max(LEAST_MISTAKE, 2 * error))
+            yield Loss(size, is_flagged and size >= max(least, 2 * error))
 
     def _value(self, view: State, actions: list[Any], key: int) -> float:
         """Play a decision on one deal of what is hidden and one roll of the dice, and judge it."""
