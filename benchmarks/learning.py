@@ -17,7 +17,7 @@ from benchmarks.harness import Row, rates
 PEER = "breakthrough's loop"
 VECTOR_TARGETS = {"boardz": 5, "squares": 5, "battlefield": 1}
 SINGLE_TARGETS = {"boardz": 2, "squares": None, "battlefield": 1}
-ENVS, STEPS = 32, 600
+ENVS, STEPS = 32, 400
 SECONDS = 0.7
 
 pick = random.Random(0).choice

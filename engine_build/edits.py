@@ -4,7 +4,14 @@ import re
 
 from engine_build import EngineError
 
-PARAMETER = r"\w+ \*?(\w+)"
+
+def quick_way(name: str, parameters: int) -> tuple[str, str]:
+    """The edit that has an intrinsic first try the C function of its name."""
+    declared = ", ".join([r"\w+ \*?(\w+)"] * parameters)
+    passed = ", ".join(rf"\{2 + number}" for number in range(parameters))
+    pattern = rf"(CPyDef_intrinsics___{name}\({declared}\) \{{\n)"
+    return pattern, rf"\1if ({name}({passed})) return 1;\n"
+
 
 # Each is a pattern and its replacement. The macros are in tuning.h.
 EDITS = [
@@ -29,17 +36,11 @@ EDITS = [
     (r"\n(PyObject \*CPyPy_.* \{\n)", r"\nWRAPPER \1"),
     # See core/intrinsics.py.
     (r"(CPyDef_intrinsics___wall_ns\(void\) \{\n)", r"\1return wall_ns();\n"),
-    (
-        r"(CPyDef_intrinsics___set_first\(PyObject \*(\w+), int64_t (\w+)\) \{\n)",
-        r"\1if (set_first(\2, \3)) return 1;\n",
-    ),
-    *(
-        (
-            rf"(CPyDef_intrinsics___{name}\({', '.join([PARAMETER] * 4)}\) \{{\n)",
-            rf"\1if ({name}(\2, \3, \4, \5)) return 1;\n",
-        )
-        for name in ("fill_floats", "fill_flags", "put_matches")
-    ),
+    quick_way("set_first", 2),
+    quick_way("fill_floats", 5),
+    quick_way("fill_flags", 4),
+    quick_way("mark_runs", 5),
+    quick_way("put_matches", 4),
 ]
 
 

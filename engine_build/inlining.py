@@ -11,10 +11,13 @@ INLINED = {
     "core.convert": "as_int",
     "core.dice": "scramble Dice.below Dice.chance",
     "core.encoder": "Row.put Row.mark",
-    "core.intrinsics": "wall_ns set_first",
+    "core.intrinsics": "wall_ns set_first fill_floats fill_flags",
     "core.seat": "GameContext.start_clock GameContext.elapsed Seat._add_time",
     "games.boardz.actions": "Action Move Defend Cast",
-    "games.boardz.choices": "ActionList._add_amounts draw_piece draw_move draw_defence",
+    "games.boardz.choices": "ActionList._add_amounts step_bit draw_piece draw_move draw_defence",
+    "games.boardz.learning": (
+        "BoardzEncoder.x_for BoardzEncoder.y_for BoardzEncoder.block_of BoardzEncoder.target_index"
+    ),
     "games.boardz.legality": (
         "against_acting against_moving against_going against_attack against_place against_target "
         "gap in_box in_line square"

@@ -60,8 +60,19 @@ static inline bool set_first(PyObject *numbers, int64_t value) {
 #endif
 }
 
+static inline int lowest_bit(uint64_t bits) {
+#ifdef __GNUC__
+    return __builtin_ctzll(bits);
+#else
+    int place = 0;
+    while (!(bits >> place & 1))
+        place++;
+    return place;
+#endif
+}
+
 // The address of a run of items in a live, writable, contiguous memoryview of that format, or NULL.
-static inline void *run_in(PyObject *numbers, char format, size_t size, int64_t start, int64_t count) {
+static INLINE void *run_in(PyObject *numbers, char format, size_t size, int64_t start, int64_t count) {
 #ifdef _Py_MEMORYVIEW_RELEASED
     if (!PyMemoryView_Check(numbers))
         return NULL;
@@ -80,36 +91,61 @@ static inline void *run_in(PyObject *numbers, char format, size_t size, int64_t 
 #endif
 }
 
-static inline bool fill_floats(PyObject *numbers, int64_t start, int64_t count, double value) {
+static INLINE bool fill_floats(PyObject *numbers, int64_t start, int64_t count, int64_t above, int64_t below) {
     float *run = run_in(numbers, 'f', sizeof(float), start, count);
-    if (run == NULL)
+    if (run == NULL || below == 0 || count == 0)
         return false;
-    if (count > 1 && value == 0)
+    if (count > 1 && above == 0) {
         memset(run, 0, count * sizeof(float));
-    else
-        for (int64_t i = 0; i < count; i++)
-            run[i] = (float)value;
+        return true;
+    }
+    run[0] = (float)((double)above / (double)below);
+    for (int64_t done = 1; done < count; done *= 2)
+        memcpy(run + done, run, (done < count - done ? done : count - done) * sizeof(float));
     return true;
 }
 
-static inline bool fill_flags(PyObject *flags, int64_t start, int64_t count, char value) {
+static INLINE bool fill_flags(PyObject *flags, int64_t start, int64_t count, char value) {
     char *run = run_in(flags, '?', 1, start, count);
-    if (run != NULL)
+    if (run != NULL && count == 1)
+        *run = value;
+    else if (run != NULL)
         memset(run, value, count);
     return run != NULL;
 }
 
+static inline bool mark_runs(PyObject *flags, int64_t start, int64_t count, uint64_t bits, int64_t stride) {
+    char *all = run_in(flags, '?', 1, 0, count);
+    if (all == NULL)
+        return false;
+    uint64_t last = PyMemoryView_GET_BUFFER(flags)->len - count;
+    for (; bits; bits &= bits - 1) {
+        int64_t at = start + stride * lowest_bit(bits);
+        if ((uint64_t)at > last)
+            return false;
+        if (count == 1)
+            all[at] = 1;
+        else
+            memset(all + at, 1, count);
+    }
+    return true;
+}
+
 static inline bool put_matches(PyObject *numbers, int64_t start, PyObject *cells, int64_t value) {
-    if (!PyByteArray_Check(cells))
+    if (!PyByteArray_Check(cells) || (uint64_t)value > 255)
         return false;
     const unsigned char *bytes = (unsigned char *)PyByteArray_AS_STRING(cells);
-    int64_t count = PyByteArray_GET_SIZE(cells);
+    int64_t count = PyByteArray_GET_SIZE(cells), i = 0;
     float *run = run_in(numbers, 'f', sizeof(float), start, count);
     if (run == NULL)
         return false;
-    static const float answers[] = {0, 1}; // which spares a branch that cannot be predicted
-    for (int64_t i = 0; i < count; i++)
-        run[i] = answers[bytes[i] == value];
+    for (unsigned char block[16]; i + 16 <= count; i += 16) { // a loop that -O2 vectorises
+        memcpy(block, bytes + i, 16);
+        for (int j = 0; j < 16; j++)
+            run[i + j] = (float)(int)(block[j] == (unsigned char)value);
+    }
+    for (; i < count; i++)
+        run[i] = bytes[i] == value;
     return true;
 }
 

@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
 from battleboardz.core.errors import IllegalAction
-from battleboardz.core.intrinsics import fill_flags, fill_floats, put_matches
+from battleboardz.core.intrinsics import fill_flags, fill_floats, mark_runs, put_matches
 from battleboardz.core.state import GAME_OVER, State
 
 
@@ -24,12 +24,13 @@ class Row:
         self._view: Final[Any] = memoryview(array.ravel())
         self.start: Small = 0
 
-    def put(self, index: Small, value: float) -> None:
-        if value != 0:  # the row was cleared first
-            fill_floats(self._view, self.start + index, 1, value)
+    def put(self, index: Small, above: Small, below: Small = 1) -> None:
+        """Write the fraction `above / below` into a cleared row."""
+        if above:
+            fill_floats(self._view, self.start + index, 1, above, below)
 
-    def fill(self, index: Small, count: Small, value: float) -> None:
-        fill_floats(self._view, self.start + index, count, value)
+    def fill(self, index: Small, count: Small, above: Small, below: Small = 1) -> None:
+        fill_floats(self._view, self.start + index, count, above, below)
 
     def put_matches(self, index: Small, cells: bytearray, value: Small) -> None:
         """Write 1 for each cell that holds the value, and 0 for each other."""
@@ -41,6 +42,10 @@ class Row:
 
     def mark(self, index: Small, count: Small = 1) -> None:
         fill_flags(self._view, self.start + index, count, True)
+
+    def mark_each(self, index: Small, count: Small, bits: Small, stride: Small) -> None:
+        """For each bit that is set, mark a run that many strides from the index."""
+        mark_runs(self._view, self.start + index, count, bits, stride)
 
     def unmark(self, count: Small) -> None:
         fill_flags(self._view, self.start, count, False)
@@ -55,7 +60,7 @@ class Encoder:
     """
 
     def __init__(self, count: int, needs_view: bool = False) -> None:
-        self.count: Final = count
+        self.count: Final[Small] = count
         self.needs_view: Final = needs_view  # whether a true state would give its secrets away
 
     # What a game's encoder writes
@@ -95,7 +100,7 @@ class Encoder:
         """Return the action that has the index, or raise `IllegalAction`."""
         if state.outcome is not None:
             raise refused(index, GAME_OVER)
-        if not 0 <= index < self.count:
+        if not 0 <= index < int(self.count):
             raise refused(index, f"indices run from 0 to {self.count - 1}")
         action = self.decode(state, index)
         objection = state._objection(action)

@@ -21,14 +21,23 @@ def set_first(numbers: Any, value: Small) -> None:
     numbers[0] = value
 
 
-def fill_floats(view: Any, start: Small, count: Small, value: float) -> None:
-    """Set a run of numbers in the memoryview of a flat NumPy array of `float32`."""
-    view.obj[start : start + count] = value
+# The rest write to the memoryview of a flat NumPy array: of `float32`, or for flags of `bool`.
+
+
+def fill_floats(view: Any, start: Small, count: Small, above: Small, below: Small) -> None:
+    """Set a run of numbers to a fraction."""
+    view.obj[start : start + count] = int(above) / int(below)
 
 
 def fill_flags(view: Any, start: Small, count: Small, value: bool) -> None:
-    """Set a run of flags in the memoryview of a flat NumPy array of `bool`."""
     view.obj[start : start + count] = value
+
+
+def mark_runs(view: Any, start: Small, count: Small, bits: Small, stride: Small) -> None:
+    """For each bit that is set, set a run of flags that many strides from the start."""
+    for bit in range(64):
+        if bits >> bit & 1:
+            fill_flags(view, start + stride * bit, count, True)
 
 
 def put_matches(view: Any, start: Small, cells: Any, value: Small) -> None:

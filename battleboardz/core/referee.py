@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from battleboardz.core.action_data import is_offered
 from battleboardz.core.actions import END_TURN
+from battleboardz.core.build import Small
 from battleboardz.core.errors import IllegalAction
 from battleboardz.core.events import FullEvent
 from battleboardz.core.faults import EndlessGameError, Fault, Forfeit, normalised, raised
@@ -118,13 +119,14 @@ class Referee:
         self.seats = [Seat(context, index, bot[0]) for index, bot in enumerate(bots)]
         self.actions: list[object] = []
         self.opening = 0  # how many of the first actions are random, and no bot's
-        self.awaited: tuple[int, ...] = ()  # the seats that have no ruler: see `play_on`
+        self.awaited: Small = 0  # a bit for each seat that has no ruler: see `play_on`
         self.faults: list[Fault] = []
         self.list_ends: dict[int, int] = {}  # of `actions`, the slices that were answered as lists
         self.before_forfeit: Any = None  # called with this referee and each new `Fault`
         self.on_long_game: Any = None  # called with this referee, after `LONG_GAME` actions
         self.makers = [bot[1] for bot in bots]
         self._rulers: list[RulerMethods | None] = [None for _ in bots]
+        self._has_rulers = False
         self._strict = strict
         self._raising = raising
         self._spectator = spectator
@@ -138,7 +140,10 @@ class Referee:
 
     def play_on(self, action: object) -> None:
         """Carry out the legal action of an `awaited` seat, and go on as `play` does."""
-        self._run((action,))
+        if self._has_rulers:
+            self._run((action,))
+        else:
+            self._carry_out(action)
 
     def _run(self, answer: tuple[object] | None) -> None:
         token = CURRENT_GAME.set(self.context)
@@ -158,7 +163,8 @@ class Referee:
     def _begin(self) -> None:
         views = [self._view(seat) for seat in self.seats]  # before a forfeit can end the game
         for seat in self.seats:
-            if seat.index not in self._out and seat.index not in self.awaited:
+            if seat.index not in self._out and not self.awaited >> seat.index & 1:
+                self._has_rulers = True
                 self._set_up(seat, views[seat.index])
         if self.opening:
             self._play_opening()
@@ -198,7 +204,7 @@ class Referee:
             ruler = self._rulers[state.to_move]
             if ruler is not None:
                 self._ask(self.seats[state.to_move], ruler)
-            elif state.to_move in self.awaited:
+            elif self.awaited >> state.to_move & 1:
                 return
             else:
                 self._carry_out(END_TURN if state.is_legal(END_TURN) else state.random_action())

@@ -6,10 +6,11 @@ from __future__ import annotations
 from typing import Any, Final
 
 from battleboardz.core.build import Small
+from battleboardz.core.dice import Dice, fork
 from battleboardz.core.encoder import Encoder, Row
 from battleboardz.core.errors import IllegalAction
 from battleboardz.core.referee import Referee
-from battleboardz.core.state import State
+from battleboardz.core.state import PICKING_DICE, State
 
 ILLEGAL: Final = "illegal"
 OPPONENT_FAULT: Final = "opponent_fault"
@@ -19,15 +20,29 @@ TRUNCATIONS: Final = ("turn_limit", "truncated", OPPONENT_FAULT)
 class Episode:
     """This holds a game in play, in which the referee awaits the learner's seats.
 
+    `own` are those seats. `drawing` has a bit for each seat of the built-in `Random`, which the
+    referee awaits too: drawing its action here gives the same game, without a view or a clock.
     `surroundings` makes the context in which opponents must run, or is None if they need none.
     """
 
     def __init__(
-        self, referee: Referee, encoder: Encoder, rewards: Any, surroundings: Any, strict: bool
+        self,
+        referee: Referee,
+        own: tuple[int, ...],
+        drawing: Small,
+        encoder: Encoder,
+        rewards: Any,
+        surroundings: Any,
+        strict: bool,
     ) -> None:
+        referee.awaited = drawing
+        for seat in own:
+            referee.awaited |= 1 << seat
         self.referee: Final = referee
         self.state: Final[State] = referee.state
-        self.seat: Small = min(referee.awaited)  # to move; or at the end, the last that moved
+        self.own: Final = own
+        self.seat: Small = own[0]  # to move; or at the end, the last that moved
+        self._drawing: Final = drawing
         self.reason = ""  # why it ended, once it has
         self.fault = ""  # the words of an illegal index, or of an opponent's forfeit
         self.potential = 0.0  # for shaping
@@ -60,11 +75,7 @@ class Episode:
                 raise
             self.reason, self.fault = ILLEGAL, str(error)
             return
-        if self._surroundings is None:
-            self.referee.play_on(action)
-        else:
-            with self._surroundings(self.referee):
-                self.referee.play_on(action)
+        self._play_on(action)
         self._take_stock()
 
     def step(self, index: int) -> float:
@@ -93,8 +104,20 @@ class Episode:
             self._view = self.state._bbz_view(seat, 0)
         return self._view
 
+    def _play_on(self, action: object) -> None:
+        if self._surroundings is None:
+            self.referee.play_on(action)
+        else:
+            with self._surroundings(self.referee):
+                self.referee.play_on(action)
+
     def _take_stock(self) -> None:
-        referee, outcome = self.referee, self.state.outcome
+        """Play for `Random` while it is to move, and note how things then stand."""
+        referee, state = self.referee, self.state
+        while state.outcome is None and self._drawing >> state.to_move & 1:
+            key = referee.seats[state.to_move].views._next_key()
+            self._play_on(state._random_action(Dice(fork(key, PICKING_DICE))))
+        outcome = state.outcome
         self._view = None
         if referee.faults:
             fault = referee.faults[0]

@@ -1,12 +1,12 @@
 """Starting one episode after another: drawing the seed, the learner's seat and its opponents."""
 
 import contextlib
-import functools
 import logging
 import warnings
 import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from battleboardz.arena.errors import RunError
@@ -34,7 +34,8 @@ from battleboardz.rl.rewards import Rewards
 
 MOST_TRIES = 100
 MOST_LINEUPS = 100
-NO_RULER = Entrant("learner", Origin("builtin", member="Random"), "")
+RANDOM = Origin("builtin", member="Random")
+NO_RULER = Entrant("learner", RANDOM, "")
 """This fills the learner's seats in a lineup. The referee awaits those, and never makes it."""
 LEARNER = -1  # its place among a table's bots
 RENDER_MODES = ["ansi", "human"]
@@ -76,6 +77,11 @@ class Table:
             seat = checks.whole_number("seat", options.seat, 0, game.players - 1)
             self._own_sides = [side for side in self._sides if seat in side]
         self._bots = _loaded(game, settings.bots) if len(self._sides) > 1 else []
+        self._randoms = {
+            number
+            for number, bot in enumerate(self._bots)
+            if bot.entrant.origin == RANDOM and not self.encoder.needs_view
+        }
         self._bots.append(LoadedBot(NO_RULER, game))
         self._lineups: dict[tuple[int, ...], Lineup] = {}
         self._config = settings.match_config(game, Origin("builtin"))
@@ -114,9 +120,7 @@ class Table:
     def first_info(self, episode: Episode) -> dict[str, Any]:
         """Return the `info` of a new episode."""
         referee = episode.referee
-        names = [
-            referee.seats[side[0]].name for side in self._sides if side[0] not in referee.awaited
-        ]
+        names = [referee.seats[side[0]].name for side in self._sides if side is not episode.own]
         return {"seed": referee.context.seed, "seat": episode.seat, "opponent": ", ".join(names)}
 
     def last_info(self, episode: Episode, seat: int) -> dict[str, Any]:
@@ -159,10 +163,15 @@ class Table:
                     numbers[seat] = drawn
         lineup, limits = self._lineup(tuple(numbers)), self._config.limits
         context = GameContext(seed, limits.move_time, limits.setup_time)
-        referee = lineup.referee(self.game, context, self._config)
-        referee.awaited = own
-        around = None if self._are_builtin else functools.partial(_surroundings, lineup.scopes)
-        return Episode(referee, self.encoder, self.rewards, around, self.options.strict)
+        return Episode(
+            lineup.referee(self.game, context, self._config),
+            own=own,
+            drawing=sum([1 << seat for seat, one in enumerate(numbers) if one in self._randoms]),
+            encoder=self.encoder,
+            rewards=self.rewards,
+            surroundings=None if self._are_builtin else partial(_surroundings, lineup.scopes),
+            strict=self.options.strict,
+        )
 
     def _lineup(self, numbers: tuple[int, ...]) -> Lineup:
         """Seat the bots that have those numbers. One without processes serves game after game."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import mypyc_attr
 
 from battleboardz.core.actions import END_TURN
+from battleboardz.core.build import Small
 from battleboardz.core.dice import Dice
 from battleboardz.games.battlefield.actions import Attack, Move, Produce
 from battleboardz.games.battlefield.board import STEPS, Board
@@ -27,7 +28,8 @@ if TYPE_CHECKING:
 class Collector:
     """A collector is told of each legal order. One makes a list of them, and another a mask."""
 
-    def add_move(self, piece: Piece, x: int, y: int) -> None:
+    def add_moves(self, piece: Piece, steps: Small) -> None:
+        """Add each of `STEPS` that has its bit set."""
         raise NotImplementedError
 
     def add_attack(self, piece: Piece, target: Piece) -> None:
@@ -44,8 +46,11 @@ class ActionList(Collector):
     def __init__(self) -> None:
         self.actions: Final[list[object]] = []
 
-    def add_move(self, piece: Piece, x: int, y: int) -> None:
-        self.actions.append(Move(piece, (x, y)))
+    def add_moves(self, piece: Piece, steps: Small) -> None:
+        for dx, dy in STEPS:
+            if steps & 1:
+                self.actions.append(Move(piece, (piece._x + dx, piece._y + dy)))
+            steps >>= 1
 
     def add_attack(self, piece: Piece, target: Piece) -> None:
         self.actions.append(Attack(piece, target))
@@ -70,9 +75,13 @@ def collect(state: State, ids: list[int], kind: object, found: Collector) -> Non
 
 
 def add_moves(board: Board, piece: Piece, found: Collector) -> None:
+    steps: Small = 0
+    bit: Small = 1
     for dx, dy in STEPS:
         if not against_move(board, piece, piece._x + dx, piece._y + dy):
-            found.add_move(piece, piece._x + dx, piece._y + dy)
+            steps |= bit
+        bit <<= 1
+    found.add_moves(piece, steps)
 
 
 def add_attacks(board: Board, piece: Piece, found: Collector) -> None:

@@ -48,12 +48,12 @@ class BattlefieldEncoder(Encoder):
         super().__init__(ORDERS * game.width * game.height + 1)
         self._width: Final[Small] = game.width
         self._height: Final[Small] = game.height
-        self._squares: Final[Small] = game.width * game.height
+        self.squares: Final[Small] = game.width * game.height
         self._players: Final[Small] = game.players
 
     def index(self, plane: Small, piece: Piece) -> Small:
         """Return where the piece's square is in that plane."""
-        return plane * self._squares + self._height * piece._x + piece._y
+        return plane * self.squares + self._height * piece._x + piece._y
 
     def step_index(self, planes: Small, piece: Piece, x: int, y: int) -> Small:
         step: Small = STEP_AT[3 * (y - piece._y + 1) + x - piece._x + 1]
@@ -78,7 +78,7 @@ class BattlefieldEncoder(Encoder):
         row.mark(self.count - 1)
 
     def decode(self, state: State, index: Small) -> object:
-        plane, square = index // self._squares, index % self._squares
+        plane, square = index // self.squares, index % self.squares
         if plane == ORDERS:
             return END_TURN
         piece = piece_at(state, square // self._height, square % self._height, index)
@@ -94,30 +94,34 @@ class BattlefieldEncoder(Encoder):
         return int(self._players * PER_SEAT + SHARED), int(self._width), int(self._height)
 
     def observe(self, state: State, seat: Small, row: Row) -> None:
-        board, squares, shared = state._board, self._squares, self._players * PER_SEAT
+        board, squares, shared = state._board, self.squares, self._players * PER_SEAT
         scores = state.scores
-        total = float(sum(scores) or 1)
-        row.fill(shared * squares, ROUND * squares, 0.0)
-        row.fill((shared + ROUND) * squares, squares, state.turn / state._numbers.rounds)
+        total: int = sum(scores) or 1
+        row.fill(shared * squares, ROUND * squares, 0)
+        row.fill((shared + ROUND) * squares, squares, state.turn, state._numbers.rounds)
         for owner in range(self._players):
             first = (owner - seat) % self._players * PER_SEAT
-            row.fill(first * squares, LAND * squares, 0.0)
+            row.fill(first * squares, LAND * squares, 0)
             row.put_matches((first + LAND) * squares, board.land, owner)
-            row.fill((first + SCORE) * squares, squares, float(scores[owner]) / total)
-            for id in board.armies[owner]:
-                piece = board.get(id)
-                row.put(self.index(first + piece._code, piece), 1.0)
-                self._put_details(state, piece, row, shared)
+            row.fill((first + SCORE) * squares, squares, scores[owner], total)
+            self._put_army(state, owner, row, first, shared)
 
-    def _put_details(self, state: State, piece: Piece, row: Row, first: Small) -> None:
-        strength, usual = float(piece.strength), float(state._numbers.strength[KNIGHT] or 1)
-        row.put(self.index(first + STRENGTH, piece), strength / (strength + usual))
-        row.put(self.index(first + ACTED, piece), float(piece._acted_in == state.turn))
-        if piece._code == CASTLE:
-            row.put(self.index(first + MAKES_KNIGHTS, piece), float(piece._makes == KNIGHT))
-            birth = state.next_birth(piece)
-            if birth is not None:
-                row.put(self.index(first + BIRTH, piece), 1.0 / float(birth - state.turn))
+    def _put_army(self, state: State, owner: Small, row: Row, first: Small, shared: Small) -> None:
+        board, squares = state._board, self.squares
+        usual = state._numbers.strength[KNIGHT] or 1
+        for id in board.armies[owner]:
+            piece = board.get(id)
+            at = self.index(shared, piece)
+            row.put(at + (first + piece._code - shared) * squares, 1)
+            if piece.strength:
+                row.put(at + STRENGTH * squares, piece.strength, piece.strength + usual)
+            if piece._acted_in == state.turn:
+                row.put(at + ACTED * squares, 1)
+            if piece._code == CASTLE:
+                row.put(at + MAKES_KNIGHTS * squares, piece._makes == KNIGHT)
+                birth = state.next_birth(piece)
+                if birth is not None:
+                    row.put(at + BIRTH * squares, 1, birth - state.turn)
 
 
 def piece_at(state: State, x: int, y: int, index: int) -> Piece:
@@ -135,8 +139,9 @@ class Mask(choices.Collector):
         self._encoder: Final = encoder
         self._row: Final = row
 
-    def add_move(self, piece: Piece, x: int, y: int) -> None:
-        self._row.mark(self._encoder.step_index(MOVES, piece, x, y))
+    def add_moves(self, piece: Piece, steps: Small) -> None:
+        encoder = self._encoder
+        self._row.mark_each(encoder.index(MOVES, piece), 1, steps, encoder.squares)
 
     def add_attack(self, piece: Piece, target: Piece) -> None:
         self._row.mark(self._encoder.step_index(ATTACKS, piece, target._x, target._y))

@@ -11,7 +11,14 @@ from battleboardz.core.build import Small, Unchecked
 from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import legality
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
-from battleboardz.games.boardz.numbers import AMOUNTS, DEFEND_TURNS, NOBODY, SQUARES, SpellStats
+from battleboardz.games.boardz.numbers import (
+    AMOUNTS,
+    DEFEND_TURNS,
+    MOST_SIDE,
+    NOBODY,
+    SQUARES,
+    SpellStats,
+)
 from battleboardz.games.boardz.pieces import Piece
 
 if TYPE_CHECKING:
@@ -22,13 +29,15 @@ if TYPE_CHECKING:
 class Collector:
     """A collector is told of each legal action. One makes a list of them, and another a mask."""
 
-    def add_move(self, piece: Piece, x: Small, y: Small) -> None:
+    def add_moves(self, piece: Piece, steps: Small) -> None:
+        """Add each step that has its `step_bit` set."""
         raise NotImplementedError
 
     def add_attack(self, piece: Piece, target: Piece) -> None:
         raise NotImplementedError
 
-    def add_defence(self, piece: Piece, turns: Small) -> None:
+    def add_defences(self, piece: Piece, count: Small) -> None:
+        """Add that many of the lengths of a defence, the shortest first."""
         raise NotImplementedError
 
     def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
@@ -36,20 +45,21 @@ class Collector:
         raise NotImplementedError
 
     def add_casts_in_row(
-        self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small, row: Squares
+        self,
+        caster: Piece,
+        spell: SpellStats,
+        target: Piece | None,
+        most: Small,
+        y: Small,
+        xs: Small,
     ) -> None:
-        """Add a spell as `add_cast` does, for each of those squares."""
+        """Add a spell as `add_cast` does, for each square of row `y` that has its bit in `xs`."""
         raise NotImplementedError
 
 
-@mypyc_attr(acyclic=True, free_list_len=1)
-class Squares:
-    """These are some squares of row `y`, all left of `width`. `bits` has a bit for each x."""
-
-    def __init__(self, y: Small, width: Small, bits: Small) -> None:
-        self.y: Final = y
-        self.width: Final = width
-        self.bits: Final = bits
+def step_bit(dx: Small, dy: Small) -> Small:
+    """Return the step's place, in reading order, in the 5 by 5 squares round a piece."""
+    return 5 * dy + dx + 12
 
 
 @mypyc_attr(acyclic=True, free_list_len=1)
@@ -59,25 +69,37 @@ class ActionList(Collector):
     def __init__(self) -> None:
         self.actions: Final[list[Action]] = []
 
-    def add_move(self, piece: Piece, x: Small, y: Small) -> None:
-        self.actions.append(Move(piece, SQUARES[y][x]))
+    def add_moves(self, piece: Piece, steps: Small) -> None:
+        actions = self.actions
+        for step in piece.stats._steps:
+            if steps >> step_bit(step.dx, step.dy) & 1:
+                actions.append(Move(piece, SQUARES[piece._y + step.dy][piece._x + step.dx]))
 
     def add_attack(self, piece: Piece, target: Piece) -> None:
         self.actions.append(Attack(piece, target))
 
-    def add_defence(self, piece: Piece, turns: Small) -> None:
-        self.actions.append(Defend(piece, turns))
+    def add_defences(self, piece: Piece, count: Small) -> None:
+        for index in range(count):
+            self.actions.append(Defend(piece, DEFEND_TURNS[index]))
 
     def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
         self._add_amounts(caster, spell, target, None, most)
 
     def add_casts_in_row(
-        self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small, row: Squares
+        self,
+        caster: Piece,
+        spell: SpellStats,
+        target: Piece | None,
+        most: Small,
+        y: Small,
+        xs: Small,
     ) -> None:
-        squares = SQUARES[row.y]
-        for x in range(row.width):
-            if row.bits >> x & 1:
+        squares = SQUARES[y]
+        x: Small = 0
+        while x < MOST_SIDE and xs >> x:
+            if xs >> x & 1:
                 self._add_amounts(caster, spell, target, squares[x], most)
+            x += 1
 
     def _add_amounts(
         self,
@@ -119,10 +141,11 @@ def collect(
 def add_moves(state: State, piece: Piece, found: Collector) -> None:
     if legality.against_moving(state):
         return
+    steps: Small = 0
     for step in piece.stats._steps:
-        x, y = piece._x + step.dx, piece._y + step.dy
-        if not legality.against_going(state, piece, x, y):
-            found.add_move(piece, x, y)
+        if not legality.against_going(state, piece, piece._x + step.dx, piece._y + step.dy):
+            steps |= 1 << step_bit(step.dx, step.dy)
+    found.add_moves(piece, steps)
 
 
 def add_attacks(state: State, piece: Piece, found: Collector) -> None:
@@ -132,11 +155,8 @@ def add_attacks(state: State, piece: Piece, found: Collector) -> None:
 
 
 def add_defences(state: State, piece: Piece, found: Collector) -> None:
-    found.add_defence(piece, 1)
-    if not legality.against_long_defence(state, piece):
-        for turns in DEFEND_TURNS:
-            if turns > 1:
-                found.add_defence(piece, turns)
+    only_short = legality.against_long_defence(state, piece)
+    found.add_defences(piece, 1 if only_short else len(DEFEND_TURNS))
 
 
 def add_casts(state: State, caster: Piece, spell: SpellStats, found: Collector) -> None:
@@ -159,11 +179,11 @@ def add_places(
         found.add_cast(caster, spell, target, most)
         return
     for y in range(state.height):
-        bits: Small = 0
+        xs: Small = 0
         for x in range(state.width):
             if not legality.against_place(state, spell, subject, x, y):
-                bits |= 1 << x
-        found.add_casts_in_row(caster, spell, target, most, Squares(y, state.width, bits))
+                xs |= 1 << x
+        found.add_casts_in_row(caster, spell, target, most, y, xs)
 
 
 def draw(state: State, dice: Dice) -> Action:

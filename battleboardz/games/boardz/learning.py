@@ -16,24 +16,21 @@ from battleboardz.core.encoder import Encoder, Row, refused
 from battleboardz.games.boardz import choices
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz.actions import Attack, Cast, Defend, Move
-from battleboardz.games.boardz.encoding import LONGEST_ANTI_MAGIC, LONGEST_BOX
 from battleboardz.games.boardz.legality import square
 from battleboardz.games.boardz.numbers import SpellStats, Stats
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.state import State
 
-# Each way of moving has the first few of these, since it reaches all that a slower one does.
-STRIDES: Final = list(
-    dict.fromkeys([(step.dx, step.dy) for steps in n.STEPS.values() for step in steps])
-)
-STRIDE_AT: Final = [
-    STRIDES.index((dx, dy)) if dx or dy else -1 for dy in range(-2, 3) for dx in range(-2, 3)
-]
+STEPS: Final = 25  # the squares round a piece, by `step_bit`
 CLASSES: Final = list(n.CLASSES.values())
 CLASS_COUNT: Final = 6
 STATUS_COUNT: Final = 6
 PER_PIECE: Final = 18
 SHARED: Final = 9
+# What the timers are divided by.
+ANTI_MAGIC_TURNS: Final = 3
+BOX_TURNS: Final = 20
+LONGEST_DEFENCE: Final = 9
 
 
 class SpellBlock:
@@ -65,7 +62,7 @@ class Place:
     def __init__(
         self, number: int, start: int, classes: list[Stats], places: int, width: int, height: int
     ) -> None:
-        attacks = start + max([len(stats._steps) for stats in classes])
+        attacks = start + STEPS
         end = attacks + places + len(n.DEFEND_TURNS)
         self.number: Final[Small] = number
         self.moves: Final[Small] = start
@@ -100,7 +97,7 @@ class BoardzEncoder(Encoder):
         super().__init__(start)
         self._places: Final = places
         self._ids: Final = [[piece.id for piece in side] for side in sides]
-        self._place_of: Final = [places[sides[one.owner].index(one)] for one in army]
+        self.place_of: Final = [places[sides[one.owner].index(one)] for one in army]
         self._last_x: Final[Small] = game._width - 1
         self._last_y: Final[Small] = game._height - 1
 
@@ -113,26 +110,18 @@ class BoardzEncoder(Encoder):
 
     # From actions to indices
 
-    def move_index(self, piece: Piece, x: Small, y: Small) -> Small:
-        offset = 5 * (y - piece._y) + x - piece._x
-        stride: Small = STRIDE_AT[12 - offset if piece.owner else 12 + offset]
-        return self._place_of[piece.id].moves + stride
-
     def attack_index(self, piece: Piece, target: Piece) -> Small:
-        return self._place_of[piece.id].attacks + self._place_of[target.id].number
-
-    def defence_index(self, piece: Piece, turns: Small) -> Small:
-        return self._place_of[piece.id].defences + (turns >> 1)
+        return self.place_of[piece.id].attacks + self.place_of[target.id].number
 
     def block_of(self, caster: Piece, spell: SpellStats) -> SpellBlock:
-        return self._place_of[caster.id].blocks[spell._index]
+        return self.place_of[caster.id].blocks[spell._index]
 
     def target_index(self, block: SpellBlock, caster: Piece, target: Piece | None) -> Small:
         """Return the first index of a spell at that target."""
         if target is None:
             return block.start
         side: Small = 0 if target.owner == caster.owner else block.enemies
-        return block.start + (side + self._place_of[target.id].number) * block.per_target
+        return block.start + (side + self.place_of[target.id].number) * block.per_target
 
     def square_offset(self, block: SpellBlock, seat: Small, x: Small, y: Small) -> Small:
         column, row = self.x_for(seat, x) - block.margin, self.y_for(seat, y) - block.margin
@@ -140,13 +129,15 @@ class BoardzEncoder(Encoder):
 
     def encode(self, state: State, action: Any) -> int:
         piece = state._get(action.piece.id)
+        place = self.place_of[piece.id]
         if isinstance(action, Move):
             x, y = square(action.to)
-            return self.move_index(piece, x, y)
+            step = choices.step_bit(x - piece._x, y - piece._y)
+            return place.moves + (STEPS - 1 - step if piece.owner else step)
         if isinstance(action, Attack):
             return self.attack_index(piece, state._get(action.target.id))
         if isinstance(action, Defend):
-            return self.defence_index(piece, action.turns)
+            return place.defences + n.DEFEND_TURNS.index(action.turns)
         cast: Cast = action
         block = self.block_of(piece, n.SPELLS[cast.spell])
         target = None if cast.target is None else state._get(cast.target.id)
@@ -169,9 +160,8 @@ class BoardzEncoder(Encoder):
             number += 1
         place, piece = self._places[number], self._piece(state, seat, number, index)
         if index < place.attacks:
-            dx, dy = STRIDES[index - place.moves]
-            x, y = piece.pos
-            return Move(piece, (x - dx, y - dy) if seat else (x + dx, y + dy))
+            step = place.attacks - 1 - index if seat else index - place.moves
+            return Move(piece, (int(piece._x + step % 5 - 2), int(piece._y + step // 5 - 2)))
         if index < place.defences:
             return Attack(piece, self._piece(state, 1 - seat, index - place.attacks, index))
         if index < place.casts:
@@ -213,40 +203,38 @@ class BoardzEncoder(Encoder):
     def observe(self, state: State, seat: Small, row: Row) -> None:
         places: Small = len(self._places)
         shared = 2 * places * PER_PIECE
-        row.fill(0, shared + SHARED, 0.0)
+        row.fill(0, shared + SHARED, 0)
         for piece in state._pieces:
-            place = self._place_of[piece.id].number + (0 if piece.owner == seat else places)
+            place = self.place_of[piece.id].number + (0 if piece.owner == seat else places)
             self._put_piece(state, piece, seat, row, place * PER_PIECE)
-        row.put(shared, float(state.to_move == seat))
-        row.put(shared + 1, float(state.moved))
-        row.put(shared + 2, float(state.attacks_made))
-        row.put(shared + 3, float(state.anti_magic_turns) / LONGEST_ANTI_MAGIC)
+        row.put(shared, state.to_move == seat)
+        row.put(shared + 1, state.moved)
+        row.put(shared + 2, state.attacks_made)
+        row.put(shared + 3, state.anti_magic_turns, ANTI_MAGIC_TURNS)
         if state.black_box_turns:
-            row.put(shared + 4, float(state.black_box_turns) / LONGEST_BOX)
-            self._put_square(state._box_x, state._box_y, seat, row, shared + 5)
-        row.put(shared + 7, float(state.countdown or 0) / n.COUNTDOWN_TURNS)
-        row.put(shared + 8, float(state.turn) / float(state._max_turns))
+            row.put(shared + 4, state.black_box_turns, BOX_TURNS)
+            row.put(shared + 5, self.x_for(seat, state._box_x), self._last_x)
+            row.put(shared + 6, self.y_for(seat, state._box_y), self._last_y)
+        row.put(shared + 7, state.countdown or 0, n.COUNTDOWN_TURNS)
+        row.put(shared + 8, state.turn, state._max_turns)
 
     def _put_piece(self, state: State, piece: Piece, seat: Small, row: Row, at: Small) -> None:
         stats = piece.stats
         kind: Small = 0
         while CLASSES[kind] is not stats:
             kind += 1
-        row.put(at + kind, 1.0)
+        row.put(at + kind, 1)
         at += CLASS_COUNT
-        self._put_square(piece._x, piece._y, seat, row, at)
-        row.put(at + 2, float(piece.hp) / float(stats.max_hp))
-        row.put(at + 3, float(piece.mp) / float(stats.max_mp or 1))
-        row.put(at + 4, float(piece.defending) / float(n.DEFEND_TURNS[-1]))
-        row.put(at + 5, float(piece.id == state._actor))
+        row.put(at, self.x_for(seat, piece._x), self._last_x)
+        row.put(at + 1, self.y_for(seat, piece._y), self._last_y)
+        row.put(at + 2, piece.hp, stats.max_hp)
+        row.put(at + 3, piece.mp, stats.max_mp)
+        row.put(at + 4, piece.defending, LONGEST_DEFENCE)
+        row.put(at + 5, piece.id == state._actor)
         bit: Small = 0
         while bit < STATUS_COUNT and piece._flags >> bit:
-            row.put(at + 6 + bit, float(piece._flags >> bit & 1))
+            row.put(at + 6 + bit, piece._flags >> bit & 1)
             bit += 1
-
-    def _put_square(self, x: Small, y: Small, seat: Small, row: Row, at: Small) -> None:
-        row.put(at, float(self.x_for(seat, x)) / float(self._last_x or 1))
-        row.put(at + 1, float(self.y_for(seat, y)) / float(self._last_y or 1))
 
 
 @mypyc_attr(acyclic=True, free_list_len=1)
@@ -257,14 +245,18 @@ class Mask(choices.Collector):
         self._encoder: Final = encoder
         self._row: Final = row
 
-    def add_move(self, piece: Piece, x: Small, y: Small) -> None:
-        self._row.mark(self._encoder.move_index(piece, x, y))
+    def add_moves(self, piece: Piece, steps: Small) -> None:
+        place = self._encoder.place_of[piece.id]
+        if piece.owner:
+            self._row.mark_each(place.attacks - 1, 1, steps, -1)
+        else:
+            self._row.mark_each(place.moves, 1, steps, 1)
 
     def add_attack(self, piece: Piece, target: Piece) -> None:
         self._row.mark(self._encoder.attack_index(piece, target))
 
-    def add_defence(self, piece: Piece, turns: Small) -> None:
-        self._row.mark(self._encoder.defence_index(piece, turns))
+    def add_defences(self, piece: Piece, count: Small) -> None:
+        self._row.mark(self._encoder.place_of[piece.id].defences, count)
 
     def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
         encoder = self._encoder
@@ -276,11 +268,12 @@ class Mask(choices.Collector):
         spell: SpellStats,
         target: Piece | None,
         most: Small,
-        row: choices.Squares,
+        y: Small,
+        xs: Small,
     ) -> None:
-        encoder, mask = self._encoder, self._row
+        encoder, seat = self._encoder, caster.owner
         block = encoder.block_of(caster, spell)
-        first = encoder.target_index(block, caster, target)
-        for x in range(row.width):
-            if row.bits >> x & 1:
-                mask.mark(first + encoder.square_offset(block, caster.owner, x, row.y), most)
+        first = encoder.target_index(block, caster, target) + encoder.square_offset(
+            block, seat, 0, y
+        )
+        self._row.mark_each(first, most, xs, -block.amounts if seat else block.amounts)

@@ -106,50 +106,51 @@ class SquaresEncoder(Encoder):
         return (int(self._size),)
 
     def observe(self, state: State, seat: Small, row: Row) -> None:
-        row.fill(0, self._size, 0.0)
+        row.fill(0, self._size, 0)
         for racer in state._racers:
             place = (racer.seat - seat) % self._players
             self._put_racer(state, racer, row, place * (PER_RACER + self._tiles))
-            row.put(self.array_size + place * self._tiles + racer.tile, 1.0)
+            row.put(self.array_size + place * self._tiles + racer.tile, 1)
         at = self._players * (PER_RACER + self._tiles)
         kinds: Small = len(self.blocks)
         put_cards(state._racers[seat]._cards, kinds, row, at)
         put_cards(state._discards, kinds, row, at + kinds)
         attack = state.attack_card
         if attack is not None and seat == state.active:
-            row.put(at + 2 * kinds + attack.id, 1.0 / float(attack.count or 1))
+            row.put(at + 2 * kinds + attack.id, 1, attack.count or 1)
         at += 3 * kinds
-        row.put(at, float(state.phase == "challenge"))
-        row.put(at + 1, float(state.phase == "defence"))
-        row.put(at + 2, float(state.moved))
-        row.put(at + 3, float(state.planted))
-        row.put(at + 4, float(state.turn) / float(state._max_rounds))
+        if state.phase != "turn":
+            row.put(at if state.phase == "challenge" else at + 1, 1)
+        row.put(at + 2, state.moved)
+        row.put(at + 3, state.planted)
+        row.put(at + 4, state.turn, state._max_rounds)
 
     def _put_racer(self, state: State, racer: Racer, row: Row, at: Small) -> None:
-        end = float(self._tiles - 1)
-        row.put(at, float(racer.tile) / end)
-        row.put(at + 1, float(racer.reached) / end)
-        row.put(at + 2, min(float(racer.bonus) / end, 1.0))
-        row.put(at + 3, float(racer.equipment_count) / self._equipment)
-        row.put(at + 4, float(racer.effect_count) / self._effects)
-        row.put(at + 5, float(racer.out))
-        row.put(at + 6, float(racer.seat == state.active))
-        row.put(at + 7, float(racer.seat == state.to_move))
+        end = self._tiles - 1
+        row.put(at, racer.tile, end)
+        row.put(at + 1, racer.reached, end)
+        row.put(at + 2, racer.bonus if racer.bonus < end else end, end)
+        row.put(at + 3, racer.equipment_count, self._equipment)
+        row.put(at + 4, racer.effect_count, self._effects)
+        row.put(at + 5, racer.out)
+        row.put(at + 6, racer.seat == state.active)
+        row.put(at + 7, racer.seat == state.to_move)
         for tile in racer.saves:
-            row.put(at + PER_RACER + tile, 1.0)
+            row.put(at + PER_RACER + tile, 1)
 
 
-def pile_size(cards: list[Card], pile: int) -> float:
-    return float(sum([card.count for card in cards if card._pile == pile]) or 1)
+def pile_size(cards: list[Card], pile: int) -> int:
+    return sum([card.count for card in cards if card._pile == pile]) or 1
 
 
 def put_cards(cards: tuple[Card, ...], kinds: Small, row: Row, at: Small) -> None:
     """Write, for each card by its id, the share of its copies that are among these."""
-    counts = [0] * kinds
+    if not cards:
+        return
+    counts = [0] * int(kinds)
     for card in cards:
-        counts[card.id] += 1
-    for card in cards:
-        row.put(at + card.id, float(counts[card.id]) / float(card.count or 1))
+        count = counts[card.id] = counts[card.id] + 1
+        row.put(at + card.id, count, card.count or 1)
 
 
 @mypyc_attr(acyclic=True, free_list_len=1)
