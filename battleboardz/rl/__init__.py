@@ -61,7 +61,7 @@ def _needing_the_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        if error.name not in ("gymnasium", "pettingzoo"):
+        if (package := str(error.name).partition(".")[0]) not in ("gymnasium", "pettingzoo"):
             raise
-        advice = f"This environment needs {error.name}: pip install 'battleboardz[rl]'"
+        advice = f"This environment needs {package}: pip install 'battleboardz[rl]'"
         raise ModuleNotFoundError(advice, name=error.name) from None

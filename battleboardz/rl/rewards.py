@@ -1,6 +1,7 @@
-"""What a learner is paid: the game's result, and if it asks, shaping by the judge."""
+"""What a learner is paid: the game's result, and if it asks, shaping by a potential."""
 
-import math
+from collections.abc import Callable
+from typing import Any
 
 from battleboardz.arena.workers.forfeit_playout import played_out
 from battleboardz.core import checks
@@ -12,6 +13,9 @@ from battleboardz.rl.episode import Episode
 
 LOSS = -1.0
 
+Potential = Callable[[Any], float]
+"""This says what a view is worth to its seat."""
+
 
 class Rewards:
     """This holds the rule by which one game's episodes are rewarded.
@@ -21,21 +25,13 @@ class Rewards:
     position, so they cannot change which policy is best.
     """
 
-    def __init__(self, game: Game, shaping: float, gamma: float) -> None:
-        weight = int(shaping) if isinstance(shaping, bool) else shaping
-        self._weight = checks.number("shaping", weight, 0, math.inf)
+    def __init__(self, game: Game, shaping: float | Potential, gamma: float) -> None:
         self._gamma = checks.number("gamma", gamma, 0, 1)
-        self.is_shaped = self._weight != 0
         self._teams, self._sides = game._bbz_teams, game._bbz_sides()
         self._side_of = {seat: side for side, seats in enumerate(self._sides) for seat in seats}
         self._by_score = game._bbz_rank_by() == "score"
-        if self.is_shaped and len(self._sides) == 1:
-            raise InputError(f"{game.title} has one side, and so no chance of winning to shape by.")
-        if self.is_shaped and not has_judge(game):
-            raise InputError(
-                f"{game.title} has no judge to shape rewards by. Leave out shaping, or give its "
-                "state a method _win_chances(self)."
-            )
+        self._potential = shaping if callable(shaping) else self._by_judge(game, shaping)
+        self.is_shaped = self._potential is not None
 
     def after_step(self, episode: Episode, seat: int, before: float) -> tuple[float, float]:
         """Return the seat's reward and its potential, given its potential before the step."""
@@ -45,12 +41,11 @@ class Rewards:
         return self._gamma * after - before, after
 
     def potential(self, episode: Episode, seat: int) -> float:
-        """Return the judge's opinion of what the seat sees: 0 if even, and the weight if won."""
-        if not self.is_shaped:
+        """Return the potential of what the seat sees."""
+        if self._potential is None:
             return 0.0
-        chances, sides = episode.state._bbz_view(seat, 0)._bbz_win_chances(), len(self._sides)
-        chance = sum(chances[member] for member in self._sides[self._side_of[seat]])
-        return self._weight * (sides * chance - 1) / (sides - 1)
+        value = self._potential(episode.state._bbz_view(seat, 0))
+        return checks.number("What the shaping function returns", value)
 
     def result(self, episode: Episode, seat: int) -> float:
         """Return what an episode that has ended is worth to the seat, without shaping."""
@@ -64,6 +59,26 @@ class Rewards:
         ranks = side_ranks(self._teams, outcome.ranks)
         lead = sum((ranks[side] < rank) - (ranks[side] > rank) for rank in ranks)
         return lead / (len(ranks) - 1)
+
+    def _by_judge(self, game: Game, shaping: float) -> Potential | None:
+        """Return the judge's opinion as a potential: 0 if even, and the weight if won."""
+        weight = checks.number("shaping", int(shaping) if isinstance(shaping, bool) else shaping, 0)
+        sides = len(self._sides)
+        if not weight:
+            return None
+        if sides == 1 or not has_judge(game):
+            lack = "one side, and so no chance to win" if sides == 1 else "no _win_chances(self)"
+            raise InputError(
+                f"The judge cannot shape rewards: {game.title} has {lack}. Leave out shaping, or "
+                "give it a function of the learner's view."
+            )
+
+        def opinion(view: Any) -> float:
+            chances = view._bbz_win_chances()
+            chance: float = sum(chances[seat] for seat in self._sides[self._side_of[view.seat]])
+            return weight * (sides * chance - 1) / (sides - 1)
+
+        return opinion
 
     def _penalty(self, episode: Episode, side: int) -> float:
         """Where scores count, quitting must pay less than playing on at random."""

@@ -30,7 +30,7 @@ from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.settings import PlaySettings
 from battleboardz.rl.episode import OPPONENT_FAULT, Episode
-from battleboardz.rl.rewards import Rewards
+from battleboardz.rl.rewards import Potential, Rewards
 
 MOST_TRIES = 100
 MOST_LINEUPS = 100
@@ -46,7 +46,7 @@ class EnvOptions:
     """These are the keywords that the environments take."""
 
     seat: int | None = None
-    shaping: float = 0.0
+    shaping: float | Potential = 0.0
     gamma: float = 0.99
     strict: bool = False
     move_time: float | None = 1.0
