@@ -18,6 +18,7 @@ from battleboardz.arena.loading.import_scope import ImportScope
 from battleboardz.arena.loading.importer import LoadedBot, LocalImporter
 from battleboardz.arena.loading.roster import Roster
 from battleboardz.arena.proxies.bot_processes import BotProcesses
+from battleboardz.arena.run.setup import intake_rules
 from battleboardz.arena.workers.one_game import Lineup
 from battleboardz.core import checks
 from battleboardz.core.dice import MOST_SIDES, Dice, stream_key
@@ -187,7 +188,7 @@ def _loaded(game: Game, bots: Sequence[Bot]) -> list[LoadedBot]:
     """Load every ruler that the BOTs name."""
     found = []
     with contextlib.closing(LocalImporter()) as importer:
-        roster = Roster(game, importer, warnings.warn)
+        roster = Roster(game, importer, warnings.warn, intake_rules(PlaySettings()))
         for bot in bots:
             cls = bot.bot if isinstance(bot.bot, type) else None
             found += [
