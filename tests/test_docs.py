@@ -9,12 +9,17 @@ from project import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
 LINK = re.compile(r"\]\((?!\w+:)([^)#]*)(?:#([^)]+))?\)")
+NEEDS = {
+    "libraries": ("pyspiel", "pettingzoo"),
+    "environments": ("gymnasium",),
+    "learning": ("sb3_contrib",),
+}
 
 
 def case(page):
     marks = [pytest.mark.compiled] if needs_compiled(page) else []
-    if page.stem == "libraries" and not all(map(find_spec, ("pyspiel", "pettingzoo"))):
-        marks.append(pytest.mark.skip(reason="needs the extras openspiel and pettingzoo"))
+    if missing := [name for name in NEEDS.get(page.stem, ()) if not find_spec(name)]:
+        marks.append(pytest.mark.skip(reason=f"needs {' and '.join(missing)}"))
     return pytest.param(page, marks=marks, id=page.stem)
 
 

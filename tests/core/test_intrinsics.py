@@ -5,7 +5,14 @@ import time
 import numpy as np
 import pytest
 
-from battleboardz.core.intrinsics import fill_flags, fill_floats, mark_runs, put_matches, set_first, wall_ns
+from battleboardz.core.intrinsics import (
+    fill_flags,
+    fill_floats,
+    mark_runs,
+    put_matches,
+    set_first,
+    wall_ns,
+)
 
 
 def test_the_clock_is_pythons_performance_counter():

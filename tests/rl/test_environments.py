@@ -335,7 +335,10 @@ def test_in_a_library_s_game_a_policy_sees_the_same_too(name):
         (lambda: rl.gym_env(numbered(Race, [1]), shaping=True), "no _win_chances"),
         (lambda: rl.vector_env("boardz", "Random", 0), "num_envs"),
         (lambda: rl.pettingzoo_env("boardz", seat=0), "takes no seat"),
-        (lambda: episode(rl.gym_env(numbered(Guess, range(1, 6)), seat=0), 0), "shape never changes"),
+        (
+            lambda: episode(rl.gym_env(numbered(Guess, range(1, 6)), seat=0), 0),
+            "shape never changes",
+        ),
     ],
 )
 def test_wrong_input_is_refused_with_the_reason(make, words):
