@@ -46,12 +46,12 @@ class Forecasts(NamedTuple):
 
 
 TRIALS = [
-    Trial("BattleBoardz", "boardz", {}, 600),
-    Trial("BattleBoardz, king mode, medium", "boardz", {"mode": "king", "size": "medium"}, 150),
-    Trial("Battle Squares", "squares", {}, 2000),
-    Trial("Battle Squares, 4 seats", "squares", {"players": 4}, 1000),
-    Trial("Battlefield", "battlefield", {}, 100),
-    Trial("Battle Commander", "commander", {}, 200),
+    Trial("BattleBoardz", "boardz", {}, 200),
+    Trial("BattleBoardz, king mode, medium", "boardz", {"mode": "king", "size": "medium"}, 50),
+    Trial("Battle Squares", "squares", {}, 600),
+    Trial("Battle Squares, 4 seats", "squares", {"players": 4}, 300),
+    Trial("Battlefield", "battlefield", {}, 120),
+    Trial("Battle Commander", "commander", {}, 60),
 ]
 
 
