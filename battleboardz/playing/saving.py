@@ -87,12 +87,12 @@ def save_test(live: LiveGame, turn: int | None = None) -> Path:
         raise InputError(why_not)
     plan, events = live.plan, _events(live)
     now = live.view(plan.people[0])
-    if turn is None and live.over:
-        turn = now.turn
+    if turn is None and events and not _has_next_choice(live):
+        turn = events[-1].turn
     played = next((i for i, one in enumerate(events) if turn and one.turn >= turn), len(events))
     event = events[played] if played < len(events) else None
-    if event is None and turn is not None and (turn > now.turn or not _ended_by_forfeit(live)):
-        raise InputError(f"The game has no position in turn {turn}: it is in turn {now.turn}.")
+    if event is None and ((turn or 0) > now.turn or not _has_next_choice(live)):
+        raise InputError(f"The game has no position in turn {turn}: give an earlier turn.")
     if any(fault.played < played for fault in live.so_far().faults):
         raise InputError("A position after a forfeit cannot be set up from its actions.")
     origin = origin_of(plan.game)
@@ -121,8 +121,8 @@ def _events(live: LiveGame) -> list[FullEvent]:
     return [entry for entry in live.story.entries if isinstance(entry, FullEvent)]
 
 
-def _ended_by_forfeit(live: LiveGame) -> bool:
-    """Whether there is a choice to make after the last action, as there also is in mid-game."""
+def _has_next_choice(live: LiveGame) -> bool:
+    """Whether a choice follows the last action: in mid-game, or where a forfeit ended it."""
     actions, faults, _ = live.so_far()
     return not live.over or any(fault.played == len(actions) for fault in faults)
 

@@ -117,6 +117,8 @@ def test_a_whole_game_by_mouse_against_greedy_and_its_replay(play, project, monk
         else:
             ann.pick("Defend", "1 turn")
     assert ann.text("#result h2") == "Greedy wins"
+    survivors = ann.client.server.app._game.live.view(0).pieces
+    assert ann.has("#pieces .moves .token") == len(survivors)  # no earlier screen has left one
     assert "elimination" in ann.text("#result p")
     assert any(action[0].isupper() and "attack" in action for action in ann.actions)
     ann.click("#menu", "#save-replay")
@@ -242,11 +244,9 @@ def test_turns_of_the_other_built_in_games(play):
     ann.click("#uncover")
     ann.pick("End turn")
     ann.click("#uncover", ".spot[aria-label^='Construction bot']")
-    x, y = ann.page.eval_on_selector(".picked", CENTRE)
-    for dx, dy in [(13, 0), (-13, 0), (0, 13), (0, -13)]:  # any point will do
-        if " move " not in ann.actions[-1]:
-            ann.page.mouse.click(x + dx, y + dy)
-            ann.wait()
+    here, lit = (ann.page.eval_on_selector(one, CENTRE) for one in (".picked", ".lit.on-point"))
+    ann.page.mouse.click(*(0.25 * a + 0.75 * b for a, b in zip(here, lit, strict=True)))  # unlit
+    ann.wait()
     assert [action.split()[:2][-1] for action in ann.actions] == [
         "construction_bot", "turn", "turn", "move"
     ]  # fmt: skip

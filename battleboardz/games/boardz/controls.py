@@ -1,5 +1,6 @@
 """How a person plays BattleBoardz: a piece, then its action, then whatever that needs."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -50,6 +51,9 @@ PRICES = {
     "mind_drain": "all MP",
 }
 
+# A large board has over ten thousand actions, nearly all spells, made of these few steps.
+_on_piece, _on_square = functools.cache(OnToken), functools.cache(OnPoint)
+
 
 class BoardzControls(Controls):
     """A route is a piece and a kind of action, and then a spell, target, square and amount."""
@@ -59,20 +63,21 @@ class BoardzControls(Controls):
     view: State
 
     def routes(self, action: Action) -> Sequence[Route]:
-        piece = OnToken(action.piece.id)
+        piece = _on_piece(action.piece.id)
+        if isinstance(action, Cast):
+            target, to, amount = action.target, action.to, action.amount
+            route: Route = (piece, "magic", action.spell)
+            if target is not None:
+                route += (_on_piece(target.id),)
+            if to is not None:
+                route += (_on_square(*to),)
+            return [route if amount is None else (*route, amount)]
         if isinstance(action, Move):
-            return [(piece, "move", OnPoint(*action.to))]
+            return [(piece, "move", _on_square(*action.to))]
         if isinstance(action, Attack):
-            return [(piece, "attack", OnToken(action.target.id))]
-        if isinstance(action, Defend):
-            return [(piece, "defend", action.turns)]
-        assert isinstance(action, Cast)
-        route: Route = (piece, "magic", action.spell)
-        if action.target is not None:
-            route += (OnToken(action.target.id),)
-        if action.to is not None:
-            route += (OnPoint(*action.to),)
-        return [route if action.amount is None else (*route, action.amount)]
+            return [(piece, "attack", _on_piece(action.target.id))]
+        assert isinstance(action, Defend)
+        return [(piece, "defend", action.turns)]
 
     def standing(self, route: Route) -> Sequence[Step]:
         if len(route) == 1:

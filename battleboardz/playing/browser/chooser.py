@@ -10,8 +10,8 @@ from battleboardz.core.state import State
 from battleboardz.games.controls import OnPoint, OnToken, Route, Step, controls_of
 from battleboardz.playing import typed
 
-MOST_LISTED = 100
-POINTS_ACROSS = 70  # so many lit points would span a board without squares
+MOST_LISTED = 40
+POINTS_ACROSS = 110  # so many lit points would span a board without squares
 
 
 class Branch:

@@ -23,7 +23,7 @@ from battleboardz.playing.story import NOBODY, Help, Passage
 from battleboardz.reports.html.frame_deltas import FrameDeltas
 from battleboardz.reports.html.suggestion import suggestion
 
-MOST_PASSAGES = 300
+MOST_PASSAGES = 200
 MOST_LOG_LINES = 200
 SEAT = re.compile(r"\b[Ss]eat (\d+)\b")
 

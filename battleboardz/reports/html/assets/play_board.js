@@ -3,6 +3,25 @@
 const DRAG_PX = 8, FIDDLY_PX = 18, ROOMY_PX = 28;
 let zoomOnce = null, drawn = null, spots = null, lights = null, ground = "", lastFrames = "";
 
+// Each screen has two frames, of which the first is nearly always what is drawn already.
+class LiveBoard extends Board {
+  // Takes over the layers of the last screen's board, and each of its shapes that is still there.
+  follow(last) {
+    const { layers, under, over, suggested } = last, spare = new Map();
+    Object.assign(this, { layers, under, over, suggested });
+    last.nodes.forEach((node, slot) => {
+      const key = node && `${last.x[slot]} ${last.y[slot]} ${node.look.markup}`;
+      if (spare.has(key)) node.remove();
+      else if (node) spare.set(key, node);
+    });
+    for (const [slot, look, x, y] of this.changes(0)) {
+      const key = `${x} ${y} ${this.looks[look].markup}`, node = spare.get(key);
+      if (spare.delete(key)) this.nodes[slot] = Object.assign(node, { look: this.looks[look] });
+    }
+    for (const node of spare.values()) node.remove();
+  }
+}
+
 function drawBoard(data) {
   if (data.ground !== ground) { // otherwise the zoom stays as it is
     ground = data.ground;
@@ -15,16 +34,16 @@ function drawBoard(data) {
     root.ondblclick = null; // two quick clicks are two choices
     listenToClicks(root);
     $("#game").classList.toggle("wide", root.viewBox.baseVal.width > 1.25 * root.viewBox.baseVal.height);
+    $("#legend").innerHTML = data.legend;
+    drawn = null;
     lastFrames = "";
   }
-  $("#legend").innerHTML = data.legend;
   if (lastFrames === (lastFrames = JSON.stringify(data.frames))) return;
-  $("#pieces").replaceChildren();
-  drawn = new Board($("#pieces"), data.frames, data.lineWidth);
-  lights = svg("g", { id: "lights" }); // beneath the tokens, where a light hides no number
-  drawn.under.before(lights);
+  const last = drawn;
+  drawn = new LiveBoard(last ? svg("g") : $("#pieces"), data.frames, data.lineWidth);
+  if (last) drawn.follow(last);
+  else drawn.under.before(lights = svg("g", { id: "lights" })); // beneath the tokens, to hide no number
   drawn.show(0);
-  $("#pieces").getBoundingClientRect(); // so that the pieces glide from where they were
   drawn.show(1);
 }
 
@@ -89,7 +108,8 @@ function drawSpots() {
   for (const place of choices.picked) outline(place, "picked", lights);
   if (choices.picked.length) zoomIfFiddly(choices.picked[0]);
   const placed = choices.offers.filter((offer) => offer.place && offer.clicks);
-  placed.sort((a, b) => Boolean(b.quiet) - Boolean(a.quiet)).forEach(addSpot);
+  // A small piece beside a large one must stay on top, and so must whatever is lit.
+  placed.sort((a, b) => Boolean(b.quiet) - Boolean(a.quiet) || b.place.size - a.place.size).forEach(addSpot);
   for (const { badge, place, tone } of placed.filter((offer) => offer.badge)) {
     const scale = drawn.lineWidth * 0.23, transform = `translate(${place.x} ${place.y - place.size * 0.48}) scale(${scale})`;
     const node = svg("g", { class: `badge ${tone}`, transform }, spots), width = 9.5 * badge.length + 8;
