@@ -17,7 +17,8 @@ from benchmarks.harness import Row, rates
 PEER = "breakthrough's loop"
 VECTOR_TARGETS = {"boardz": 5, "squares": 5, "battlefield": 1}
 SINGLE_TARGETS = {"boardz": 2, "squares": None, "battlefield": 1}
-ENVS, STEPS = 32, 400
+ENVS = {"boardz": 32, "squares": 32, "battlefield": 4}  # whose arrays are 125 kB for each game
+STEPS = 400
 SECONDS = 0.7
 
 pick = random.Random(0).choice
@@ -81,11 +82,11 @@ def single_steps(game: str) -> Iterator[int]:
 
 
 def vector_steps(game: str) -> Iterator[int]:
-    env, script, resets = rl.vector_env(game, "Random", ENVS), [], 0
+    env, script, resets = rl.vector_env(game, "Random", ENVS[game]), [], 0
     env.reset(seed=0)
     for _ in range(STEPS):
         actions = np.array([legal(mask) for mask in env.action_masks()])
-        script.append((actions, ENVS - resets))  # a step that only resets a game is not counted
+        script.append((actions, ENVS[game] - resets))  # a game's reset is not a step
         _, _, terminated, truncated, _ = env.step(actions)
         resets = int((terminated | truncated).sum())
     yield 0
@@ -102,7 +103,7 @@ def measure() -> list[Row]:
 
     loops: dict[str, tuple[Iterator[int], int | None]] = {}
     for game, target in VECTOR_TARGETS.items():
-        loops[f"{game}, vector_env of {ENVS}"] = vector_steps(game), target
+        loops[f"{game}, vector_env of {ENVS[game]}"] = vector_steps(game), target
         loops[f"{game}, gym_env"] = single_steps(game), SINGLE_TARGETS[game]
     loops["boardz, pettingzoo_env"] = aec_steps(rl.pettingzoo_env("boardz")), None
     four = pettingzoo.make("aec", "classic/connect_four-v3")

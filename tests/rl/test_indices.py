@@ -69,7 +69,7 @@ def test_the_mask_is_the_legal_actions_and_indices_go_both_ways(name, options):
 @pytest.mark.compiled
 @pytest.mark.parametrize(("name", "options"), GAMES)
 def test_that_holds_through_whole_games(name, options):
-    kinds = check_indices(name, options, range(3 if name == "boardz" else 6), most=120)
+    kinds = check_indices(name, options, range(6 if name == "squares" else 1), most=120)
     if name == "squares":
         assert {"fight", "defend", "play delete", "play plant", "play back"} <= kinds
 

@@ -61,7 +61,7 @@ class Roster:
         game: Game,
         importer: Callable[[Origin], ImportResult],
         warn: Callable[[str], None],
-        rules: IntakeRules = IntakeRules(lambda *_: "cannot be run by this command"),  # noqa: B008
+        rules: IntakeRules,
         boundaries: "Boundaries | None" = None,
     ) -> None:
         self._game = game
