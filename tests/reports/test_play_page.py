@@ -187,6 +187,7 @@ def test_a_hotseat_game_by_keyboard_alone_with_a_reload(play):
     ann.press("F10", "Escape", "F10", *["Tab"] * 4, "Enter", "Shift+Tab", "Enter")  # Resign: yes
     assert ann.text("#result h2") == "Ann wins"
     assert "with 1 hint and 1 undo" in ann.text("#result p")
+    assert "Bob forfeits" in ann.text("#last-fault")
     ann.press("F12", "Shift+Tab", "Enter")
     assert ann.page.is_visible("#closed")
 

@@ -34,6 +34,8 @@ function showGame() {
     $("#result h2").textContent = result.words;
     const help = screen.helpTaken ? `, with ${screen.helpTaken}` : "";
     $("#result p").textContent = `Ended by: ${result.reason}. Played on seed ${result.seed}${help}.`;
+    const fault = screen.story.findLast(([kind]) => kind === "fault");
+    Object.assign($("#last-fault"), { hidden: !fault, textContent: fault?.[3] ?? "" });
   }
   $("#advice").hidden = !hint;
   drawn?.suggest(hint?.markup ?? "");
