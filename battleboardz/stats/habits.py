@@ -70,9 +70,9 @@ def _margins(deviations: Floats, z: float) -> tuple[float, float]:
     seeds = np.array(len(deviations), dtype=float)
     squares, cubes, fourths = (np.array(np.sum(deviations**power)) for power in (2, 3, 4))
     shape = shape_of(seeds, squares, cubes, fourths)
-    long = max(errors_below_and_above(shape, z))
-    t = min(errors_below_and_above(shape._replace(degrees=seeds - 1), z))
-    skew = max(abs(shape.skew) / 2, 1e-6)
+    long = float(np.max(errors_below_and_above(shape, z)))
+    t = float(np.min(errors_below_and_above(shape._replace(degrees=seeds - 1), z)))
+    skew = max(abs(float(shape.skew)) / 2, 1e-6)
     short = 3 * (np.cbrt(1 + skew * (t - skew / 6)) - 1) / skew
     below, above = (short, long) if cubes > 0 else (long, short)
     error = np.sqrt(squares / seeds / (seeds - 1))
