@@ -36,7 +36,7 @@ def habit_costs(
     A habit's share goes by how many seeds show it, and not by what it costs.
     """
     sizes = np.array(games, dtype=float)
-    seeds_with = {kinds: np.count_nonzero(own) for kinds, own in losses.items()}
+    seeds_with = {kinds: int(np.count_nonzero(own)) for kinds, own in losses.items()}
     all_shares = sum(count**2 for count in seeds_with.values()) or 1
     typical = math.sqrt(np.mean([x * x for own in losses.values() for x in own if x] or [0]))
     costs = {}
