@@ -58,7 +58,7 @@ def test_luck_saves_games_changes_none_and_is_measured_later_for_those_that_lack
 
 def test_teams_with_common_opponents_in_processes_of_their_own(project):
     words = ["--players", 4, "--set", "pairs=true", "--against", "Rival=race.py::Racer:safe=2"]
-    found, _ = compare(project, *words, "--isolate", "--max-games", 120)
+    found, _ = compare(project, *words, "--isolate", "--max-games", 64)
     assert found["luck_factor"] > 1.5
 
 

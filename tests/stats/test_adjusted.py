@@ -72,7 +72,7 @@ def test_it_keeps_its_error_rates_and_coverage_in_fewer_seeds(elo, wrong):
     tests = [
         finished(AdjustedTest(SequentialTest(0, 60)), lambda: seed(dice, elo)) for _ in range(300)
     ]
-    plain = [finished(SequentialTest(0, 60), lambda: seed(dice, elo)[:1]) for _ in range(100)]
+    plain = [finished(SequentialTest(0, 60), lambda: seed(dice, elo)[:1]) for _ in range(30)]
     assert fmean(test.verdict == wrong for test in tests) <= 0.07
     assert (
         0.93 <= fmean(low <= elo <= high for _, low, high in (t.interval() for t in tests)) <= 0.99

@@ -1,20 +1,27 @@
 # compiled
-"""The luck of a blow, with an exact mean, from at most four positions.
+"""The luck of a blow, with an exact mean, from two positions or so.
 
-Asking the judge about every roll of the damage would take up to 41. So it is asked about a miss, a
-kill, and the lightest and the heaviest wound, and the wounds between lie on a straight line.
+Asking the judge about every roll of the damage would take up to 41. So it is asked about a few, and
+the wounds between lie on a straight line. The real roll is valued on the same line, which is drawn
+before it. So a rough line saves a little less, but adds no bias.
 """
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 from battleboardz.core.build import Small
 from battleboardz.core.dice import Dice
 from battleboardz.core.luck import LuckMeter
 from battleboardz.games.boardz.actions import Action, Attack, Cast
+from battleboardz.games.boardz.combat import Blow
 from battleboardz.games.boardz.odds import LoadedDice, blow_of, target_of
+from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.state import State
+
+GREAT_STAKE: Final = 0.2  # a blow that can move the win chance this much gets a line of its own
+SLIGHT_STAKE: Final = 0.03  # one that moves it less may take the slope of a recent blow
+RECENT_TURNS: Final = 12
 
 
 class WatchedDice(Dice):
@@ -41,14 +48,28 @@ class MissingDice(Dice):
         return False
 
 
+class Values:
+    """These are seat 0's win chances after a miss, a kill, and a wound of `base + slope × HP`."""
+
+    def __init__(self, miss: float, kill: float, base: float, slope: float) -> None:
+        self.miss = miss
+        self.kill = kill
+        self.base = base
+        self.slope = slope
+
+
 class BlowMeter(LuckMeter):
     """This meter knows that only blows roll, and what their odds are."""
+
+    def __init__(self, game: Any, seed: int) -> None:
+        super().__init__(game, seed)
+        self._slopes: dict[int, tuple[int, float]] = {}
+        """For each piece, the turn in which one of its HP was last valued, and that value."""
 
     def measure(self, action: Any) -> tuple[float, ...]:
         state = self.state
         assert isinstance(state, State)
-        can_roll = isinstance(action, Attack) or isinstance(action, Cast)  # noqa: SIM101
-        blow = blow_of(state, action) if can_roll else None
+        blow = blow_of(state, action) if isinstance(action, Attack | Cast) else None
         target = None if blow is None else target_of(state, action)
         if blow is None or target is None:
             self.skip(action)
@@ -59,28 +80,54 @@ class BlowMeter(LuckMeter):
         while heaviest < blow.high and blow.damage(heaviest + 1) < target.hp:
             heaviest += 1
             wounds += blow.damage(heaviest)
+        values = self._values(state, action, blow, target, heaviest)
         wounding, killing = float(heaviest - blow.low + 1), float(blow.high - heaviest)
-        least, most = float(blow.damage(blow.low)), float(blow.damage(heaviest))
+        landed = wounding * values.base + float(wounds) * values.slope + killing * values.kill
         lands = float(blow.hit * (100 - blow.block)) / 10_000.0
-
-        miss = _chance(state, action, MissingDice(0)) if lands < 1.0 else 0.0
-        kill = _chance(state, action, LoadedDice(blow.high)) if killing else 0.0
-        light = _chance(state, action, LoadedDice(blow.low)) if wounding else 0.0
-        slope = 0.0
-        if wounding and most > least:
-            slope = (_chance(state, action, LoadedDice(heaviest)) - light) / (most - least)
-        landed = wounding * light + slope * (float(wounds) - wounding * least) + killing * kill
-        mean = (1.0 - lands) * miss + lands * landed / (wounding + killing)
+        mean = (1.0 - lands) * values.miss + lands * landed / (wounding + killing)
 
         dice = WatchedDice(state._bbz_rules_dice())
         state._play(action, dice)
         if dice.damage_roll < 0:
-            luck = miss - mean
+            luck = values.miss - mean
         elif dice.damage_roll > heaviest:
-            luck = kill - mean
+            luck = values.kill - mean
         else:
-            luck = light + slope * (float(blow.damage(dice.damage_roll)) - least) - mean
+            luck = values.base + values.slope * float(blow.damage(dice.damage_roll)) - mean
         return (luck, -luck)
+
+    def _values(
+        self, state: State, action: Action, blow: Blow, target: Piece, heaviest: Small
+    ) -> Values:
+        """Value what the blow may do, asking the judge more often when more is at stake."""
+        can_kill, most = heaviest < blow.high, float(blow.damage(heaviest))
+        if can_kill:
+            self._slopes.clear()
+        elif target.id in self._slopes:
+            turn, slope = self._slopes[target.id]
+            is_slight = abs(slope) * most < SLIGHT_STAKE and state.turn - turn <= RECENT_TURNS
+            if is_slight or turn == state.turn:
+                return Values(0.0, 0.0, 0.0, slope)
+
+        hardest = _chance(state, action, LoadedDice(blow.high))
+        miss = 0.0
+        if blow.hit < 100 or blow.block > 0:
+            miss = _chance(state, action, MissingDice(0))
+            # About half of a piece's worth is in its being there at all.
+            slope = (hardest - miss) / (2.0 * float(target.hp) if can_kill else max(most, 1.0))
+            if not can_kill:
+                self._slopes[target.id] = (state.turn, slope)
+            if abs(hardest - miss) < GREAT_STAKE:
+                return Values(miss, hardest, miss, slope)
+        if heaviest < blow.low:
+            return Values(miss, hardest, 0.0, 0.0)
+
+        least, slope = float(blow.damage(blow.low)), 0.0
+        light = _chance(state, action, LoadedDice(blow.low))
+        if most > least:
+            heavy = _chance(state, action, LoadedDice(heaviest)) if can_kill else hardest
+            slope = (heavy - light) / (most - least)
+        return Values(miss, hardest, light - slope * least, slope)
 
 
 def _chance(state: State, action: Action, dice: Dice) -> float:
