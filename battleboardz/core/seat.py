@@ -11,6 +11,7 @@ import time
 from contextvars import ContextVar
 from typing import Any, Final
 
+from battleboardz.core.bot_rng import bot_rng
 from battleboardz.core.build import Small
 from battleboardz.core.convert import wrong_type
 from battleboardz.core.dice import Dice, stream_key
@@ -210,7 +211,7 @@ class Seat:
 
     def rng(self) -> random.Random:
         if self._rng is None:
-            self._rng = random.Random(self.rng_seed())
+            self._rng = bot_rng(self.rng_seed())
         return self._rng
 
     def log(self) -> logging.Logger:

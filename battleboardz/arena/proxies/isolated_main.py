@@ -1,6 +1,5 @@
 """The process of one isolated bot. It is sent views, and answers with text and plain data."""
 
-import random
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +13,7 @@ from battleboardz.arena.processes.channel import LogLine, ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, printable
 from battleboardz.arena.proxies.pickle_stream import PickleReader, is_built_in
 from battleboardz.core.action_data import to_data
+from battleboardz.core.bot_rng import bot_rng
 from battleboardz.core.faults import raised
 from battleboardz.core.referee import RulerMethods
 from battleboardz.core.seat import CALLS, CURRENT_GAME, DECIDE, INIT, GameContext, Seat
@@ -152,7 +152,7 @@ class IsolatedBot:
         """Begin a game. Its own seed stays with the referee, since it would foretell the dice."""
         context = GameContext(0)
         self._seat = Seat(context, index, self._bot.entrant.name)
-        self._seat._rng = random.Random(rng_seed)
+        self._seat._rng = bot_rng(rng_seed)
         if self._game._bbz_packing is not None:
             self._seat_game = self._game._bbz_own_copy()
         self._quota = Quota()

@@ -9,7 +9,7 @@ from typing import Any
 from battleboardz.core.errors import escaped
 from battleboardz.lossy_stream import LossyStream
 
-BAR_AFTER = 0.5  # seconds; in a terminal, a run that is over by then shows no bar
+BAR_AFTER = 0.5  # seconds; a run that is over by then shows no bar, and never imports tqdm
 BAR_WITH_STATUS = "{n_fmt}/{total_fmt} games, {remaining} left |{bar}| {desc}"
 
 
@@ -63,9 +63,9 @@ class Progress:
             self._bar.set_description_str(text, refresh=False)
 
     def end(self) -> None:
-        """Take the bar away. A log file keeps its last line, however short the run was."""
+        """Take the bar away. A log file gets the count, however short the run was."""
         if self._bar is None and self._due < math.inf and not self._is_live():
-            self._show_bar()
+            self._say(f"{self._done}/{self._total or self._done} games {self._status}".rstrip())
         bar, self._bar, self._due = self._bar, None, math.inf
         if bar is not None:
             bar.close()
