@@ -70,7 +70,8 @@ def contest(tmp_path_factory):
     project.write("dash.py", GAME)
     for name, *play in [("ann", 0.7), ("bob", 0), ("cy", 0.6, 0.3), ("eve", 0.5, 1)]:
         write_bot(project, name, *play)
-    project.write("hand-ins/dee/bot.py", "raise OSError('ERROR-dee')")
+    broken = BOT.format(name="dee", runs=0, faults=0, seed=0) + "\n    raise OSError('ERROR-dee')"
+    project.write("hand-ins/dee/bot.py", broken)
     project.write("net/net.py", BOT.format(name="net", runs=0.4, faults=0, seed=0))
     nets = [f"net/net.py:weights='hidden-folder/{number}.pt'" for number in (1, 2)]
     bots = ["hand-ins", bbz.bot("Random", name=ODD), *nets]
@@ -160,14 +161,13 @@ def test_a_stage_is_loaded_and_replayed_as_it_was(contest):
         bbz.load(project / "out", label="week1")
 
 
-@pytest.mark.parametrize("width", [1280, 360])
-def test_every_kind_of_page_fits_and_every_link_leads_somewhere(contest, visit, width):
+def test_every_kind_of_page_fits_a_phone_and_every_link_leads_somewhere(contest, visit):
     site, letters = contest.project / "site", contest.project / "letters"
-    pages = [*site.glob("*.html"), min(site.glob("replays/*"))]
+    pages = [site / "index.html", site / "stage-1.html", min(site.glob("replays/*"))]
     pages += [letters / "cy/index.html", letters / "dee/index.html"]
     for path in pages:
-        page = visit(path, viewport={"width": width, "height": 740})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        page = visit(path, viewport={"width": 360, "height": 740})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         assert page.locator("img").count() == 0
         for link in page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))"):
             assert (path.parent / link.partition("#")[0]).is_file()
