@@ -16,6 +16,7 @@ from battleboardz.rl.episode import Episode
 from battleboardz.rl.table import Table
 
 Observation = NDArray[np.float32]
+SMALL = 16_384  # bytes, up to which copying an array is quicker than making a `Row` for a new one
 
 
 class GymEnv(gymnasium.Env[Observation, Any]):
@@ -26,7 +27,10 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def __init__(self, game: Any, opponents: Any, **options: Any) -> None:
         self._table = table = Table(game, opponents or (), options)
         self._episode: Episode | None = None
-        self._shape, self._mask_shape = table.encoder.shape(), (table.encoder.count,)
+        self._observation = np.empty(table.encoder.shape(), np.float32)
+        self._mask = np.empty(table.encoder.count, np.bool_)
+        self._observation_row, self._mask_row = Row(self._observation), Row(self._mask)
+        self._is_small = self._observation.nbytes + self._mask.nbytes <= SMALL
         self.game = table.game
         self.observation_space = spaces.observation_space(table.encoder)
         self.action_space = Discrete(table.encoder.count)
@@ -42,14 +46,14 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         if seed is None and not self._table.is_seeded:
             seed = spaces.drawn_seed(self.np_random)
         self._episode = episode = self._table.start(seed)
-        return self._observation(episode), self._table.first_info(episode)
+        return self._observe(episode), self._table.first_info(episode)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         episode = self._episode
         if episode is None or episode.reason:
             raise spaces.no_episode()
         reward = episode.step(as_int(action, "action"))
-        observation = self._observation(episode)
+        observation = self._observe(episode)
         if not episode.reason:
             return observation, reward, False, False, {}
         info = self._table.last_info(episode, episode.seat)
@@ -59,7 +63,10 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         """Return whether each index is legal, written into `out` if that is given."""
         if self._episode is None:
             raise spaces.no_episode()
-        mask = buffer(out, self._mask_shape, np.bool_)
+        if out is None and self._is_small:
+            self._episode.write_mask(self._mask_row)
+            return self._mask.copy()
+        mask = buffer(out, self._mask.shape, np.bool_)
         self._episode.write_mask(Row(mask))
         return mask
 
@@ -72,7 +79,10 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         self._episode = None
         self._table.close()
 
-    def _observation(self, episode: Episode) -> Observation:
-        observation = np.empty(self._shape, np.float32)
+    def _observe(self, episode: Episode) -> Observation:
+        if self._is_small:
+            episode.observe(episode.seat, self._observation_row)
+            return self._observation.copy()
+        observation = np.empty(self._observation.shape, np.float32)
         episode.observe(episode.seat, Row(observation))
         return observation

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import warnings
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,9 +12,6 @@ from typing import Any
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.bot_notation import parse
 from battleboardz.arena.loading.games import find_game
-from battleboardz.arena.loading.global_rng import GLOBAL_RNG
-from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
-from battleboardz.arena.loading.import_scope import ImportScope
 from battleboardz.arena.loading.importer import LoadedBot, LocalImporter
 from battleboardz.arena.loading.roster import Roster
 from battleboardz.arena.proxies.bot_processes import BotProcesses
@@ -25,13 +22,13 @@ from battleboardz.core.dice import MOST_SIDES, Dice, stream_key
 from battleboardz.core.errors import InputError, escaped, unknown
 from battleboardz.core.game import Game
 from battleboardz.core.indices import encoder_of
-from battleboardz.core.referee import Referee
 from battleboardz.core.seat import BOT_LOGS, GameContext
 from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.settings import PlaySettings
 from battleboardz.rl.episode import OPPONENT_FAULT, Episode
 from battleboardz.rl.rewards import Potential, Rewards
+from battleboardz.rl.surroundings import surroundings
 
 MOST_TRIES = 100
 MOST_LINEUPS = 100
@@ -170,7 +167,7 @@ class Table:
             drawing=sum([1 << seat for seat, one in enumerate(numbers) if one in self._randoms]),
             encoder=self.encoder,
             rewards=self.rewards,
-            surroundings=None if self._are_builtin else partial(_surroundings, lineup.scopes),
+            surroundings=None if self._are_builtin else partial(surroundings, lineup.scopes),
             strict=self.options.strict,
         )
 
@@ -199,17 +196,6 @@ def _loaded(game: Game, bots: Sequence[Bot]) -> list[LoadedBot]:
     if not found:
         raise InputError(f"{game.title} needs an opponent, such as 'Random'.")
     return found
-
-
-@contextlib.contextmanager
-def _surroundings(scopes: Sequence[ImportScope | None], referee: Referee) -> Iterator[None]:
-    """Give bots their own modules, and global generators that are seeded and not the trainer's."""
-    with GLOBAL_RNG.borrowed(stream_key(referee.context.seed, f"globals {len(referee.actions)}")):
-        IMPORT_HOOKS.seat(scopes, referee.context)
-        try:
-            yield
-        finally:
-            IMPORT_HOOKS.end_game()
 
 
 def _log(level: int, seat: object, text: str) -> None:

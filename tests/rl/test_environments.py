@@ -174,6 +174,20 @@ def test_a_strict_vector_steps_no_game_if_one_index_is_illegal():
     assert env.render() == before
 
 
+@pytest.mark.parametrize("name", ["squares", "battlefield"])
+def test_an_array_that_was_given_out_never_changes(name):
+    env = rl.gym_env(name, seat=0)
+    kept = env.reset(seed=0)[0], env.action_masks()
+    before = [array.copy() for array in kept]
+    for seed in range(1, 4):
+        env.reset(seed=seed)
+        env.step(env.action_masks().argmax())
+        own = np.ones(env.action_space.n, bool)
+        assert env.action_masks(own) is own
+        assert (own == env.action_masks()).all()
+    assert all(map(np.array_equal, kept, before))
+
+
 def test_an_episode_that_has_ended_needs_a_reset():
     env = rl.gym_env(SMALL["boardz"])
     episode(env, 0)

@@ -36,7 +36,7 @@ def test_it_needs_no_extra_and_sees_the_same_in_a_process_of_its_own(project):
 
     totals = []
     for row in project.rows("out/games.csv"):
-        bots = [Last if row[f"bot_{seat}"] == "Last" else "Random" for seat in (0, 1)]
+        bots = [Last if row[f"bot_{seat}"] == "Last" else "Random" for seat in (1, 2)]
         bbz.play(bbz.make("boardz", max_turns=6), bots, int(row["seed"]))
     recorded = [float(row["value"]) for row in project.rows("out/metrics.csv")]
     assert recorded == pytest.approx(totals, rel=1e-5)
