@@ -1,6 +1,5 @@
 """Publishing a contest: which of a folder's runs go on the site, and where it may be written."""
 
-import contextlib
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -13,7 +12,7 @@ from battleboardz.api.stored_run import StoredRun, runs_in
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.storage.stages import runs_by_label
-from battleboardz.arena.storage.store import Store, explained
+from battleboardz.arena.storage.store import Store, reading
 from battleboardz.core.errors import InputError
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult
@@ -47,7 +46,7 @@ def publish(folder: AnyPath, site: AnyPath, feedback: AnyPath | None = None) -> 
     out = listed[0].folder
     assert out is not None
     public, private = _folders(out, site, feedback)
-    with explained(out / STORE), contextlib.closing(Store(out / STORE)) as store:
+    with reading(out / STORE) as store:
         chosen = _choose(listed, store, out)
         if not listed[0].manifest.complete:
             warn(f"The latest run in {out} is unfinished, so it is left out.")

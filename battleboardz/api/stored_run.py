@@ -15,7 +15,7 @@ from battleboardz.api.season import read_season
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.storage.analysis_tables import advice_on, analyses_of
 from battleboardz.arena.storage.stages import kept_runs, runs_by_label
-from battleboardz.arena.storage.store import Store, explained
+from battleboardz.arena.storage.store import Store, reading
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.outcome import Outcome, result_words
 from battleboardz.core.summary import GameResult, game_id
@@ -257,7 +257,7 @@ class StoredRun:
             return
         if self._path is None or not self._path.is_file():
             raise InputError(f"There is no {STORE} in {self.folder}.")
-        with explained(self._path), contextlib.closing(Store(self._path)) as store:
+        with reading(self._path) as store:
             if self._id not in store.runs():
                 raise InputError(f"Many later runs in {self.folder} have replaced this one.")
             yield store
@@ -272,12 +272,12 @@ def _remove_old_bracket(path: Path) -> None:
 
 def listed_runs(folder: Path) -> list[int]:
     """The ids of the runs that the folder's store still lists, the latest first."""
-    with explained(folder / STORE), contextlib.closing(Store(folder / STORE)) as store:
+    with reading(folder / STORE) as store:
         return store.runs()
 
 
 def _labelled_run(folder: Path, label: str) -> int:
-    with explained(folder / STORE), contextlib.closing(Store(folder / STORE)) as store:
+    with reading(folder / STORE) as store:
         runs = kept_runs(store)
     if not runs:
         raise InputError(f"No run in {folder} has a label: leave it out for the latest run.")

@@ -135,11 +135,10 @@ class Runner:
     def stored_seatings(self) -> Iterator[tuple[tuple[int, ...], int]]:
         """The sides and the id of each stored seating of different bots that still holds."""
         self._enrol()
-        entrant_of = {version: index for index, version in self._fingerprints.ids.items()}
-        for versions, seating in self._fingerprints.stored.items():
-            sides = to_sides(self._teams, versions)
-            if len(entrant_of.keys() & sides) == len(sides):
-                yield tuple(entrant_of[version] for version in sides), seating
+        for seats, seating in self._fingerprints.stored_seatings():
+            sides = to_sides(self._teams, seats)
+            if len(set(sides)) == len(sides):
+                yield sides, seating
 
     def save(self) -> None:
         """Commit the games so far, and list them as the run's."""

@@ -1,7 +1,7 @@
 """Which stored games still hold: what a game's key is made of, and why one is not there."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -178,6 +178,13 @@ class Fingerprints:
                 found = id, self._why_new(seats)
             self._seatings[seats] = found
         return found
+
+    def stored_seatings(self) -> Iterator[tuple[tuple[int, ...], int]]:
+        """The entrants by seat, and the id, of each stored seating whose bots are all enrolled."""
+        entrant_of = {version: index for index, version in self.ids.items()}
+        for versions, seating in self.stored.items():
+            if entrant_of.keys() >= set(versions):
+                yield tuple(entrant_of[version] for version in versions), seating
 
     def _stored_version(
         self, entrant: Entrant, identity: str

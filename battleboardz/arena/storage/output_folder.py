@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from battleboardz.arena.loading.observations import LOCK
-from battleboardz.arena.storage.store import Store, explained
+from battleboardz.arena.storage.store import reading
 from battleboardz.core.errors import InputError
 from battleboardz.model.manifest import STORE
 
@@ -37,7 +37,7 @@ def was_sandboxed(folder: Path) -> bool:
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         return False
     try:
-        with explained(path), contextlib.closing(Store(path)) as store:
+        with reading(path) as store:
             return any(store.manifest(run).sandbox for run in store.runs()[:1])
     except InputError:
         if path.stat().st_size > EMPTY_STORE:

@@ -134,12 +134,7 @@ def spot_check(
     reused = [bot for bot in bots if bot in own and not fingerprints.is_new(bot)]
     if not reused:
         return set(), set()
-    indexes = {version: index for index, version in fingerprints.ids.items()}
-    seatings = {
-        tuple(indexes[version] for version in versions): seating
-        for versions, seating in fingerprints.stored.items()
-        if indexes.keys() >= set(versions)
-    }
+    seatings = dict(fingerprints.stored_seatings())
 
     def stored(seats: Seats) -> list[StoredGame]:
         found = [

@@ -66,6 +66,13 @@ def explained(path: Path | None) -> Iterator[None]:
         raise damaged(path, str(error)) from None
 
 
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator["Store"]:
+    """Open a store to read it, with its errors explained, and close it afterwards."""
+    with explained(path), contextlib.closing(Store(path)) as store:
+        yield store
+
+
 def damaged(path: Path | None, why: str) -> InputError:
     return InputError(
         f"{path} is damaged or is not a store of ours ({why}). It was left as it is: "
