@@ -9,7 +9,6 @@ from battleboardz.core.errors import InputError
 from battleboardz.core.events import FullEvent
 from battleboardz.core.judges import has_judge
 from battleboardz.core.observed import can_search
-from battleboardz.core.outcome import result_words
 from battleboardz.core.picture import Picture
 from battleboardz.core.record import BotLogLine
 from battleboardz.core.state import State
@@ -22,6 +21,7 @@ from battleboardz.playing.live_game import LiveGame, NotNowError
 from battleboardz.playing.story import NOBODY, Help, Passage
 from battleboardz.reports.html.frame_deltas import FrameDeltas
 from battleboardz.reports.html.suggestion import suggestion
+from battleboardz.reports.outcome_words import winner_words
 
 MOST_PASSAGES = 200
 MOST_LOG_LINES = 200
@@ -187,11 +187,7 @@ class GameScreen:
         if outcome is None or not self.live.over:
             return None
         teams = plan.game._bbz_teams
-        names, by_side = side_names(teams, plan.names), outcome._by_side(teams)
-        first = [name for name, rank in zip(names, by_side.ranks, strict=True) if rank == 1]
-        words = f"{first[0]} wins" if len(names) > 1 else result_words(by_side, names)
-        if len(first) > 1:
-            words = "A draw" if first == names else f"{' and '.join(first)} share first place"
+        words = winner_words(outcome._by_side(teams), side_names(teams, plan.names))
         return {"words": words, "reason": outcome.reason.replace("_", " "), "seed": str(plan.seed)}
 
     def _with_names(self, text: str, is_prose: bool = True) -> str:

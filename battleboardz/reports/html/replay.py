@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from battleboardz.core import drawing
-from battleboardz.core.outcome import Outcome, result_words
+from battleboardz.core.outcome import Outcome
 from battleboardz.core.picture import Picture
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.teams import (
@@ -29,6 +29,7 @@ from battleboardz.reports.html.replay_notes import UNFINISHED, ReplayNotes
 from battleboardz.reports.html.replay_steps import replay_steps
 from battleboardz.reports.html.templates import render
 from battleboardz.reports.html.turning_points import GameCourse, turning_points
+from battleboardz.reports.outcome_words import winner_words
 
 SCRIPTS = ("board.js", "chart.js", "replay.js")
 LEAST_SWING = 10  # points of win chance
@@ -155,14 +156,9 @@ def _places(outcome: Outcome) -> list[str]:
 
 def _result(outcome: Outcome, names: list[str]) -> str:
     """Returns which side won and why, or which drew."""
-    ranks, _, reason = outcome
-    if reason == UNFINISHED:
+    if outcome.reason == UNFINISHED:
         return "Unfinished"
-    first = [name for name, rank in zip(names, ranks, strict=True) if rank == 1]
-    words = f"{first[0]} wins" if len(names) > 1 else result_words(outcome, names)
-    if len(first) > 1:
-        words = "A draw" if len(first) == len(names) else f"{' and '.join(first)} share first place"
-    return f"{words} ({reason.replace('_', ' ')})"
+    return f"{winner_words(outcome, names)} ({outcome.reason.replace('_', ' ')})"
 
 
 def _finite(value: float) -> float:

@@ -4,7 +4,6 @@ A team counts as one seat here.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import median
 from typing import Literal, NamedTuple
 
 from battleboardz.core.outcome import Outcome
@@ -84,7 +83,8 @@ def _swings(game: GameCourse, steps: range) -> Iterator[TurningPoint]:
     ]
     changes.sort(key=lambda one: -abs(one[0]))
     sizes = [abs(change) for change, _, _ in changes] or [0]
-    least = max(SLIGHT * sizes[0], UNUSUAL * median(sizes), game.least_swing)
+    median = (sizes[(len(sizes) - 1) // 2] + sizes[len(sizes) // 2]) / 2
+    least = max(SLIGHT * sizes[0], UNUSUAL * median, game.least_swing)
     common = max(sizes[max(MOST_SWINGS, len(sizes) // COMMON) :], default=0)
     for change, step, seat in changes:
         if abs(change) < least or abs(change) <= common:
