@@ -8,7 +8,7 @@ import numpy as np
 from battleboardz.arena.loading.digests import UNSTEADY
 from battleboardz.arena.storage.store import Store
 from battleboardz.model.manifest import Manifest
-from battleboardz.reports.season import Season, Stage, make_season
+from battleboardz.reports.season import Season, SeasonStage, make_season
 from battleboardz.stats.game_arrays import Games
 from battleboardz.stats.repeats import RepeatedGames
 from battleboardz.stats.score_rule import ScoreCollector
@@ -25,7 +25,7 @@ def read_season(
     return make_season(stages) if len(stages) > 1 else None
 
 
-def _stage(store: Store, run: int, shown_as: Mapping[str, str]) -> Stage | None:
+def _stage(store: Store, run: int, shown_as: Mapping[str, str]) -> SeasonStage | None:
     """A run's games, but for those of withdrawn bots, which its own ratings leave out too."""
     manifest, versions = store.manifest(run), dict[int, int]()
     sides = len(manifest.teams) or manifest.options["players"]
@@ -55,7 +55,7 @@ def _stage(store: Store, run: int, shown_as: Mapping[str, str]) -> Stage | None:
         repeated=[tuple(versions[index] for index in one) for one in repeats.seatings()],
         anchor=next(((version, elo) for version, name in names.items() if name == anchor), None),
     )
-    return Stage(
+    return SeasonStage(
         label=manifest.label if manifest.complete else f"{manifest.label} (unfinished)",
         names={version: shown_as.get(name, name) for version, name in names.items()},
         results=results,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from battleboardz.arena.processes.output_capture import Quota, printable
+from battleboardz.arena.processes.output_capture import Quota, loggable
 from battleboardz.core.events import FullEvent, Note
 from battleboardz.core.faults import Fault
 from battleboardz.core.record import BotLogLine
@@ -79,7 +79,7 @@ class Story:
     def add_log_line(self, line: BotLogLine) -> None:
         """Any thread may call this. A bot has as much room here as in a run's log."""
         if not self._quota.is_spent(str(line.seat)):
-            text = printable(line.text)
+            text = loggable(line.text)
             self._quota.spend(str(line.seat), text)
             if self._quota.is_spent(str(line.seat)):
                 text = "(The rest of this bot's log is cut: it has passed 1 MB.)"

@@ -36,7 +36,7 @@ class BracketRow(NamedTuple):
     decided_by: str
 
 
-class Side(NamedTuple):
+class MatchLine(NamedTuple):
     """One of the two lines of a match, as it is shown."""
 
     name: str
@@ -97,10 +97,12 @@ class ShownBracket:
         left = len(self.rounds) - 1 - number
         return LAST_ROUNDS[left] if left < len(LAST_ROUNDS) else f"Round {number + 1}"
 
-    def sides(self, match: Match) -> list[Side]:
+    def sides(self, match: Match) -> list[MatchLine]:
         results = self._results(match, self._by_score) if match.games else ["", ""]
         return [
-            Side(self._name(bot) or "", self._place(bot), result, match.winner == bot is not None)
+            MatchLine(
+                self._name(bot) or "", self._place(bot), result, match.winner == bot is not None
+            )
             for bot, result in zip(match.bots, results, strict=True)
         ]
 

@@ -17,7 +17,7 @@ from battleboardz.stats.season import ScaleFit, StageGames, fit_scale, scales
 Change = Literal["", "unchanged", "up", "down", "unclear"]
 
 
-class Stage(NamedTuple):
+class SeasonStage(NamedTuple):
     """A labelled run that has games, as the season takes it."""
 
     label: str
@@ -67,7 +67,7 @@ class Season:
         return "fixed" if rating.low == rating.high else f"{low} to {high}"
 
 
-def make_season(stages: Sequence[Stage]) -> Season:
+def make_season(stages: Sequence[SeasonStage]) -> Season:
     """Rates each version of each entrant, with one fit for the stages that are linked."""
     scale_of = _scales(stages)
     fits = {
@@ -102,7 +102,7 @@ def make_season(stages: Sequence[Stage]) -> Season:
     )
 
 
-def _scales(stages: Sequence[Stage]) -> list[int]:
+def _scales(stages: Sequence[SeasonStage]) -> list[int]:
     """Labels each stage by the first whose scale it shares."""
     found: dict[int, int] = {}
     for rules in {stage.rules for stage in stages}:
@@ -128,11 +128,11 @@ def _decimals(ratings: Sequence[StageRating]) -> int:
     return decimals_for(median(sizes or [0]))
 
 
-def _shared(earlier: Stage, later: Stage) -> list[str]:
+def _shared(earlier: SeasonStage, later: SeasonStage) -> list[str]:
     return sorted(later.names[version] for version in earlier.names.keys() & later.names)
 
 
-def _why_apart(earlier: Stage, later: Stage) -> str:
+def _why_apart(earlier: SeasonStage, later: SeasonStage) -> str:
     if earlier.rules != later.rules:
         why = "the game, its options or what ranks the bots changed"
     elif shared := _shared(earlier, later):
@@ -144,7 +144,7 @@ def _why_apart(earlier: Stage, later: Stage) -> str:
     )
 
 
-def _links(stages: Sequence[Stage], scale_of: Sequence[int]) -> Iterator[str]:
+def _links(stages: Sequence[SeasonStage], scale_of: Sequence[int]) -> Iterator[str]:
     """Yields what carries the scale from each stage to the next."""
     links = []
     for (earlier, scale), (later, next_scale) in pairwise(zip(stages, scale_of, strict=True)):
@@ -161,7 +161,7 @@ def _links(stages: Sequence[Stage], scale_of: Sequence[int]) -> Iterator[str]:
         yield f"Unchanged bots link the stages: {'; '.join(links)}."
 
 
-def _origin(last: Stage, stages: Sequence[Stage], fit: ScaleFit) -> Iterator[str]:
+def _origin(last: SeasonStage, stages: Sequence[SeasonStage], fit: ScaleFit) -> Iterator[str]:
     """Yields why these figures are not those of each stage's own standings."""
     if last.results.scores is not None:
         if last.results.games.seats.shape[1] > 1:

@@ -5,7 +5,7 @@ import pytest
 from simulated import round_robin, scores
 
 from battleboardz.reports.html.season_chart import season_chart
-from battleboardz.reports.season import Stage, make_season
+from battleboardz.reports.season import SeasonStage, make_season
 from battleboardz.stats.game_arrays import Games
 from battleboardz.stats.score_rule import RawScores
 from battleboardz.stats.season import StageGames
@@ -16,7 +16,7 @@ def stage(label, games, entrants, *, first_seed=0, raw=None, anchor=None, rules=
     versions = np.array(list(entrants.values()))
     renumbered = Games(versions[games.seats], games.ranks, games.seeds + first_seed, 100)
     names = {version: name for name, version in entrants.items()}
-    return Stage(label, names, StageGames(renumbered, raw, anchor=anchor), rules, None)
+    return SeasonStage(label, names, StageGames(renumbered, raw, anchor=anchor), rules, None)
 
 
 def test_a_class_that_improves_together_is_seen_to_and_the_intervals_hold_the_truth():

@@ -143,6 +143,6 @@ def capture(sink: LogSink, running_seat: RunningSeat) -> LineStream:
     return lines
 
 
-def printable(text: str) -> str:
+def loggable(text: str) -> str:
     """Bound the text's length, and make it safe to encode and to show in a terminal."""
     return escaped(text if len(text) <= LONGEST_LINE else text[:LONGEST_LINE] + "...")

@@ -11,7 +11,7 @@ from msgspec import structs
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG, GlobalRngState
 from battleboardz.arena.processes.channel import LogLine, frame, take_frame
 from battleboardz.arena.processes.launcher import Child, python_command
-from battleboardz.arena.processes.output_capture import printable
+from battleboardz.arena.processes.output_capture import loggable
 from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, OWN_WORK_TIME, BotProxy
 from battleboardz.arena.proxies.isolated_main import (
     EXPLAIN,
@@ -140,7 +140,7 @@ class IsolatedProxy(BotProxy):
         """Take the next message that is not a log line."""
         try:
             while isinstance(message := DECODER.decode(self.receive()), LogLine):
-                self.hear(min(message.level, logging.WARNING), self.seat, printable(message.text))
+                self.hear(min(message.level, logging.WARNING), self.seat, loggable(message.text))
         except (msgspec.DecodeError, RecursionError, UnicodeError):
             message = None
         if not isinstance(message, expected):

@@ -10,7 +10,7 @@ from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.importer import LoadedBot, game_class, import_here
 from battleboardz.arena.loading.spawned_processes import share_private_packages
 from battleboardz.arena.processes.channel import LogLine, ParentLink
-from battleboardz.arena.processes.output_capture import Quota, capture, printable
+from battleboardz.arena.processes.output_capture import Quota, capture, loggable
 from battleboardz.arena.proxies.pickle_stream import PickleReader, is_built_in
 from battleboardz.core.action_data import to_data
 from battleboardz.core.bot_rng import bot_rng
@@ -180,16 +180,14 @@ class IsolatedBot:
             return None
         try:
             objection = view._objection(self._answer)
-            return (
-                (printable(view._bbz_refusal(self._answer, objection)), "") if objection else None
-            )
+            return (loggable(view._bbz_refusal(self._answer, objection)), "") if objection else None
         except Exception as error:
             return raised(error, "reading its answer").cause, ""
 
     def _reports(self) -> Iterator[BotReport]:
         metrics, self._seat.metrics = self._seat.metrics, []
         files = self._observed.observer.new_answers() if self._observed is not None else {}
-        items: list[tuple[str, Any]] = [(printable(key), value) for _, key, value in metrics]
+        items: list[tuple[str, Any]] = [(loggable(key), value) for _, key, value in metrics]
         report, size = BotReport(), 0
         for name, value in [*items, *files.items()]:
             if isinstance(value, str):
@@ -205,7 +203,7 @@ class IsolatedBot:
 
     def _hear(self, level: int, seat: Seat | None, text: str) -> None:
         if not self._quota.is_spent(""):
-            self._quota.spend("", text := printable(text))
+            self._quota.spend("", text := loggable(text))
             self._link.send(LogLine(level, "", "", text))
 
 

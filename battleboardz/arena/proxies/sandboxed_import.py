@@ -12,7 +12,7 @@ from battleboardz.arena.loading.importer import ImportResult, RulerInfo, shown
 from battleboardz.arena.loading.observations import Observation
 from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.processes.launcher import ChildLostError, ending, python_command
-from battleboardz.arena.processes.output_capture import Quota, printable
+from battleboardz.arena.processes.output_capture import Quota, loggable
 from battleboardz.arena.processes.sandbox.child import Sandbox, SandboxedChild
 from battleboardz.arena.proxies.bot_proxy import OWN_WORK_TIME
 from battleboardz.arena.proxies.isolated import greeting, take_reply
@@ -37,7 +37,7 @@ def import_in_sandbox(
 
     def hear(text: str) -> None:
         if not quota.is_spent(""):
-            quota.spend("", text := printable(text))
+            quota.spend("", text := loggable(text))
             log(LogLine(logging.INFO, "", "loading", text))
 
     command = python_command("arena.proxies.isolated_main")
@@ -66,7 +66,7 @@ def import_in_sandbox(
         fate = "sent something that is no reply"
     finally:
         child.end()
-    trace = stack or own_stack(child.last_output) or printable(child.last_output[-3000:])
+    trace = stack or own_stack(child.last_output) or loggable(child.last_output[-3000:])
     return ImportResult(error=f"{shown(origin.where)}: its import {fate}", trace=trace)
 
 
@@ -80,7 +80,7 @@ def _checked(said: ImportResult, origin: Origin) -> ImportResult:
     for name in said.sources.keys() - sources.keys():
         if (source := _source_in_sight(name, origin)) is not None:
             sources[name] = source
-    return ImportResult(list(map(_tidied, said.rulers)), sources, {}, error, printable(said.trace))
+    return ImportResult(list(map(_tidied, said.rulers)), sources, {}, error, loggable(said.trace))
 
 
 def _source_in_sight(name: str, origin: Origin) -> bytes | None:

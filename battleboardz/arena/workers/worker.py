@@ -16,7 +16,7 @@ from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.importer import LoadedBot, game_class, import_here
 from battleboardz.arena.loading.spawned_processes import share_private_packages
 from battleboardz.arena.processes.channel import LogLine, ParentLink
-from battleboardz.arena.processes.output_capture import Quota, capture, printable
+from battleboardz.arena.processes.output_capture import Quota, capture, loggable
 from battleboardz.arena.processes.shared_status import CALL, HASHING, PULSE, TICKET, SharedStatus
 from battleboardz.arena.proxies.bot_processes import BotProcesses
 from battleboardz.arena.workers import one_game, retrial_script
@@ -239,7 +239,7 @@ class Worker:
                 self._status.add_line(line)
         # A game with a forced forfeit is on its second try, and its lines are in the log already.
         if not self._job.forced and not self._quota.is_spent(name):
-            self._quota.spend(name, text := printable(text))
+            self._quota.spend(name, text := loggable(text))
             self._log(level, name, text)
 
     def _log(self, level: int, name: str, text: str) -> None:
@@ -247,7 +247,7 @@ class Worker:
         if referee is not None:
             game = game_id(self._job.seed, [seat.name for seat in referee.seats])
             place = f"game {game}, turn {referee.context.turn}"
-        self._link.send(LogLine(level, name, place, printable(text)))
+        self._link.send(LogLine(level, name, place, loggable(text)))
 
 
 def _disown_game() -> None:

@@ -17,7 +17,7 @@ from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.importer import ImportResult
 from battleboardz.arena.processes.channel import LogLine, frame, take_frame
 from battleboardz.arena.processes.launcher import Child, ChildLostError, python_command
-from battleboardz.arena.processes.output_capture import printable
+from battleboardz.arena.processes.output_capture import loggable
 from battleboardz.arena.processes.shared_status import (
     CALL,
     HASHING,
@@ -193,7 +193,7 @@ class WorkerProcess:
             call=0 if failure else seen[CALL] >> 8 & 255,
             calls=seen[CALL] >> 16,
             time_used=child.watchdog.time_used,
-            last_words=failure.text if failure else stack or printable(child.last_output[-3000:]),
+            last_words=failure.text if failure else stack or loggable(child.last_output[-3000:]),
             lines=self._status.lines(),
             final=failure is not None and failure.final,
             script=script,
@@ -219,7 +219,7 @@ class WorkerProcess:
         numbers = self._status.numbers
         job, call = self._jobs.get(numbers[TICKET]), numbers[CALL]
         name = self._entrants[job.seats[call & 255]].name if job and call else ""
-        self._log(LogLine(logging.INFO, name, self.game_name(job) if job else "", printable(text)))
+        self._log(LogLine(logging.INFO, name, self.game_name(job) if job else "", loggable(text)))
 
     def _make_status_file(self) -> None:
         try:

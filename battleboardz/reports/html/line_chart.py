@@ -25,7 +25,9 @@ class Point(NamedTuple):
     """The line from the point before is `solid`, `dashed` or `none`."""
 
 
-class Line(NamedTuple):
+class Curve(NamedTuple):
+    """The estimates that one line of the chart joins."""
+
     name: str
     points: Sequence[Point]
 
@@ -64,7 +66,7 @@ class LineChart(NamedTuple):
 
 
 def line_chart(
-    lines: Sequence[Line],
+    lines: Sequence[Curve],
     marks: Sequence[tuple[float, str]] | None = None,
     decimals: int = 0,
     breaks: Sequence[float] = (),

@@ -1,7 +1,7 @@
 """A season becomes a line chart, in which a line is solid only where the games bear it out."""
 
 from battleboardz.core.drawing import SEAT_COLOURS
-from battleboardz.reports.html.line_chart import Line, LineChart, Point, line_chart
+from battleboardz.reports.html.line_chart import Curve, LineChart, Point, line_chart
 from battleboardz.reports.season import Season
 
 JOINS = {"": "none", "unclear": "dashed", "unchanged": "solid", "up": "solid", "down": "solid"}
@@ -9,7 +9,7 @@ JOINS = {"": "none", "unclear": "dashed", "unchanged": "solid", "up": "solid", "
 
 def season_chart(season: Season) -> LineChart:
     lines = [
-        Line(
+        Curve(
             name, [Point(one.stage, one.value, one.low, one.high, JOINS[one.change]) for one in own]
         )
         for name, own in season.ratings.items()

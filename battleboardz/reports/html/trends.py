@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from battleboardz.model.manifest import ManifestBot
-from battleboardz.reports.html.line_chart import Line, LineChart, Point, line_chart
+from battleboardz.reports.html.line_chart import Curve, LineChart, Point, line_chart
 from battleboardz.reports.scoreboard import Scoreboard
 
 FEWEST_POINTS = 3
@@ -114,7 +114,7 @@ def _trend(series: list[Series], points: Mapping[str, Point], decimals: int) -> 
     is_geometric = numbers[0] > 0 and statistics.median(numbers) < numbers[-1] / 5
     place = math.log if is_geometric else float
     lines = [
-        Line(one.name, sorted(points[bot]._replace(x=place(x)) for bot, x in one.numbers.items()))
+        Curve(one.name, sorted(points[bot]._replace(x=place(x)) for bot, x in one.numbers.items()))
         for one in series
     ]
     marks = [(place(number), f"{number:,.10g}") for number in numbers] if is_geometric else None

@@ -18,7 +18,7 @@ from battleboardz.reports.season import Season
 from battleboardz.reports.site.contest_run import ContestRun
 from battleboardz.reports.site.folder_names import folder_names
 from battleboardz.reports.site.own_folder import OwnFolder
-from battleboardz.reports.site.replays import Card, Replays, own_fault
+from battleboardz.reports.site.replays import ReplayCard, Replays, own_fault
 from battleboardz.reports.site.standings import PublicRow, PublicStandings, public_standings
 
 MOST_LOSSES, WORK = 5, 10_000  # for each entrant and run; the work is as the report counts it
@@ -35,6 +35,8 @@ class OwnError(NamedTuple):
 
 
 class OwnMatchup(NamedTuple):
+    """How an entrant did against one opponent."""
+
     opponent: str
     wins: int
     draws: int
@@ -56,7 +58,7 @@ class OwnRun(NamedTuple):
     skipped: int
     matchups: list[OwnMatchup]
     errors: list[OwnError]
-    cards: list[Card]
+    cards: list[ReplayCard]
     files: dict[str, str]
 
 

@@ -35,7 +35,7 @@ CAUSES = {
 FOLDERS_IN_TRACE = re.compile(r'(?<=File ")[^"\n]*[\\/]')
 
 
-class Card(NamedTuple):
+class ReplayCard(NamedTuple):
     """A link to a replay, with what it shows."""
 
     link: str
@@ -69,13 +69,15 @@ class Replays:
 
     def cards(
         self, run: ContestRun, games: Iterable[Highlight], work: int, at: str = "", own: int = -1
-    ) -> Iterator[Card]:
+    ) -> Iterator[ReplayCard]:
         """Yields a card for each game, until their actions and turns add up to the `work`."""
         for one in games:
             summary = one.played.summary
             if work > 0 and (link := self.write(run, one.played, at, own)):
                 turns = "1 turn" if summary.turns == 1 else f"{summary.turns:,} turns"
-                yield Card(link, _heading(run, one), f"{turns}, {summary.reason.replace('_', ' ')}")
+                yield ReplayCard(
+                    link, _heading(run, one), f"{turns}, {summary.reason.replace('_', ' ')}"
+                )
             work -= summary.decisions + 4 * summary.turns
 
 

@@ -12,7 +12,7 @@ from battleboardz.reports.html.templates import render
 from battleboardz.reports.season import Season
 from battleboardz.reports.site.contest_run import ContestRun
 from battleboardz.reports.site.own_folder import OwnFolder
-from battleboardz.reports.site.replays import Card, Replays
+from battleboardz.reports.site.replays import ReplayCard, Replays
 from battleboardz.reports.site.standings import PublicStandings, public_standings
 
 FRONT_PAGE = "index.html"
@@ -32,7 +32,7 @@ class PublicRun(NamedTuple):
     standings: PublicStandings
     bracket: ShownBracket | None
     match_links: dict[str, str]
-    cards: list[Card]
+    cards: list[ReplayCard]
 
     @property
     def page(self) -> str:

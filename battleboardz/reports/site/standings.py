@@ -27,6 +27,8 @@ class PublicRow(NamedTuple):
 
 
 class PublicStandings(NamedTuple):
+    """The table of one stage, as the site shows it."""
+
     rows: list[PublicRow]
     measure: str
     axis: charts.Axis
