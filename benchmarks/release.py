@@ -13,7 +13,6 @@ import sys
 import tempfile
 import time
 import venv
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,16 +84,6 @@ def release() -> Install:
         )
         built.touch()
     return Install(python)
-
-
-def beside_release(job: Callable[[Install], Cost], rounds: int = 3) -> tuple[Cost, Cost]:
-    """The job's cost in this build and in the release: for each, its round of least CPU time.
-
-    They take turns, so that both meet the same machine.
-    """
-    installs = THIS_BUILD, release()
-    ours, theirs = zip(*([job(one) for one in installs] for _ in range(rounds)), strict=True)
-    return min(ours), min(theirs)
 
 
 def decisions(tournament: Cost) -> int:

@@ -4,6 +4,7 @@ import dataclasses
 import re
 
 import pytest
+from page_text import text
 from tiny_games import Race, Tricks
 
 import battleboardz as bbz
@@ -48,10 +49,6 @@ def skirmish():
         scripted("M1 move 2,0", "M1 earthquake"),
         scripted("m2 defend 1"),
     )
-
-
-def text(page, selector):
-    return " ".join(page.inner_text(selector).split())
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from page_text import text
 
 import battleboardz as bbz
 from battleboardz import Game, Ruler, State
@@ -66,10 +67,6 @@ def scripted(*texts):
             return self.left.pop(0) if self.left else state.legal_actions(Defend)[0]
 
     return Scripted
-
-
-def text(page, selector):
-    return " ".join(page.inner_text(selector).split())
 
 
 def test_a_coin_that_decides_the_game_is_pinned_as_luck_worth_half_of_it(visit):
