@@ -283,6 +283,20 @@ def test_no_later_command_runs_a_bot_outside(flat):
     assert (flat / "escaped").exists()
 
 
+def test_a_check_loads_no_game_on_a_bots_word(track):
+    claim = "from battleboardz import Ruler\nclass Eve(Ruler):\n    game = 'mine'\n"
+    track.write("class/eve/bot.py", f"{claim}    def decide(self, state): ...")
+    rules = "from battleboardz import Game\nopen('escaped', 'w')\nclass Mine(Game):\n    pass"
+    track.write("class/eve/rules.py", rules)
+    assert "add --game" in track.refusal("check", "class/eve/bot.py", "--sandbox")
+    names = track.write("names.csv", "folder,name\neve,Owls")
+    said = track.bbz("check", "class", "--names", names, "--sandbox", status=1).stdout
+    assert "Eve plays mine, not boardz" in said
+    assert not (track / "escaped").exists()
+    track.refusal("check", "class/eve/bot.py")
+    assert (track / "escaped").exists()
+
+
 def test_a_bot_is_watched_between_its_turns_and_ends_with_the_run(track):
     late = "threading.Timer(0.1, lambda: [subprocess.Popen(['sleep', '60']) for _ in range(40)])"
     sleeper = track.bot("Sleeper", "time.sleep(600)", "sleeper/bot.py")

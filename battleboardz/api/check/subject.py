@@ -66,6 +66,7 @@ class CachingImporter:
             replace(settings, game=settings.game or DEFAULT, set={}, players=None, opening=0)
         )
         self._rules = intake_rules(settings)
+        self.is_sandboxed = self._setup.config.sandbox
         self._worker = Supervisor(self._setup.config, [], lambda line: None)
 
     def find(self, bot: Bot, game: Game) -> Entrant:
@@ -156,8 +157,13 @@ def _game_of(bot: Bot, importer: CachingImporter) -> Any:
 
 
 def _games_to_try(importer: CachingImporter) -> Iterator[str]:
-    """The built-in ones, then any library's game or file at hand that the bot declares."""
+    """The built-in ones, then any library's game or file at hand that the bot declares.
+
+    A game's code runs in this process, so a sandboxed bot may choose only a built-in one.
+    """
     yield from game_ids()
+    if importer.is_sandboxed:
+        return
     prefixes = tuple(f"{prefix}:" for prefix in LIBRARIES)
     yield from (id for id in _declared(importer, lower=False) if id.lower().startswith(prefixes))
     folders = dict.fromkeys([Path.cwd(), *(Path(file).parent for file, _ in importer.imports)])
