@@ -64,6 +64,11 @@ def test_a_flat_export_gives_each_file_its_own_name_back(tmp_path, prefixes):
     found = read(tmp_path, zipped(files))
     assert found.playing == ["rokim", "ullo"]
     assert files_of(found["rokim"]) == ["bot.py", "helpers.py"]
+    # Whatever a file is called, it is its own student's, and the rest are read as before.
+    odd = ["x_rokim_attempt_2026-03-01-10-00-00_bot.py", "rokim_31_assignsubmission_file_bot.py"]
+    found = read(tmp_path, zipped(files | {ullo + name: "" for name in odd}))
+    assert list(found) == found.playing == ["rokim", "ullo"]
+    assert files_of(found["ullo"]) == sorted(["bot.py", *odd])
 
 
 def test_the_count_that_canvas_adds_to_a_file_handed_in_again_is_dropped(tmp_path):

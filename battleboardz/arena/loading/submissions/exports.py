@@ -7,8 +7,9 @@ from collections.abc import Collection
 from pathlib import PurePath
 from typing import NamedTuple
 
-MOODLE = re.compile(r"(?P<who>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-BLACKBOARD = re.compile(r".+_(?P<who>[^_]+)_attempt_\d{4}(?:-\d\d){5}(?P<id>)_?(?P<file>.*)")
+# The student chooses how a name ends, so each pattern takes the first place where it fits.
+MOODLE = re.compile(r"(?P<who>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+BLACKBOARD = re.compile(r".+?_(?P<who>[^_]+)_attempt_\d{4}(?:-\d\d){5}(?P<id>)_?(?P<file>.*)")
 CANVAS = re.compile(
     r"(?P<who>.+?)_(?:LATE_|late_)?(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
@@ -28,18 +29,21 @@ class Handed(NamedTuple):
 
 def handed_in(entries: Collection[str]) -> dict[str, Handed]:
     """Read the names at the top of an export. The result is empty if this is no export."""
-    found = {entry: MOODLE.fullmatch(entry) or BLACKBOARD.fullmatch(entry) for entry in entries}
-    canvas = {entry: CANVAS.fullmatch(entry) for entry in entries}
-    # Canvas's names could be anyone's, so they count only if all are like that.
-    is_canvas = not any(found.values()) and all(canvas.values())
-    matches = {entry: match for entry, match in (canvas if is_canvas else found).items() if match}
+    readings = {
+        site: {entry: match for entry in entries if (match := site.fullmatch(entry))}
+        for site in (MOODLE, BLACKBOARD, CANVAS)
+    }
+    if len(readings[CANVAS]) < len(entries):  # its names could be anyone's, unless all are so
+        del readings[CANVAS]
+    # One file may be named in another site's way, so the site that explains the most is taken.
+    site, matches = max(readings.items(), key=lambda reading: len(reading[1]))
     students = {
         entry: (unicodedata.normalize("NFC", match["who"]).strip(), match["id"])
         for entry, match in matches.items()
     }
     namesakes = Counter(who for who, _ in set(students.values()))
     files = {entry: match["file"] for entry, match in matches.items()}
-    if is_canvas:  # it adds -1 to a file that is handed in again, which would break an import
+    if site is CANVAS:  # it adds -1 to a file that is handed in again, which would break an import
         plain = {entry: RESUBMITTED.sub("", file) for entry, file in files.items()}
         uses = Counter((students[entry], file) for entry, file in plain.items())
         files |= {entry: file for entry, file in plain.items() if uses[students[entry], file] == 1}
