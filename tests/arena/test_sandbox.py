@@ -278,6 +278,9 @@ def test_no_later_command_runs_a_bot_outside(flat):
     flat.bbz("compare", ann, "Random", *race, *few, "--max-games", 2, status=1)
     flat.bbz("play", ann, "Random", *race)
     flat.bbz("replay", "bots/out", game, "--turn", 1, "--ask", "Bob")
+    shutil.copytree(flat / "bots/out", flat / "results/race-tune-Ann")
+    tuned = flat.bbz("tune", ann, *RACE[:2], "--param", "x=1..2", "--method", "spsa", status=2)
+    assert "sandboxed, and so this one is too" in tuned.stderr
     assert not (flat / "escaped").exists()
     flat.run(sys.executable, ann)
     assert (flat / "escaped").exists()

@@ -9,6 +9,7 @@ from typing import Any
 from battleboardz.api import paired_games
 from battleboardz.api.paired_scores import ScoreLedger
 from battleboardz.api.play import AnyBot, AnyGame
+from battleboardz.api.tune.earlier_searches import sandboxed_search
 from battleboardz.api.tune.measurement import UNTUNED, measure
 from battleboardz.api.tune.space import Range, Space, read_space
 from battleboardz.api.tune.spsa import SpsaSearch
@@ -51,7 +52,13 @@ def run_tuning(settings: TuneSettings, command: str, default_out: str | None = N
     """Search, and measure the winner. In `default_out`, `{bot}` is the bot's name."""
     space, spec = read_space(settings.param), parse(settings.bots[0])
     tpe = TpeSearch(space, settings) if settings.method == "tpe" else None
+    earlier = None
+    if default_out and settings.out is None and not settings.sandbox:
+        earlier = sandboxed_search([*settings.bots, *settings.against], default_out)
+        settings.sandbox = earlier is not None
     setup = Setup(settings)
+    if earlier is not None:
+        setup.progress.warn(f"The runs in {earlier} are sandboxed, and so this one is too.")
     with setup.roster() as roster:
         bot, untuned = _find_bot(settings, space, roster, is_alone=setup.sides == 1)
         rivals = paired_games.opponents(roster, settings.against, setup.sides)
