@@ -47,7 +47,7 @@ def debug_game(
         return
     for fault in referee.faults:
         if loaded_bots[fault.seat].entrant.origin.sandbox:
-            click.echo(f"\n{fault.trace}\n\nNo debugger can reach into its sandbox.\n")
+            click.echo(escaped(f"\n{fault.trace}\n\nNo debugger can reach into its sandbox.\n"))
     click.echo(display.ending(BaseRecord._of(referee), referee.state))
     if not summarise(referee).same_game(played.summary):
         if played.summary.lost_to_a_limit():

@@ -1,5 +1,7 @@
 """A class's export in real runs: from week to week, and under `bbz check`."""
 
+import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -76,3 +78,16 @@ def test_a_check_of_a_class_gives_each_fault_and_likeness_under_its_name(tmp_pat
     assert sum("identical" in text or "bare" in text or "starter" in text for _, text in said) == 3
     assert not checked.passed
     assert str(checked).endswith("4 of 6 submissions passed.")
+
+
+def test_a_students_fault_is_seen_again_with_the_students_own_data(tmp_path):
+    track, failing = Track(tmp_path), ruler(plays="{}[WORD]", top="WORD = open('word.txt').read()")
+    unrun = {} if sys.platform == "win32" else {"kim/\x1b[2J.ipynb": notebook(ruler())}
+    files = {"kim/src/bot.py": failing, "kim/word.txt": "owl", "lou/bot.py": ruler()}
+    write(tmp_path / "class", files | unrun)
+    flags = ["--game", "tiny_games.py::Race", "--set", "goal=2", "--games", 1]
+    said = track.bbz("check", "class", *flags, status=1).stdout
+    assert "\x1b" not in said
+    assert said.count("\\x1b[2J.ipynb is not run") == len(unrun)
+    again = re.search("See it again: bbz (.*)", said)[1].replace("\\", "/")
+    assert "KeyError: 'owl'" in track.bbz(*shlex.split(again), status=1).stdout

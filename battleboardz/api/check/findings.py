@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Literal, NamedTuple
 
+from battleboardz.core.errors import escaped
+
 
 class Finding(NamedTuple):
     """One thing that a check has found to be sound, worth knowing, or wrong."""
@@ -39,14 +41,14 @@ class Checked:
 
 
 def in_words(checked: Checked, style: Callable[[str], str]) -> str:
-    """The check as text. `style` may colour each finding's level."""
+    """The check as text. `style` may colour each finding's level, and nothing else can."""
     lines = []
     for level, headline, details, again in checked.findings:
-        lines.append(f"{style(level)}{'':{6 - len(level)}}{headline}.")
+        lines.append(f"{style(level)}{'':{6 - len(level)}}{escaped(headline)}.")
         below = filter(None, [details, again and f"See it again: {again}"])
-        lines += [textwrap.indent(text, " " * 6) for text in below]
-    parts = [checked._heading, "\n".join(lines), checked._profile, checked._ending]
-    return "\n\n".join(filter(None, parts))
+        lines += [textwrap.indent(escaped(text), " " * 6) for text in below]
+    heading, profile, ending = map(escaped, (checked._heading, checked._profile, checked._ending))
+    return "\n\n".join(filter(None, [heading, "\n".join(lines), profile, ending]))
 
 
 def some(count: int, noun: str) -> str:

@@ -27,10 +27,13 @@ class ReproCommands:
 
     def check(self, **more: Any) -> str:
         """The same check, with more flags."""
-        return self._written("check", self.subject.bots[:1], self._given(CHECK_FLAGS) | more)
+        flags = {**self.subject.intake, **self._given(CHECK_FLAGS), **more}
+        return self._written("check", self.subject.bots[:1], flags)
 
     def play(self, played: CheckGame, **more: Any) -> str:
-        """One of the check's games, in the user's own process."""
+        """One of the check's games, in the user's own process, if `play` can find the bot."""
+        if self.subject.intake:
+            return self.check(only=played.number)
         sides = to_sides(self.subject.game._bbz_teams, played.seats)
         flags = self._given((*PLAY_FLAGS, "opening")) | {"seed": played.seed, **more}
         return self._written("play", [self.subject.bots[index] for index in sides], flags)

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -46,6 +46,8 @@ class Subject(NamedTuple):
     """The bot, then its opponents."""
     bots: list[Bot]
     """The same, as the user named them."""
+    intake: Mapping[str, str] = {}
+    """The flags without which its BOT would be read otherwise. `bbz play` does not take them."""
 
 
 class Group(NamedTuple):
@@ -109,9 +111,9 @@ def subject_of(settings: CheckSettings) -> Subject | Group:
         own = [] if class_game else [importer.find(bot, setup.game)]
         rivals = list(settings.against or usual)
         entrants = own + [importer.opponent(one, setup.game) for one in rivals]
-        subject = Subject(
-            setup.game, game_given, setup.config, entrants, [bot][: len(own)] + rivals
-        )
+        bots = [bot][: len(own)] + rivals
+        intake = {"entry": settings.entry} if settings.entry else {}
+        subject = Subject(setup.game, game_given, setup.config, entrants, bots, intake)
         if class_game:
             return Group(spec.text, importer.as_class(spec, setup.game, quiet=False), subject)
     return subject

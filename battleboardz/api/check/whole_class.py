@@ -8,6 +8,7 @@ from battleboardz.api.check.findings import Checked, Finding, some
 from battleboardz.api.check.subject import Group, Subject
 from battleboardz.arena.loading.digests import MISSING
 from battleboardz.arena.loading.observations import CONTENTS, Observation
+from battleboardz.arena.loading.submissions.intake import Submission
 from battleboardz.arena.loading.submissions.likeness import bare_base, code_digest, is_starter
 from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant
@@ -21,7 +22,7 @@ def check_class(group: Group, check_one: Callable[[Subject], Checked]) -> Checke
     for submission, rows in group.submissions:
         own = [Finding("note", f"{submission.name}: {note}") for note in submission.notes]
         for row in rows:
-            own += _findings(row, group.opponents, check_one)
+            own += _findings(row, submission, group.opponents, check_one)
             if remark := _unoriginal(row, builtin):
                 own.append(Finding("note", f"{row.name}: {remark}"))
         findings += [one._replace(details=submission.in_words(one.details)) for one in own]
@@ -34,17 +35,36 @@ def check_class(group: Group, check_one: Callable[[Subject], Checked]) -> Checke
 
 
 def _findings(
-    row: Entrant, opponents: Subject, check_one: Callable[[Subject], Checked]
+    row: Entrant,
+    submission: Submission,
+    opponents: Subject,
+    check_one: Callable[[Subject], Checked],
 ) -> list[Finding]:
     if row.error:
         return [Finding("FAIL", f"{row.name}: it cannot play", row.error)]
-    entrants, bots = [row, *opponents.entrants], [Bot(row.source), *opponents.bots]
-    checked = check_one(opponents._replace(entrants=entrants, bots=bots))
+    bot, intake = _found_again(row, submission)
+    entrants, bots = [row, *opponents.entrants], [Bot(bot), *opponents.bots]
+    checked = check_one(opponents._replace(entrants=entrants, bots=bots, intake=intake))
     found = [Finding("ok", "it passes")] if checked.passed else []
     found += [one for one in checked.findings if one.level != "ok"]
     if checked._profile:
         found.append(Finding("note", "its profile", checked._profile))
     return [one._replace(headline=f"{row.name}: {one.headline}") for one in found]
+
+
+def _found_again(row: Entrant, submission: Submission) -> tuple[str, dict[str, str]]:
+    """The BOT and the flags that give this bot alone, just as it played in its class.
+
+    A file that is named by itself has no submission round it, so that must make no difference.
+    """
+    origin = row.origin
+    if not (origin.file and origin.home and Path(submission.label).is_dir()):
+        return row.source, {}
+    entry = Path(origin.file).relative_to(origin.home)
+    is_in_place = Path(origin.home) == Path(submission.label).resolve()
+    if is_in_place and not (origin.directory or origin.is_entry or entry.parts[1:]):
+        return row.source, {}
+    return f"{submission.label}::{origin.member}", {"entry": entry.as_posix()}
 
 
 def _unoriginal(row: Entrant, builtin: set[str]) -> str:
