@@ -114,13 +114,16 @@ class Replayer:
         cause = self.other_library() or "the game's rules have changed"
         raise RunError(f"The stored actions no longer give the stored result: {cause}.")
 
+    def is_edited(self, index: int) -> bool:
+        """Returns whether any file that the bot used in the run has changed since."""
+        bot = self._manifest.bots[index]
+        folder = bot.origin and bot.origin.folders and self._folder / bot.origin.folders[0]
+        return bool(folder and outdated(bot.files, folder))
+
     def changes(self, played: GameResult) -> str:
         """Says what is known to have changed since the game was played, if anything has."""
-        causes = []
-        for bot in (self._manifest.bots[index] for index in dict.fromkeys(played.seats)):
-            folder = bot.origin and bot.origin.folders and self._folder / bot.origin.folders[0]
-            if folder and outdated(bot.files, folder):
-                causes.append(f"{bot.name} has been edited since")
+        edited = filter(self.is_edited, dict.fromkeys(played.seats))
+        causes = [f"{self._manifest.bots[index].name} has been edited since" for index in edited]
         if self._manifest.release != release():
             causes.append("the run was made by another release")
         return " and ".join(filter(None, [*causes, self.other_library()]))

@@ -7,11 +7,14 @@ from coached_games import WORTH, Tally
 from tiny_games import Orchard, Race
 
 import battleboardz as bbz
+from battleboardz.api.analyse.game_choice import games_in_order
 from battleboardz.arena.workers.coaching.decisions import Decision, decisions_of, sample_of
 from battleboardz.arena.workers.coaching.differences import Labelled, differences
 from battleboardz.arena.workers.coaching.review import Review
+from battleboardz.core.record import BaseRecord
 from battleboardz.core.referee import Referee
 from battleboardz.core.seat import GameContext
+from battleboardz.core.summary import GameResult
 from battleboardz.model.action_log import ActionLog
 from battleboardz.model.analysis import Coaching
 from battleboardz.testing import position
@@ -87,6 +90,27 @@ def test_the_coach_sees_the_seats_view_and_hears_only_what_really_happened():
 
 def test_a_coach_that_forfeits_finds_nothing():
     assert review(bbz.play(Tally, [always("add")] * 2), always("cheat")) is None
+
+
+def test_a_bot_that_forfeits_one_of_its_seats_is_still_coached_in_the_next():
+    class Quitter(bbz.Ruler):
+        def decide(self, state):
+            return None if (state.seat, state.turn) == (0, 2) else "roll"
+
+    game = bbz.make("squares", players=3, max_rounds=3)
+    referee = Referee(game, GameContext(1), [("Quitter", Quitter)] * 3)
+    referee.play()
+    found = review(BaseRecord._of(referee), always("roll"), seats=(0, 1))
+    assert found.decisions == 1 + 3
+
+
+def test_a_few_games_of_a_large_field_are_against_opponents_from_all_over_it():
+    pairs = [pair for other in range(1, 31) for pair in ((0, other), (other, 0))]
+    games = [GameResult(0, seed, pair, None, True) for seed in range(10) for pair in pairs]
+    order = list(games_in_order(games, 0, most=200))
+    assert sorted(one[1:3] for one in order) == sorted(one[1:3] for one in games)
+    assert {(max(one.seats) - 1) // 10 for one in order[:10]} == {0, 1, 2}
+    assert [one.seats.index(0) for one in order[:10]] == [0, 1] * 5
 
 
 def test_with_no_judge_random_play_measures_the_loss():

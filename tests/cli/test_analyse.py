@@ -112,6 +112,7 @@ def coached_games_in(project):
 def test_a_second_run_does_only_what_is_new_and_an_edited_coach_is_new(copy):
     done = copy.bbz("analyse", "out", "lazy", "--coach", "coach.py", "--games", 14, *QUICK)
     assert "went over 2 games, and reused its work on 12" in done.stderr
+    assert "Warning" not in done.stderr
     assert '1. In 28 turns it chose "skip"' in done.stdout
     assert coached_games_in(copy) == 14
 
@@ -125,10 +126,32 @@ def test_a_second_run_does_only_what_is_new_and_an_edited_coach_is_new(copy):
 def test_games_that_cannot_be_played_again_are_left_out_with_a_warning(copy):
     copy.write("bots/two.py", BOTS.replace('return "add"', 'return "roll"'))
     done = copy.bbz("analyse", "out", "Adder", "--coach", "Adder", "--isolate", "--json", *QUICK)
-    assert "Adder has been edited since" in done.stderr
+    assert "are left out. Played again" in done.stderr
+    assert "Adder has been edited since this run, so these are its habits as it was" in done.stderr
     found = json.loads(done.stdout)
     assert 12 <= found["games"] < 20
     assert not any(habit["example"] for habit in found["habits"])
+
+
+def test_an_earlier_result_warns_of_forfeits_and_leaves_the_latest_reports_replays(copy, capsys):
+    class Fickle(bbz.Ruler):
+        def __init__(self, action="skip"):
+            self.action = action
+
+        def decide(self, state):
+            return None if state.turn == 9 else self.action
+
+    def run(action):
+        bots = [{"bot": Fickle, "name": "Fickle", "params": {"action": action}}, "Random"]
+        return bbz.tournament(bots, coached_games.Tally, games=12, record="all", **flags)
+
+    flags = {"out": copy / "two", "workers": 1}
+    earlier, _ = run("skip"), run("add")
+    pages = {page: page.read_bytes() for page in (copy / "two/replays").iterdir()}
+    found = bbz.analyse(earlier, "Fickle", coach=str(copy / "coach.py"), workers=1)
+    assert "Fickle forfeited 6 of these 12 games" in capsys.readouterr().err
+    assert "_run1.html#" in found.habits[0].example.link
+    assert pages == {page: page.read_bytes() for page in pages}
 
 
 def test_a_coach_that_crashes_its_worker_is_named_and_the_reports_stay(copy):

@@ -3,14 +3,18 @@
 from dataclasses import replace
 
 import pytest
+from lucky_games import Race, Racer
 from page_text import text
 
 import battleboardz as bbz
 from battleboardz import Game, Ruler, State
-from battleboardz.core.record import Advice
+from battleboardz.core.record import Advice, BaseRecord
+from battleboardz.core.referee import Referee
+from battleboardz.core.seat import GameContext
 from battleboardz.games.boardz import Defend
 from battleboardz.games.casualties import casualties
 from battleboardz.reports.html import replay_page
+from battleboardz.reports.html.replay import replay_contents
 
 
 class CoinState(State):
@@ -92,6 +96,17 @@ def test_a_judge_that_raises_costs_the_replay_only_its_chances(visit):
     page = visit(replay_page(bbz.play(BadlyJudged(), ["Random", "Random"])), "#end")
     assert page.is_visible("#story .end")
     assert not page.is_visible("#chart")
+
+
+def test_a_seat_that_has_forfeited_has_no_chance_though_the_judge_knows_nothing_of_it():
+    bots = [("Steady", Racer), ("Quitter", lambda: Racer(gives_up=0)), ("Steady", Racer)]
+    referee = Referee(Race(players=3), GameContext(1), bots)
+    referee.play()
+    data, _ = replay_contents(BaseRecord._of(referee))
+    before, after = data["chances"][:2], data["chances"][2:]
+    assert all(row[1] > 0 for row in before)
+    assert {row[1] for row in after} == {0}
+    assert [sum(row) for row in after] == pytest.approx([100] * len(after), abs=0.2)
 
 
 def test_a_mistake_is_pinned_and_the_coachs_choice_is_drawn_on_the_position_before_it(visit):

@@ -61,6 +61,7 @@ def run_analysis(stored: StoredRun, bot: int, settings: AnalyseSettings) -> Anal
                 f"No game of {name} was stored with its actions, or can be played again. Run the "
                 "tournament once more, with --record all."
             )
+        _say_what_is_left_out(stored, bot, [one for one, _ in reviewed], coach.setup.progress)
         mistakes = mistakes_in(reviewed, stored.game_id)
         found = StoredAnalysis(
             bot=name,
@@ -100,6 +101,24 @@ def _refuse_unless_analysable(game: Game) -> None:
         raise InputError(
             f"{game.title} cannot be analysed: it is played for a score, and a mistake is measured "
             "in the chance to win. `bbz replay --turn N --ask BOT` works."
+        )
+
+
+def _say_what_is_left_out(
+    stored: StoredRun, bot: int, games: list[GameResult], progress: Progress
+) -> None:
+    """Warn of what no habit will show: the bot's forfeits, and the edits since it played."""
+    name = stored.names[bot]
+    forfeited = [one for one in games if any(one.seats[f.seat] == bot for f in one.summary.faults)]
+    if forfeited:
+        progress.warn(
+            f"{name} forfeited {len(forfeited):,} of these {len(games):,} games, such as "
+            f"{stored.game_id(forfeited[0])}. No habit counts that: the run's report says why."
+        )
+    if stored.replayer.is_edited(bot):
+        progress.warn(
+            f"{name} has been edited since this run, so these are its habits as it was. To "
+            "analyse it as it is, play the run again first."
         )
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from battleboardz.api.stored_run import StoredRun
+from battleboardz.api.stored_run import StoredRun, listed_runs
 from battleboardz.arena.loading.digests import digest
 from battleboardz.arena.loading.importer import shown
 from battleboardz.core.record import BaseRecord
@@ -37,7 +37,10 @@ def example_of(stored: StoredRun, played: GameResult, made: GameMistake) -> Exam
     record, one, link = stored.record(played), made.mistake, None
     if stored.folder is not None:
         stamp = digest(f"{made.row} {stored.manifest.release} {record._advice}".encode())
-        page = ReplayFolder(stored.folder).put(made.game_id, stamp, partial(replay_page, record))
+        # The report of a later run may link to another game under the same id.
+        is_latest = listed_runs(stored.folder)[0] == stored.id
+        name = made.game_id if is_latest else f"{made.game_id}_run{stored.id}"
+        page = ReplayFolder(stored.folder).put(name, stamp, partial(replay_page, record))
         link = page and f"{(stored.folder / page).resolve().as_uri()}#{step_of(record, one.after)}"
     return Example(
         game_id=made.game_id,

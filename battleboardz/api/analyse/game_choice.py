@@ -1,12 +1,15 @@
 """Which of a run's games a bot is analysed on, and in what order."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from battleboardz.api.stored_run import StoredRun
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.core.summary import GameResult
+
+GOLDEN_SECTION = 0.382
 
 
 def find_bot_in(runs: Iterable[StoredRun], bot: Any) -> tuple[StoredRun, int]:
@@ -44,4 +47,10 @@ def games_in_order(games: Iterable[GameResult], bot: int, most: int) -> Iterator
     for taken in range(max(map(len, by_seed.values()), default=0)):
         for number, own in enumerate(by_seed.values()):
             if taken < len(own):
-                yield own[(number + taken) % len(own)]
+                yield own[(number * _stride(len(own)) + taken) % len(own)]
+
+
+def _stride(count: int) -> int:
+    """A step that reaches all of that many games, and spreads even its first few over them."""
+    steps = itertools.count(math.ceil(GOLDEN_SECTION * count))
+    return next(step for step in steps if math.gcd(step, count) == 1)

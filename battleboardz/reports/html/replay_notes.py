@@ -35,6 +35,7 @@ class ReplayNotes:
         self._chances: list[list[float]] = []
         self._steps: list[tuple[int, int | None, int]] = []  # turn, seat, number of actions
         self._played = 0
+        self._out: set[int] = set()  # the sides that have forfeited
         self._before: tuple[State, Picture] | None = None
         self._better = dict(_better_actions(record))
         self._mistakes: list[tuple[int, Advice]] = []
@@ -48,6 +49,8 @@ class ReplayNotes:
             if begun <= advice.after < self._played:
                 self._advise(advice, self._record.actions[begun : advice.after])
         self._steps.append((step.turn, step.seat, len(step.played)))
+        if step.is_forfeit and step.seat is not None:
+            self._out.add(self._side(step.seat))
         if self._better:
             self._before = state._bbz_twin(0), picture
         if self._is_judged:
@@ -95,7 +98,12 @@ class ReplayNotes:
             state = state._bbz_twin(0)
             state.outcome = None
         chances = state._bbz_win_chances()
-        return [math.fsum(chances[seat] for seat in side) for side in self._sides]
+        by_side = [math.fsum(chances[seat] for seat in side) for side in self._sides]
+        if not self._out or state.over:
+            return by_side
+        # A user's judge need not know of forfeits, and may give all to a side that is out.
+        left = [0.0 if side in self._out else chance + 1e-9 for side, chance in enumerate(by_side)]
+        return [chance / (sum(left) or 1) for chance in left]
 
     def _advise(self, advice: Advice, lead_up: Sequence[Any]) -> None:
         from battleboardz.reports.html.suggestion import suggestion

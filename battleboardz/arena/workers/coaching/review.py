@@ -69,7 +69,7 @@ class Review:
     def _stopping_at(self, places: set[int]) -> Iterator[int]:
         """Play the stored actions, and pause after each of those numbers of them.
 
-        A pause comes before a forfeit of the coach's own seat, where the bot found no answer.
+        The pause at `ask_at` comes before a forfeit of that seat, where the bot found no answer.
         """
         referee, record, state = self._referee, self._record, self._referee.state
         out: list[int] = []
@@ -80,7 +80,7 @@ class Review:
                 if referee.faults:
                     raise CoachFailedError
             for fault in record._faults:
-                is_asked = played in places and fault.seat in self._coaching.seats
+                is_asked = played == self._coaching.ask_at and fault.seat in self._coaching.seats
                 if fault.played == played and not is_asked:
                     retire(state, fault.seat, out)
             if played in places:
