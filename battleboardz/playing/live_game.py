@@ -22,6 +22,7 @@ from battleboardz.core.teams import team_of
 from battleboardz.playing.hints import Hint, HintGiver
 from battleboardz.playing.plan import GamePlan
 from battleboardz.playing.story import RESIGNED, Bookmark, Help, Story
+from battleboardz.reports.count_words import some
 
 
 class NotNowError(InputError):
@@ -164,7 +165,7 @@ class LiveGame:
     def help_taken(self) -> str:
         """Return such words as `2 undos and 1 hint`, or "" if nobody had any."""
         counts = Counter(entry.kind for entry in self.story.entries if isinstance(entry, Help))
-        return " and ".join(f"{n} {kind}{'s' if n > 1 else ''}" for kind, n in counts.items())
+        return " and ".join(some(count, kind) for kind, count in counts.items())
 
     def interrupt(self) -> None:
         """Kill the bots' processes. Another thread may call this, to end a call that hangs."""

@@ -1,5 +1,6 @@
 """A habit in a sentence. A point is one per cent of win chance."""
 
+from battleboardz.reports.count_words import some
 from battleboardz.stats.habits import HabitCost, Kinds
 
 
@@ -13,7 +14,7 @@ def habit_words(kinds: Kinds, turns: int, cost: HabitCost, *, is_of_aim: bool) -
     else:
         deed = f'chose one "{played}" where another was better'
     ends = "" if cost.low is None else f" ({points(cost.low)} to {points(cost.high or 0)})"
-    count = f"{turns:,} {'turn' if turns == 1 else 'turns'}"
+    count = some(turns, "turn")
     return f"In {count} it {deed}, which costs {points(cost.mean)} points a game{ends}."
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from battleboardz.api.analyse.examples import Example
-from battleboardz.api.check.findings import some
 from battleboardz.core.errors import escaped, shorten
+from battleboardz.reports.count_words import some
 from battleboardz.reports.habit_words import points
 
 POSITIONS = "habit_positions.py"

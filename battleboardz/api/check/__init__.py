@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from battleboardz.api.check import faults, repeatability
-from battleboardz.api.check.findings import Checked, some
+from battleboardz.api.check.findings import Checked
 from battleboardz.api.check.games import CheckGame, CheckSeries
 from battleboardz.api.check.profile import profile
 from battleboardz.api.check.reproduction import PythonCalls, ReproCommands
@@ -17,6 +17,7 @@ from battleboardz.core.game import Game
 from battleboardz.games import DEFAULT
 from battleboardz.lossy_stream import LossyStream
 from battleboardz.model.settings import CHECK_GAMES, CheckSettings
+from battleboardz.reports.count_words import some
 
 
 def check(bot: AnyBot, game: AnyGame | None = None, **flags: Any) -> Checked:

@@ -4,11 +4,12 @@ import linecache
 import re
 from collections.abc import Iterator, Sequence
 
-from battleboardz.api.check.findings import Finding, duration, some
+from battleboardz.api.check.findings import Finding, duration
 from battleboardz.api.check.games import FATAL, CheckGame, CheckSeries
 from battleboardz.api.check.reproduction import ReproCommands
 from battleboardz.arena.loading.import_scope import is_users_code
 from battleboardz.arena.loading.importer import shown
+from battleboardz.reports.count_words import some
 
 MOST_CAUSES = 4
 MOST_FRAMES = 6

@@ -51,11 +51,6 @@ def in_words(checked: Checked, style: Callable[[str], str]) -> str:
     return "\n\n".join(filter(None, [heading, "\n".join(lines), profile, ending]))
 
 
-def some(count: int, noun: str) -> str:
-    """A count with its noun, in the plural where it must be."""
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def duration(seconds: float) -> str:
     """A time to three digits, in a unit that suits it."""
     unit, scale = ("s", 1) if seconds >= 0.1 else ("ms", 1e3) if seconds >= 1e-4 else ("µs", 1e6)

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from battleboardz.api.check.findings import duration, some
+from battleboardz.api.check.findings import duration
 from battleboardz.api.check.games import CheckGame, CheckSeries
 from battleboardz.arena.loading.import_scope import is_users_code
 from battleboardz.arena.loading.importer import shown
 from battleboardz.arena.workers.check_probe import Function
 from battleboardz.core.faults import PACKAGE
+from battleboardz.reports.count_words import some
 
 MOST_ROWS = 15
 NATIVE = re.compile(r"<method '(\w+)' of '(?:[\w.]+\.)?(\w+)' objects>|<built-in method (.+)>")

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from battleboardz.api.check.findings import Finding, some
+from battleboardz.api.check.findings import Finding
 from battleboardz.api.check.games import CheckGame, CheckSeries
 from battleboardz.api.check.reproduction import ReproCommands
+from battleboardz.reports.count_words import some
 
 CLOCK = (
     "It is not repeatable: it searches by the clock",

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from battleboardz.api.check.findings import Checked, Finding, some
+from battleboardz.api.check.findings import Checked, Finding
 from battleboardz.api.check.subject import Group, Subject
 from battleboardz.arena.loading.digests import MISSING
 from battleboardz.arena.loading.observations import CONTENTS, Observation
@@ -12,6 +12,7 @@ from battleboardz.arena.loading.submissions.intake import Submission
 from battleboardz.arena.loading.submissions.likeness import bare_base, code_digest, is_starter
 from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant
+from battleboardz.reports.count_words import some
 from battleboardz.rulers.catalogue import builtin_rulers
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from battleboardz.core.faults import Fault, describe
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult
+from battleboardz.reports.count_words import some
 from battleboardz.reports.html.highlights import Highlight
 from battleboardz.reports.html.replay import render_replay, replay_contents
 from battleboardz.reports.site.contest_run import SEED_OR_ID, ContestRun
@@ -74,10 +75,8 @@ class Replays:
         for one in games:
             summary = one.played.summary
             if work > 0 and (link := self.write(run, one.played, at, own)):
-                turns = "1 turn" if summary.turns == 1 else f"{summary.turns:,} turns"
-                yield ReplayCard(
-                    link, _heading(run, one), f"{turns}, {summary.reason.replace('_', ' ')}"
-                )
+                details = f"{some(summary.turns, 'turn')}, {summary.reason.replace('_', ' ')}"
+                yield ReplayCard(link, _heading(run, one), details)
             work -= summary.decisions + 4 * summary.turns
 
 
