@@ -15,7 +15,7 @@ from benchmarks.harness import Row
 from benchmarks.luck_stock import Stock, chances, resampled, stock
 
 SLOW = True
-SEEDS, FEWER_SEEDS, TESTS = 10_000, 1000, 200
+SEEDS, FEWER_SEEDS, TESTS = 10_000, 1000, 500
 
 
 class Fisher(Greedy):
