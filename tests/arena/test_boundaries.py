@@ -141,3 +141,10 @@ def test_each_mount_differs_from_what_is_around_it():
 def test_a_seed_of_fewer_than_15_digits_gets_a_warning():
     assert "secrets" in short_seed_warning(10**14 - 1)
     assert not short_seed_warning(10**14)
+
+
+def test_a_path_too_long_to_mount_is_its_own_bots_fault(project):
+    project.write("ann/bot.py", BOT)
+    project.write("ann/" + f"{'a' * 200}/" * 5 + ".git/HEAD", "")
+    with pytest.raises(InputError, match="a path of over 1,000 bytes"):
+        seen(["ann/bot.py"], "ann/bot.py")

@@ -146,6 +146,8 @@ def test_each_bad_submission_is_told_why_and_writes_nothing_outside(tmp_path, mo
         "liar": (patched(bomb, 24, struct.pack("<I", 10)), "bot.py is damaged"),
         "many": (zipped({f"{n}.txt": "" for n in range(60)}), "limit of 50 files"),
         "folders": (zipped({"a/" * 31 + "bot.py": BOT}), "deeper than the limit of 30"),
+        "long": (zipped({f"{'a' * 99}/" * 5 + "bot.py": BOT}), "limit of 500 bytes"),
+        "wordy": (zipped({"bot.toml": f"run = 'cat{' x' * 2000}'"}), "over 4,000 letters"),
         "nested": (deep, "deeper than the limit of 3"),
         "zips": (zipped({f"{n}.zip": sound for n in range(11)}), "limit of 10 archives"),
         "locked": (patched(sound, 8, b"\x01"), "needs a password"),

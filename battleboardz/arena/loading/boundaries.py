@@ -41,6 +41,7 @@ from battleboardz.model.entrants import Confinement, Entrant, Origin
 from battleboardz.model.manifest import STORE
 
 MOST_PLACES = 500  # shown or hidden one by one. Each is a mount.
+LONGEST_PATH = 1000  # bytes. Bubblewrap fails on a far longer one, which would stop the run.
 SUBCLASS = re.compile(r"\bclass \w+\(\s*\w")
 RULER_WORDS = re.compile(r"Ruler|Policy|\bdecide\b|\.rulers\b")
 
@@ -95,6 +96,9 @@ class Boundaries:
         if len(own) + len(inside) > MOST_PLACES:
             raise InputError(f"it has over {MOST_PLACES} places for its sandbox to show or hide")
         hidden = {*outside, *inside} - own - {Path(origin.file or "/")}
+        places = (*own, *inside, origin.directory, *origin.folders[:1])
+        if max(len(os.fsencode(one)) for one in places) > LONGEST_PATH:
+            raise InputError(f"it has a path of over {LONGEST_PATH:,} bytes, so shorten that")
         sandbox = Confinement(_names(own | self._game_files), _names(hidden))
         covered = tuple(f"{one}/" for one in hidden if not _holds_any(one, own))
         files = {

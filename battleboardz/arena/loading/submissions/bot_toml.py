@@ -13,6 +13,7 @@ from battleboardz.core.files import read_text, read_toml, tidy_keys
 
 KEYS = ("run", "build")
 EXAMPLE = 'such as run = "./bot", with build = "make" if it must be built'
+LONGEST_RUN = 4000  # bubblewrap fails on thousands of words, which would stop the whole class
 SHELL_SIGNS = {"&&", "||", ";", "|", "<", ">", "2>", "&"}
 
 
@@ -49,6 +50,8 @@ def read_bot_toml(path: Path) -> BotToml:
     run, build = (_command(table.get(key, ""), key) for key in KEYS)
     if not command_words(run):
         raise InputError(f"{path.name} needs a command to run, {EXAMPLE}")
+    if len(run) > LONGEST_RUN:
+        raise InputError(f"`run` in {path.name} is over {LONGEST_RUN:,} letters: use a script")
     if signs := SHELL_SIGNS.intersection(command_words(run)):
         raise InputError(
             f"`run` in {path.name} is one command, with no shell to obey {signs.pop()}: "

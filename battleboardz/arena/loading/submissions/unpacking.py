@@ -19,6 +19,7 @@ from battleboardz.core.files import MEGABYTE
 MOST_BYTES = 256 * MEGABYTE
 MOST_FILES = 10_000
 MOST_FOLDER_DEPTH = 30
+LONGEST_PATH = 500  # bytes, which leaves a sandbox room for the folders above it
 MOST_ARCHIVES, MOST_ARCHIVE_DEPTH = 10, 3
 OUR_TROUBLES = (errno.ENOSPC, errno.EROFS, getattr(errno, "EDQUOT", errno.ENOSPC))
 
@@ -41,7 +42,7 @@ class Unpacker:
         for member in {one.parts: one for one in members}.values():
             parts = (*inside, *member.parts)
             name = escaped(shorten("/".join(parts), 120))
-            self._check(member.parts, name, len(parts))
+            self._check(member.parts, name, parts)
             try:
                 if member.kind == "link":
                     self.links.append(name)
@@ -75,11 +76,13 @@ class Unpacker:
                 self.write(members, inside)
             archive.unlink()
 
-    def _check(self, parts: tuple[str, ...], name: str, depth: int) -> None:
+    def _check(self, parts: tuple[str, ...], name: str, whole: tuple[str, ...]) -> None:
         if "" in parts or ".." in parts or any(map(_is_unsafe, parts)):
             raise InputError(f"the path {name} leads outside the submission")
-        if depth > MOST_FOLDER_DEPTH:
+        if len(whole) > MOST_FOLDER_DEPTH:
             raise InputError(f"its folders are nested deeper than the limit of {MOST_FOLDER_DEPTH}")
+        if len("/".join(whole).encode(errors="replace")) > LONGEST_PATH:
+            raise InputError(f"the path {name} is longer than the limit of {LONGEST_PATH} bytes")
         self._files += 1
         if self._files > MOST_FILES:
             raise InputError(f"it holds more than the limit of {MOST_FILES:,} files and folders")
