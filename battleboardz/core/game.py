@@ -196,6 +196,12 @@ class Game:
         """Whether the action is mostly a way to end a turn, which its other actions then name."""
         return False
 
+    @staticmethod
+    def _bbz_whose_turn(state: Any) -> int:
+        """Return the seat whose turn it is, though another may have the move to reply to it."""
+        seat: int = state.to_move
+        return seat
+
     @classmethod
     def _bbz_declared(cls) -> dict[str, Option[Any]]:
         found = _class_attributes(cls)

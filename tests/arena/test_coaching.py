@@ -10,6 +10,7 @@ import battleboardz as bbz
 from battleboardz.api.analyse.game_choice import games_in_order
 from battleboardz.arena.workers.coaching.decisions import Decision, decisions_of, sample_of
 from battleboardz.arena.workers.coaching.differences import Labelled, differences
+from battleboardz.arena.workers.coaching.losses import LossMeter
 from battleboardz.arena.workers.coaching.review import Review
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.referee import Referee
@@ -102,6 +103,15 @@ def test_a_bot_that_forfeits_one_of_its_seats_is_still_coached_in_the_next():
     referee.play()
     found = review(BaseRecord._of(referee), always("roll"), seats=(0, 1))
     assert found.decisions == 1 + 3
+
+
+def test_an_attack_is_judged_after_its_defence_so_the_card_matters():
+    """The crown is the strongest attack and a shield a feeble one. The loser starts again."""
+    state = position("at 60 holds crown shield \n at 60 holds armour", "squares", landed=True)
+    crown, shield = (state.parse_action(f"fight {card} 1") for card in ("crown", "shield"))
+    (loss,) = LossMeter(state.game, seed=0).losses(state.view(0), 0, [shield], [[crown]])
+    assert loss.is_mistake
+    assert loss.size > 0.5
 
 
 def test_a_few_games_of_a_large_field_are_against_opponents_from_all_over_it():

@@ -54,6 +54,11 @@ class BattleSquares(Game):
             raise unknown("card", name, self._by_name)
         return card
 
+    @staticmethod
+    def _bbz_whose_turn(state: Any) -> int:
+        seat: int = state.active
+        return seat
+
     def _bbz_encoder(self) -> Any:
         from battleboardz.games.squares.learning import SquaresEncoder
 

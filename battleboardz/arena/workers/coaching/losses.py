@@ -41,7 +41,7 @@ class LossMeter:
         self._seed = seed
         self._has_judge = has_judge(game)
         self._greedy: Referee | None = None
-        """This has the game's `Greedy` in every seat, to finish a turn after a roll in it."""
+        """This has the game's `Greedy` in every seat, to finish a turn and any reply in it."""
         if greedy := builtin_rulers(type(game)).get("Greedy"):
             self._greedy = Referee(game, GameContext(seed), [("", greedy)] * game.players)
             with running(self._greedy):
@@ -93,6 +93,9 @@ class LossMeter:
         elif isinstance(state, SimultaneousState):
             state._bbz_play_on(turn + 1)  # the others' choices are unseen, so they are random
         elif self._greedy is not None:
-            while not state.over and (state.to_move, state.turn) == (seat, turn):
+            whose_turn = self._game._bbz_whose_turn
+            while not state.over and state.turn == turn:
+                if seat not in (state.to_move, whose_turn(state)):
+                    break
                 answer(self._greedy, state)
         return self.win_chance(state, seat)
