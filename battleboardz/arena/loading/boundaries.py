@@ -96,7 +96,7 @@ class Boundaries:
         if len(own) + len(inside) > MOST_PLACES:
             raise InputError(f"it has over {MOST_PLACES} places for its sandbox to show or hide")
         hidden = {*outside, *inside} - own - {Path(origin.file or "/")}
-        places = (*own, *inside, origin.directory, *origin.folders[:1])
+        places = [*map(str, (*own, *inside)), origin.directory, *origin.folders[:1]]
         if max(len(os.fsencode(one)) for one in places) > LONGEST_PATH:
             raise InputError(f"it has a path of over {LONGEST_PATH:,} bytes, so shorten that")
         sandbox = Confinement(_names(own | self._game_files), _names(hidden))
