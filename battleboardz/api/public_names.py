@@ -1,13 +1,16 @@
 """The names under which entrants are published.
 
 Where two bots would share a name, a run adds what tells them apart: parameters, a file or a
-command. Of those only numbers and plain words are public.
+command. Of those only numbers and plain words are public, and nothing that a submission's author
+chose, since a file or a class is often named after its author.
 """
 
 import itertools
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
+from battleboardz.arena.loading.naming import tidy
 from battleboardz.model.manifest import ManifestBot
 
 ADDED = re.compile(r"(?<=\S)\(.*\)(#\d+)*$")
@@ -26,11 +29,22 @@ def public_names(bots: Iterable[ManifestBot]) -> dict[str, str]:
     return wanted
 
 
+def authors_marks(bot: ManifestBot) -> list[str]:
+    """The folders, file and class of a submission that were added to its name."""
+    if bot.origin is None or not bot.origin.home:
+        return []
+    chosen = map(tidy, (*Path(bot.origin.file).parts, bot.origin.member))
+    return [word for word in chosen if f"({word})" in bot.name]
+
+
 def _public(bot: ManifestBot) -> str:
-    added = ADDED.search(bot.name)
+    name = bot.name
+    for word in authors_marks(bot):
+        name = name.replace(f"({word})", "") or name
+    added = ADDED.search(name)
     if added is None:
-        return bot.name
-    base, marks = bot.name[: added.start()], added[0].replace(".py)", ")")
+        return name
+    base, marks = name[: added.start()], added[0].replace(".py)", ")")
     if PLAIN.fullmatch(marks):
         return base + marks
     numbers = [f"{key}={one}" for key, one in bot.params.items() if isinstance(one, int | float)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from battleboardz.api.public_names import public_names
+from battleboardz.api.public_names import authors_marks, public_names
 from battleboardz.api.season import read_season
 from battleboardz.api.stored_run import StoredRun, runs_in
 from battleboardz.arena.errors import RunError
@@ -52,7 +52,9 @@ def publish(folder: AnyPath, site: AnyPath, feedback: AnyPath | None = None) -> 
             warn(f"The latest run in {out} is unfinished, so it is left out.")
         for warning in {_seed_warning(one.stored.manifest.seed) for one in chosen} - {""}:
             warn(warning)
-        names = public_names(bot for one in chosen for bot in one.stored.manifest.bots)
+        bots = [bot for one in chosen for bot in one.stored.manifest.bots]
+        names = public_names(bots)
+        marks = {names[bot.name]: authors_marks(bot) for bot in bots}
         season = read_season(store, [one.stored.id for one in chosen if one.stage], names)
         try:
             public.open()
@@ -68,7 +70,7 @@ def publish(folder: AnyPath, site: AnyPath, feedback: AnyPath | None = None) -> 
                     letters.add(run, refusals, _logs(store, one.stored))
             pages.finish(season)
             if letters is not None:
-                letters.finish(season)
+                letters.finish(season, marks)
         except OSError as error:
             raise RunError(f"Cannot write {error.filename}: {error.strerror}.") from None
     for trouble in sorted(

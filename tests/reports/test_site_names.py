@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 
 from battleboardz.api.public_names import public_names
+from battleboardz.model.entrants import Origin
 from battleboardz.model.manifest import ManifestBot
 from battleboardz.reports.site.folder_names import folder_names
 from battleboardz.reports.site.own_folder import SITE, OwnFolder
@@ -48,6 +49,20 @@ def test_what_tells_two_bots_apart_is_public_unless_it_may_be_a_path_or_a_comman
         ("Ann Lee (no. 2)", {}, "Ann Lee (no. 2)"),
     ]
     bots = [ManifestBot(name, "", params, "ok") for name, params, _ in cases]
+    assert public_names(bots) == {name: public for name, _, public in cases}
+
+
+def test_a_students_own_names_for_files_and_classes_are_not_public():
+    cases = [
+        ("Owls(kim_ro.py)(KimsBot)", "kim/kim_ro.py", "Owls"),
+        ("Owls(Kim Ro)", "kim/Kim Ro/bot.py", "Owls#2"),
+        ("Team(A)", "lou/bot.py", "Team(A)"),
+        ("Team(B)(max.py)", "max/max.py", "Team(B)"),
+    ]
+    bots = [
+        ManifestBot(name, "", {}, "ok", origin=Origin("file", file, "KimsBot", home=file[:3]))
+        for name, file, _ in cases
+    ]
     assert public_names(bots) == {name: public for name, _, public in cases}
 
 

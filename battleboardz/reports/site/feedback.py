@@ -131,7 +131,8 @@ class Feedback:
                 )
             )
 
-    def finish(self, season: Season | None) -> None:
+    def finish(self, season: Season | None, marks: Mapping[str, Sequence[str]]) -> None:
+        """`marks` say which of its submission's rulers an entrant is, if that has several."""
         for name, runs in self._runs.items():
             own = None
             if season is not None and name in season.ratings:
@@ -141,6 +142,7 @@ class Feedback:
                 (),
                 stamp="feedback",
                 entrant=name,
+                marks=marks[name],
                 runs=sorted(runs, key=lambda run: run.is_latest)[::-1],
                 season=own,
                 season_chart=season_chart,
