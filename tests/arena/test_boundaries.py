@@ -148,3 +148,15 @@ def test_a_path_too_long_to_mount_is_its_own_bots_fault(project):
     project.write("ann/" + f"{'a' * 200}/" * 5 + ".git/HEAD", "")
     with pytest.raises(InputError, match="a path of over 1,000 bytes"):
         seen(["ann/bot.py"], "ann/bot.py")
+
+
+def test_a_students_link_hides_no_installed_module_from_the_class(project, monkeypatch):
+    monkeypatch.setattr(sys, "prefix", str(project.folder.resolve()))
+    project.write("class/ann/bot.py", BOT)
+    project.write("class/eve/bot.py", BOT)
+    module = project.write("lib/site-packages/helpful.py", BOT)
+    (project / "class/eve/link.py").symlink_to(module)
+    origin = file_origin(Path("class/ann/bot.py"))
+    for bots, is_hidden in [(["class"], False), (["class", str(module)], True)]:
+        sandbox = Boundaries(Origin("builtin"), bots).confined(origin)[0].sandbox
+        assert (str(module.resolve()) in sandbox.hidden) == is_hidden

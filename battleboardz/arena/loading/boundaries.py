@@ -245,6 +245,8 @@ def _places_of(bots: Sequence[Any]) -> tuple[set[Path], set[Path]]:
             path.resolve()
             for path in files_in(folder, MOST_OBSERVATIONS)
             if _may_be_bot(path) or (path.suffix == ".zip" and path.parent == folder)
+            # An installed rival is hidden from all, so no student's link may make a module one.
+            if _holds(folder, path.resolve()) or not _is_packaged(path.resolve())
         }
     return own, folders
 
