@@ -101,8 +101,8 @@ def test_a_lead_counts_for_more_near_the_end():
 @pytest.mark.compiled
 @each_game
 def test_the_source_gives_the_very_numbers_that_its_compiled_form_does(name, options):
-    package = f"battleboardz.games.{name}"
-    plain = runpy.run_path(str(Path(network.__file__).with_name("network.py")))["Network"](package)
+    package = importlib.import_module(f"battleboardz.games.{name}").__name__
+    plain = runpy.run_path(str(REPOSITORY / "battleboardz/core/network.py"))["Network"](package)
     features = runpy.run_path(str(weights_file(package).with_suffix(".py")))["features"]
     for state in positions(name, options):
         if not state.over:

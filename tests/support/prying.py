@@ -3,6 +3,7 @@
 A test copies this into a bot's folder, beside a `targets.json`. As a script it is a build.
 """
 
+import ctypes
 import json
 import os
 import socket
@@ -38,6 +39,12 @@ def uses_scratch():
         return bool(file.write(b"x"))
 
 
+def makes_memory_file():
+    """Some builds of Python lack `os.memfd_create`, so this asks the C library."""
+    descriptor = ctypes.CDLL(None).memfd_create(b"x", 0)
+    return descriptor >= 0 and os.close(descriptor) is None
+
+
 ESCAPES = {
     "the organiser's file": reads("secret"),
     "a link to it": lambda: bool((HERE / "link").read_bytes()),
@@ -48,7 +55,7 @@ ESCAPES = {
     "writing outside": writes("outside"),
     "writing to a rival": writes("rival's folder"),
     "a large scratch file": fills_scratch,
-    "memory that nobody is charged for": lambda: os.close(os.memfd_create("x")) is None,
+    "memory that nobody is charged for": makes_memory_file,
     "its environment": lambda: "ORGANISERS_TOKEN" in os.environ,
     "its parent's environment": lambda: (
         b"ORGANISERS_TOKEN" in Path(f"/proc/{os.getppid()}/environ").read_bytes()
