@@ -11,6 +11,7 @@ import sys
 
 DID_NOT_PASS, WRONG_INPUT, RUN_FAILED, INTERRUPTED = 1, 2, 3, 130
 OBJECTS_PER_COLLECTION = 150_000  # imports make many objects, and next to no garbage
+WITH_WORKERS = ("tournament", "compare", "tune", "check")
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -26,6 +27,7 @@ def main() -> None:
         for number in SIGNALS:
             signal.signal(number, interrupt)
         _prepare_process()
+        _start_a_worker()
         from battleboardz.cli.commands import run_command
 
         status = run_command(lambda: bool(signals))
@@ -38,6 +40,15 @@ def main() -> None:
     for number in SIGNALS:
         signal.signal(number, signal.SIG_DFL)  # only the clean-up is left
     sys.exit(status)
+
+
+def _start_a_worker() -> None:
+    """If the command will need a worker, let the two do their imports side by side."""
+    words = sys.argv[1:]
+    if words and words[0] in WITH_WORKERS and {"-h", "--help"}.isdisjoint(words):
+        from battleboardz.arena.processes.spawning import WORKER, launch_early, python_command
+
+        launch_early(python_command(WORKER))
 
 
 def _prepare_process() -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from battleboardz.arena.processes.launcher import python_command, steady_environment
+from battleboardz.arena.processes.spawning import python_command, steady_environment
 from battleboardz.core.errors import escaped
 from battleboardz.core.events import FullEvent
 from battleboardz.core.game import Game

@@ -6,7 +6,7 @@ Every text is escaped here, so what these functions return is safe to put in a p
 import math
 from collections.abc import Iterable, Mapping
 from html import escape
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, get_args
 
 from battleboardz.core.errors import unknown
@@ -39,7 +39,7 @@ MARK_PLACES = [(8.4, -8.4), (10, -2.4), (2.6, -10), (9.2, 3.4), (-10, -1.6), (-9
 
 def style() -> str:
     """Returns the CSS that the markup needs."""
-    return files(__package__).joinpath("drawing.css").read_text(encoding="utf-8")
+    return Path(__file__).with_name("drawing.css").read_text(encoding="utf-8")
 
 
 def tone_class(tone: Tone) -> str:

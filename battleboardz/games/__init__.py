@@ -1,5 +1,6 @@
 """The built-in games. Each is a package here, named by its id, that exports its `Game`."""
 
+import functools
 import importlib
 import pkgutil
 
@@ -11,9 +12,10 @@ __all__: list[str] = []
 DEFAULT = "boardz"
 
 
-def game_ids() -> list[str]:
+@functools.cache
+def game_ids() -> tuple[str, ...]:
     found = [module.name for module in pkgutil.iter_modules(__path__) if module.ispkg]
-    return sorted(found, key=lambda id: (id != DEFAULT, id))
+    return tuple(sorted(found, key=lambda id: (id != DEFAULT, id)))
 
 
 def builtin_game(name: str) -> type[Game]:

@@ -10,7 +10,7 @@ from battleboardz.model.settings import MOST_WORKERS
 AS_THE_RUN = ""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class AnalyseSettings(Settings):
     """The settings of `bbz analyse`. The game and the other limits are the stored run's."""
 

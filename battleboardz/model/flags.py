@@ -60,7 +60,7 @@ def switch(help: str) -> Any:
     return flag(False, checks.boolean, help=help)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Settings:
     """The base of every command's settings, whose fields are named as its flags are."""
 

@@ -11,7 +11,7 @@ from battleboardz.model.match_config import MatchConfig
 from battleboardz.model.settings import WorkerSettings, _strict
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class PlayCommandSettings(WorkerSettings):
     """The settings of one game in which people may sit. `bots` has BOTs, and `human` for them."""
 

@@ -10,24 +10,18 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from typing import IO, Any, Literal
+from collections.abc import Callable, Iterator
+from typing import IO, Literal
 
 from battleboardz.arena.processes.channel import LINK_CLOSED
 from battleboardz.arena.processes.pipes import open_pipes, start_thread
 from battleboardz.arena.processes.reaper import end_process_tree
+from battleboardz.arena.processes.spawning import launch as launch
+from battleboardz.arena.processes.spawning import python_command as python_command
+from battleboardz.arena.processes.spawning import take_early
 from battleboardz.arena.processes.watchdog import POLL, Watchdog
-from battleboardz.core.faults import PACKAGE, own_stack
+from battleboardz.core.faults import own_stack
 
-# With these, sets of strings keep their order, and NumPy has one thread.
-STEADY_VARIABLES = {
-    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")},
-    "VECLIB_MAXIMUM_THREADS": "1",
-    "PYTHONHASHSEED": "0",
-}
-OWN_GROUP: dict[str, Any] = (
-    {"creationflags": 0x200} if os.name == "nt" else {"start_new_session": True}
-)  # a group of its own, which Ctrl-C in the terminal does not reach
 PIECE = 4096
 MOST_OUTPUT = 16_000  # characters of a child's standard error that are kept
 _reaper_lock = threading.Lock()
@@ -39,46 +33,6 @@ class ChildLostError(Exception):
     def __init__(self, kind: Literal["time", "memory", "crash"]) -> None:
         super().__init__(kind)
         self.kind = kind
-
-
-def python_command(module: str, *arguments: str) -> list[str]:
-    """Make the command that runs a module's `main` from this install, and no user's folder."""
-    start = (
-        "import sys; sys.path.insert(0, sys.argv.pop(1)); import battleboardz; del sys.path[0]; "
-        f"from battleboardz.{module} import main; main()"
-    )
-    return [sys.executable, "-P", "-c", start, str(PACKAGE.parent), *arguments]
-
-
-def steady_environment() -> dict[str, str]:
-    """Make the environment of a child that is not sandboxed."""
-    return {**os.environ, **STEADY_VARIABLES}
-
-
-def launch(
-    command: list[str],
-    *,
-    folder: str | None = None,
-    output: int = subprocess.PIPE,
-    environment: dict[str, str] | None = None,
-    descriptors: Sequence[int] = (),
-) -> "subprocess.Popen[bytes]":
-    """Start a process. Workers, isolated bots, programs, sandboxes and the reaper start here."""
-    environment = steady_environment() if environment is None else environment
-    if sys.platform == "win32" and command[0] == sys.executable:
-        # A virtual environment's python.exe only starts the real one, which is to be watched.
-        environment["__PYVENV_LAUNCHER__"] = sys.executable
-        command = [getattr(sys, "_base_executable", sys.executable), *command[1:]]
-    return subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=output,
-        stderr=output,
-        cwd=folder,
-        env=environment,
-        pass_fds=descriptors,
-        **OWN_GROUP,
-    )
 
 
 @functools.cache
@@ -195,7 +149,7 @@ class Child:
     def _start(
         self, command: list[str], folder: str | None
     ) -> tuple["subprocess.Popen[bytes]", Watchdog]:
-        process = launch(command, folder=folder)
+        process = take_early(command, folder) or launch(command, folder=folder)
         return process, Watchdog(process.pid)
 
     def _next_message(self) -> bytes | None:

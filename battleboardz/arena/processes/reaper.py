@@ -12,6 +12,18 @@ from collections.abc import Iterable
 from typing import Any
 
 
+def is_childless(pid: int) -> bool:
+    """Whether the process surely has no children. Only Linux can say so, and it does quickly."""
+    try:
+        for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208 (pathlib is slow to import)
+            with open(f"/proc/{pid}/task/{thread}/children", "rb") as children:  # noqa: PTH123
+                if children.read(1):
+                    return False
+    except OSError:
+        return False
+    return True
+
+
 def end_process_tree(pid: int, known: Iterable[Any] = ()) -> None:
     """Kill the process, its descendants, those `known` to be so once, and their process groups."""
     import psutil
@@ -19,7 +31,7 @@ def end_process_tree(pid: int, known: Iterable[Any] = ()) -> None:
     processes = list(known)
     with contextlib.suppress(psutil.Error):
         head = psutil.Process(pid)
-        processes += [*head.children(recursive=True), head]
+        processes += [head] if is_childless(pid) else [*head.children(recursive=True), head]
     if sys.platform != "win32":
         # Every child leads a session of its own, so none of these groups holds anyone else.
         groups = {pid}
@@ -47,3 +59,4 @@ def main() -> None:
             alive.discard(int(line[1:]))
     for pid in alive:
         end_process_tree(pid)
+    os._exit(0)  # its parent waits for this, and there is nothing to tidy

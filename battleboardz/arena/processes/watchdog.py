@@ -8,11 +8,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+from battleboardz.arena.processes.reaper import is_childless
 from battleboardz.core.files import MEGABYTE
 
 POLL = 0.05
@@ -90,11 +90,8 @@ class ProcessTree:
         self._lock = threading.Lock()
 
     def descendants(self, pid: int) -> list[psutil.Process]:
-        with contextlib.suppress(OSError):  # Linux can say quickly that there are none
-            if not any(
-                (one / "children").read_bytes() for one in Path(f"/proc/{pid}/task").iterdir()
-            ):
-                return []
+        if is_childless(pid):
+            return []
         with self._lock:
             if time.monotonic() > self._good_until:
                 began, self._children = time.thread_time(), {}

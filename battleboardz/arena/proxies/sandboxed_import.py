@@ -11,9 +11,10 @@ from battleboardz.arena.loading.bot_files import read_source
 from battleboardz.arena.loading.importer import ImportResult, RulerInfo, shown
 from battleboardz.arena.loading.observations import Observation
 from battleboardz.arena.processes.channel import LogLine
-from battleboardz.arena.processes.launcher import ChildLostError, ending, python_command
+from battleboardz.arena.processes.launcher import ChildLostError, ending
 from battleboardz.arena.processes.output_capture import Quota, loggable
 from battleboardz.arena.processes.sandbox.child import Sandbox, SandboxedChild
+from battleboardz.arena.processes.spawning import python_command
 from battleboardz.arena.proxies.bot_proxy import OWN_WORK_TIME
 from battleboardz.arena.proxies.isolated import greeting, take_reply
 from battleboardz.arena.proxies.isolated_main import BotReport

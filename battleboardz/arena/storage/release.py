@@ -5,10 +5,10 @@ import itertools
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 import battleboardz
 from battleboardz.arena.loading.digests import digest
+from battleboardz.core.faults import PACKAGE
 
 PLAYING_PACKAGES = ("core", "games", "libraries", "rulers")
 ONLY_FOR_SHOW = ("controls.py", "drawing.py", "picture.py")
@@ -20,11 +20,10 @@ LONG_QUOTE = b'"""'
 @functools.cache
 def release() -> str:
     """The version, and a digest of the code that plays games, which is the same in both builds."""
-    package = Path(battleboardz.__file__).parent
     files = [
-        Path(folder, name)
+        f"{folder}/{name}"
         for part in PLAYING_PACKAGES
-        for folder, _, names in os.walk(package / part)
+        for folder, _, names in os.walk(PACKAGE / part)
         for name in names
         if name.endswith((".py", ".toml", ".weights")) and name not in ONLY_FOR_SHOW
     ]
@@ -34,14 +33,15 @@ def release() -> str:
 @functools.cache
 def build() -> str:
     """The release, and a digest of the whole package, on which a cluster's machines must agree."""
-    return f"{release()}.{_code_digest(Path(battleboardz.__file__).parent.rglob('*.py'))}"
+    return f"{release()}.{_code_digest(map(str, PACKAGE.rglob('*.py')))}"
 
 
-def _code_digest(files: Iterable[Path]) -> str:
+def _code_digest(files: Iterable[str]) -> str:
     """Digest source files, and the judges' weights, on which a bot's play may depend."""
-    paths = sorted(files, key=Path.as_posix)
-    sources = [path.read_bytes() for path in paths if path.suffix != ".weights"]
-    weights = [path.read_bytes() for path in paths if path.suffix == ".weights"]
+    sources, weights = list[bytes](), list[bytes]()
+    for path in sorted(file.replace(os.sep, "/") for file in files):
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a `Path` takes twice as long)
+            (weights if path.endswith(".weights") else sources).append(file.read())
     return digest(without_prose(b"\n".join(sources)) + b"".join(weights))[:12]
 
 

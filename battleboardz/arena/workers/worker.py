@@ -258,8 +258,8 @@ def _disown_game() -> None:
 
 
 def main() -> None:
-    link = ParentLink(MatchConfig | Batch | ImportRequest)
-    with Path(sys.argv.pop(1)).open("r+b") as file:
+    link = ParentLink(bytes | MatchConfig | Batch | ImportRequest)
+    with Path(os.fsdecode(link.receive())).open("r+b") as file:
         status = SharedStatus.of_file(file)
     IMPORT_HOOKS.listen()
     share_private_packages()

@@ -16,7 +16,7 @@ from msgspec import DecodeError, msgpack
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.importer import ImportResult
 from battleboardz.arena.processes.channel import LogLine, frame, take_frame
-from battleboardz.arena.processes.launcher import Child, ChildLostError, python_command
+from battleboardz.arena.processes.launcher import Child, ChildLostError
 from battleboardz.arena.processes.output_capture import loggable
 from battleboardz.arena.processes.shared_status import (
     CALL,
@@ -26,6 +26,7 @@ from battleboardz.arena.processes.shared_status import (
     TICKET,
     SharedStatus,
 )
+from battleboardz.arena.processes.spawning import WORKER, python_command
 from battleboardz.arena.workers.blame import Entrants
 from battleboardz.arena.workers.messages import Batch, BatchResults, Failure, HungGame, Job, Script
 from battleboardz.arena.workers.worker_death import Death
@@ -84,14 +85,14 @@ class WorkerProcess:
         child = self._child
         if child is None:
             self._make_status_file()
-            command = python_command("arena.workers.worker", self._status_path)
+            command = python_command(WORKER)
             self._met, self._task_records = set(), []
             if seconds := self._config.limits.time_bank:
                 from battleboardz.arena.workers.watched_banks import WatchedBanks
 
                 self._banks = WatchedBanks(seconds)
             self._child = child = Child(command, take_frame, self._hear_output, self._folder)
-            child.send(frame(self._config))
+            child.send(frame(os.fsencode(self._status_path)) + frame(self._config))
         return child
 
     def stop(self) -> None:

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from battleboardz.arena.loading.import_scope import is_installed
-from battleboardz.arena.processes.launcher import STEADY_VARIABLES
+from battleboardz.arena.processes.spawning import STEADY_VARIABLES
 from battleboardz.core.faults import PACKAGE
 from battleboardz.core.files import MEGABYTE
 from battleboardz.model.entrants import Confinement

@@ -2,7 +2,7 @@
 
 import functools
 import tomllib
-from importlib import resources
+from pathlib import Path
 
 from battleboardz.core.ruler import Ruler
 from battleboardz.games.boardz import Action, State
@@ -17,7 +17,7 @@ MID_TURN_DIVISOR = 4  # the rest of a turn that has begun gets the effort divide
 
 @functools.cache
 def weights_by_mode() -> dict[str, Weights]:
-    return tomllib.loads((resources.files(__package__) / "weights.toml").read_text("utf-8"))
+    return tomllib.loads(Path(__file__).with_name("weights.toml").read_text("utf-8"))
 
 
 class Champion(Ruler):
