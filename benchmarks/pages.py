@@ -20,13 +20,11 @@ import jinja2
 imports = time.process_time() - start
 
 import battleboardz as bbz
-from battleboardz.reports.html.game_counts import GameCounts
 
 result = bbz.load(sys.argv[1])
 result.standings
-start, counts = time.process_time(), GameCounts()
-list(counts.counting(result._stored.games()))
-result._stored.report(counts).write(Path(sys.argv[2]))
+start = time.process_time()
+result._stored.report(result._stored.counts()).write(Path(sys.argv[2]))
 print(imports + time.process_time() - start)
 """
 

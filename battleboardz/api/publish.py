@@ -19,7 +19,6 @@ from battleboardz.core.summary import GameResult
 from battleboardz.model.action_log import ActionLog
 from battleboardz.model.manifest import STORE
 from battleboardz.model.seeds import short_seed_warning
-from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.site.contest_run import ContestRun
 from battleboardz.reports.site.feedback import Feedback
 from battleboardz.reports.site.own_folder import FEEDBACK, SITE, OwnFolder
@@ -146,12 +145,12 @@ def _seed_warning(seed: int | None) -> str:
 
 
 def _contest_run(chosen: Chosen, store: Store, names: Mapping[str, str]) -> ContestRun:
-    stored, manifest, counts = chosen.stored, chosen.stored.manifest, GameCounts()
+    stored, manifest, counts = chosen.stored, chosen.stored.manifest, chosen.stored.counts()
     for bot in manifest.bots:
         bot.name = names[bot.name]
     stored.names = [bot.name for bot in manifest.bots]
     manifest.anchor = manifest.anchor and (names[manifest.anchor[0]], manifest.anchor[1])
-    seeds = {manifest.seed, *(played.seed for played in counts.counting(stored.games_by_side()))}
+    seeds = {manifest.seed, *(played.seed for played in stored.games())}
 
     def read(played: GameResult) -> BaseRecord:
         actions = store.detail(played.row)

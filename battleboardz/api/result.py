@@ -48,9 +48,8 @@ class Result:
         """A row for each game."""
         stored = self._stored
         row = game_row_type(stored.players, bool(stored.teams))
-        return [
-            row(*game_values(one, stored.names, stored.teams)) for one in stored.games_by_side()
-        ]
+        parts = (game_values(games, stored.names, stored.teams) for games in stored.in_parts())
+        return [row(*values) for part in parts for values in part]
 
     @cached_property
     def metrics(self) -> list[Metric]:

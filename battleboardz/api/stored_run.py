@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
 
 SHORTEST_ID = 5
 MOST_OTHER_GAMES = 5
+GAMES_AT_ONCE = 250
 
 
 class StoredRun:
@@ -76,6 +76,12 @@ class StoredRun:
     def games_by_side(self) -> Iterator[GameResult]:
         """The games as statistics and reports take them."""
         return (one.by_side(self.teams) for one in self.games()) if self.teams else self.games()
+
+    def in_parts(self) -> Iterator[list[GameResult]]:
+        """The games by side, some at a time, since they are counted much faster so."""
+        games = self.games_by_side()
+        while part := list(itertools.islice(games, GAMES_AT_ONCE)):
+            yield part
 
     def game_id(self, played: GameResult) -> str:
         return game_id(played.seed, [self.names[index] for index in played.by_seat().seats])
@@ -145,7 +151,8 @@ class StoredRun:
     @cached_property
     def scoreboard(self) -> Scoreboard:
         builder = self._builder()
-        deque(builder.counting(self.games_by_side()), maxlen=0)
+        for games in self.in_parts():
+            builder.add(games)
         return self._finished(builder)
 
     @property
@@ -186,7 +193,8 @@ class StoredRun:
 
     def counts(self) -> GameCounts:
         counts = GameCounts()
-        deque(counts.counting(self.games_by_side()), maxlen=0)
+        for games in self.in_parts():
+            counts.add(games)
         return counts
 
     def report(self, counts: GameCounts, with_games: bool = True) -> Report:
@@ -223,8 +231,13 @@ class StoredRun:
 
     def _write_csv(self, folder: Path, counts: GameCounts) -> None:
         builder = self._builder()
-        games = counts.counting(builder.counting(self.games_by_side()))
-        rows = (game_values(played, self.names, self.teams) for played in games)
+
+        def counted(games: list[GameResult]) -> Iterator[tuple[Any, ...]]:
+            builder.add(games)
+            counts.add(games)
+            return game_values(games, self.names, self.teams)
+
+        rows = itertools.chain.from_iterable(map(counted, self.in_parts()))
         write_csv(folder / "games.csv", game_row_type(self.players, bool(self.teams))._fields, rows)
         self.scoreboard = self._finished(builder)
         write_csv(folder / "standings.csv", Standing._fields, self.scoreboard.standings)

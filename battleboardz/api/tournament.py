@@ -3,7 +3,6 @@
 import contextlib
 import importlib
 import json
-from collections import deque
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -90,7 +89,7 @@ def run_tournament(
         with contextlib.suppress(Interrupted), run.playing(schedule.games) as runner:
             runner.when_idle = lambda: importlib.import_module("battleboardz.api.result")
             if isinstance(schedule, Schedule):
-                deque(runner.play(schedule), maxlen=0)
+                runner.play_all(schedule)
             else:
                 schedule.play(run, runner)
         from battleboardz.api.stored_run import StoredRun

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import Struct, msgpack, structs
 
 from battleboardz.core.faults import Fault
 from battleboardz.core.teams import Teams, side_ranks, side_scores, team_of, to_sides
@@ -47,7 +46,10 @@ class Summary(Struct, array_like=True, gc=False):
         return any(fault.kind in ("time", "memory") for fault in self.faults)
 
 
-class GameResult(NamedTuple):
+read_summary = msgpack.Decoder(Summary).decode
+
+
+class GameResult(Struct, frozen=True, order=True, gc=False):
     """One game of a run."""
 
     row: int
@@ -84,7 +86,8 @@ class GameResult(NamedTuple):
         if (luck := summary.luck) is not None:
             by_side = (sum(luck.by_seat[seat] for seat in team) for team in teams)
             merged.luck = Luck(luck.judge, tuple(by_side))
-        return self._replace(seats=to_sides(teams, self.seats), summary=merged, original=self)
+        sides = to_sides(teams, self.seats)
+        return structs.replace(self, seats=sides, summary=merged, original=self)
 
     def by_seat(self) -> "GameResult":
         """Return the game as it was played and stored. Its id and its record go by this."""

@@ -2,7 +2,6 @@
 
 import contextlib
 import csv
-import io
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -12,8 +11,8 @@ from typing import IO, Any
 from battleboardz.core.files import FORMULA_SIGNS
 
 ROWS_AT_ONCE = 200
-DOUBTFUL = ('"', *(sign for sign in FORMULA_SIGNS if sign != "\n"))
-"""Lines of CSV that hold none of these have no cell with a sign or a line break."""
+DOUBTFUL = ('"', "None", *(sign for sign in FORMULA_SIGNS if sign != "\n"))
+"""Lines of CSV that hold none of these have no cell with a quote, a None or a formula's sign."""
 
 
 @contextlib.contextmanager
@@ -38,18 +37,24 @@ def _guarded(cell: Any) -> Any:
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Writes a CSV file in which no text can split its row, or run as a spreadsheet's formula.
 
-    Cells are looked at one by one only from the first rows that may need it.
+    Cells are looked at one by one only among rows that may need it.
     """
     every_row = itertools.chain([columns], rows)
     with replacing(path) as file:
-        is_plain = True
-        while is_plain and (some := list(itertools.islice(every_row, ROWS_AT_ONCE))):
-            csv.writer(text := io.StringIO(), lineterminator="\n").writerows(some)
-            if is_plain := not any(map(text.getvalue().__contains__, DOUBTFUL)):
-                file.write(text.getvalue())
-            else:
-                every_row = itertools.chain(some, every_row)
         # Before Python 3.13, csv quotes only the line breaks that are in its own terminator. So
         # it is given both, and each line's "\r\n" is then cut to "\n".
         lines = SimpleNamespace(write=lambda line: file.write(line[:-2] + "\n"))
-        csv.writer(lines, lineterminator="\r\n").writerows(map(_guarded, row) for row in every_row)
+        careful = csv.writer(lines, lineterminator="\r\n")
+        while some := list(itertools.islice(every_row, ROWS_AT_ONCE)):
+            if text := _plain_lines(some, len(columns)):
+                file.write(text)
+            else:
+                careful.writerows(map(_guarded, row) for row in some)
+
+
+def _plain_lines(rows: list[Sequence[Any]], width: int) -> str:
+    """Returns the rows as lines if no cell needs quotes, a guard or a blank, and otherwise ""."""
+    line = ",".join(["%s"] * width) + "\n"
+    text = "".join([line % tuple(row) for row in rows])
+    has_extra = text.count(",") + text.count("\n") > width * len(rows)
+    return "" if has_extra or any(map(text.__contains__, DOUBTFUL)) else text

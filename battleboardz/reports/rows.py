@@ -3,7 +3,7 @@
 import collections
 import functools
 import string
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from battleboardz.core.summary import GameResult, game_id
@@ -104,24 +104,38 @@ def _game_row(players: int, values: tuple[Any, ...], has_teams: bool = False) ->
     return game_row_type(players, has_teams)(*values)
 
 
-def game_values(played: GameResult, names: Sequence[str], teams: Teams = ()) -> tuple[Any, ...]:
-    """Returns a row of games.csv, given the game by side. Its columns go by seat."""
-    ranks, seated = played.summary.ranks, played.by_seat()
-    summary, bots = seated.summary, [*map(names.__getitem__, seated.seats)]
-    faults = summary.faults
-    values = (
-        game_id(played.seed, bots),
-        played.seed,
-        *bots,
-        *summary.ranks,
-        *summary.scores,
-        names[played.seats[ranks.index(1)]] if ranks.count(1) == 1 < len(ranks) else "",
-        summary.reason,
-        summary.turns,
-        summary.decisions,
-        "; ".join([fault.words(bots[fault.seat]) for fault in faults]) if faults else "",
+def game_values(
+    games: Sequence[GameResult], names: Sequence[str], teams: Teams = ()
+) -> Iterator[tuple[Any, ...]]:
+    """Yields rows of games.csv, given the games by side. Its columns go by seat."""
+    seated = [played.by_seat() for played in games] if teams else games
+    summaries, seeds = [played.summary for played in seated], [played.seed for played in games]
+    named = {seats: [names[bot] for bot in seats] for seats in {played.seats for played in seated}}
+    bots = [named[played.seats] for played in seated]
+    winners = [
+        names[played.seats[ranks.index(1)]]
+        if (ranks := played.summary.ranks).count(1) == 1 < len(ranks)
+        else ""
+        for played in games
+    ]
+    faults = [
+        "; ".join([fault.words(own[fault.seat]) for fault in one.faults]) if one.faults else ""
+        for one, own in zip(summaries, bots, strict=True)
+    ]
+    return zip(
+        map(game_id, seeds, bots),
+        seeds,
+        *zip(*bots, strict=True),
+        *zip(*[one.ranks for one in summaries], strict=True),
+        *zip(*[one.scores for one in summaries], strict=True),
+        winners,
+        [one.reason for one in summaries],
+        [one.turns for one in summaries],
+        [one.decisions for one in summaries],
+        faults,
+        *([[_team_letters(teams)] * len(games)] if teams else []),
+        strict=True,
     )
-    return (*values, _team_letters(teams)) if teams else values
 
 
 @functools.cache

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -30,8 +31,7 @@ NO_CONTEST["wins"] = 0
 """These are the cells of a bot that plays alone, and so wins nothing."""
 
 
-@dataclass(slots=True)
-class BotTotals:
+class BotTotals(NamedTuple):
     """What one bot scored, spent and forfeited in all its games."""
 
     score: float = 0.0
@@ -167,34 +167,37 @@ class ScoreboardBuilder:
         self._scores = ScoreCollector(players) if keep_scores else None
         self._names = names
         self._players = players
-        self._totals = [BotTotals() for _ in names]
+        self._score_sums = np.zeros(len(names))
+        self._played, self._skipped, self._thinking_ns = np.zeros((3, len(names)), np.int64)
+        self._forfeits: Counter[int] = Counter()
+        self._first_forfeits: dict[int, GameResult] = {}
         self._repeats = RepeatedGames()
         self._results: Counter[tuple[int, ...]] = Counter()
         self._seats, self._ranks, self._seeds = array("i"), array("h"), array("q")
 
-    def counting(self, games: Iterable[GameResult]) -> Iterator[GameResult]:
-        """Counts each game as it passes through."""
-        for played in games:
-            summary = played.summary
-            self._seats.extend(played.seats)
-            self._ranks.extend(summary.ranks)
-            self._seeds.append(played.seed)
-            self._repeats.add(played)
-            if self._players > 2 and len(self._results) < MOST_RESULTS and not summary.faults:
+    def add(self, games: Sequence[GameResult]) -> None:
+        """Counts the run's next games."""
+        summaries = [played.summary for played in games]
+        seats = _flat([played.seats for played in games], np.int32)
+        self._seats.frombytes(seats.tobytes())
+        self._ranks.frombytes(_flat([one.ranks for one in summaries], np.int16).tobytes())
+        self._seeds.fromlist([played.seed for played in games])
+        self._repeats.update(games)
+        with np.errstate(all="ignore"):  # a score may be infinite
+            np.add.at(self._score_sums, seats, _flat([one.scores for one in summaries], np.float64))
+        np.add.at(self._played, seats, _flat([one.played for one in summaries]))
+        np.add.at(self._skipped, seats, _flat([one.skipped for one in summaries]))
+        np.add.at(self._thinking_ns, seats, _flat([one.thinking_ns for one in summaries]))
+        for played in [played for played in games if played.summary.faults]:
+            for fault in played.summary.faults:
+                self._forfeits[played.seats[fault.seat]] += 1
+                self._first_forfeits.setdefault(played.seats[fault.seat], played)
+        for summary in summaries if self._players > 2 else ():
+            if len(self._results) < MOST_RESULTS and not summary.faults:
                 self._results[summary.ranks] += 1
-            if self._scores is not None:
+        if self._scores is not None:
+            for summary in summaries:
                 self._scores.add(summary)
-            for seat, index in enumerate(played.seats):
-                totals = self._totals[index]
-                totals.score += summary.scores[seat]
-                totals.played += summary.played[seat]
-                totals.skipped += summary.skipped[seat]
-                totals.thinking_ns += summary.thinking_ns[seat]
-            for fault in summary.faults:
-                totals = self._totals[played.seats[fault.seat]]
-                totals.forfeits += 1
-                totals.first_forfeit = totals.first_forfeit or played
-            yield played
 
     def finish(
         self,
@@ -213,13 +216,31 @@ class ScoreboardBuilder:
             Games(seats, ranks, np.asarray(self._seeds), len(self._names)),
             anchors=dict([anchor] if anchor else []),
             statuses=statuses,
-            totals=self._totals,
+            totals=self._totals(),
             repeated=[one for one in self._repeats.seatings() if withdrawn.isdisjoint(one)],
             raw=None if self._scores is None else self._scores.raw(),
             by_score=by_score,
             host=host,
         )
         return replace(scoreboard, apparent_teams=apparent_teams(self._results))
+
+    def _totals(self) -> list[BotTotals]:
+        return [
+            BotTotals(
+                score=float(self._score_sums[bot]),
+                played=int(self._played[bot]),
+                skipped=int(self._skipped[bot]),
+                thinking_ns=int(self._thinking_ns[bot]),
+                forfeits=self._forfeits[bot],
+                first_forfeit=self._first_forfeits.get(bot),
+            )
+            for bot in range(len(self._names))
+        ]
+
+
+def _flat(by_game: list[tuple[Any, ...]], kind: Any = np.int64) -> Any:
+    """Returns one array of the values of all those games' seats."""
+    return np.fromiter(chain.from_iterable(by_game), kind)
 
 
 def make_scoreboard(

@@ -41,6 +41,12 @@ class RepeatedGames:
             else:
                 self._seatings[played.seats], self._any_varied = None, True
 
+    def update(self, games: Sequence[GameResult]) -> None:
+        """Takes note of many games, which is quick once their seatings have been cleared."""
+        seatings = self._seatings
+        for played in [played for played in games if seatings.get(played.seats, True)]:
+            self.add(played)
+
     def seatings(self) -> list[Seating]:
         """Returns the seatings that played two or more seeds, and the same game on each.
 

@@ -37,7 +37,7 @@ class Workers:
         summary = Summary(
             (1, 2), none, reason, 1, 1, job.seed % 97, none, none, none, False, faults
         )
-        return FinishedJob(job.ticket, summary, None, None)
+        return FinishedJob.of(job.ticket, summary)
 
     def close(self):
         pass

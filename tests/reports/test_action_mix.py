@@ -17,12 +17,13 @@ def mix_of(games, recorded):
     sample = FairSample()
     for row, actions in enumerate(games):
         summary = SimpleNamespace(decisions=len(actions))
-        sample.add(GameResult(row, row, (0, 1), summary, recorded(row)))
+        sample.add([GameResult(row, row, (0, 1), summary, recorded(row))])
 
     def read(played):
         return SimpleNamespace(_decisions=lambda: ((FIRST_SEAT, one) for one in games[played.row]))
 
-    mix = action_mix(sample.games(), {0: len(games), 1: len(games)}, read)
+    records = ((read(played), played, bots) for played, bots in sample.games())
+    mix = action_mix(records, {0: len(games), 1: len(games)})
     (row,) = mix.rows
     return row, dict(zip(mix.kinds, row.shares, strict=True))
 
@@ -59,7 +60,7 @@ def test_the_margin_holds_the_share_in_all_games_about_95_times_in_100():
 def test_however_many_bots_there_are_few_games_are_read_and_they_are_shared_out():
     sample, summary = FairSample(), SimpleNamespace(decisions=1)
     for row, seats in enumerate(itertools.combinations(range(150), 2)):
-        sample.add(GameResult(row, 1, seats, summary, True))
+        sample.add([GameResult(row, 1, seats, summary, True)])
     games = list(sample.games())
     assert len(games) <= 300
     assert {bot for _, bots in games for bot in bots} == set(range(150))

@@ -58,7 +58,7 @@ def duel(one, other, seeds, winner=None, moves=lambda seed: 0):
 
 def scoreboard(games, names=("A", "B")):
     builder = ScoreboardBuilder(names, 2)
-    list(builder.counting(games))
+    builder.add(games)
     return builder.finish(["ok"] * len(names), None)
 
 
@@ -94,7 +94,7 @@ def test_a_repeated_pairing_cannot_outweigh_real_games_against_a_third_bot():
 def test_a_withdrawn_bot_s_forfeits_are_not_put_down_to_the_seeds():
     crash = Fault(seat=0, kind="error", turn=1, played=0, cause="Oops")
     builder = ScoreboardBuilder("AB", 2)
-    list(builder.counting([game(seed, (0, 1), 1, faults=(crash,)) for seed in range(6)]))
+    builder.add([game(seed, (0, 1), 1, faults=(crash,)) for seed in range(6)])
     assert builder.finish(["ok", "ok"], None).repeated == [(0, 1)]
     assert builder.finish(["withdrawn", "ok"], None).repeated == []
 
@@ -128,7 +128,7 @@ def test_a_forfeit_on_time_says_how_much_was_used():
 
 
 def test_rating_the_rows_of_repeated_games_warns_that_it_cannot_tell():
-    rows = [game_row_type(2)(*game_values(one, "AB")) for one in duel(0, 1, 10)]
+    rows = [game_row_type(2)(*values) for values in game_values(duel(0, 1, 10), "AB")]
     assert "games all ended alike" in bbz.rate(rows).notes[1]
 
 

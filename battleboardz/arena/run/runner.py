@@ -1,9 +1,10 @@
 """Playing a schedule: taking from the store what is there, and giving results back in order."""
 
+import contextlib
 import itertools
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -17,7 +18,7 @@ from battleboardz.arena.storage.spot_check import StoredGame, spot_check
 from battleboardz.arena.storage.store import Store
 from battleboardz.arena.workers.messages import FinishedJob, Job
 from battleboardz.arena.workers.pool import Pool
-from battleboardz.core.summary import GameResult, Summary
+from battleboardz.core.summary import GameResult, Summary, read_summary
 from battleboardz.core.teams import Teams, to_seats, to_sides
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.settings import RunSettings
@@ -41,7 +42,16 @@ class PendingGame(Struct, gc=False):
     seating: int
     why: str
     """Why it has to be played; empty if it came from the store."""
-    played: GameResult | None = None
+    row: int = 0
+    summary: Summary | bytearray | None = None
+    """This is None until the game is played, and stays encoded until somebody asks for it."""
+    recorded: bool = False
+
+    def result(self) -> GameResult:
+        assert self.summary is not None
+        if not isinstance(self.summary, Summary):
+            self.summary = read_summary(self.summary)
+        return GameResult(self.row, self.seed, self.seats, self.summary, self.recorded)
 
 
 class Runner:
@@ -92,13 +102,22 @@ class Runner:
         self._probation = Probation()
         self._always_kept: set[int] = set()
         self._saved_at = time.monotonic()
-        self._seed = (-1, 0)
+        self._number, self._seed = -1, 0
         self._left_to_sample = min(SAMPLED, expected_games // 5) if expected_games else SAMPLED
         self._seed_is_sampled = False
         self._enrolled = 0
 
     def play(self, scheduled: Iterable[ScheduledGame]) -> Iterator[GameResult]:
         """Each game's result, in order, but for those of withdrawn bots. The caller may stop."""
+        with contextlib.closing(self._in_order(scheduled)) as games:
+            for pending in games:
+                yield pending.result().by_side(self._teams)
+
+    def play_all(self, scheduled: Iterable[ScheduledGame]) -> None:
+        """Get every game into the run, for a caller that has no use for the results yet."""
+        deque(self._in_order(scheduled), maxlen=0)
+
+    def _in_order(self, scheduled: Iterable[ScheduledGame]) -> Generator[PendingGame, None, None]:
         self._enrol()
         coming, window = iter(scheduled), deque[PendingGame]()
         more, passed, withdrawn = True, 0, self.withdrawn
@@ -107,20 +126,19 @@ class Runner:
                 room = more and len(window) < MOST_AHEAD * self._pool.size
                 if room:
                     more = self._plan(coming, window)
-                self._collect(wait=not room and window[0].played is None)
-                while window and (window[0].played or self._is_dropped(window[0].seats)):
+                self._collect(wait=not room and window[0].summary is None)
+                while window and (window[0].summary or self._is_dropped(window[0].seats)):
                     pending = window.popleft()
-                    played = pending.played
-                    passed += not (self._bands and pending.why and played)
-                    if played and withdrawn.isdisjoint(pending.seats):
-                        self._count(pending, played)
-                        yield played.by_side(self._teams) if self._teams else played
+                    passed += not (self._bands and pending.why and pending.summary)
+                    if not withdrawn or not self._is_dropped(pending.seats):
+                        self._count(pending)
+                        yield pending
                 self._progress.advance(passed)
                 passed = 0
         except Interrupted:
             for pending in window:
-                if pending.played and not self._is_dropped(pending.seats):
-                    self._count(pending, pending.played)
+                if pending.summary and not self._is_dropped(pending.seats):
+                    self._count(pending)
             raise
         finally:
             self._progress.advance(passed)
@@ -183,28 +201,31 @@ class Runner:
         self._submit(jobs)
         while self._in_play:
             self._collect(wait=True)
-        return [game.played.summary for game in games.values() if game.played]
+        return [game.result().summary for game in games.values() if game.summary]
 
     def _plan(self, coming: Iterator[ScheduledGame], window: deque[PendingGame]) -> bool:
         """Look up the next games, send off those not stored, and say whether more may come."""
         lot = self._bands.next_lot() if self._bands else PLANNED_AT_ONCE
         jobs, taken = [], list(itertools.islice(coming, lot))
         keep_all = self._settings.record == "all"
-        for number, sides, is_early in taken:
-            seats = to_seats(self._teams, sides) if self._teams else sides
-            if number != self._seed[0]:
-                self._seed = number, game_seed(self._settings.seed, number)
+        withdrawn, kept = self.withdrawn, self._always_kept
+        for game in taken:
+            seats = to_seats(self._teams, game.seats) if self._teams else game.seats
+            if game.number != self._number:
+                self._number, self._seed = game.number, game_seed(self._settings.seed, game.number)
                 self._seed_is_sampled = self._left_to_sample > 0
             self._left_to_sample -= 1
-            pending = PendingGame(number, self._seed[1], seats, *self._fingerprints.seating(seats))
+            seating, why = self._fingerprints.seating(seats)
+            pending = PendingGame(game.number, self._seed, seats, seating, why)
             window.append(pending)
-            if not pending.why:
-                self._look_up(pending, keep_all, is_early or self._seed_is_sampled)
-            if pending.why and self.withdrawn.isdisjoint(seats):
-                keep = keep_all or is_early or self._seed_is_sampled
-                keep = keep or not self._always_kept.isdisjoint(seats)
-                jobs.append(Job(next(self._tickets), pending.seed, seats, keep))
-                self._in_play[jobs[-1].ticket] = pending
+            keep = keep_all or game.keep or self._seed_is_sampled
+            if not why:
+                self._look_up(pending, keep_all, keep)
+            if pending.why and (not withdrawn or withdrawn.isdisjoint(seats)):
+                keep = keep or (not kept.isdisjoint(seats) if kept else False)
+                ticket = next(self._tickets)
+                jobs.append(Job(ticket, pending.seed, seats, keep))
+                self._in_play[ticket] = pending
         self._submit(jobs)
         return len(taken) == lot
 
@@ -219,10 +240,10 @@ class Runner:
             pending.why = "they were lost on time, on memory or by a crash"
         elif needs_actions and not found[2]:
             pending.why = "their actions had not been kept"
-        elif not self._settle_luck(*found[:2], pending.seed, is_sampled or needs_actions):
+        elif not self._settle_luck(*found[:2], pending.seed, is_sampled):
             pending.why = "their luck had not been measured (--no-luck reuses them)"
         else:
-            pending.played = GameResult(found[0], pending.seed, pending.seats, found[1], found[2])
+            pending.row, pending.summary, pending.recorded = found
 
     def _settle_luck(self, row: int, summary: Summary, seed: int, is_sampled: bool) -> bool:
         """Give a stored game the luck that this run goes by, if any. False if that takes bots."""
@@ -259,14 +280,14 @@ class Runner:
         if self._bands:  # they may wait long to be handed on
             self._progress.advance(len(new))
         for one, game in wanted:
-            row, is_recorded = next(rows) if one.seating else 0, game.detail is not None
-            one.played = GameResult(row, one.seed, one.seats, game.summary, is_recorded)
+            one.row = next(rows) if one.seating else 0
+            one.summary, one.recorded = game.packed_summary, game.detail is not None
 
-    def _count(self, pending: PendingGame, played: GameResult) -> None:
+    def _count(self, pending: PendingGame) -> None:
         self.reasons[pending.why] += 1
-        self._unlisted.append((played.row, played.seats))
+        self._unlisted.append((pending.row, pending.seats))
         if self._probation.forfeits:
-            for index, cause in self._probation.failed_by(played).items():
+            for index, cause in self._probation.failed_by(pending.result()).items():
                 self._withdraw(index, cause)
 
     def _withdraw(self, index: int, cause: str) -> None:

@@ -7,7 +7,8 @@ A team counts as one seat here: the runner gives its entrant all of that team's.
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from battleboardz.core.dice import Dice, stream_key
 
@@ -16,7 +17,7 @@ SAMPLE = 30
 RECORDED_SEEDS = 2
 
 
-class ScheduledGame(NamedTuple):
+class ScheduledGame(Struct, frozen=True, gc=False):
     """A game that is to be played, or else found in the store."""
 
     number: int
@@ -82,21 +83,25 @@ class Schedule:
 
 def rotations(
     table: Sequence[int], names: dict[int, str], run_seed: int, number: int
-) -> Iterator[ScheduledGame]:
+) -> list[ScheduledGame]:
     """One seed's games of a table: each bot once in each seat.
 
     With three or more, the order round the table is shuffled, by the seed and the names alone.
     """
-    order = list(table)
-    if len(order) > 2:
-        order.sort(key=names.__getitem__)
-        Dice(stream_key(run_seed, f"order {number}")).shuffle(order)
+    if len(table) == 2:
+        (one, other), keep = table, number < RECORDED_SEEDS
+        return [
+            ScheduledGame(number, (one, other), keep),
+            ScheduledGame(number, (other, one), keep),
+        ]
+    order = sorted(table, key=names.__getitem__)
+    Dice(stream_key(run_seed, f"order {number}")).shuffle(order)
     return _round_the_table(order, number)
 
 
-def _round_the_table(order: list[int], number: int) -> Iterator[ScheduledGame]:
-    for first in range(len(order)):
-        yield ScheduledGame(number, (*order[first:], *order[:first]), number < RECORDED_SEEDS)
+def _round_the_table(order: list[int], number: int) -> list[ScheduledGame]:
+    keep, places = number < RECORDED_SEEDS, range(len(order))
+    return [ScheduledGame(number, (*order[first:], *order[:first]), keep) for first in places]
 
 
 def mirrored(one: int, other: int, players: int, run_seed: int, number: int) -> list[ScheduledGame]:

@@ -14,7 +14,7 @@ import glob
 import itertools
 import sqlite3
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from battleboardz.arena.processes.machine import is_on_network
@@ -67,12 +67,6 @@ class Database:
         if self._uncommitted is not None:
             self._uncommitted.append((query, values))
         return self._connection.execute(query, values).lastrowid or 0
-
-    def write_many(self, query: str, rows: Sequence[tuple[object, ...]]) -> None:
-        """Run one change for each row of values."""
-        if self._uncommitted is not None:
-            self._uncommitted += [(query, values) for values in rows]
-        self._connection.executemany(query, rows)
 
     def begin(self) -> None:
         """Start a transaction unless one is open, so that many reads share one lock."""

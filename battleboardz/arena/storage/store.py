@@ -4,6 +4,7 @@ Games are only ever added. docs/store.md describes the format.
 """
 
 import contextlib
+import itertools
 import json
 import sqlite3
 import weakref
@@ -18,7 +19,7 @@ from msgspec import msgpack
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.storage.database import Database
 from battleboardz.core.errors import InputError
-from battleboardz.core.summary import GameResult, Summary
+from battleboardz.core.summary import GameResult, Summary, read_summary
 from battleboardz.model.action_log import ActionLog, read_action_log
 from battleboardz.model.manifest import Manifest
 
@@ -26,6 +27,7 @@ APPLICATION = int.from_bytes(b"BBZs")
 FORMAT = 1
 RUNS_LISTED = 20
 ROWS_AT_ONCE = 250
+INSERTED_AT_ONCE = 64
 LABELLED = "FROM runs WHERE json_extract(manifest, '$.label') != ''"
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION};
@@ -43,7 +45,6 @@ CREATE TABLE runs (id INTEGER PRIMARY KEY, manifest TEXT NOT NULL);
 CREATE TABLE lists (id INTEGER PRIMARY KEY, run INTEGER NOT NULL, games TEXT NOT NULL);
 """
 STORE_ERRORS = (sqlite3.DatabaseError, msgspec.DecodeError, zlib.error)
-read_summary = msgpack.Decoder(Summary).decode
 read_files = msgspec.json.Decoder(dict[str, str]).decode
 read_ids = msgspec.json.Decoder(tuple[int, ...]).decode
 
@@ -81,9 +82,9 @@ def damaged(path: Path | None, why: str) -> InputError:
 
 
 class StorableGame(Protocol):
-    """A finished game as the store takes it. Its `metrics` and `detail` are already encoded."""
+    """A finished game as the store takes it. All of it is already encoded."""
 
-    summary: Summary
+    packed_summary: bytearray
     metrics: bytes | None
     detail: bytes | None
 
@@ -202,14 +203,21 @@ class Store:
 
     def add_games(self, games: Sequence[tuple[int, int, int, StorableGame]]) -> int:
         """Store games, each after its seating, number and seed. Return the first of their rows."""
-        first, encode = self.last_game() + 1, msgpack.Encoder().encode
-        # The sqlite3 module binds a number several times as fast as it does None.
-        query = "INSERT INTO games VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0))"
-        rows = [
-            (row, seating, number, seed, encode(game.summary), game.metrics or 0, game.detail or 0)
-            for row, (seating, number, seed, game) in enumerate(games, first)
-        ]
-        self._db.write_many(query, rows)
+        first, values = self.last_game() + 1, list[object]()
+        # The sqlite3 module is slow to bind None, and to run a statement for each row.
+        is_bare = not [game for _, _, _, game in games if game.metrics or game.detail]
+        for seating, number, seed, game in games:
+            values += seating, number, seed, game.packed_summary
+            if not is_bare:
+                values += game.metrics, game.detail
+        row = "(NULL, ?, ?, ?, ?, NULL, NULL)" if is_bare else "(NULL, ?, ?, ?, ?, ?, ?)"
+        width, done = row.count("?"), 0
+        while left := len(games) - done:
+            # Powers of two make few different statements, each of which is prepared only once.
+            size = min(INSERTED_AT_ONCE, 1 << left.bit_length() - 1)
+            query = f"INSERT OR FAIL INTO games VALUES {', '.join([row] * size)}"
+            self._db.write(query, *values[done * width : (done + size) * width])
+            done += size
         return first
 
     def versions_in(self, row: int) -> tuple[int, ...]:
@@ -280,26 +288,32 @@ class Store:
 
     def played(self, run: int) -> Iterator[GameResult]:
         """Yield the run's games, in its order."""
-        listed = self._listed(run, "games.id, seed, summary, detail IS NOT NULL")
-        for seats, (row, seed, summary, is_recorded) in listed:
-            yield GameResult(row, seed, seats, read_summary(summary), is_recorded == 1)
+        parts = self._listed(run, "seed, summary, detail IS NOT NULL")
+        return itertools.chain.from_iterable(
+            map(GameResult, rows, seeds, seats, map(read_summary, packed), map(bool, recorded))
+            for rows, seats, seeds, packed, recorded in parts
+        )
 
     def metrics(self, run: int) -> Iterator[tuple[int, tuple[int, ...], list[Any]]]:
         """Yield the seed, the seats and the recorded values of each game that has any."""
         if self._one("SELECT id FROM games WHERE metrics IS NOT NULL LIMIT 1"):
-            for seats, (seed, metrics) in self._listed(run, "seed, metrics"):
-                if metrics is not None:
-                    yield seed, seats, msgpack.decode(metrics)
+            for _, *columns in self._listed(run, "seed, metrics"):
+                for seats, seed, metrics in zip(*columns, strict=True):
+                    if metrics is not None:
+                        yield seed, seats, msgpack.decode(metrics)
 
-    def _listed(self, run: int, columns: str) -> Iterator[tuple[tuple[int, ...], Any]]:
-        """Yield the seats and these columns of each game, holding no lock between two reads."""
+    def _listed(self, run: int, columns: str) -> Iterator[tuple[tuple[Any, ...], ...]]:
+        """Yield the rows, the seats and these columns of some games at a time.
+
+        No lock is held between two reads.
+        """
         query = f"SELECT {columns} FROM json_each(?) AS listed CROSS JOIN games ON games.id = value"
         for (part,) in self._db.read("SELECT id FROM lists WHERE run = ?", run).fetchall():
             text = self._one("SELECT games FROM lists WHERE id = ?", part)
             games = msgspec.json.decode(text, type=list[tuple[int, tuple[int, ...]]])
             for start in range(0, len(games), ROWS_AT_ONCE):
-                ids, seats = zip(*games[start : start + ROWS_AT_ONCE], strict=True)
-                rows = self._db.read(query, json.dumps(ids)).fetchall()
-                if len(rows) != len(ids):
+                rows, seats = zip(*games[start : start + ROWS_AT_ONCE], strict=True)
+                found = self._db.read(query, msgspec.json.encode(rows).decode()).fetchall()
+                if len(found) != len(rows):
                     raise damaged(self.path, "games are missing")
-                yield from zip(seats, rows, strict=True)
+                yield rows, seats, *zip(*found, strict=True)

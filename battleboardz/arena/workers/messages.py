@@ -1,9 +1,11 @@
 """The messages between a worker and its supervisor."""
 
-from msgspec import Struct
+from typing import Self
+
+from msgspec import Struct, msgpack
 
 from battleboardz.core.faults import Fault, Kind
-from battleboardz.core.summary import Summary
+from battleboardz.core.summary import Summary, read_summary
 from battleboardz.model.analysis import Coaching
 from battleboardz.model.entrants import Entrant, Origin
 
@@ -42,7 +44,7 @@ class ForcedForfeit(Struct, frozen=True):
     """The game that it hung in. The next try may differ, if some bot is not repeatable."""
 
 
-class Job(Struct, array_like=True, gc=False):
+class Job(Struct, array_like=True, omit_defaults=True, gc=False):
     """A job is one game to play."""
 
     ticket: int
@@ -78,19 +80,31 @@ class ImportRequest(Struct, tag=True):
     origin: Origin
 
 
-class FinishedJob(Struct, array_like=True, gc=False):
-    """This is all that comes back of one game."""
+class FinishedJob(Struct, array_like=True, omit_defaults=True, gc=False):
+    """This is all that comes back of one game. The parent can store it without decoding it."""
 
     ticket: int
-    summary: Summary
-    detail: bytes | None
+    packed_summary: bytearray
+    """The sqlite3 module takes this type much faster than `bytes`."""
+    has_faults: bool = False
+    detail: bytes | None = None
     """An `ActionLog`, compressed."""
-    metrics: bytes | None
+    metrics: bytes | None = None
     """A list of (seat, turn, key, value)."""
     notes: bytes | None = None
     """A probe's `Notes`, or what a coach found."""
     list_ends: dict[int, int] | None = None
     """After a forfeit, which of the actions were answered as lists, for a `Script`."""
+
+    @classmethod
+    def of(cls, ticket: int, summary: Summary) -> Self:
+        """This raises if the summary could not be read again, so that no store ever holds it."""
+        packed = bytearray(msgpack.encode(summary))
+        return cls(ticket, packed, bool(read_summary(packed).faults))
+
+    @property
+    def summary(self) -> Summary:
+        return read_summary(self.packed_summary)
 
 
 class BatchResults(Struct, tag=True):

@@ -107,11 +107,13 @@ class Supervisor:
             for results in self._worker.play(isolated or jobs, self._blame.separated):
                 games, results.games = results.games, []
                 for game in games:
-                    job, faults = left.pop(game.ticket), game.summary.faults
-                    if faults and (accusations := self._blame.accusations(job, faults)):
+                    job = left.pop(game.ticket)
+                    if not game.has_faults:
+                        results.games.append(game)
+                    elif accusations := self._blame.accusations(job, game.summary.faults):
                         held.append((job, game, accusations))
                     else:
-                        results.games.append(self._logged(job, game) if faults else game)
+                        results.games.append(self._logged(job, game))
                 if games:
                     self._blame.note_progress()
                 deliver(results)

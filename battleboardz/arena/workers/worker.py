@@ -43,7 +43,7 @@ from battleboardz.model.action_log import ActionLog, KeptLines
 from battleboardz.model.analysis import Coaching
 from battleboardz.model.match_config import GAME, MatchConfig
 
-REPORT_EVERY = 0.2
+REPORT_EVERY = 0.4  # a little more than a batch is meant to take, so most need one report
 LONGEST_BATCH = 0.6
 MOST_LINEUPS = 1000  # that are kept ready
 LONGEST_KEPT_LINE = 500
@@ -150,10 +150,9 @@ class Worker:
         review = Review(referee, coaching)
         one_game.play(referee, lineup.scopes, review.run)
         self._output.flush_all()
-        notes = None if review.result is None else msgpack.encode(review.result)
-        done = FinishedJob(
-            job.ticket, review.summary(), self._action_log(job, referee), None, notes
-        )
+        done = FinishedJob.of(job.ticket, review.summary())
+        done.detail = self._action_log(job, referee)
+        done.notes = None if review.result is None else msgpack.encode(review.result)
         self._referee = None
         return done
 
@@ -180,7 +179,8 @@ class Worker:
                 metrics.append((seat.index, turn, key if key.isascii() else escaped(key), value))
             for warning in seat.warnings:
                 self._log(logging.CRITICAL, seat.name, warning)
-        done = FinishedJob(job.ticket, summary, None, msgpack.encode(metrics) if metrics else None)
+        done = FinishedJob.of(job.ticket, summary)
+        done.metrics = msgpack.encode(metrics) if metrics else None
         if job.script is None and (job.keep or summary.faults or summary.read_clock):
             done.detail = self._action_log(job, referee)
             done.list_ends = referee.list_ends if summary.faults else None

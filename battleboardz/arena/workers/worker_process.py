@@ -238,5 +238,7 @@ class WorkerProcess:
 
     def _drop_status_file(self) -> None:
         """Delete it as soon as the worker has mapped it, or on Windows once nobody has."""
-        with contextlib.suppress(OSError):
-            Path(self._status_path).unlink(missing_ok=True)
+        if path := self._status_path:
+            with contextlib.suppress(OSError):
+                Path(path).unlink(missing_ok=True)
+                self._status_path = ""

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -39,16 +39,17 @@ class FairSample:
         self._closed: set[int] = set()
         self._drawn: defaultdict[int, list[tuple[int, GameResult]]] = defaultdict(list)
 
-    def add(self, played: GameResult) -> None:
-        """Takes note of the run's next game."""
-        if not played.recorded:
-            self._closed.update(played.seats)
-            return
-        lot = hash((played.seed, played.seats))  # of whole numbers, so the same on every run
-        for bot in set(played.seats) - self._closed:
-            drawn = self._drawn[bot]
-            push = heapq.heappush if len(drawn) < MOST_GAMES else heapq.heappushpop
-            push(drawn, (lot, played))
+    def add(self, games: Iterable[GameResult]) -> None:
+        """Takes note of the run's next games."""
+        for played in games:
+            if not played.recorded:
+                self._closed.update(played.seats)
+                continue
+            lot = hash((played.seed, played.seats))  # of whole numbers, so the same on every run
+            for bot in set(played.seats) - self._closed:
+                drawn = self._drawn[bot]
+                push = heapq.heappush if len(drawn) < MOST_GAMES else heapq.heappushpop
+                push(drawn, (lot, played))
 
     def games(self) -> Iterator[SampledGame]:
         """Yields as many of the drawn games as the report has time to read."""
@@ -99,18 +100,19 @@ class ActionMix(NamedTuple):
 
 
 def action_mix(
-    sample: Iterator[SampledGame],
-    games_played: Mapping[int, int],
-    read: Callable[[GameResult], BaseRecord],
+    sample: Iterable[tuple[BaseRecord, GameResult, list[int]]], games_played: Mapping[int, int]
 ) -> ActionMix:
-    """Counts the sample's actions. The bots of `games_played` are the rows, in its order."""
+    """Counts the actions of the sample's games, each of which comes after its record.
+
+    The bots of `games_played` are the rows, in its order.
+    """
     # Games on one seed share their dice, so the margins take them as a single observation.
     by_seed: dict[int, dict[int, Counter[str]]] = {bot: {} for bot in games_played}
     games: Counter[int] = Counter()
-    for played, bots in sample:
+    for record, played, bots in sample:
         games.update(bots)
         counts = {bot: by_seed[bot].setdefault(played.seed, Counter()) for bot in bots}
-        for state, action in read(played)._decisions():
+        for state, action in record._decisions():
             bot = played.by_seat().seats[state.to_move]
             if bot in counts and not isinstance(action, EndTurn):
                 counts[bot][kind_of(state, action)] += 1

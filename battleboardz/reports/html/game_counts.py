@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from battleboardz.core.faults import Fault
@@ -41,27 +41,27 @@ class GameCounts:
         self._examples: dict[object, list[GameResult]] = {}
         self._seen: set[int] = set()
 
-    def counting(self, games: Iterable[GameResult]) -> Iterator[GameResult]:
-        """Counts each game as it passes through."""
-        lengths, results, examples = self.lengths, self.results, self._examples
+    def add(self, games: Sequence[GameResult]) -> None:
+        """Counts the run's next games."""
+        summaries, examples = [played.summary for played in games], self._examples
+        self.lengths.update([(one.reason, one.turns) for one in summaries])
+        self.results.update([(one.reason, one.ranks) for one in summaries])
+        self.sample.add(games)
         for played in games:
-            summary = played.summary
-            lengths[summary.reason, summary.turns] += 1
-            results[summary.reason, summary.ranks] += 1
-            self.sample.add(played)
-            if len(played.seats) > 2:  # only then can a bot hold several seats
+            seats, summary = played.seats, played.summary
+            if len(seats) > 2:  # only then can a bot hold several seats
                 self._count_result(played)
-            key = played.seats, summary.ranks, played.recorded, bool(summary.faults)
+            key = seats, summary.ranks, played.recorded, not summary.faults
             alike = examples.get(key)
             if alike is None:
-                if len(examples) < MOST_EXAMPLES or not self._seen.issuperset(played.seats):
+                if len(examples) < MOST_EXAMPLES or not self._seen.issuperset(seats):
                     examples[key] = [played]
-                    self._seen.update(played.seats)
+                    self._seen.update(seats)
             elif len(alike) < ALIKE and (played.recorded or len(examples) < FEW_KINDS):
                 alike.append(played)
-            for fault in summary.faults:
-                self._count_forfeit(played, fault)
-            yield played
+            if summary.faults:
+                for fault in summary.faults:
+                    self._count_forfeit(played, fault)
 
     def examples(self) -> list[GameResult]:
         """Returns some games of each seating and result, recorded or not."""

@@ -16,7 +16,7 @@ from battleboardz.reports.bracket import ShownBracket
 from battleboardz.reports.files import replacing
 from battleboardz.reports.habit_words import points
 from battleboardz.reports.html import charts
-from battleboardz.reports.html.action_mix import ActionMix, SampledGame, action_mix
+from battleboardz.reports.html.action_mix import ActionMix, action_mix
 from battleboardz.reports.html.game_counts import GameCounts
 from battleboardz.reports.html.headline import headline
 from battleboardz.reports.html.highlights import finder, highlights, losses
@@ -212,16 +212,15 @@ class Report:
         """Reads the sample once, for the mix and for the lost pieces."""
         if self._read is None:
             return ActionMix([], [])
-        sample, in_hand = self._counts.sample.games(), dict[int, BaseRecord]()
 
-        def counted() -> Iterator[SampledGame]:
-            for played, bots in sample:
-                record = in_hand[played.row] = self._record(played)
+        def counted() -> Iterator[tuple[BaseRecord, GameResult, list[int]]]:
+            for played, bots in self._counts.sample.games():
+                record = self._record(played)
                 lost_pieces.add(record, played, bots)
-                yield played, bots
+                yield record, played, bots
 
         try:
-            return action_mix(counted(), games_played, lambda played: in_hand.pop(played.row))
+            return action_mix(counted(), games_played)
         except Exception as error:
             self._troubles.add(f"The recorded games could not be read: {describe(error)}")
             return ActionMix([], [])
