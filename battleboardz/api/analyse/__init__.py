@@ -76,11 +76,11 @@ def run_analysis(stored: StoredRun, bot: int, settings: AnalyseSettings) -> Anal
         reviews.tables.set_analysis(found)
         store.commit()
         try:
+            if stored.folder is not None and store.runs()[0] == stored.id:
+                stored.report(stored.counts()).write(stored.folder)  # it is of the latest run
             analysis = _with_examples(stored, found, {played.row: played for played in games})
             if stored.folder is not None:
                 _write(analysis, stored.folder)
-                if store.runs()[0] == stored.id:  # the folder's report is of its latest run
-                    stored.report(stored.counts()).write(stored.folder)
         except OSError as error:
             raise RunError(
                 f"Cannot write {error.filename}: {error.strerror}. The coach's work is stored. "

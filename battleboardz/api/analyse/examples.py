@@ -33,14 +33,16 @@ class Example(NamedTuple):
 
 
 def example_of(stored: StoredRun, played: GameResult, made: GameMistake) -> Example:
-    """Describe a mistake in that game, and write the game's replay."""
+    """Describe a mistake in that game, and write its replay unless the report just has."""
     record, one, link = stored.record(played), made.mistake, None
     if stored.folder is not None:
         stamp = digest(f"{made.row} {stored.manifest.release} {record._advice}".encode())
         # The report of a later run may link to another game under the same id.
         is_latest = listed_runs(stored.folder)[0] == stored.id
         name = made.game_id if is_latest else f"{made.game_id}_run{stored.id}"
-        page = ReplayFolder(stored.folder).put(name, stamp, partial(replay_page, record))
+        replays = ReplayFolder(stored.folder)
+        page = replays.link(name) if is_latest else None
+        page = page or replays.put(name, stamp, partial(replay_page, record))
         link = page and f"{(stored.folder / page).resolve().as_uri()}#{step_of(record, one.after)}"
     return Example(
         game_id=made.game_id,

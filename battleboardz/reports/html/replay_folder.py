@@ -18,6 +18,10 @@ class ReplayFolder:
         self._folder = out / FOLDER
         self._stale = {page: old for page in self._folder.glob("*.html") if (old := _digest(page))}
 
+    def link(self, id: str) -> str | None:
+        """Returns the link to the replay, if an earlier report has left one."""
+        return f"{FOLDER}/{id}.html" if self._folder / f"{id}.html" in self._stale else None
+
     def put(self, id: str, digest: str, page: Callable[[str], str]) -> str | None:
         """Writes the replay unless it is there with the same digest, and returns its link.
 
