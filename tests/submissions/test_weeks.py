@@ -91,3 +91,13 @@ def test_a_students_fault_is_seen_again_with_the_students_own_data(tmp_path):
     assert said.count("\\x1b[2J.ipynb is not run") == len(unrun)
     again = re.search("See it again: bbz (.*)", said)[1].replace("\\", "/")
     assert "KeyError: 'owl'" in track.bbz(*shlex.split(again), status=1).stdout
+
+
+def test_the_fault_of_a_student_who_handed_in_an_archive_is_seen_again(tmp_path):
+    track, failing = Track(tmp_path), ruler(plays="{}['owl']")
+    files = {"kim.zip": zipped({"src/bot.py": failing}), "lou.zip": zipped({"bot.py": ruler()})}
+    write(tmp_path / "class", files)
+    flags = ["--game", "tiny_games.py::Race", "--set", "goal=2", "--games", 1]
+    said = track.bbz("check", "class", *flags, status=1).stdout
+    again = re.search("See it again: bbz (.*)", said)[1].replace("\\", "/")
+    assert "KeyError: 'owl'" in track.bbz(*shlex.split(again)).stdout

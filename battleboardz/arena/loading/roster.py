@@ -363,8 +363,16 @@ def _unloadable(name: str, source: str, problem: str, file: str = "") -> Entrant
 
 
 def is_folder(spec: BotSpec) -> bool:
-    """Whether the BOT is a folder, an archive, or something in an archive."""
-    return spec.path is not None and (spec.path.is_dir() or bool(archive_above(spec.path)))
+    """Whether the BOT is a folder, an archive, or a student's part of either."""
+    if spec.path is None:
+        return False
+    if spec.path.is_dir() or archive_above(spec.path):
+        return True
+    if spec.path.is_file():
+        return False
+    from battleboardz.arena.loading.submissions.hand_ins import class_above
+
+    return class_above(spec.path) is not None
 
 
 def _holds_program(folder: Path) -> bool:

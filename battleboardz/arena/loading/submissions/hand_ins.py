@@ -1,5 +1,6 @@
 """Dividing an archive or a folder among those who handed it in."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PurePath
@@ -82,6 +83,18 @@ def in_folder(folder: Path, *, has_loose_bot: bool) -> list[HandIn] | None:
     loose = [own[0] for name, own in files.items() if name not in export]
     rest = HandIn(folder.resolve().name, members=loose, folder=folder, is_loose=True)
     return found + exported + packed + ([rest] if has_loose_bot and not exported else [])
+
+
+def class_above(path: Path) -> Path | None:
+    """The folder that a path leads into by a student's name, as `class/ann` does for ann.zip."""
+    with contextlib.suppress(OSError, ValueError):
+        for inner in () if path.exists() else (path, *path.parents):
+            if inner.parent.is_dir():
+                files = [one.name for one in inner.parent.iterdir() if one.is_file()]
+                names = {handed.name for handed in handed_in(files).values()}
+                names |= {_stem(file) for file in files if _is_packed(file)}
+                return inner.parent if inner.name in names else None
+    return None
 
 
 def _exported(

@@ -94,6 +94,13 @@ class Intake:
             if path.is_dir():
                 whole = HandIn(path.resolve().name, (), folder_members(path), path)
                 parts = self._students_in(path) if self._rules.is_class else None
+            elif folder := hand_ins.class_above(path):
+                student, *rest = path.relative_to(folder).parts
+                everyone = hand_ins.in_folder(folder, has_loose_bot=False) or []
+                own = [one for one in everyone if one.name == student]
+                if not own:
+                    raise unknown(f"submission in {shown(folder)}", student, [])
+                return list(self._class(own, shown(folder), "/".join(rest) or entry, revision))
             else:
                 archive = archive_above(path) or path
                 inner = path.relative_to(archive).parts
