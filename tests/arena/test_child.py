@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from battleboardz.arena.processes import launcher, pipes
-from battleboardz.arena.processes.channel import frame, take_frame
+from battleboardz.arena.processes.frames import frame, take_frame
 from battleboardz.arena.processes.launcher import Child, ChildLostError
 from battleboardz.arena.proxies.program import take_line
 

@@ -60,31 +60,6 @@ def test_isolated_bots_play_the_same_games(project, game):
         assert project.read(f"apart/{name}") == project.read(f"shared/{name}")
 
 
-@pytest.mark.parametrize(
-    ("data", "words"),
-    [
-        ('("move", 99, (0, 0))', "sent something that is no reply"),
-        ('("move", view.mine[0].id, (2**63, -1))', "cannot"),
-    ],
-)
-def test_a_forged_packed_action_costs_its_sender_the_game(project, data, words):
-    project.write("bots/forger.py", f"""
-        from types import SimpleNamespace
-        from battleboardz import Ruler
-
-        class Forger(Ruler):
-            def decide(self, state):
-                unpack = state.game._bbz_packing.unpack_view
-                forged = SimpleNamespace(unpack_view=unpack, pack_action=lambda view, _: {data})
-                type(state.game)._bbz_packing = forged
-    """)  # fmt: skip
-    flags = "--isolate", "--games", 2, "--workers", 1, "--out", "out"
-    project.bbz("tournament", "Forger", "Random", *flags)
-    for game in project.rows("out/games.csv"):
-        assert game["fault"].startswith("Forger forfeits")
-        assert words in game["fault"]
-
-
 def test_an_isolated_bot_s_process_holds_no_hidden_card(track):
     look = """
         import gc

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from battleboardz.arena.processes.build_main import BuildEnd, BuildRequest, BuiltPiece
-from battleboardz.arena.processes.channel import frame, take_frame
+from battleboardz.arena.processes.frames import frame, take_frame
 from battleboardz.arena.processes.launcher import Child, ChildLostError, ending
 from battleboardz.arena.processes.spawning import python_command
 from battleboardz.core.errors import escaped

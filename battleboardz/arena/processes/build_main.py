@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from battleboardz.arena.processes.channel import ParentLink
+from battleboardz.arena.processes.frames import ParentLink
 from battleboardz.core.files import MEGABYTE
 
 NOT_FOUND = 127  # as a shell says

@@ -71,7 +71,8 @@ class Child:
         assert process.stdout is not None
         self.pipes = open_pipes(process.stdin, process.stdout)
         self._take = take
-        self._received = bytearray()
+        self.received = bytearray()
+        """What has been read from it, and is not yet taken as a message."""
         self._has_all = False
         self._ending = threading.Lock()
         self._ended = False
@@ -98,8 +99,8 @@ class Child:
         call's limit in seconds. This raises `ChildLostError`, or whatever `take` raised.
         """
         while True:
-            message = self._next_message()
-            self._heard = self._heard or message is not None
+            if (message := self._next_message()) is not None:
+                self._heard = True
             if time.monotonic() - self._polled_at >= POLL:
                 self._polled_at, heard, self._heard = time.monotonic(), self._heard, False
                 if self.watchdog.over_time(*current_call(), heard):
@@ -108,6 +109,11 @@ class Child:
                     raise ChildLostError("memory")
             if message is not None:
                 return message
+
+    def take_in(self, data: bytes) -> None:
+        """Keep for `receive` what the caller has itself read from `pipes`."""
+        self.received += data
+        self._has_all = not data
 
     def stack(self) -> str:
         """Ask a Python child where it is stuck. It must be ended afterwards."""
@@ -154,7 +160,7 @@ class Child:
 
     def _next_message(self) -> bytes | None:
         """Return a message, or None if one wait for output does not complete one."""
-        received = self._received
+        received = self.received
         if received and (message := self._take(received, self._has_all)) is not None:
             return message
         if self._has_all:

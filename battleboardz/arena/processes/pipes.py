@@ -9,7 +9,8 @@ import time
 from collections.abc import Callable
 from typing import IO, Any, Protocol
 
-CHUNK = 1 << 16
+from battleboardz.arena.processes.channel import CHUNK
+from battleboardz.arena.processes.polled_pipes import PolledPipes
 
 
 class Pipes(Protocol):
@@ -33,65 +34,6 @@ def open_pipes(to_child: IO[bytes], from_child: IO[bytes]) -> Pipes:
     """Return the quickest kind of pipes that this system has."""
     kind = PolledPipes if hasattr(select, "poll") else ThreadedPipes
     return kind(to_child, from_child)
-
-
-class PolledPipes:
-    """These are read and written by the calling thread, so a round trip wakes no other.
-
-    What does not fit into the child's input at once is written during `read`.
-    """
-
-    def __init__(self, to_child: IO[bytes], from_child: IO[bytes]) -> None:
-        self.unsent = 0
-        self._streams = to_child, from_child
-        self._to_child, self._from_child = to_child.fileno(), from_child.fileno()
-        os.set_blocking(self._to_child, False)
-        self._backlog = bytearray()
-        self._poll = select.poll()
-        self._poll.register(self._from_child, select.POLLIN)
-        self._in_use = threading.Lock()  # a closed descriptor's number may go to another file
-        self._is_open = True
-
-    def write(self, data: bytes) -> None:
-        with self._in_use:
-            if not self._is_open:
-                return
-            written = 0 if self.unsent else self._write_some(data)
-            if written < len(data):
-                self._backlog += memoryview(data)[written:]
-                self.unsent = len(self._backlog)
-                self._poll.register(self._to_child, select.POLLOUT)
-
-    def read(self, timeout: float) -> bytes | None:
-        with self._in_use:
-            if not self._is_open:
-                return b""
-            data = None
-            for descriptor, _ in self._poll.poll(timeout * 1000):
-                if descriptor == self._from_child:
-                    data = os.read(descriptor, CHUNK)
-                else:
-                    del self._backlog[: self._write_some(self._backlog)]
-                    self.unsent = len(self._backlog)
-                    if not self.unsent:
-                        self._poll.unregister(descriptor)
-            return data
-
-    def close(self) -> None:
-        self._is_open = False
-        with self._in_use:
-            for stream in self._streams:
-                with contextlib.suppress(OSError):
-                    stream.close()
-
-    def _write_some(self, data: bytes | bytearray) -> int:
-        """Write what fits, and return how many bytes are done with."""
-        try:
-            return os.write(self._to_child, data)
-        except BlockingIOError:
-            return 0
-        except BrokenPipeError:
-            return len(data)
 
 
 class ThreadedPipes:

@@ -44,6 +44,8 @@ class CpuTime(NamedTuple):
 
     def since(self, earlier: "CpuTime") -> tuple[float, float]:
         """Split the time since a reading into what was surely used, and what may be a tick."""
+        if self.coarse == earlier.coarse and self.exact >= earlier.exact:
+            return self.exact - earlier.exact, 0.0
         used = max(0.0, self.total - earlier.total)
         doubtful = min(used, max(0.0, self.coarse - earlier.coarse), LARGEST_JUMP)
         return used - doubtful, doubtful

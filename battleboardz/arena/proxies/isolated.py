@@ -2,6 +2,7 @@
 
 import functools
 import logging
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
@@ -9,9 +10,11 @@ import msgspec
 from msgspec import structs
 
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG, GlobalRngState
-from battleboardz.arena.processes.channel import LogLine, frame, take_frame
-from battleboardz.arena.processes.launcher import Child, python_command
+from battleboardz.arena.processes.channel import LogLine
+from battleboardz.arena.processes.frames import frame, take_frame
+from battleboardz.arena.processes.launcher import Child
 from battleboardz.arena.processes.output_capture import loggable
+from battleboardz.arena.processes.spawning import python_command
 from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, OWN_WORK_TIME, BotProxy
 from battleboardz.arena.proxies.isolated_main import (
     EXPLAIN,
@@ -21,8 +24,10 @@ from battleboardz.arena.proxies.isolated_main import (
     BotReply,
     BotReport,
     Hello,
+    packing_of,
 )
 from battleboardz.arena.proxies.pickle_stream import PickleWriter
+from battleboardz.arena.proxies.quick_way import QuickAsker, ShortReply
 from battleboardz.core.action_data import from_data
 from battleboardz.core.errors import escaped
 from battleboardz.core.faults import Forfeit, normalised
@@ -31,7 +36,9 @@ from battleboardz.core.state import State
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import MatchConfig
 
-DECODER: msgspec.msgpack.Decoder[Any] = msgspec.msgpack.Decoder(BotReply | BotReport | LogLine)
+DECODER: msgspec.msgpack.Decoder[Any] = msgspec.msgpack.Decoder(
+    ShortReply | BotReply | BotReport | LogLine
+)
 LONGEST_TRACE = 20_000
 NO_REPLY = "its process sent something that is no reply"
 
@@ -43,6 +50,8 @@ class IsolatedProxy(BotProxy):
 
     _is_ready = False
     _pickles: PickleWriter
+    _packer: Any = None
+    """The `ViewPacker` of this game, if it has one."""
     _generators: GlobalRngState | None = None
     """Where the global generators stand in the bot's process."""
 
@@ -63,24 +72,43 @@ class IsolatedProxy(BotProxy):
             name: functools.partial(self._call, CALLS.index(name)) if name in present else None
             for name in OPTIONAL_METHODS
         }
-        return SimpleNamespace(decide=self._decide, **methods)
+        return SimpleNamespace(decide=self._decider(), **methods)
 
     def stack(self) -> str:
         assert self.child is not None
         return self.child.stack()
 
-    def _decide(self, view: State) -> Any:
-        """Ask for an answer. An illegal one is refused in the same words as in this process."""
-        packing = view.game._bbz_packing
-        if packing is None:
-            reply = self._call(DECIDE, view)
-        else:
-            reply = self._exchange(BotCall(DECIDE, view.turn, packed_view=packing.pack_view(view)))
-            if reply.packed_action is not None:
-                try:
-                    return packing.unpack_action(view, reply.packed_action)
-                except Exception:
-                    raise self.fail("crash", NO_REPLY) from None
+    def decide_packed(self, view: State, packed: object) -> Any:
+        return self._answer_in(self._exchange(DECIDE, packed), view)
+
+    def take_over(self, view: State, data: bytes | None) -> Any:
+        """Finish a decision that was asked for the quick way, given what has been read since."""
+        assert self.child is not None
+        self.send(CALLS[DECIDE], b"")
+        if data is not None:
+            self.child.take_in(data)
+        return self._answer_in(self._reply_to(DECIDE), view)
+
+    def charge_quick_call(self) -> None:
+        self._requests += 1
+        self.charge_from_outside(DECIDE)
+
+    def _decider(self) -> Callable[[State], Any]:
+        """Choose how this game's views are sent."""
+        if (packing := packing_of(self.config.game)) is None:
+            return lambda view: self._answer_in(self._call(DECIDE, view), view)
+        self._packer = packer = packing.ViewPacker()
+        if self.config.isolate:
+            return QuickAsker(self, packer, BotCall).decide
+        return lambda view: self.decide_packed(view, packer.pack_view(view))
+
+    def _answer_in(self, reply: BotReply, view: State) -> Any:
+        """Read a decision. An illegal one is refused in the same words as in this process."""
+        if reply.packed_action is not None:
+            try:
+                return self._packer.unpack_action(view, reply.packed_action)
+            except Exception:
+                raise self.fail("crash", NO_REPLY) from None
         if reply.is_list:
             return [_action(answer, view) for answer in reply.answers or ()]
         if not reply.answers:
@@ -90,32 +118,36 @@ class IsolatedProxy(BotProxy):
             if (action := _legal_action(answer, view)) is not None:
                 return action
             self._pickles.forget()  # the bot may have changed its copy of this view
-            self.send(CALLS[DECIDE], frame(BotCall(EXPLAIN, 0, self._pickles.dumps(view))))
+            self.send(CALLS[DECIDE], frame(BotCall(EXPLAIN, 0, 0.0, self._pickles.dumps(view))))
             explanation = self._next(BotReply)
             if explanation.error is not None:
                 raise Forfeit("illegal", normalised(explanation.error[0]))
         return answer
 
     def _call(self, call: int, argument: object) -> BotReply:
-        return self._exchange(BotCall(call, self.seat.context.turn, self._pickles.dumps(argument)))
+        return self._exchange(call, self._pickles.dumps(argument))
 
-    def _exchange(self, request: BotCall) -> BotReply:
-        """Make the call, and take over all that came of it but the answer."""
-        seat, call = self.seat, request.call
+    def _exchange(self, call: int, argument: object) -> BotReply:
+        seat = self.seat
+        request = BotCall(call, seat.context.turn, seat.allowance(), argument)
         if not self.config.isolate and (now := GLOBAL_RNG.state()) != self._generators:
             request.generators = self._generators = now
-        request.seconds = seat.allowance()
         self.send(CALLS[call], frame(request))
+        return self._reply_to(call)
+
+    def _reply_to(self, call: int) -> BotReply:
+        """Wait for the reply, and take over all that came of the call but the answer."""
         reply = self._next(BotReply)
         if not self.is_sandboxed:
-            self.charge(max(0, reply.ns))
+            self.charge(reply.ns if reply.ns > 0 else 0)
             if reply.has_report:
                 self.send(CALLS[call], b"", OWN_WORK_TIME)
         if reply.has_report:
             self._take_reports()
         if self.is_sandboxed:  # nothing that it says is believed, and it has no time off the clock
             self.charge_from_outside(call)
-        seat.read_clock |= reply.read_clock
+        if reply.read_clock:
+            self.seat.read_clock = True
         if reply.generators is not None and not self.config.isolate:
             try:
                 GLOBAL_RNG.restore(reply.generators)
@@ -143,6 +175,8 @@ class IsolatedProxy(BotProxy):
                 self.hear(min(message.level, logging.WARNING), self.seat, loggable(message.text))
         except (msgspec.DecodeError, RecursionError, UnicodeError):
             message = None
+        if type(message) is tuple:
+            message = BotReply(message[0], read_clock=message[1], packed_action=message[2])
         if not isinstance(message, expected):
             raise self.fail("crash", NO_REPLY)
         return message

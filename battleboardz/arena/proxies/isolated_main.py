@@ -9,15 +9,19 @@ from battleboardz.arena.loading.global_rng import GLOBAL_RNG, GlobalRngState
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.importer import LoadedBot, game_class, import_here
 from battleboardz.arena.loading.spawned_processes import share_private_packages
-from battleboardz.arena.processes.channel import LogLine, ParentLink
+from battleboardz.arena.processes.channel import LogLine
+from battleboardz.arena.processes.frames import ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, loggable
 from battleboardz.arena.proxies.pickle_stream import PickleReader, is_built_in
+from battleboardz.arena.proxies.quick_way import answer_decisions
 from battleboardz.core.action_data import to_data
 from battleboardz.core.bot_rng import bot_rng
 from battleboardz.core.faults import raised
 from battleboardz.core.referee import RulerMethods
 from battleboardz.core.seat import CALLS, CURRENT_GAME, DECIDE, INIT, GameContext, Seat
-from battleboardz.model.entrants import Entrant
+from battleboardz.games import builtin_game
+from battleboardz.libraries import is_library_id
+from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import MatchConfig
 
 OPTIONAL_METHODS = ("start", "observe", "finish")
@@ -25,7 +29,7 @@ EXPLAIN = 0  # a call that asks why the last answer is illegal
 REPORT_SIZE = 100_000  # characters, well within the limit on a reply
 
 
-class Hello(Struct, tag=True):
+class Hello(Struct, tag=0, array_like=True):
     """This is the first message to a bot's process, which answers with a `BotReport`."""
 
     config: MatchConfig
@@ -35,19 +39,20 @@ class Hello(Struct, tag=True):
     """Whether it is only to say, in an `ImportResult`, what the entrant's file defines."""
 
 
-class BotCall(Struct, tag=True, omit_defaults=True):
+class BotCall(Struct, tag=1, array_like=True, gc=False):
     """This asks for one of the ruler's methods to be called."""
 
     call: int
     turn: int
-    argument: bytes = b""
-    """A pickle of a view or an event; for `__init__`, of the seat and the seed of its `rng`."""
-    packed_view: Any = None
-    """This takes the place of `argument` in `decide`, if the game has a `_bbz_packing`."""
+    seconds: float
+    """The time that the bot has for this call. Its real clock is the referee's."""
+    argument: Any
+    """A pickle of a view or an event; for `__init__`, of the seat and the seed of its `rng`.
+
+    In `decide` it is a packed view instead, if the game has a `_bbz_packing`.
+    """
     generators: GlobalRngState | None = None
     """Without `--isolate` the global generators are the worker's, and are sent when they move."""
-    seconds: float = 0.0
-    """The time that the bot has for this call. Its real clock is the referee's."""
 
 
 class Answer(Struct, array_like=True):
@@ -57,7 +62,7 @@ class Answer(Struct, array_like=True):
     data: Any = None
 
 
-class BotReply(Struct, tag=True, omit_defaults=True):
+class BotReply(Struct, tag=True, omit_defaults=True, gc=False):
     """This is what came of a call. It is sent before any work of our own is done."""
 
     ns: int = 0
@@ -65,7 +70,7 @@ class BotReply(Struct, tag=True, omit_defaults=True):
     is_list: bool = False
     packed_action: Any = None
     """This takes the place of `answers` for one legal action, if the view came packed."""
-    methods: list[str] = []
+    methods: tuple[str, ...] = ()
     """From `__init__`, the optional methods that the ruler has."""
     error: tuple[str, str] | None = None
     read_clock: bool = False
@@ -81,6 +86,12 @@ class BotReport(Struct, tag=True):
     last: bool = False
 
 
+def packing_of(game: Origin) -> Any:
+    """Return the module that packs this game's views, or None if they are pickled."""
+    is_ours = game.is_builtin and not is_library_id(game.member)
+    return builtin_game(game.member)._bbz_packing if is_ours else None
+
+
 class IsolatedBot:
     """This answers the calls of an `IsolatedProxy`."""
 
@@ -94,19 +105,22 @@ class IsolatedBot:
         self._observed = None if hello.is_sandboxed else self._bot.scope
         """The scope whose observations are reported. A sandbox's are taken from outside."""
         self._seat = Seat(GameContext(0), 0, "")
-        self._seat_game = game
+        self._unpacker: Any = None
         self._ruler: RulerMethods | None = None
         self._answer: object = None
+        self._generators: GlobalRngState | None = None
+        """Without `--isolate`, where the global generators stood when the call began."""
         self._pickles = PickleReader()
         self._is_users_game = not is_built_in(type(game))
 
     def serve(self) -> None:
         self._link.send(BotReport(last=True))
         while True:
-            reply = self._reply(self._link.receive())
-            self._link.send(reply)
-            for report in self._reports() if reply.has_report else ():
-                self._link.send(report)
+            if self._unpacker is not None and self._ruler is not None and self._config.isolate:
+                decide = self._ruler.decide
+                self._call(answer_decisions(self, self._link, self._seat, self._unpacker, decide))
+            else:
+                self._call(self._link.receive())
 
     def describe_file(self) -> None:
         """Import the bot's file, and say what it defines and which modules it has loaded."""
@@ -117,63 +131,84 @@ class IsolatedBot:
         self._link.send(found)
         self._link.receive()  # nothing comes: it waits to be ended
 
-    def _reply(self, request: BotCall) -> BotReply:
+    def tidy_up(self) -> bool:
+        """Pass on what a call has printed, and say whether there is something to report."""
+        IMPORT_HOOKS.enter(self._bot.scope)
+        self._output.flush_all()
+        scope = self._observed
+        return bool(self._seat.metrics) or (scope is not None and scope.observer.has_news())
+
+    def reply(self, call: int, ns: int, answer: Any, error: BaseException | None) -> None:
+        """Send all that came of a call, which either returned an answer or raised an error."""
+        reply = BotReply(ns)
+        if error is None:
+            try:
+                self._fill_in(reply, call, answer)
+            except BaseException as unreadable:
+                error = unreadable
+        if error is not None:
+            forfeit = raised(error, CALLS[call])
+            reply.error = forfeit.cause, forfeit.trace
+        reply.has_report, reply.read_clock = self.tidy_up(), self._seat.read_clock
+        if self._generators is not None and (now := GLOBAL_RNG.state()) != self._generators:
+            reply.generators = now
+        self._link.send(reply)
+        for report in self._reports() if reply.has_report else ():
+            self._link.send(report)
+
+    def _call(self, request: BotCall) -> None:
+        call = request.call
         if self._is_users_game:  # its modules may have the same names as the bot's
             IMPORT_HOOKS.enter(None)
-        if request.packed_view is not None:
-            argument = self._game._bbz_packing.unpack_view(self._seat_game, request.packed_view)
-        elif request.call == INIT:
-            self._pickles, argument = PickleReader(), None
+        if call == DECIDE and self._unpacker is not None:
+            argument = self._unpacker.unpack_view(request.argument)
+        elif call == INIT:
+            self._pickles, argument = PickleReader(), self._bot.make
             self._sit(*self._pickles.loads(request.argument))
         else:
             argument = self._pickles.loads(request.argument)
-            if request.call == EXPLAIN:
-                return BotReply(error=self._refusal(argument))
+            if call == EXPLAIN:
+                self._link.send(BotReply(error=self._refusal(argument)))
+                return
         if request.generators is not None:
             GLOBAL_RNG.restore(request.generators)
-        generators = None if self._config.isolate else GLOBAL_RNG.state()
-        seat, scope, reply = self._seat, self._observed, BotReply()
+        self._generators = None if self._config.isolate else GLOBAL_RNG.state()
         IMPORT_HOOKS.enter(self._bot.scope)
+        seat = self._seat
         seat.allow(request.seconds)
         seat.context.turn, charged = request.turn, seat.charged_ns
         try:
-            self._call(request, argument, reply)
+            method = RulerMethods if call == INIT else getattr(self._ruler, CALLS[call])
+            answer = seat.run(call, method, argument)
         except BaseException as error:
-            forfeit = raised(error, CALLS[request.call])
-            reply.error = forfeit.cause, forfeit.trace
-        self._output.flush_all()
-        reply.ns, reply.read_clock = seat.charged_ns - charged, seat.read_clock
-        if generators is not None and (now := GLOBAL_RNG.state()) != generators:
-            reply.generators = now
-        reply.has_report = bool(seat.metrics) or (scope is not None and scope.observer.has_news())
-        return reply
+            self.reply(call, seat.charged_ns - charged, None, error)
+        else:
+            self.reply(call, seat.charged_ns - charged, answer, None)
 
     def _sit(self, index: int, rng_seed: int) -> None:
         """Begin a game. Its own seed stays with the referee, since it would foretell the dice."""
         context = GameContext(0)
         self._seat = Seat(context, index, self._bot.entrant.name)
         self._seat._rng = bot_rng(rng_seed)
-        if self._game._bbz_packing is not None:
-            self._seat_game = self._game._bbz_own_copy()
+        if (packing := packing_of(self._config.game)) is not None:
+            self._unpacker = packing.ViewUnpacker(self._game._bbz_own_copy())
         self._quota = Quota()
         CURRENT_GAME.set(context)
         GLOBAL_RNG.seed(rng_seed + 1)
         IMPORT_HOOKS.seat([self._bot.scope] * (index + 1), context)
 
-    def _call(self, request: BotCall, argument: Any, reply: BotReply) -> None:
-        call = request.call
+    def _fill_in(self, reply: BotReply, call: int, answer: Any) -> None:
         if call == INIT:
-            self._ruler = self._seat.run(INIT, RulerMethods, self._bot.make)
-            reply.methods = [name for name in OPTIONAL_METHODS if getattr(self._ruler, name)]
-            return
-        untouched = None if request.packed_view is None else argument._bbz_twin(0)
-        self._answer = answer = self._seat.run(call, getattr(self._ruler, CALLS[call]), argument)
-        if untouched is not None:
-            reply.packed_action = self._game._bbz_packing.pack_action(untouched, answer)
-        if call == DECIDE and answer is not None and reply.packed_action is None:
-            reply.is_list = isinstance(answer, list)
-            entries = answer if reply.is_list else [answer]
-            reply.answers = [Answer(_text(entry), to_data(entry)) for entry in entries]
+            self._ruler = answer
+            reply.methods = tuple(name for name in OPTIONAL_METHODS if getattr(answer, name))
+        elif call == DECIDE and answer is not None:
+            self._answer = answer
+            if self._unpacker is not None:
+                reply.packed_action = self._unpacker.pack_action(answer)
+            if reply.packed_action is None:
+                reply.is_list = isinstance(answer, list)
+                entries = answer if reply.is_list else [answer]
+                reply.answers = [Answer(_text(entry), to_data(entry)) for entry in entries]
 
     def _refusal(self, view: Any) -> tuple[str, str] | None:
         if isinstance(self._answer, str):

@@ -15,7 +15,8 @@ from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.importer import LoadedBot, game_class, import_here
 from battleboardz.arena.loading.spawned_processes import share_private_packages
-from battleboardz.arena.processes.channel import LogLine, ParentLink
+from battleboardz.arena.processes.channel import LogLine
+from battleboardz.arena.processes.frames import ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, loggable
 from battleboardz.arena.processes.shared_status import CALL, HASHING, PULSE, TICKET, SharedStatus
 from battleboardz.arena.proxies.bot_processes import BotProcesses

@@ -15,7 +15,8 @@ from msgspec import DecodeError, msgpack
 
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.importer import ImportResult
-from battleboardz.arena.processes.channel import LogLine, frame, take_frame
+from battleboardz.arena.processes.channel import LogLine
+from battleboardz.arena.processes.frames import frame, take_frame
 from battleboardz.arena.processes.launcher import Child, ChildLostError
 from battleboardz.arena.processes.output_capture import loggable
 from battleboardz.arena.processes.shared_status import (

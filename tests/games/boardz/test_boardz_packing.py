@@ -17,16 +17,21 @@ def carried(data):
 def test_views_and_actions_arrive_as_they_would_by_pickle(options):
     game = bbz.make("boardz", **options)
     state = game.new(3)
+    packer, unpacker = packing.ViewPacker(), packing.ViewUnpacker(game)
     while not state.over:
         view, action = state.view(state.to_move), state.random_action()
-        arrived = packing.unpack_view(game, carried(packing.pack_view(view)))
+        arrived = unpacker.unpack_view(carried(packer.pack_view(view)))
         assert pickle.dumps(arrived) == pickle.dumps(view)
-        assert packing.unpack_action(view, carried(packing.pack_action(arrived, action))) == action
+        arrived.apply(action)  # a bot may do as it likes with its view
+        arrived._pieces.clear()
+        assert packer.unpack_action(view, carried(unpacker.pack_action(action))) == action
         state.apply(action)
 
 
 def test_only_a_legal_action_is_packed():
     view = bbz.make("boardz").new().view(0)
-    legal = view.random_action()
+    legal, unpacker = view.random_action(), packing.ViewUnpacker(view.game)
+    unpacker.unpack_view(packing.ViewPacker().pack_view(view))
+    assert unpacker.pack_action(legal) is not None
     for answer in (None, str(legal), [legal], Move(view.mine[0], (-1, 10**30))):
-        assert packing.pack_action(view, answer) is None
+        assert unpacker.pack_action(answer) is None

@@ -23,7 +23,6 @@ from battleboardz.arena.processes.launcher import (
     Child,
     ChildLostError,
     ending,
-    launch,
 )
 from battleboardz.arena.processes.sandbox.mounts import PYTHON, environment, mounts
 from battleboardz.arena.processes.sandbox.patrol import (
@@ -33,6 +32,7 @@ from battleboardz.arena.processes.sandbox.patrol import (
     children,
 )
 from battleboardz.arena.processes.sandbox.syscalls import seccomp_filter
+from battleboardz.arena.processes.spawning import launch
 from battleboardz.arena.processes.watchdog import Watchdog
 from battleboardz.core.errors import InputError, escaped, shorten
 from battleboardz.model.entrants import Confinement, Origin
