@@ -29,6 +29,7 @@ FLAGS = [
     "-Werror=implicit-function-declaration",  # which would link, and fail only on import
 ]
 HOT_FLAGS = ["-O2", "-DHOT_UNIT"]  # -O1, which the other units get, takes half as long to compile
+QUICK_UNITS = (HOT_UNIT, "games.squares", "games.battlefield", "rl")  # see the end of tuning.h
 
 
 def cores() -> int:
@@ -107,6 +108,7 @@ class BuildEngine(build_ext):
         flags = engine.flags
         if not self.is_msvc:
             flags = flags + FLAGS + (HOT_FLAGS if name == HOT_UNIT else [])
+            flags += ["-DQUICK_CALLS"] if name in QUICK_UNITS else []
 
         def compile_into(entry: Path) -> None:
             [made] = self.compiler.compile(

@@ -37,10 +37,11 @@ EDITS = [
     # See core/intrinsics.py.
     (r"(CPyDef_intrinsics___wall_ns\(void\) \{\n)", r"\1return wall_ns();\n"),
     quick_way("set_first", 2),
-    quick_way("fill_floats", 5),
-    quick_way("fill_flags", 4),
-    quick_way("mark_runs", 5),
-    quick_way("put_matches", 4),
+    # See core/row.py. Here each call is edited, so that every unit has it inline.
+    (
+        r"= CPyDef_row___Row___(put|fill|put_matches|mark|mark_each|unmark)\((\w+), (.*)\);",
+        r"= likely(row_\1(ROW(\2), \3)) ? 1 : (outside_row(), 2);",
+    ),
 ]
 
 

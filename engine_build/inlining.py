@@ -10,23 +10,32 @@ from engine_build import EngineError
 INLINED = {
     "core.convert": "as_int",
     "core.dice": "scramble Dice.below Dice.chance",
-    "core.encoder": "Row.put Row.mark",
-    "core.intrinsics": "wall_ns set_first fill_floats fill_flags",
+    "core.intrinsics": "wall_ns set_first",
     "core.seat": "GameContext.start_clock GameContext.elapsed Seat._add_time",
+    "games.battlefield.board": "Board.holds Board.is_empty Board.find",
+    "games.battlefield.legality": "against_acting against_move",
+    "games.battlefield.paths": "steps",
     "games.boardz.actions": "Action Move Defend Cast",
-    "games.boardz.choices": "ActionList._add_amounts step_bit draw_piece draw_move draw_defence",
+    "games.boardz.choices": (
+        "ActionList._add_amounts add_cast_at add_casts draw_piece draw_move draw_defence"
+    ),
     "games.boardz.learning": (
-        "BoardzEncoder.x_for BoardzEncoder.y_for BoardzEncoder.block_of BoardzEncoder.target_index"
+        "BoardzEncoder.x_for BoardzEncoder.y_for BoardzEncoder.block_of SpellBlock.target_index "
+        "BoardzEncoder.square_offset BoardzEncoder._put_piece"
     ),
     "games.boardz.legality": (
         "against_acting against_moving against_going against_attack against_place against_target "
-        "gap in_box in_line square"
+        "against_reach against_spell gap in_box in_line open_in_row square"
     ),
+    "games.boardz.numbers": "step_bit",
     "games.boardz.pieces": "added Piece Piece._rested Piece._moved Piece._defended",
     "games.boardz.state": (
-        "square_bit State._index State._index_of State._find State._is_taken State._put_at"
+        "square_bit State._index State._index_of State._find State._is_taken State._put_at "
+        "State._has_exact_bits State._taken_in_row"
     ),
     "games.boardz.turns": "after_turn_end has_free_piece",
+    "games.squares.dealing": "take",
+    "games.squares.racers": "Racer",
 }
 """By module. A class stands for making one of its instances."""
 

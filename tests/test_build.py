@@ -29,8 +29,8 @@ def build(project, source=ENGINE, status=0, **env):
     shutil.copytree(REPOSITORY / "engine_build", project / "engine_build", dirs_exist_ok=True)
     project.write("battleboardz/__init__.py", "")
     project.write("battleboardz/core/__init__.py", "")
-    for name in ("battleboardz/core/build.py", "battleboardz/core/intrinsics.py"):
-        shutil.copy(REPOSITORY / name, project / name)
+    for name in ("build.py", "intrinsics.py", "row.py"):
+        shutil.copy(REPOSITORY / "battleboardz/core" / name, project / "battleboardz/core")
     project.write("battleboardz/links.py", source)
     command = [sys.executable, "setup.py", "--quiet", "build", "--build-lib", "built"]
     usual = {"BBZ_COMPILE": "", "BBZ_BUILD_CACHE": str(project / "cache")}
@@ -68,15 +68,15 @@ def test_an_error_in_the_generated_c_stops_the_install(project):
 
 
 def test_an_edit_that_matches_nothing_stops_the_install(project):
-    printed, _ = build(project, ENGINE.replace("acyclic=True, ", ""), status=1)
+    printed, _ = build(project, ENGINE.replace(", free_list_len=1", ""), status=1)
     assert f"{ENGINE_FAILED}: this edit matched nothing" in printed
-    assert "TRASHCAN" in printed
+    assert "_free_instance" in printed
 
 
 def test_the_edited_c_builds_and_runs_and_is_compiled_again_only_if_it_changes(project):
     _, binaries = build(project)
     names = sorted(name.split(".")[0] for name in binaries)
-    assert names == ["_engine__mypyc", "intrinsics", "links"]
+    assert names == ["_engine__mypyc", "intrinsics", "links", "row"]
     script = """
         import sys
         sys.path[0] = "built"

@@ -18,6 +18,9 @@ T = TypeVar("T")
 MASK: Final = 0xFFFFFFFF
 MOST_SIDES: Final = 1 << 31
 FLOAT_STEPS: Final = 9007199254740992.0  # 2**53
+# As constants, since every game takes several keys.
+new_hash: Final[Any] = blake2b(digest_size=8).copy
+from_bytes: Final[Any] = int.from_bytes
 
 
 def scramble(key: i64, count: i64) -> i64:
@@ -35,8 +38,10 @@ def fork(key: i64, number: i64) -> i64:
 
 def stream_key(seed: int, stream: str) -> i64:
     """Return the key of one of a game's streams. No stream's key tells anything of another's."""
-    digest = blake2b(f"{seed} {stream}".encode(), digest_size=8).digest()
-    return int.from_bytes(digest, "little") >> 2
+    hashed = new_hash()
+    hashed.update(f"{seed} {stream}".encode())
+    key: i64 = from_bytes(hashed.digest(), "little") >> 2
+    return key
 
 
 def copy_key(seed: int) -> i64:

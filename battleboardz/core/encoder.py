@@ -9,46 +9,8 @@ from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
 from battleboardz.core.errors import IllegalAction
-from battleboardz.core.intrinsics import fill_flags, fill_floats, mark_runs, put_matches
+from battleboardz.core.row import Row
 from battleboardz.core.state import GAME_OVER, State
-
-
-@mypyc_attr(acyclic=True)
-class Row:
-    """A row is the part of a contiguous NumPy array that begins at `start`, for writing into.
-
-    An observation's array holds `float32`, and a mask's holds `bool`.
-    """
-
-    def __init__(self, array: Any) -> None:
-        self._view: Final[Any] = memoryview(array.ravel())
-        self.start: Small = 0
-
-    def put(self, index: Small, above: Small, below: Small = 1) -> None:
-        """Write the fraction `above / below` into a cleared row."""
-        if above:
-            fill_floats(self._view, self.start + index, 1, above, below)
-
-    def fill(self, index: Small, count: Small, above: Small, below: Small = 1) -> None:
-        fill_floats(self._view, self.start + index, count, above, below)
-
-    def put_matches(self, index: Small, cells: bytearray, value: Small) -> None:
-        """Write 1 for each cell that holds the value, and 0 for each other."""
-        put_matches(self._view, self.start + index, cells, value)
-
-    def put_all(self, values: Any) -> None:
-        """Write the values of a NumPy array."""
-        self._view.obj[self.start : self.start + values.size] = values.ravel()
-
-    def mark(self, index: Small, count: Small = 1) -> None:
-        fill_flags(self._view, self.start + index, count, True)
-
-    def mark_each(self, index: Small, count: Small, bits: Small, stride: Small) -> None:
-        """For each bit that is set, mark a run that many strides from the index."""
-        mark_runs(self._view, self.start + index, count, bits, stride)
-
-    def unmark(self, count: Small) -> None:
-        fill_flags(self._view, self.start, count, False)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

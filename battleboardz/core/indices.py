@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from battleboardz.core.convert import as_int
-from battleboardz.core.encoder import Encoder, Row
+from battleboardz.core.encoder import Encoder
 from battleboardz.core.errors import IllegalAction, InputError, shorten
+from battleboardz.core.row import Row
 from battleboardz.core.state import GAME_OVER, State
 
 

@@ -6,74 +6,102 @@ from __future__ import annotations
 from typing import Any, Final
 
 from battleboardz.core.build import Small
-from battleboardz.core.dice import Dice, fork
-from battleboardz.core.encoder import Encoder, Row
+from battleboardz.core.dice import Dice, fork, stream_key
+from battleboardz.core.encoder import Encoder
 from battleboardz.core.errors import IllegalAction
 from battleboardz.core.referee import Referee
+from battleboardz.core.row import Row
 from battleboardz.core.state import PICKING_DICE, State
 
 ILLEGAL: Final = "illegal"
 OPPONENT_FAULT: Final = "opponent_fault"
-TRUNCATIONS: Final = ("turn_limit", "truncated", OPPONENT_FAULT)
+LIMITS: Final = ("turn_limit", "truncated")
 
 
-class Episode:
-    """This holds a game in play, in which the referee awaits the learner's seats.
+class Seating:
+    """A seating says who sits where, and holds what else serves each episode in which they do.
 
-    `own` are those seats. `drawing` has a bit for each seat of the built-in `Random`, which the
-    referee awaits too: drawing its action here gives the same game, without a view or a clock.
-    `surroundings` makes the context in which opponents must run, or is None if they need none.
+    `own` are the learner's seats, and `opponents` names the others. `drawing` are the seats of the
+    built-in `Random`: drawing its action here gives the game that the referee would get by asking,
+    without a view or a clock. `new_referee` makes the referee of a seed's game, and is None if no
+    other ruler plays. `surroundings` makes the context in which rulers must run, if they need one.
     """
 
     def __init__(
         self,
-        referee: Referee,
+        game: Any,
         own: tuple[int, ...],
-        drawing: Small,
+        opponents: str,
+        drawing: list[int],
+        new_referee: Any,
+        surroundings: Any,
         encoder: Encoder,
         rewards: Any,
-        surroundings: Any,
         strict: bool,
+        is_reusable: bool,
     ) -> None:
-        referee.awaited = drawing
-        for seat in own:
-            referee.awaited |= 1 << seat
-        self.referee: Final = referee
-        self.state: Final[State] = referee.state
+        self.game: Final = game
+        self.players: Final[int] = game.players
         self.own: Final = own
-        self.seat: Small = own[0]  # to move; or at the end, the last that moved
-        self._drawing: Final = drawing
+        self.opponents: Final = opponents
+        self.drawing: Final = drawing
+        self.new_referee: Final = new_referee
+        self.surroundings: Final = surroundings
+        self.encoder: Final = encoder
+        self.rewards: Final = rewards
+        self.is_shaped: Final[bool] = rewards.is_shaped
+        self.strict: Final = strict
+        self.is_reusable: Final = is_reusable  # it is not if a bot has a process for each game
+
+
+class Episode:
+    """This holds a game in play. If it has a referee, that awaits the learner and `Random`."""
+
+    def __init__(self, seed: int, seating: Seating) -> None:
+        referee: Referee | None = None if seating.new_referee is None else seating.new_referee(seed)
+        views: list[Dice | None] = [None] * seating.players
+        for seat in seating.drawing:
+            views[seat] = Dice(stream_key(seed, f"views {seat}"), 1)  # the first is for `start`
+        self.seed: Final = seed
+        self.referee: Final = referee
+        self.state: Final[State] = seating.game.new(seed) if referee is None else referee.state
+        self.seat: Small = seating.own[0]  # to move; or at the end, the last that moved
         self.reason = ""  # why it ended, once it has
         self.fault = ""  # the words of an illegal index, or of an opponent's forfeit
+        self.terminated = False  # it ended with a result to pay
+        self.truncated = False  # it was cut short
         self.potential = 0.0  # for shaping
-        self._encoder: Final = encoder
-        self._rewards: Final = rewards
-        self._is_shaped: Final[bool] = rewards.is_shaped
-        self._surroundings: Final = surroundings
-        self._strict: Final = strict
+        self._seating: Final = seating
+        self._encoder: Final = seating.encoder
+        self._random_views: Final = views
         self._view: State | None = None
-
-    @property
-    def truncated(self) -> bool:
-        return self.reason in TRUNCATIONS
 
     def begin(self) -> None:
         """Play up to the learner's first move."""
-        if self._surroundings is None:
-            self.referee.play()
-        else:
-            with self._surroundings(self.referee):
-                self.referee.play()
+        referee, seating = self.referee, self._seating
+        if referee is not None:
+            for seat in [*seating.own, *seating.drawing]:
+                referee.awaited |= 1 << seat
+            if seating.surroundings is None:
+                referee.play()
+            else:
+                with seating.surroundings(referee):
+                    referee.play()
         self._take_stock()
+        if seating.is_shaped and not self.reason:
+            self.potential = seating.rewards.potential(self, self.seat)
+
+    def first_info(self) -> dict[str, Any]:
+        return {"seed": self.seed, "seat": self.seat, "opponent": self._seating.opponents}
 
     def play(self, index: int) -> None:
         """Play the learner's action, and the opponents' up to its next move."""
         try:
             action = self._encoder.legal_action(self.state, index)
         except IllegalAction as error:
-            if self._strict:
+            if self._seating.strict:
                 raise
-            self.reason, self.fault = ILLEGAL, str(error)
+            self.reason, self.fault, self.terminated = ILLEGAL, str(error), True
             return
         self._play_on(action)
         self._take_stock()
@@ -81,9 +109,10 @@ class Episode:
     def step(self, index: int) -> float:
         """Play, and return the learner's reward."""
         self.play(index)
-        if not self.reason and not self._is_shaped:
+        if not self.reason and not self._seating.is_shaped:
             return 0.0
-        paid: tuple[float, float] = self._rewards.after_step(self, self.seat, self.potential)
+        rewards = self._seating.rewards
+        paid: tuple[float, float] = rewards.after_step(self, self.seat, self.potential)
         reward, self.potential = paid
         return reward
 
@@ -105,51 +134,31 @@ class Episode:
         return self._view
 
     def _play_on(self, action: object) -> None:
-        if self._surroundings is None:
+        if self.referee is None:
+            self.state._play(action, self.state._bbz_rules_dice())
+        elif self._seating.surroundings is None:
             self.referee.play_on(action)
         else:
-            with self._surroundings(self.referee):
+            with self._seating.surroundings(self.referee):
                 self.referee.play_on(action)
 
     def _take_stock(self) -> None:
         """Play for `Random` while it is to move, and note how things then stand."""
         referee, state = self.referee, self.state
-        while state.outcome is None and self._drawing >> state.to_move & 1:
-            key = referee.seats[state.to_move].views._next_key()
-            self._play_on(state._random_action(Dice(fork(key, PICKING_DICE))))
+        while state.outcome is None:
+            views = self._random_views[state.to_move]
+            if views is None:
+                break
+            self._play_on(state._random_action(Dice(fork(views._next_key(), PICKING_DICE))))
         outcome = state.outcome
         self._view = None
-        if referee.faults:
+        if referee is not None and referee.faults:
             fault = referee.faults[0]
             self.reason, self.fault = OPPONENT_FAULT, fault.words(referee.seats[fault.seat].name)
+            self.truncated = True
         elif outcome is not None:
             self.reason = str(outcome.reason) or "game_over"
+            self.truncated = self.reason in LIMITS
+            self.terminated = not self.truncated or self._seating.rewards.has_result(outcome)
         else:
             self.seat = self.state.to_move
-
-
-def step_all(
-    episodes: list[Episode], indices: list[int], row: Row, size: Small
-) -> tuple[list[float], list[int]]:
-    """Step each episode that has not ended, and write its observation, of that size.
-
-    Return the rewards, and the numbers of the episodes that this step has ended.
-    """
-    rewards: list[float] = []
-    ended: list[int] = []
-    for number, episode in enumerate(episodes):
-        if episode.reason:
-            rewards.append(0.0)
-            continue
-        rewards.append(episode.step(indices[number]))
-        row.start = size * number
-        episode.observe(episode.seat, row)
-        if episode.reason:
-            ended.append(number)
-    return rewards, ended
-
-
-def write_masks(episodes: list[Episode], row: Row, size: Small) -> None:
-    for episode in episodes:
-        episode.write_mask(row)
-        row.start += size

@@ -1,17 +1,19 @@
+# compiled
 """What a learner is paid: the game's result, and if it asks, shaping by a potential."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Final
 
 from battleboardz.arena.workers.forfeit_playout import played_out
 from battleboardz.core import checks
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.core.judges import has_judge
+from battleboardz.core.outcome import Outcome
 from battleboardz.core.teams import side_ranks, side_scores
-from battleboardz.rl.episode import Episode
+from battleboardz.rl.episode import OPPONENT_FAULT, Episode
 
-LOSS = -1.0
+LOSS: Final = -1.0
 
 Potential = Callable[[Any], float]
 """This says what a view is worth to its seat."""
@@ -21,8 +23,9 @@ class Rewards:
     """This holds the rule by which one game's episodes are rewarded.
 
     Shaping adds `gamma * potential(after) - potential(before)`, and the potential is 0 once an
-    episode has ended. Discounted by `gamma`, those terms add up to a constant of the first
-    position, so they cannot change which policy is best.
+    episode has terminated. Discounted by `gamma`, those terms add up to a constant of the first
+    position, so they cannot change which policy is best. The last step of an episode that is only
+    truncated is paid like any other, since the learner adds its own estimate of the rest.
     """
 
     def __init__(self, game: Game, shaping: float | Potential, gamma: float) -> None:
@@ -30,12 +33,14 @@ class Rewards:
         self._teams, self._sides = game._bbz_teams, game._bbz_sides()
         self._side_of = {seat: side for side, seats in enumerate(self._sides) for seat in seats}
         self._by_score = game._bbz_rank_by() == "score"
-        self._potential = shaping if callable(shaping) else self._by_judge(game, shaping)
+        self._potential: Potential | None = (
+            shaping if callable(shaping) else self._by_judge(game, shaping)
+        )
         self.is_shaped = self._potential is not None
 
     def after_step(self, episode: Episode, seat: int, before: float) -> tuple[float, float]:
         """Return the seat's reward and its potential, given its potential before the step."""
-        if episode.reason:
+        if episode.terminated:
             return self.result(episode, seat) - before, 0.0
         after = self.potential(episode, seat)
         return self._gamma * after - before, after
@@ -44,20 +49,26 @@ class Rewards:
         """Return the potential of what the seat sees."""
         if self._potential is None:
             return 0.0
-        value = self._potential(episode.state._bbz_view(seat, 0))
-        return checks.number("What the shaping function returns", value)
+        view = episode.state._bbz_view(seat, 0)
+        view.outcome = None  # at a truncation, the position is valued as if play went on
+        return checks.number("What the shaping function returns", self._potential(view))
+
+    def has_result(self, outcome: Outcome) -> bool:
+        """Whether the outcome has anything to pay: a score, or one side ahead of another."""
+        return self._by_score or len(set(side_ranks(self._teams, outcome.ranks))) > 1
 
     def result(self, episode: Episode, seat: int) -> float:
         """Return what an episode that has ended is worth to the seat, without shaping."""
         side, outcome = self._side_of[seat], episode.state.outcome
-        if episode.referee.faults:
+        if episode.reason == OPPONENT_FAULT and episode.fault:
             return 0.0
         if outcome is None:  # an illegal index, which earns the other sides nothing
             return self._penalty(episode, side) if side == self._side_of[episode.seat] else 0.0
         if self._by_score:
             return float(side_scores(self._teams, outcome.scores)[side])
-        ranks = side_ranks(self._teams, outcome.ranks)
-        lead = sum((ranks[side] < rank) - (ranks[side] > rank) for rank in ranks)
+        ranks, lead = side_ranks(self._teams, outcome.ranks), 0
+        for rank in ranks:
+            lead += (ranks[side] < rank) - (ranks[side] > rank)
         return lead / (len(ranks) - 1)
 
     def _by_judge(self, game: Game, shaping: float) -> Potential | None:

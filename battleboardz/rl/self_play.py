@@ -7,10 +7,11 @@ from gymnasium.spaces import Box, Dict, Discrete
 from pettingzoo import AECEnv
 
 from battleboardz.core.convert import as_int
-from battleboardz.core.encoder import Row
 from battleboardz.core.errors import InputError
+from battleboardz.core.row import Row
 from battleboardz.rl import spaces
 from battleboardz.rl.episode import Episode
+from battleboardz.rl.series import Series
 from battleboardz.rl.table import Table
 
 
@@ -22,6 +23,7 @@ class SelfPlayEnv(AECEnv):  # type: ignore[misc]
         for name in sorted(options.keys() & {"seat", "move_time"}):
             raise InputError(f"pettingzoo_env has no opponents, so it takes no {name}.")
         self._table = table = Table(game, None, options)
+        self._series = Series(table)
         self._episode: Episode | None = None
         self._potentials: list[float] = []
         self.game, self.render_mode = table.game, table.options.render_mode
@@ -44,17 +46,17 @@ class SelfPlayEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        table = self._table
-        if seed is None and not table.is_seeded:
+        table, series = self._table, self._series
+        if seed is None and not series.is_seeded:
             seed = spaces.drawn_seed(np.random.default_rng())
-        self._episode = episode = table.start(None if seed is None else as_int(seed, "seed"))
+        self._episode = episode = series.start(None if seed is None else as_int(seed, "seed"))
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[episode.seat]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = {agent: {"seed": episode.referee.context.seed} for agent in self.agents}
+        self.infos = {agent: {"seed": episode.seed} for agent in self.agents}
         self._potentials = [table.rewards.potential(episode, seat) for seat in self._seats()]
 
     def observe(self, agent: str) -> dict[str, Any]:
@@ -81,8 +83,9 @@ class SelfPlayEnv(AECEnv):  # type: ignore[misc]
         for seat, agent in enumerate(self.agents):
             self.rewards[agent] = self._reward(episode, seat)
             if episode.reason:
-                (self.truncations if episode.truncated else self.terminations)[agent] = True
-                self.infos[agent] = self._table.last_info(episode, seat)
+                self.terminations[agent] = episode.terminated
+                self.truncations[agent] = episode.truncated
+                self.infos[agent] = self._series.last_info(episode, seat)
         self._accumulate_rewards()
 
     def render(self) -> str | None:

@@ -9,10 +9,11 @@ from gymnasium.spaces import Discrete
 from numpy.typing import NDArray
 
 from battleboardz.core.convert import as_int
-from battleboardz.core.encoder import Row
 from battleboardz.core.indices import buffer
+from battleboardz.core.row import Row
 from battleboardz.rl import spaces
 from battleboardz.rl.episode import Episode
+from battleboardz.rl.series import Series
 from battleboardz.rl.table import Table
 
 Observation = NDArray[np.float32]
@@ -26,6 +27,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
 
     def __init__(self, game: Any, opponents: Any, **options: Any) -> None:
         self._table = table = Table(game, opponents or (), options)
+        self._series = Series(table)
         self._episode: Episode | None = None
         self._observation = np.empty(table.encoder.shape(), np.float32)
         self._mask = np.empty(table.encoder.count, np.bool_)
@@ -43,10 +45,10 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         seed = None if seed is None else as_int(seed, "seed")
         super().reset(seed=seed)
-        if seed is None and not self._table.is_seeded:
+        if seed is None and not self._series.is_seeded:
             seed = spaces.drawn_seed(self.np_random)
-        self._episode = episode = self._table.start(seed)
-        return self._observe(episode), self._table.first_info(episode)
+        self._episode = episode = self._series.start(seed)
+        return self._observe(episode), episode.first_info()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         episode = self._episode
@@ -56,8 +58,8 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         observation = self._observe(episode)
         if not episode.reason:
             return observation, reward, False, False, {}
-        info = self._table.last_info(episode, episode.seat)
-        return observation, reward, not episode.truncated, episode.truncated, info
+        info = self._series.last_info(episode, episode.seat)
+        return observation, reward, episode.terminated, episode.truncated, info
 
     def action_masks(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """Return whether each index is legal, written into `out` if that is given."""

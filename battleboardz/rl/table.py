@@ -1,4 +1,4 @@
-"""Starting one episode after another: drawing the seed, the learner's seat and its opponents."""
+"""What an environment is made of: its game, its options, its rewards and its opponents."""
 
 import contextlib
 import logging
@@ -18,20 +18,19 @@ from battleboardz.arena.proxies.bot_processes import BotProcesses
 from battleboardz.arena.run.setup import intake_rules
 from battleboardz.arena.workers.one_game import Lineup
 from battleboardz.core import checks
-from battleboardz.core.dice import MOST_SIDES, Dice, stream_key
 from battleboardz.core.errors import InputError, escaped, unknown
 from battleboardz.core.game import Game
 from battleboardz.core.indices import encoder_of
+from battleboardz.core.referee import Referee
 from battleboardz.core.seat import BOT_LOGS, GameContext
 from battleboardz.model.bot import Bot
 from battleboardz.model.entrants import Entrant, Origin
+from battleboardz.model.match_config import MatchConfig
 from battleboardz.model.settings import PlaySettings
-from battleboardz.rl.episode import OPPONENT_FAULT, Episode
+from battleboardz.rl.episode import Episode, Seating
 from battleboardz.rl.rewards import Potential, Rewards
 from battleboardz.rl.surroundings import surroundings
 
-MOST_TRIES = 100
-MOST_LINEUPS = 100
 RANDOM = Origin("builtin", member="Random")
 NO_RULER = Entrant("learner", RANDOM, "")
 """This fills the learner's seats in a lineup. The referee awaits those, and never makes it."""
@@ -52,7 +51,7 @@ class EnvOptions:
 
 
 class Table:
-    """A table plays one episode at a time. With `opponents` None, the learner has every seat.
+    """A table serves one episode at a time. With `opponents` None, the learner has every seat.
 
     It loads its own copy of each opponent, so that what a bot keeps in its module never mixes two
     games that are in play together.
@@ -80,59 +79,21 @@ class Table:
             for number, bot in enumerate(self._bots)
             if bot.entrant.origin == RANDOM and not self.encoder.needs_view
         }
+        # How many there are to draw from: of the learner's sides, and then of bots for each other.
+        self.choices = [len(self._own_sides), *[len(self._bots)] * (len(self._sides) - 1)]
         self._bots.append(LoadedBot(NO_RULER, game))
-        self._lineups: dict[tuple[int, ...], Lineup] = {}
         self._config = settings.match_config(game, Origin("builtin"))
         self._processes = BotProcesses(self._config, _log)
         weakref.finalize(self, self._processes.close)
         self._are_builtin = all(bot.entrant.origin.is_builtin for bot in self._bots)
-        self._dice: Dice | None = None
         self._warned: set[tuple[str, str]] = set()
-
-    @property
-    def is_seeded(self) -> bool:
-        return self._dice is not None
-
-    def start(self, seed: int | None = None) -> Episode:
-        """Begin an episode, passing over games that end before the learner's first move.
-
-        A seed is that of the first game, and decides all that is drawn after it.
-        """
-        if seed is not None:
-            self._dice = Dice(stream_key(seed, "episodes"))
-        dice = self._dice
-        assert dice is not None
-        for _ in range(MOST_TRIES):
-            episode = self._seated(dice.below(MOST_SIDES) if seed is None else seed, dice)
-            episode.begin()
-            if not episode.reason:
-                episode.potential = self.rewards.potential(episode, episode.seat)
-                return episode
-            self.report_fault(episode)
-            seed = None
-        raise RunError(
-            f"{MOST_TRIES} games in a row ended before the learner's first move. The last: "
-            f"{episode.fault or episode.reason}"
-        )
-
-    def first_info(self, episode: Episode) -> dict[str, Any]:
-        """Return the `info` of a new episode."""
-        referee = episode.referee
-        names = [referee.seats[side[0]].name for side in self._sides if side is not episode.own]
-        return {"seed": referee.context.seed, "seat": episode.seat, "opponent": ", ".join(names)}
-
-    def last_info(self, episode: Episode, seat: int) -> dict[str, Any]:
-        """Return the `info` of an episode that has just ended."""
-        self.report_fault(episode)
-        info = {"reason": episode.reason, "result": self.rewards.result(episode, seat)}
-        return info | {"fault": episode.fault} if episode.fault else info
 
     def report_fault(self, episode: Episode) -> None:
         """Warn of an opponent's first forfeit of each kind. If strict, raise it."""
-        if episode.reason != OPPONENT_FAULT or not episode.referee.faults:
+        if episode.referee is None or not episode.referee.faults:
             return
         fault = episode.referee.faults[0]
-        words = f"On seed {episode.referee.context.seed}, {episode.fault}"
+        words = f"On seed {episode.seed}, {episode.fault}"
         if self.options.strict:
             raise RunError(f"{words}\n{fault.trace}".rstrip())
         key = episode.referee.seats[fault.seat].name, fault.kind
@@ -151,34 +112,33 @@ class Table:
     def close(self) -> None:
         self._processes.close()
 
-    def _seated(self, seed: int, dice: Dice) -> Episode:
-        own = dice.choice(self._own_sides)
-        numbers = [LEARNER] * self.game.players
-        for side in self._sides:
-            if side is not own:
-                drawn = dice.below(len(self._bots) - 1)
-                for seat in side:
-                    numbers[seat] = drawn
-        lineup, limits = self._lineup(tuple(numbers)), self._config.limits
-        context = GameContext(seed, limits.move_time, limits.setup_time)
-        return Episode(
-            lineup.referee(self.game, context, self._config),
+    def seating(self, own_side: int, *drawn: int) -> Seating:
+        """Seat the learner and its opponents, given a number for each of the `choices`."""
+        own = self._own_sides[own_side]
+        others = [side for side in self._sides if side is not own]
+        by_seat = {seat: one for side, one in zip(others, drawn, strict=True) for seat in side}
+        numbers = tuple(by_seat.get(seat, LEARNER) for seat in range(self.game.players))
+        bots = [self._bots[number] for number in numbers]
+        lineup = Lineup.of(bots, self._processes.makers(numbers, bots, isolated=()))
+        drawing = [seat for seat, number in by_seat.items() if number in self._randoms]
+        has_rulers = len(drawing) < len(by_seat)
+        return Seating(
+            self.game,
             own=own,
-            drawing=sum([1 << seat for seat, one in enumerate(numbers) if one in self._randoms]),
+            opponents=", ".join(bots[side[0]].entrant.name for side in others),
+            drawing=drawing,
+            new_referee=partial(_referee, self.game, lineup, self._config) if has_rulers else None,
+            surroundings=None if self._are_builtin else partial(surroundings, lineup.scopes),
             encoder=self.encoder,
             rewards=self.rewards,
-            surroundings=None if self._are_builtin else partial(surroundings, lineup.scopes),
             strict=self.options.strict,
+            is_reusable=not lineup.remote,
         )
 
-    def _lineup(self, numbers: tuple[int, ...]) -> Lineup:
-        """Seat the bots that have those numbers. One without processes serves game after game."""
-        if (lineup := self._lineups.get(numbers)) is None:
-            bots = [self._bots[number] for number in numbers]
-            lineup = Lineup.of(bots, self._processes.makers(numbers, bots, isolated=()))
-            if not lineup.remote and len(self._lineups) < MOST_LINEUPS:
-                self._lineups[numbers] = lineup
-        return lineup
+
+def _referee(game: Game, lineup: Lineup, config: MatchConfig, seed: int) -> Referee:
+    context = GameContext(seed, config.limits.move_time, config.limits.setup_time)
+    return lineup.referee(game, context, config)
 
 
 def _loaded(game: Game, bots: Sequence[Bot]) -> list[LoadedBot]:

@@ -12,14 +12,15 @@ from numpy.typing import NDArray
 
 from battleboardz.core import checks
 from battleboardz.core.convert import as_int
-from battleboardz.core.encoder import Row
 from battleboardz.core.indices import buffer
 from battleboardz.rl import spaces
-from battleboardz.rl.episode import Episode, step_all, write_masks
+from battleboardz.rl.batch import Batch
+from battleboardz.rl.series import Series
 from battleboardz.rl.table import Table
 
 Array = NDArray[Any]
 MOST_ENVS = 100_000
+SAME_STEP = AutoresetMode.SAME_STEP
 
 
 class GymVectorEnv(VectorEnv[Array, Any, Array]):
@@ -43,10 +44,11 @@ class GymVectorEnv(VectorEnv[Array, Any, Array]):
         self.game, self.render_mode = first.game, first.options.render_mode
         others = [Table(self.game, opponents or (), options) for _ in range(self.num_envs - 1)]
         self._tables = [first, *others]
-        self._episodes: list[Episode] = []
-        self._ended: list[int] = []  # the games that wait for a reset
         self._encoder, shape = first.encoder, first.encoder.shape()
-        self._shape, self._size = (self.num_envs, *shape), math.prod(shape)
+        self._shape, self._strict = (self.num_envs, *shape), first.options.strict
+        blanks: dict[type, Array] = {kind: np.zeros(num_envs, kind) for kind in (bool, int, float)}
+        blanks[str] = np.full(num_envs, None)
+        self._batch = Batch(list(map(Series, self._tables)), math.prod(shape), blanks)
         self.single_observation_space = spaces.observation_space(self._encoder)
         self.single_action_space = Discrete(self._encoder.count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -60,60 +62,42 @@ class GymVectorEnv(VectorEnv[Array, Any, Array]):
     ) -> tuple[Array, dict[str, Any]]:
         """Begin new episodes: all, or those of `options["reset_mask"]`. Game i gets `seed + i`."""
         seeds, chosen = self._seeds(seed), self._to_reset((options or {}).get("reset_mask"))
-        episodes = dict(enumerate(self._episodes))
+        batch = self._batch
+        episodes = dict(enumerate(batch.episodes))
         infos: dict[str, Any] = {}
         for number in chosen:
-            table, own_seed = self._tables[number], seeds[number]
-            if own_seed is None and not table.is_seeded:
+            series, own_seed = batch.series[number], seeds[number]
+            if own_seed is None and not series.is_seeded:
                 own_seed = spaces.drawn_seed(self.np_random)
-            episodes[number] = table.start(own_seed)
-            self._add_info(infos, table.first_info(episodes[number]), number)
-        self._episodes = list(episodes.values())
-        self._ended = [number for number, episode in episodes.items() if episode.reason]
+            episodes[number] = series.start(own_seed)
+            batch.add_info(infos, episodes[number].first_info(), number)
+        batch.episodes = list(episodes.values())
+        batch.ended = [number for number, episode in episodes.items() if episode.reason]
         observations = np.empty(self._shape, np.float32)
-        row = Row(observations)
-        for number in episodes:
-            self._observe(number, row)
+        batch.observe(observations)
         return observations, infos
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        indices, waiting = self._indices(actions), self._ended
+        keep_last = self._keep_last if self.autoreset_mode is SAME_STEP else None
         observations = np.empty(self._shape, np.float32)
-        row = Row(observations)
-        rewards, self._ended = step_all(self._episodes, indices, row, self._size)
-        terminated, truncated = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, bool)
-        infos: dict[str, Any] = {}
-        for number in waiting:
-            self._restart(number, row, infos)
-        for number in self._ended:
-            episode = self._episodes[number]
-            (truncated if episode.truncated else terminated)[number] = True
-            info = self._tables[number].last_info(episode, episode.seat)
-            if self.autoreset_mode is AutoresetMode.SAME_STEP:
-                last = {"final_obs": observations[number].copy(), "final_info": info}
-                self._add_info(infos, last, number)
-                self._restart(number, row, infos)
-            else:
-                self._add_info(infos, info, number)
-        if self.autoreset_mode is AutoresetMode.SAME_STEP:
-            self._ended = []
-        return observations, np.array(rewards), terminated, truncated, infos
+        return self._batch.step(self._indices(actions), observations, keep_last)
 
     def action_masks(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """Return whether each index is legal in each game, written into `out` if that is given."""
-        if not self._episodes:
+        if not self._batch.episodes:
             raise spaces.no_episode()
-        masks = buffer(out, (self.num_envs, self._encoder.count), np.bool_)
-        write_masks(self._episodes, Row(masks), self._encoder.count)
+        count = self._encoder.count
+        masks = buffer(out, (self.num_envs, count), np.bool_)
+        self._batch.write_masks(masks, count)
         return masks
 
     def render(self) -> Any:
-        if not self._episodes:
+        if not self._batch.episodes:
             raise spaces.no_episode()
-        return tuple(map(Table.render, self._tables, self._episodes))
+        return tuple(map(Table.render, self._tables, self._batch.episodes))
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._episodes = []
+        self._batch.episodes = []
         for table in self._tables:
             table.close()
 
@@ -131,7 +115,7 @@ class GymVectorEnv(VectorEnv[Array, Any, Array]):
     def _to_reset(self, mask: Any) -> list[int]:
         if mask is None:
             return list(range(self.num_envs))
-        if not self._episodes:
+        if not self._batch.episodes:
             raise spaces.no_episode()
         if np.shape(mask) != (self.num_envs,) or np.asarray(mask).dtype != bool:
             raise ValueError(f"reset_mask must be an array of {self.num_envs} booleans.")
@@ -140,7 +124,8 @@ class GymVectorEnv(VectorEnv[Array, Any, Array]):
 
     def _indices(self, actions: Any) -> list[int]:
         """Check the actions before any game is stepped, so that an error leaves all unchanged."""
-        if not self._episodes or (self._ended and self.autoreset_mode is AutoresetMode.DISABLED):
+        batch = self._batch
+        if not batch.episodes or (batch.ended and self.autoreset_mode is AutoresetMode.DISABLED):
             raise spaces.no_episode()
         array = np.asarray(actions)
         if array.shape != (self.num_envs,) or array.dtype.kind not in "iu":
@@ -149,18 +134,11 @@ class GymVectorEnv(VectorEnv[Array, Any, Array]):
                 f"with the shape {array.shape}."
             )
         indices: list[int] = array.tolist()
-        if self._tables[0].options.strict:
-            for episode, index in zip(self._episodes, indices, strict=True):
+        if self._strict:
+            for episode, index in zip(batch.episodes, indices, strict=True):
                 if not episode.reason:
                     self._encoder.legal_action(episode.state, index)
         return indices
 
-    def _restart(self, number: int, row: Row, infos: dict[str, Any]) -> None:
-        table = self._tables[number]
-        self._episodes[number] = episode = table.start()
-        self._observe(number, row)
-        self._add_info(infos, table.first_info(episode), number)
-
-    def _observe(self, number: int, row: Row) -> None:
-        episode, row.start = self._episodes[number], number * self._size
-        episode.observe(episode.seat, row)
+    def _keep_last(self, infos: dict[str, Any], number: int, seen: Array, info: Any) -> None:
+        self._add_info(infos, {"final_obs": seen, "final_info": info}, number)

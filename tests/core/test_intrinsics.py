@@ -5,14 +5,8 @@ import time
 import numpy as np
 import pytest
 
-from battleboardz.core.intrinsics import (
-    fill_flags,
-    fill_floats,
-    mark_runs,
-    put_matches,
-    set_first,
-    wall_ns,
-)
+from battleboardz.core.intrinsics import set_first, wall_ns
+from battleboardz.core.row import Row
 
 
 def test_the_clock_is_pythons_performance_counter():
@@ -39,21 +33,51 @@ def test_memory_that_cannot_be_written_is_refused():
 
 
 def test_runs_are_written_and_nothing_beside_them():
-    numbers, flags = np.full(45, 9, np.float32), np.zeros(200, bool)
-    fill_floats(memoryview(numbers), 1, 5, 1, 3)
-    fill_floats(memoryview(numbers), 3, 2, 0, 1)
-    put_matches(memoryview(numbers), 7, bytearray([255, 2] * 18), 255)
-    third = np.float32(1 / 3)
-    assert numbers.tolist() == [9, third, third, 0, 0, third, 9, *[1, 0] * 18, 9, 9]
-    fill_flags(memoryview(flags), 0, 3, True)
-    fill_flags(memoryview(flags), 1, 1, False)
-    mark_runs(memoryview(flags), 198, 2, -(2**63) + 0b101, -3)
-    assert np.flatnonzero(flags).tolist() == [0, 2, 9, 10, 192, 193, 198, 199]
+    numbers, flags = np.full(47, 9, np.float32), np.zeros(200, bool)
+    row = Row(numbers)
+    row.start = 1
+    row.fill(0, 5, 1, 3)
+    row.fill(2, 2, 0)
+    row.put_matches(6, bytearray([255, 2] * 18), 255)
+    row.put(43, 2, 3)
+    row.put(44, 0, 0)
+    third, two_thirds = np.float32([1 / 3, 2 / 3])
+    assert numbers.tolist() == [9, third, third, 0, 0, third, 9, *[1, 0] * 18, 9, two_thirds, 0, 9]
+    row = Row(flags)
+    row.mark(0, 3)
+    row.unmark(1)
+    row.mark_each(198, 2, -(2**63) + 0b101, -3)
+    assert np.flatnonzero(flags).tolist() == [1, 2, 9, 10, 192, 193, 198, 199]
 
 
-def test_a_run_never_passes_the_end_of_its_array():
-    numbers, flags = np.zeros(8, np.float32), np.zeros(8, bool)
-    fill_floats(memoryview(numbers[:4]), 3, 2, 1, 1)
-    fill_flags(memoryview(flags[:4]), 4, 1, True)
-    mark_runs(memoryview(flags[:4]), 0, 2, 0b110, 3)
-    assert np.flatnonzero(numbers).tolist() == np.flatnonzero(flags).tolist() == [3]
+@pytest.mark.parametrize(("first", "stride"), [(0, 1), (9, 1), (10, -1), (19, -1)])
+def test_flags_side_by_side_are_marked_up_to_either_end(first, stride):
+    flags, places = np.zeros(22, bool), [0, 3, 7, 8, 10]
+    flags[1 + first + stride] = True
+    Row(flags[1:-1]).mark_each(first, 1, sum(1 << place for place in places), stride)
+    assert set(np.flatnonzero(flags)) == {1 + first + stride * place for place in [1, *places]}
+
+
+@pytest.mark.parametrize(
+    ("kind", "write"),
+    [
+        (np.float32, lambda row: row.put(4, 1)),
+        (np.float32, lambda row: row.fill(3, 2, 1)),
+        (np.float32, lambda row: row.put_matches(1, bytearray(4), 0)),
+        (bool, lambda row: row.mark(4)),
+        (bool, lambda row: row.mark(-1)),
+        (bool, lambda row: row.unmark(5)),
+        (bool, lambda row: row.mark_each(0, 2, 0b10, 3)),
+        (bool, lambda row: row.mark_each(0, 1, 0b10, -1)),
+    ],
+)
+def test_a_run_never_passes_the_end_of_its_array(kind, write):
+    array = np.zeros(12, kind)
+    with pytest.raises(IndexError):
+        write(Row(array[4:8]))
+    assert not array.any()
+
+
+def test_a_row_refuses_an_array_that_cannot_be_written():
+    with pytest.raises(ValueError, match="writable"):
+        Row(np.frombuffer(bytes(8), bool))

@@ -137,16 +137,32 @@ def test_the_vector_environment_is_gymnasium_s_vector_of_single_ones(name, mode)
         assert data_equivalence(one, other, exact=True)
 
 
-def test_a_turn_limit_is_a_truncation_and_the_last_round_of_battlefield_is_not():
-    endings = [
-        episode(rl.gym_env(game), 0)[2]
-        for game in (
-            bbz.make("boardz", max_turns=2),
-            bbz.make("squares", max_rounds=1),
-            SMALL["battlefield"],
-        )
-    ]
-    assert [(info["terminated"], info["truncated"]) for info in endings] == [(0, 1), (0, 1), (1, 0)]
+def test_a_turn_limit_is_a_truncation_and_terminates_too_if_it_gives_a_result():
+    def ending(game, act):
+        _, rewards, info = episode(rl.gym_env(game, seat=0), 0, act)
+        return rewards[-1], info["terminated"], info["truncated"]
+
+    assert ending(bbz.make("boardz", max_turns=2), choose) == (0, False, True)
+    save = 1  # so that the opponent's roll wins
+    assert ending(bbz.make("squares", max_rounds=1), lambda *_: save) == (-1, True, True)
+    assert ending(SMALL["battlefield"], choose)[1:] == (True, False)
+
+
+def test_a_truncation_is_shaped_as_the_same_step_of_a_longer_game_is():
+    def lead(view):
+        return view.over + sum(piece.hp for piece in view.mine) / 100
+
+    def rewards(max_turns):
+        game = bbz.make("boardz", layout="W......./......../w.......", max_turns=max_turns)
+        return episode(rl.gym_env(game, seat=0, shaping=lead, gamma=0.9), 0, defend)[1]
+
+    def defend(_, mask):
+        return 26
+
+    assert rewards(2) == rewards(4)[:1] == [pytest.approx(0.9 * 1 - 1)]
+    judged = rl.gym_env(bbz.make("boardz", layout="WW..../.....m", max_turns=2), shaping=1, seat=0)
+    start = 2 * judged.game.new(0).win_chances()[0] - 1
+    assert episode(judged, 0)[1][-1] != pytest.approx(-start)
 
 
 @pytest.mark.parametrize(("index", "why"), [(0, "cannot move to"), (10**30, "from 0 to")])
@@ -197,13 +213,13 @@ def test_an_episode_that_has_ended_needs_a_reset():
 
 @pytest.mark.parametrize("shaping", [0.5, lambda view: view.turn * (1 + view.seat)])
 def test_discounted_shaping_adds_up_to_a_constant_of_the_start(shaping):
-    game = SMALL["boardz"]
+    game = SMALL["battlefield"]
     _, rewards, info = episode(rl.gym_env(game, shaping=shaping, gamma=0.9, seat=0), 2)
     start = (
         shaping(game.new(2).view(0)) if callable(shaping) else game.new(2).win_chances()[0] - 0.5
     )
     total = sum(reward * 0.9**step for step, reward in enumerate(rewards))
-    assert all(rewards[:-1])
+    assert all(rewards[1:-1])
     assert total == pytest.approx(info["result"] * 0.9 ** (len(rewards) - 1) - start)
 
 

@@ -1,5 +1,6 @@
 """Actions as numbers, and observations. None of this needs Gymnasium."""
 
+import contextlib
 import random
 from typing import NamedTuple
 
@@ -63,6 +64,22 @@ def check_indices(name, options, seeds, most):
 @pytest.mark.parametrize(("name", "options"), [GAMES[3], GAMES[4], GAMES[5], GAMES[8]])
 def test_the_mask_is_the_legal_actions_and_indices_go_both_ways(name, options):
     check_indices(name, options, [1], most=16)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [8, 11, 64])
+def test_the_mask_has_just_the_indices_that_the_rules_allow_beside_an_edge_and_a_box(width):
+    def is_allowed(index):
+        with contextlib.suppress(bbz.IllegalAction):
+            return bool(state.action_at(index))
+        return False
+
+    rows = ["N" + "." * (width - 3) + "D.", "." * (width - 4) + "W..d", "a" + "." * (width - 1)]
+    state = position("/".join(rows))
+    for text in (f"D1 black_box {width - 2},1 4", f"d3 move {width - 1},2", "d3 defend 1", ""):
+        assert state.action_mask().tolist() == list(map(is_allowed, range(state.game.action_count)))
+        if text:
+            state.apply(state.parse_action(text))
 
 
 @pytest.mark.slow

@@ -22,6 +22,18 @@ MOST_IDS: Final = 255 * 256
 # Straight steps come first, so that they win ties.
 STEPS: Final = [(0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)]
 
+
+@mypyc_attr(acyclic=True)
+class Step:
+    """This is one of `STEPS`, in the form that compiled code reads fastest."""
+
+    def __init__(self, dx: int, dy: int) -> None:
+        self.dx: Final = dx
+        self.dy: Final = dy
+
+
+QUICK_STEPS: Final = [Step(dx, dy) for dx, dy in STEPS]
+
 Row = list[Piece | None]
 EMPTY_ROW: Final[Row] = [None] * (ROW_MASK + 1)
 

@@ -11,7 +11,7 @@ from battleboardz.core.actions import END_TURN
 from battleboardz.core.build import Small
 from battleboardz.core.dice import Dice
 from battleboardz.games.battlefield.actions import Attack, Move, Produce
-from battleboardz.games.battlefield.board import STEPS, Board
+from battleboardz.games.battlefield.board import QUICK_STEPS, STEPS, Board
 from battleboardz.games.battlefield.legality import (
     against_acting,
     against_attack,
@@ -77,8 +77,8 @@ def collect(state: State, ids: list[int], kind: object, found: Collector) -> Non
 def add_moves(board: Board, piece: Piece, found: Collector) -> None:
     steps: Small = 0
     bit: Small = 1
-    for dx, dy in STEPS:
-        if not against_move(board, piece, piece._x + dx, piece._y + dy):
+    for step in QUICK_STEPS:
+        if not against_move(board, piece, piece._x + step.dx, piece._y + step.dy):
             steps |= bit
         bit <<= 1
     found.add_moves(piece, steps)
@@ -86,8 +86,8 @@ def add_moves(board: Board, piece: Piece, found: Collector) -> None:
 
 def add_attacks(board: Board, piece: Piece, found: Collector) -> None:
     if piece._code == KNIGHT:
-        for dx, dy in STEPS:
-            target = board.at(piece._x + dx, piece._y + dy)
+        for step in QUICK_STEPS:
+            target = board.at(piece._x + step.dx, piece._y + step.dy)
             if target is not None and not against_attack(piece, target):
                 found.add_attack(piece, target)
 

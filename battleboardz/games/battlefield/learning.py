@@ -13,7 +13,8 @@ from mypy_extensions import mypyc_attr
 
 from battleboardz.core.actions import END_TURN
 from battleboardz.core.build import Small
-from battleboardz.core.encoder import Encoder, Row, refused
+from battleboardz.core.encoder import Encoder, refused
+from battleboardz.core.row import Row
 from battleboardz.games.battlefield import choices
 from battleboardz.games.battlefield.actions import Attack, Move, Produce
 from battleboardz.games.battlefield.board import STEPS

@@ -18,6 +18,7 @@ from battleboardz.games.boardz.numbers import (
     NOBODY,
     SQUARES,
     SpellStats,
+    step_bit,
 )
 from battleboardz.games.boardz.pieces import Piece
 
@@ -40,6 +41,9 @@ class Collector:
         """Add that many of the lengths of a defence, the shortest first."""
         raise NotImplementedError
 
+    def begin_spell(self, caster: Piece, spell: SpellStats) -> None:
+        """Prepare for the casts that follow, which are all of that caster and that spell."""
+
     def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
         """Add a spell that takes no square. If it takes an amount, that is from 1 to `most`."""
         raise NotImplementedError
@@ -55,11 +59,6 @@ class Collector:
     ) -> None:
         """Add a spell as `add_cast` does, for each square of row `y` that has its bit in `xs`."""
         raise NotImplementedError
-
-
-def step_bit(dx: Small, dy: Small) -> Small:
-    """Return the step's place, in reading order, in the 5 by 5 squares round a piece."""
-    return 5 * dy + dx + 12
 
 
 @mypyc_attr(acyclic=True, free_list_len=1)
@@ -141,11 +140,16 @@ def collect(
 def add_moves(state: State, piece: Piece, found: Collector) -> None:
     if legality.against_moving(state):
         return
+    left, stride = piece._x - 2, piece.stats._step_bits
+    on_board = (1 << min(state.width - left, 5)) - 1
     steps: Small = 0
-    for step in piece.stats._steps:
-        if not legality.against_going(state, piece, piece._x + step.dx, piece._y + step.dy):
-            steps |= 1 << step_bit(step.dx, step.dy)
-    found.add_moves(piece, steps)
+    row: Small = 0
+    while row < 5:
+        if stride >> 5 * row & 31:
+            xs = legality.open_in_row(state, piece, piece._y + row - 2)
+            steps |= ((xs >> left if left > 0 else xs << -left) & on_board) << 5 * row
+        row += 1
+    found.add_moves(piece, steps & stride)
 
 
 def add_attacks(state: State, piece: Piece, found: Collector) -> None:
@@ -162,27 +166,32 @@ def add_defences(state: State, piece: Piece, found: Collector) -> None:
 def add_casts(state: State, caster: Piece, spell: SpellStats, found: Collector) -> None:
     if legality.against_spell(state, caster, spell):
         return
+    found.begin_spell(caster, spell)
     if spell._aim == NOBODY:
-        add_places(state, caster, spell, None, found)
+        add_cast_at(state, caster, spell, None, caster, found)
         return
     for target in state._pieces:
         if not legality.against_target(state, caster, spell, target):
-            add_places(state, caster, spell, target, found)
+            add_cast_at(state, caster, spell, target, target, found)
 
 
-def add_places(
-    state: State, caster: Piece, spell: SpellStats, target: Piece | None, found: Collector
+def add_cast_at(
+    state: State,
+    caster: Piece,
+    spell: SpellStats,
+    target: Piece | None,
+    subject: Piece,
+    found: Collector,
 ) -> None:
-    subject = target or caster
-    most: Small = legality.most_amount(caster, spell, subject) if spell._measured else 1
+    """Add a spell at a legal target. The subject is that, or for a spell with none the caster."""
+    most: Small = 1
+    if spell._measured:
+        most = legality.most_amount(caster, spell, subject)
     if not spell._placed:
         found.add_cast(caster, spell, target, most)
         return
     for y in range(state.height):
-        xs: Small = 0
-        for x in range(state.width):
-            if not legality.against_place(state, spell, subject, x, y):
-                xs |= 1 << x
+        xs = legality.places_in_row(state, spell, subject, y)
         found.add_casts_in_row(caster, spell, target, most, y, xs)
 
 

@@ -12,7 +12,8 @@ from typing import Any, Final
 from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
-from battleboardz.core.encoder import Encoder, Row, refused
+from battleboardz.core.encoder import Encoder, refused
+from battleboardz.core.row import Row
 from battleboardz.games.boardz import choices
 from battleboardz.games.boardz import numbers as n
 from battleboardz.games.boardz.actions import Attack, Cast, Defend, Move
@@ -22,7 +23,6 @@ from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.state import State
 
 STEPS: Final = 25  # the squares round a piece, by `step_bit`
-CLASSES: Final = list(n.CLASSES.values())
 CLASS_COUNT: Final = 6
 STATUS_COUNT: Final = 6
 PER_PIECE: Final = 18
@@ -54,6 +54,15 @@ class SpellBlock:
         self.per_target: Final[Small] = rows * columns * amounts
         # Where the enemy's places begin among its targets.
         self.enemies: Final[Small] = places if both_sides else 0
+
+    def target_index(self, place_of: list[Place], caster: Piece, target: Piece | None) -> Small:
+        """Return the first index of the spell at that target."""
+        if target is None:
+            return self.start
+        number = place_of[target.id].number
+        if target.owner != caster.owner:
+            number += self.enemies
+        return self.start + number * self.per_target
 
 
 class Place:
@@ -116,13 +125,6 @@ class BoardzEncoder(Encoder):
     def block_of(self, caster: Piece, spell: SpellStats) -> SpellBlock:
         return self.place_of[caster.id].blocks[spell._index]
 
-    def target_index(self, block: SpellBlock, caster: Piece, target: Piece | None) -> Small:
-        """Return the first index of a spell at that target."""
-        if target is None:
-            return block.start
-        side: Small = 0 if target.owner == caster.owner else block.enemies
-        return block.start + (side + self.place_of[target.id].number) * block.per_target
-
     def square_offset(self, block: SpellBlock, seat: Small, x: Small, y: Small) -> Small:
         column, row = self.x_for(seat, x) - block.margin, self.y_for(seat, y) - block.margin
         return (row * block.columns + column) * block.amounts
@@ -132,7 +134,7 @@ class BoardzEncoder(Encoder):
         place = self.place_of[piece.id]
         if isinstance(action, Move):
             x, y = square(action.to)
-            step = choices.step_bit(x - piece._x, y - piece._y)
+            step = n.step_bit(x - piece._x, y - piece._y)
             return place.moves + (STEPS - 1 - step if piece.owner else step)
         if isinstance(action, Attack):
             return self.attack_index(piece, state._get(action.target.id))
@@ -141,7 +143,7 @@ class BoardzEncoder(Encoder):
         cast: Cast = action
         block = self.block_of(piece, n.SPELLS[cast.spell])
         target = None if cast.target is None else state._get(cast.target.id)
-        index = self.target_index(block, piece, target)
+        index = block.target_index(self.place_of, piece, target)
         if cast.to is not None:
             x, y = square(cast.to)
             index += self.square_offset(block, piece.owner, x, y)
@@ -161,7 +163,9 @@ class BoardzEncoder(Encoder):
         place, piece = self._places[number], self._piece(state, seat, number, index)
         if index < place.attacks:
             step = place.attacks - 1 - index if seat else index - place.moves
-            return Move(piece, (int(piece._x + step % 5 - 2), int(piece._y + step // 5 - 2)))
+            x, y = piece._x + step % 5 - 2, piece._y + step // 5 - 2
+            is_made = 0 <= x < n.MOST_SIDE and 0 <= y < n.MOST_SIDE
+            return Move(piece, n.SQUARES[y][x] if is_made else (int(x), int(y)))
         if index < place.defences:
             return Attack(piece, self._piece(state, 1 - seat, index - place.attacks, index))
         if index < place.casts:
@@ -205,7 +209,9 @@ class BoardzEncoder(Encoder):
         shared = 2 * places * PER_PIECE
         row.fill(0, shared + SHARED, 0)
         for piece in state._pieces:
-            place = self.place_of[piece.id].number + (0 if piece.owner == seat else places)
+            place = self.place_of[piece.id].number
+            if piece.owner != seat:
+                place += places
             self._put_piece(state, piece, seat, row, place * PER_PIECE)
         row.put(shared, state.to_move == seat)
         row.put(shared + 1, state.moved)
@@ -215,15 +221,13 @@ class BoardzEncoder(Encoder):
             row.put(shared + 4, state.black_box_turns, BOX_TURNS)
             row.put(shared + 5, self.x_for(seat, state._box_x), self._last_x)
             row.put(shared + 6, self.y_for(seat, state._box_y), self._last_y)
-        row.put(shared + 7, state.countdown or 0, n.COUNTDOWN_TURNS)
+        if state.countdown is not None:
+            row.put(shared + 7, state.countdown, n.COUNTDOWN_TURNS)
         row.put(shared + 8, state.turn, state._max_turns)
 
     def _put_piece(self, state: State, piece: Piece, seat: Small, row: Row, at: Small) -> None:
         stats = piece.stats
-        kind: Small = 0
-        while CLASSES[kind] is not stats:
-            kind += 1
-        row.put(at + kind, 1)
+        row.put(at + stats._index, 1)
         at += CLASS_COUNT
         row.put(at, self.x_for(seat, piece._x), self._last_x)
         row.put(at + 1, self.y_for(seat, piece._y), self._last_y)
@@ -232,7 +236,7 @@ class BoardzEncoder(Encoder):
         row.put(at + 4, piece.defending, LONGEST_DEFENCE)
         row.put(at + 5, piece.id == state._actor)
         bit: Small = 0
-        while bit < STATUS_COUNT and piece._flags >> bit:
+        while piece._flags >> bit and bit < STATUS_COUNT:
             row.put(at + 6 + bit, piece._flags >> bit & 1)
             bit += 1
 
@@ -244,6 +248,8 @@ class Mask(choices.Collector):
     def __init__(self, encoder: BoardzEncoder, row: Row) -> None:
         self._encoder: Final = encoder
         self._row: Final = row
+        self._place_of: Final = encoder.place_of
+        self._block = encoder.place_of[0].blocks[0]
 
     def add_moves(self, piece: Piece, steps: Small) -> None:
         place = self._encoder.place_of[piece.id]
@@ -258,9 +264,11 @@ class Mask(choices.Collector):
     def add_defences(self, piece: Piece, count: Small) -> None:
         self._row.mark(self._encoder.place_of[piece.id].defences, count)
 
+    def begin_spell(self, caster: Piece, spell: SpellStats) -> None:
+        self._block = self._encoder.block_of(caster, spell)
+
     def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
-        encoder = self._encoder
-        self._row.mark(encoder.target_index(encoder.block_of(caster, spell), caster, target), most)
+        self._row.mark(self._block.target_index(self._place_of, caster, target), most)
 
     def add_casts_in_row(
         self,
@@ -271,9 +279,7 @@ class Mask(choices.Collector):
         y: Small,
         xs: Small,
     ) -> None:
-        encoder, seat = self._encoder, caster.owner
-        block = encoder.block_of(caster, spell)
-        first = encoder.target_index(block, caster, target) + encoder.square_offset(
-            block, seat, 0, y
-        )
+        block, seat = self._block, caster.owner
+        first = block.target_index(self._place_of, caster, target)
+        first += self._encoder.square_offset(block, seat, 0, y)
         self._row.mark_each(first, most, xs, -block.amounts if seat else block.amounts)

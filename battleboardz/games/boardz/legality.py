@@ -90,6 +90,19 @@ def against_going(state: State, piece: Piece, x: Small, y: Small) -> str:
     return ""
 
 
+def open_in_row(state: State, piece: Piece, y: Small) -> Small:
+    """Return a bit for each square of a row that `against_going` has nothing against."""
+    if y < 0 or y >= state.height:
+        return 0
+    xs = (1 << state.width) - 1 & ~state._taken_in_row(y)
+    if not state.black_box_turns:
+        return xs
+    boxed: Small = 0
+    if gap(y, state._box_y) <= 1:
+        boxed = 7 << state._box_x - 1
+    return xs & boxed if in_box(state, piece._x, piece._y) else xs & ~boxed
+
+
 def gap(one: Small, other: Small) -> Small:
     return max(one - other, other - one)
 
@@ -208,16 +221,17 @@ def against_target(state: State, caster: Piece, spell: SpellStats, target: Piece
         return "that spell cannot aim at its caster"
     if target._flags & n.FOCUSED:
         return "Focus Energy keeps it from being targeted"
+    if spell is n.HEAL_TARGET:
+        return "the target is not wounded" if target.hp == target.stats.max_hp else ""
+    if spell is n.X_FER_ENERGY or spell is n.MIND_DRAIN:
+        if not target.stats.max_mp:
+            return "the target is no magic-user"
+        is_full = spell is n.X_FER_ENERGY and target.mp == target.stats.max_mp
+        return "the target has no room for MP" if is_full else ""
     if spell is n.POISON_ARROW:
         return against_reach(state, caster, target)
     if spell is n.FIREBALL:
         return against_sight(state, caster, target)
-    if spell is n.HEAL_TARGET and target.hp == target.stats.max_hp:
-        return "the target is not wounded"
-    if (spell is n.X_FER_ENERGY or spell is n.MIND_DRAIN) and not target.stats.max_mp:
-        return "the target is no magic-user"
-    if spell is n.X_FER_ENERGY and target.mp == target.stats.max_mp:
-        return "the target has no room for MP"
     if spell is n.TELEKINESIS and target.stats is n.KING:
         return "Telekinesis cannot move a King"
     return ""
@@ -229,6 +243,15 @@ def against_place(state: State, spell: SpellStats, target: Piece, x: Small, y: S
     if x < 1 or y < 1 or x > state.width - 2 or y > state.height - 2:
         return "the Black Box must lie wholly on the board"
     return ""
+
+
+def places_in_row(state: State, spell: SpellStats, target: Piece, y: Small) -> Small:
+    """Return a bit for each square of a row that `against_place` has nothing against."""
+    if spell is n.TELEKINESIS:
+        return open_in_row(state, target, y)
+    if against_place(state, spell, target, 1, y):
+        return 0
+    return (1 << state.width - 1) - 2
 
 
 def most_amount(caster: Piece, spell: SpellStats, target: Piece) -> int:

@@ -47,6 +47,11 @@ class Step:
         self.dy: Final = dy
 
 
+def step_bit(dx: Small, dy: Small) -> Small:
+    """Return the step's place, in reading order, in the 5 by 5 squares round a piece."""
+    return 5 * dy + dx + 12
+
+
 ADJACENT: Final = [Step(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
 STEPS: Final = {
     "foot": ADJACENT,
@@ -90,7 +95,7 @@ class SpellStats:
         self.low: Final = low
         self.high: Final = max(low, high)
         self._aim: Final = aim
-        self._index: Final[int] = get_args(Spell).index(name)
+        self._index: Final[Small] = get_args(Spell).index(name)
         self._placed: Final = name in ("black_box", "telekinesis")
         self._measured: Final = name in ("black_box", "life_leech")
 
@@ -173,6 +178,8 @@ class Stats:
         self._letter: Final = "N" if kind == "knight" else kind[0].upper()
         self._title: Final = kind.replace("_", " ").title()
         self._steps: Final = STEPS[move]
+        self._step_bits: Final[Small] = sum([1 << step_bit(one.dx, one.dy) for one in STEPS[move]])
+        self._index: Final[Small] = get_args(Kind).index(kind)
 
     def __reduce__(self) -> tuple[object, ...]:
         return class_stats, (self.kind,)

@@ -66,7 +66,7 @@ class State(core.State):
     _king_mode: bool = False
     _max_turns: int = 0
     _maybe_beaten: bool = True  # False from when neither side is found beaten until a piece falls
-    _maybe_taken: Small = EVERYWHERE
+    _maybe_taken: Small = EVERYWHERE  # or the `square_bit` of each piece
 
     @property
     def pieces(self) -> list[Piece]:
@@ -204,17 +204,41 @@ class State(core.State):
                     return piece
         return None
 
+    def _has_exact_bits(self) -> bool:
+        """Whether `_maybe_taken` tells just which squares are taken."""
+        return self._maybe_taken != EVERYWHERE and self.width <= 8 and self.height <= 8
+
     def _is_taken(self, x: Small, y: Small) -> bool:
-        if self._maybe_taken != EVERYWHERE and self.width <= 8 and self.height <= 8:
+        if self._has_exact_bits():
             return self._maybe_taken >> square_bit(x, y) & 1 != 0
         return self._at(x, y) is not None
 
-    def _mark_taken_squares(self) -> None:
-        """Let `_at` pass over most empty squares at once, until the next piece moves."""
+    def _taken_in_row(self, y: Small) -> Small:
+        """Return a bit for each square of the row that has a piece."""
+        taken = self._maybe_taken >> square_bit(0, y) & 255
+        return self._pieces_in_row(y) if taken and not self._has_exact_bits() else taken
+
+    def _pieces_in_row(self, y: Small) -> Small:
         taken: Small = 0
         for piece in self._pieces:
-            taken |= 1 << square_bit(piece._x, piece._y)
-        self._maybe_taken = taken
+            if piece._y == y:
+                taken |= 1 << piece._x
+        return taken
+
+    def _mark_taken_squares(self) -> None:
+        """Let `_at` pass over most empty squares at once."""
+        if self._maybe_taken == EVERYWHERE:
+            taken: Small = 0
+            for piece in self._pieces:
+                taken |= 1 << square_bit(piece._x, piece._y)
+            self._maybe_taken = taken
+
+    def _vacate(self, piece: Piece) -> None:
+        """Clear the bit of a square that the piece leaves. If squares share bits, forget them."""
+        if self._has_exact_bits():
+            self._maybe_taken &= ~(1 << square_bit(piece._x, piece._y))
+        else:
+            self._maybe_taken = EVERYWHERE
 
     def _count(self, seat: Small) -> Small:
         return sum(piece.owner == seat for piece in self._pieces)
@@ -224,8 +248,10 @@ class State(core.State):
         self._put_at(self._index(piece.id), piece)
 
     def _move(self, index: Small, x: Small, y: Small) -> None:
-        self._pieces[index] = self._pieces[index]._moved(x, y)
-        self._maybe_taken = EVERYWHERE
+        piece = self._pieces[index]
+        self._pieces[index] = piece._moved(x, y)
+        self._vacate(piece)
+        self._maybe_taken |= 1 << square_bit(x, y)
 
     def _put_at(self, index: Small, piece: Piece) -> None:
         if piece.hp > 0:
@@ -233,7 +259,7 @@ class State(core.State):
             return
         self._pieces.pop(index)
         self._maybe_beaten = True
-        self._maybe_taken = EVERYWHERE
+        self._vacate(piece)
         if self._bbz_watched:
             self._tell(f"The {piece.stats._title} {piece} falls.")
 
@@ -241,6 +267,7 @@ class State(core.State):
 
     def _setup(self, dice: Dice) -> None:
         self._bbz_restore((self.game._starting_pieces(dice), -1, False, 0, 0, 0, 0, 0, None))
+        self._mark_taken_squares()
 
     def _play(self, action: Any, dice: Dice) -> None:
         turns.play(self, action, dice)
@@ -296,6 +323,7 @@ class State(core.State):
         self._box_x, self._box_y, self.black_box_turns = fields[4:7]
         self.anti_magic_turns, self.countdown = fields[7:]
         self._maybe_beaten = True
+        self._maybe_taken = EVERYWHERE
         game = self.game
         self.width, self.height = game._width, game._height
         self._king_mode, self._max_turns = game.mode == "king", game.max_turns
@@ -307,6 +335,7 @@ class State(core.State):
         twin._king_mode = self._king_mode
         twin._max_turns = self._max_turns
         twin._pieces = self._pieces.copy()
+        twin._maybe_taken = self._maybe_taken
         twin._actor = self._actor
         twin.moved = self.moved
         twin.attacks_made = self.attacks_made

@@ -61,7 +61,7 @@ class Collector:
         raise NotImplementedError
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class ActionList(Collector):
     """This collector makes the actions."""
 

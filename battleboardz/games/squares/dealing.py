@@ -9,8 +9,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from battleboardz.core.build import Small
 from battleboardz.core.dice import Dice
 from battleboardz.games.squares.cards import EFFECTS, EQUIPMENT, PILES, Card, Equipment
+from battleboardz.games.squares.racers import inserted
 
 if TYPE_CHECKING:
     from battleboardz.games.squares.state import State
@@ -18,12 +20,10 @@ if TYPE_CHECKING:
 
 def added(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
     """Return the hand with one more card, in the order of ids so that equal hands are equal."""
-    more = list(cards)
-    index = len(more)
-    while index and more[index - 1].id > card.id:
+    index = len(cards)
+    while index and cards[index - 1].id > card.id:
         index -= 1
-    more.insert(index, card)
-    return tuple(more)
+    return inserted(cards, index, card)
 
 
 def without(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
@@ -35,31 +35,40 @@ def without(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
 
 def unseen(state: State, seat: int = -1) -> list[int]:
     """Count, by id, the copies that are not discarded or showing in any hand, or in the seat's."""
-    counts = [card.count for card in state._cards]
-    for card in state._discards:
-        counts[card.id] -= 1
+    counts = state._undiscarded.copy()
     for racer in state._racers:
         if seat < 0 or racer.seat == seat:
             for card in racer._cards:
-                counts[card.id] -= 1
+                take(counts, card)
     return counts
+
+
+def take(counts: list[int], card: Card) -> None:
+    left = counts[card.id]  # compiled, `-=` on an entry of a list is much slower
+    counts[card.id] = left - 1
+
+
+def set_discards(state: State, discards: tuple[Card, ...]) -> None:
+    state._discards, state._undiscarded = discards, [card.count for card in state._cards]
+    for card in discards:
+        take(state._undiscarded, card)
 
 
 def pick(state: State, counts: list[int], pile: int, dice: Dice) -> Card | None:
     """Take a card of that pile out of `counts`, each copy being as likely as any other."""
-    total = 0
-    for card in state._cards:
-        if card._pile == pile:
-            total += counts[card.id]
-    if total:
-        place = int(dice.below(total))
-        for card in state._cards:
-            if card._pile == pile:
-                place -= counts[card.id]
-                if place < 0:
-                    counts[card.id] -= 1
-                    return card
-    return None
+    first: Small = state._pile_starts[pile]
+    end: Small = state._pile_starts[pile + 1]
+    total: Small = 0
+    for id in range(first, end):
+        total += counts[id]
+    if not total:
+        return None
+    place = dice.below(total)
+    while place >= counts[first]:
+        place -= counts[first]
+        first += 1
+    take(counts, state._cards[first])
+    return state._cards[first]
 
 
 def draw(state: State, seat: int, pile: int, dice: Dice) -> None:
@@ -95,7 +104,7 @@ def reshuffle(state: State, pile: int) -> None:
                 known = added(known, card)
         state._racers[racer.seat] = racer._holding(racer._cards, known)
         set_kept(state, racer.seat, pile, racer._count(pile))
-    state._discards = tuple([card for card in state._discards if card._pile != pile])
+    set_discards(state, tuple([card for card in state._discards if card._pile != pile]))
     if state._bbz_watched:
         state._tell("The discards are shuffled into a new pile.", reshuffled=PILES[pile])
 
@@ -117,7 +126,9 @@ def discard(state: State, seat: int, card: Card) -> None:
             state._racers[seat] = racer._holding(kept, racer._known, card._pile, -1)
         elif racer._known:
             state._racers[racer.seat] = racer._holding(racer._cards, without(racer._known, card))
-    state._discards = (*state._discards, state._cards[card.id])
+    state._discards = inserted(state._discards, len(state._discards), state._cards[card.id])
+    state._undiscarded = state._undiscarded.copy()
+    take(state._undiscarded, card)
     left = state._racers[seat]._count(card._pile)
     if left < most_kept(state, seat, card._pile):
         set_kept(state, seat, card._pile, left)
@@ -135,7 +146,7 @@ def deal(state: State, dice: Dice) -> None:
     """Fill the hidden hands. A card known since a reshuffle goes to a seat that can have it."""
     counts, known = unseen(state), state._racers[state._bbz_viewer()]._known
     for card in known:
-        counts[card.id] -= 1
+        take(counts, card)
     hidden = [racer for racer in state._racers if racer._hidden()]
     for pile in (EQUIPMENT, EFFECTS):
         old: list[int] = []  # a seat for each card in a hidden hand

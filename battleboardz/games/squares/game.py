@@ -67,5 +67,6 @@ class BattleSquares(Game):
     def _prepare(self) -> None:
         self._track = Board(self.board)
         self._cards = decks.cards(self.deck)
+        self._pile_starts = [0, len(self.deck["equipment"]), len(self._cards)]
         self._by_name = {card.name: card for card in self._cards}
         self.cards: tuple[Any, ...] = tuple(self._cards)

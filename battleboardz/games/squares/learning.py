@@ -11,7 +11,8 @@ from typing import Any, Final
 from mypy_extensions import mypyc_attr
 
 from battleboardz.core.build import Small
-from battleboardz.core.encoder import Encoder, Row
+from battleboardz.core.encoder import Encoder
+from battleboardz.core.row import Row
 from battleboardz.games.squares import choices
 from battleboardz.games.squares.actions import (
     DECLINE,
@@ -113,11 +114,13 @@ class SquaresEncoder(Encoder):
             row.put(self.array_size + place * self._tiles + racer.tile, 1)
         at = self._players * (PER_RACER + self._tiles)
         kinds: Small = len(self.blocks)
-        put_cards(state._racers[seat]._cards, kinds, row, at)
-        put_cards(state._discards, kinds, row, at + kinds)
+        put_hand(state._racers[seat]._cards, row, at)
+        for card, left in zip(state._cards, state._undiscarded):  # noqa: B905
+            if left != card.count:
+                row.put(at + kinds + card.id, card.count - left, card.count)
         attack = state.attack_card
         if attack is not None and seat == state.active:
-            row.put(at + 2 * kinds + attack.id, 1, attack.count or 1)
+            row.put(at + 2 * kinds + attack.id, 1, attack.count)
         at += 3 * kinds
         if state.phase != "turn":
             row.put(at if state.phase == "challenge" else at + 1, 1)
@@ -129,7 +132,7 @@ class SquaresEncoder(Encoder):
         end = self._tiles - 1
         row.put(at, racer.tile, end)
         row.put(at + 1, racer.reached, end)
-        row.put(at + 2, racer.bonus if racer.bonus < end else end, end)
+        row.put(at + 2, min(racer.bonus, int(end)), end)
         row.put(at + 3, racer.equipment_count, self._equipment)
         row.put(at + 4, racer.effect_count, self._effects)
         row.put(at + 5, racer.out)
@@ -143,14 +146,15 @@ def pile_size(cards: list[Card], pile: int) -> int:
     return sum([card.count for card in cards if card._pile == pile]) or 1
 
 
-def put_cards(cards: tuple[Card, ...], kinds: Small, row: Row, at: Small) -> None:
-    """Write, for each card by its id, the share of its copies that are among these."""
-    if not cards:
-        return
-    counts = [0] * int(kinds)
+def put_hand(cards: tuple[Card, ...], row: Row, at: Small) -> None:
+    """Write, for each card by its id, the share of its copies that a hand holds."""
+    last: Small = -1
+    copies: Small = 0
     for card in cards:
-        count = counts[card.id] = counts[card.id] + 1
-        row.put(at + card.id, count, card.count or 1)
+        if card.id != last:
+            last, copies = card.id, 0
+        copies += 1
+        row.put(at + last, copies, card.count)
 
 
 @mypyc_attr(acyclic=True, free_list_len=1)

@@ -53,7 +53,7 @@ def arrange(state: State, lines: list[str], to_move: int, discards: str) -> None
     if len(lines) != state.players:
         raise InputError(f"The diagram has {len(lines)} lines for {state.players} players.")
     state._racers = [racer(state, seat, line) for seat, line in enumerate(lines)]
-    state._discards = tuple(map(state.game.card, discards.replace(",", " ").split()))
+    dealing.set_discards(state, tuple(map(state.game.card, discards.replace(",", " ").split())))
     for card, left in zip(state.game.cards, dealing.unseen(state), strict=True):
         if left < 0:
             raise InputError(f"The deck has {card.count} of {card}, not {card.count - left}.")

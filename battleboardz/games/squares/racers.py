@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
@@ -12,7 +12,12 @@ from battleboardz.core.convert import as_int
 from battleboardz.games.squares.cards import EQUIPMENT, Card, Effect, Equipment
 
 
-@mypyc_attr(acyclic=True)
+def inserted(items: tuple[Any, ...], index: int, item: object) -> tuple[Any, ...]:
+    one: tuple[Any, ...] = (item,)
+    return items + one if index == len(items) else items[:index] + one + items[index:]
+
+
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Racer:
     """A racer is an immutable snapshot of one seat.
 
@@ -94,12 +99,13 @@ class Racer:
         return self._placed(tile, self.bonus, self.saves)
 
     def _saving(self, tile: int) -> Racer:
-        if tile in self.saves:
+        saves = self.saves
+        index = len(saves)
+        while index and saves[index - 1] > tile:
+            index -= 1
+        if index and saves[index - 1] == tile:
             return self
-        saves = [save for save in self.saves if save < tile]
-        saves.append(tile)
-        saves += [save for save in self.saves if save > tile]
-        return self._placed(self.tile, self.bonus, tuple(saves))
+        return self._placed(self.tile, self.bonus, inserted(saves, index, tile))
 
     def _holding(
         self, cards: tuple[Card, ...], known: tuple[Card, ...], pile: int = 0, gain: int = 0

@@ -51,8 +51,10 @@ class State(core.State):
     planted: bool
     _racers: list[Racer]
     _discards: tuple[Card, ...]
+    _undiscarded: list[int]  # for each card, its other copies. Copies of a state share the list
     _kept: tuple[int, ...]  # see dealing.most_kept
     _cards: list[Card]
+    _pile_starts: list[int]  # where each pile begins among `_cards`, and where the last ends
     _stop_at_battles: bool
     _max_rounds: int
 
@@ -210,9 +212,10 @@ class State(core.State):
 
     def _bbz_restore(self, fields: Any) -> None:
         game = self.game
-        self.board, self._cards = game._track, game._cards
+        self.board, self._cards, self._pile_starts = game._track, game._cards, game._pile_starts
         self._stop_at_battles, self._max_rounds = game.stop_at_battles, game.max_rounds
-        self._racers, self._discards, self._kept, turn = fields
+        self._racers, discards, self._kept, turn = fields
+        dealing.set_discards(self, discards)
         self.active, phase, attack, self.moved, self.planted = turn
         self.phase = PHASES[phase]
         self.attack_card = None if attack < 0 else game.cards[attack]
@@ -221,10 +224,12 @@ class State(core.State):
         twin = State(self.game)
         twin.board = self.board
         twin._cards = self._cards
+        twin._pile_starts = self._pile_starts
         twin._stop_at_battles = self._stop_at_battles
         twin._max_rounds = self._max_rounds
         twin._racers = self._racers.copy()
         twin._discards = self._discards
+        twin._undiscarded = self._undiscarded
         twin._kept = self._kept
         twin.active = self.active
         twin.phase = self.phase

@@ -83,7 +83,7 @@ def save(state: State) -> None:
 
 def play_effect(state: State, play: Play) -> None:
     dealing.discard(state, state.active, play.card)
-    seat = play.seat if isinstance(play, Move | DeleteSave) else state.active
+    seat = play.seat if isinstance(play, (Move, DeleteSave)) else state.active
     racer = state._racers[seat]
     if isinstance(play, DeleteSave):
         tile, deed = play.tile, "loses its save on"
