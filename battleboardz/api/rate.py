@@ -3,7 +3,7 @@
 import html
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -75,7 +75,6 @@ def _columns(name: str, given: Any) -> dict[str, str]:
     return columns
 
 
-@dataclass
 class RateSettings(Settings):
     """The settings of `bbz rate`."""
 

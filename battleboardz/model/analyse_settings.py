@@ -1,6 +1,5 @@
 """The flags of `bbz analyse`, which `bbz replay --ask` takes in part."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from battleboardz.model.bot import Bot, as_bot
@@ -10,7 +9,6 @@ from battleboardz.model.settings import MOST_WORKERS
 AS_THE_RUN = ""
 
 
-@dataclass(eq=False, repr=False)
 class AnalyseSettings(Settings):
     """The settings of `bbz analyse`. The game and the other limits are the stored run's."""
 

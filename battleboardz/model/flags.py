@@ -4,12 +4,12 @@ The command line makes its options from these fields. TOML files and Python keyw
 same fields, so all three take the same values and give the same errors.
 """
 
-import inspect
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
 from typing import Any, Self
+
+from msgspec import Struct
 
 from battleboardz.core import checks
 from battleboardz.core.errors import InputError, unknown
@@ -19,8 +19,7 @@ Check = Callable[[str, Any], Any]
 """Takes a flag's name and what was given, and returns the value or raises `InputError`."""
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(Struct, frozen=True):
     """One setting of a command."""
 
     default: Any
@@ -50,9 +49,8 @@ class Flag:
 
 
 def flag(default: Any, check: Check, metavar: str = "", help: str = "", **traits: Any) -> Any:
-    """Declare a field of a `Settings` dataclass. The `traits` are those of `Flag`."""
-    declared = Flag(default, check, metavar, help, **traits)
-    return field(default_factory=lambda: default, metadata={"flag": declared})
+    """Declare a field of a `Settings` class. The `traits` are those of `Flag`."""
+    return Flag(default, check, metavar, help, **traits)
 
 
 def switch(help: str) -> Any:
@@ -60,16 +58,23 @@ def switch(help: str) -> Any:
     return flag(False, checks.boolean, help=help)
 
 
-@dataclass(eq=False, repr=False)
 class Settings:
     """The base of every command's settings, whose fields are named as its flags are."""
+
+    def __init__(self, **values: Any) -> None:
+        """Take these values unchecked, and the defaults for the rest."""
+        vars(self).update({name: one.default for name, one in self.flags().items()}, **values)
 
     @classmethod
     def flags(cls) -> dict[str, Flag]:
         """Every setting by name: those of this command alone, and then those that it shares."""
-        own = inspect.get_annotations(cls)
-        in_order = sorted(fields(cls), key=lambda one: one.name not in own)
-        return {one.name: one.metadata["flag"] for one in in_order}
+        every = {name: one for base in reversed(cls.__mro__) for name, one in vars(base).items()}
+        in_order = sorted(every, key=lambda name: name not in vars(cls))
+        return {name: every[name] for name in in_order if isinstance(every[name], Flag)}
+
+    def replace(self, **values: Any) -> Self:
+        """A copy with these values, which are not checked."""
+        return type(self)(**vars(self) | values)
 
     def update(self, given: Mapping[str, Any]) -> Self:
         """Check each value and take it. A table is added to the table that is already set."""

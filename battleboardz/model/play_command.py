@@ -1,7 +1,5 @@
 """The settings of `bbz play`, which has people and a browser where `bbz.play` has only bots."""
 
-from dataclasses import dataclass
-
 from msgspec import structs
 
 from battleboardz.core.game import Game
@@ -11,7 +9,6 @@ from battleboardz.model.match_config import MatchConfig
 from battleboardz.model.settings import WorkerSettings, _strict
 
 
-@dataclass(eq=False, repr=False)
 class PlayCommandSettings(WorkerSettings):
     """The settings of one game in which people may sit. `bots` has BOTs, and `human` for them."""
 

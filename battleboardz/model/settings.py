@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from msgspec import structs
@@ -94,7 +93,6 @@ def _fail_on_forfeit() -> Any:
     return switch("Exit with 1 if a bot forfeits or does not load.")
 
 
-@dataclass(eq=False, repr=False)
 class GameChoice(Settings):
     """The setting of a command that only needs to know which game is meant."""
 
@@ -103,7 +101,6 @@ class GameChoice(Settings):
     )
 
 
-@dataclass(eq=False, repr=False)
 class GameSettings(GameChoice):
     """The settings that every command needs to play a game."""
 
@@ -125,7 +122,6 @@ class GameSettings(GameChoice):
         return self.set | ({} if self.players is None else {"players": self.players})
 
 
-@dataclass(eq=False, repr=False)
 class PlaySettings(GameSettings):
     """The settings of one game in this process. `bots` has a bot for each seat."""
 
@@ -136,7 +132,6 @@ class PlaySettings(GameSettings):
         return MatchConfig(origin, game.id, game.options, limits, self.strict, opening=self.opening)
 
 
-@dataclass(eq=False, repr=False)
 class WorkerSettings(GameSettings):
     """The settings of a command that plays in worker processes, under limits."""
 
@@ -155,7 +150,6 @@ class WorkerSettings(GameSettings):
         return structs.replace(config, isolate=self.sandbox, sandbox=self.sandbox)
 
 
-@dataclass(eq=False, repr=False)
 class CheckSettings(WorkerSettings):
     """The settings of `bbz check`. `bots` is the one bot, or the class, to check."""
 
@@ -175,7 +169,6 @@ class CheckSettings(WorkerSettings):
     names: str | None = _names()
 
 
-@dataclass(eq=False, repr=False)
 class RunSettings(WorkerSettings):
     """The settings of a command whose games are stored and reused."""
 
@@ -212,7 +205,6 @@ class RunSettings(WorkerSettings):
         return structs.replace(config, strict=self.strict, isolate=self.isolate or self.sandbox)
 
 
-@dataclass(eq=False, repr=False)
 class TournamentSettings(RunSettings):
     """The settings of `bbz tournament`, which are also the keys of its TOML file."""
 
@@ -256,7 +248,6 @@ class TournamentSettings(RunSettings):
     fail_on_forfeit: bool = _fail_on_forfeit()
 
 
-@dataclass(eq=False, repr=False)
 class PairedSettings(RunSettings):
     """The settings of a command that measures one bot against another, seed by seed."""
 
@@ -271,7 +262,6 @@ class PairedSettings(RunSettings):
         return structs.replace(super().match_config(game, origin), judge=judge)
 
 
-@dataclass(eq=False, repr=False)
 class CompareSettings(PairedSettings):
     """The settings of `bbz compare`. `bots` is the new bot and the old one."""
 
@@ -334,7 +324,6 @@ class CompareSettings(PairedSettings):
             raise InputError("Give --margin or --not-worse, but not both.")
 
 
-@dataclass(eq=False, repr=False)
 class TuneSettings(PairedSettings):
     """The settings of `bbz tune`. `bots` is the one bot to tune."""
 

@@ -145,7 +145,7 @@ def find_coach(settings: PlayCommandSettings, game: Game) -> LoadedBot | None:
 
 def _loaded(settings: PlayCommandSettings, game: Game, bots: Sequence[Any]) -> list[LoadedBot]:
     """A bot that is to run in a process of its own is not even imported in this one."""
-    settings = replace(settings, game=game, bots=[*map(as_bot, bots)], opening=0)
+    settings = settings.replace(game=game, bots=[*map(as_bot, bots)], opening=0)
     if not settings.isolates:
         return loaded_here(settings, game)
     with Setup(settings).roster() as roster:

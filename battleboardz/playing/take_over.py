@@ -31,8 +31,7 @@ def taken_over(
     record, replayer = stored.record(played), stored.replayer
     game, config = record.game, replayer.config
     so_far, mover = _until(record, settings.turn or 1)
-    settings = replace(
-        settings,
+    settings = settings.replace(
         sandbox=settings.sandbox or config.sandbox,
         strict=settings.strict or config.strict,
         **{name: getattr(config.limits, name) for name in LIMITS if name not in given},

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
 from statistics import NormalDist
 
 import numpy as np
+from msgspec import Struct
 
 from battleboardz.stats.game_arrays import Floats, Games, Ints
 from battleboardz.stats.mean_scores import MeanScores, mean_scores
@@ -20,8 +20,7 @@ FALSE_ALARMS = 0.005
 """At most this share of runs is told, by chance alone, that scores and wins disagree."""
 
 
-@dataclass(frozen=True)
-class ScoreTable:
+class ScoreTable(Struct, frozen=True, dict=True):
     """The bots' mean scores, and what a reader must know of how they were counted."""
 
     fit: MeanScores

@@ -1,9 +1,9 @@
 """Finding the seatings in which every seed gave the very same game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from battleboardz.core.summary import GameResult
 from battleboardz.stats.game_arrays import Floats, Games, Ints
@@ -13,8 +13,7 @@ Seating = tuple[int, ...]
 """The bot in each seat, as an index into the run's entrants."""
 
 
-@dataclass(slots=True)
-class _Alike:
+class _Alike(Struct):
     """The games of a seating that have all been the same so far."""
 
     first: GameResult

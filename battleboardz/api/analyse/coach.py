@@ -1,6 +1,6 @@
 """Finding the bot that is to be asked about a stored run's games, and the workers that ask it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from msgspec import UNSET, structs
 
@@ -89,9 +89,9 @@ def find_coach(stored: StoredRun, settings: AnalyseSettings) -> Coach:
             entrant = roster.only(bot)
     if settings.move_time != AS_THE_RUN:
         entrant = structs.replace(entrant, move_time=UNSET)
-        setup = Setup(replace(run_settings, move_time=settings.move_time))
+        setup = Setup(run_settings.replace(move_time=settings.move_time))
     elif entrant.origin.is_builtin:
-        setup = Setup(replace(run_settings, move_time=BUILT_IN_TIME))
+        setup = Setup(run_settings.replace(move_time=BUILT_IN_TIME))
     return Coach(entrant, setup, len(stored.names))
 
 

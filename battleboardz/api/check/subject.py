@@ -4,7 +4,6 @@ import contextlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -65,7 +64,7 @@ class CachingImporter:
     def __init__(self, settings: CheckSettings) -> None:
         self.imports: dict[tuple[str, bytes], ImportResult] = {}
         self._setup = Setup(
-            replace(settings, game=settings.game or DEFAULT, set={}, players=None, opening=0)
+            settings.replace(game=settings.game or DEFAULT, set={}, players=None, opening=0)
         )
         self._rules = intake_rules(settings)
         self.is_sandboxed = self._setup.config.sandbox
@@ -106,7 +105,7 @@ def subject_of(settings: CheckSettings) -> Subject | Group:
         bot, spec = settings.bots[0], parse(settings.bots[0])
         class_game = _game_of_class(spec, settings, importer) if is_folder(spec) else None
         game_given = class_game or settings.game or _game_of(bot, importer)
-        setup = Setup(replace(settings, game=game_given))
+        setup = Setup(settings.replace(game=game_given))
         usual = [Bot(name) for name in USUAL_OPPONENTS if name in builtin_rulers(type(setup.game))]
         own = [] if class_game else [importer.find(bot, setup.game)]
         rivals = list(settings.against or usual)

@@ -5,12 +5,11 @@ import logging
 import signal
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from battleboardz.arena.errors import Interrupted
 from battleboardz.arena.processes.channel import LogLine
@@ -37,8 +36,7 @@ if TYPE_CHECKING:
 FEW_GAMES, HEAD_START = 20, 0.3
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """A run that is open and has its place in the store. `open_run` makes one."""
 
     settings: RunSettings

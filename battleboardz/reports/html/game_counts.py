@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from battleboardz.core.faults import Fault
 from battleboardz.core.summary import GameResult
@@ -18,8 +19,7 @@ WON, DRAWN, LOST = range(3)
 NUMBERS = re.compile(r"\d+")
 
 
-@dataclass(slots=True)
-class ForfeitCause:
+class ForfeitCause(Struct):
     """This counts a bot's forfeits whose messages differ only in numbers, and holds the first."""
 
     played: GameResult
