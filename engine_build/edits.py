@@ -1,6 +1,7 @@
 """Edits to the C that mypyc writes. They are why its version is pinned."""
 
 import re
+from collections.abc import Callable
 
 from engine_build import EngineError
 
@@ -13,8 +14,24 @@ def quick_way(name: str, parameters: int) -> tuple[str, str]:
     return pattern, rf"\1if ({name}({passed})) return 1;\n"
 
 
+GLUE = (
+    r"\b(?P<method>CPyDef_(?P<cls>\w+___(?P<short>[A-Z]\w*?))___(?P<name>_[a-z]\w*))__(?P=short)_glue"
+    r"\((?P<parameters>PyObject \*cpy_r_self.*)\) \{\n(?:    [^=\n]*;\n)*"
+    r"    \w+ = (?P<text>CPyStatics\[\d+\]); /\* '(?P=name)' \*/\n"
+)
+
+
+def past_the_glue(glue: re.Match[str]) -> str:
+    """The start of a method's glue, and then a direct call for a subclass that inherits it."""
+    test = f"inherits(cpy_r_self, CPyType_{glue['cls']}, {glue['text']})"
+    if not glue["name"].startswith("_bbz_"):
+        test += f" && !has_own(cpy_r_self, {glue['text']})"
+    passed = ", ".join(re.findall(r"(\w+)(?:,|$)", glue["parameters"]))
+    return f"{glue[0]}if ({test}) return {glue['method']}({passed});\n"
+
+
 # Each is a pattern and its replacement. The macros are in tuning.h.
-EDITS = [
+EDITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # Python's trashcan defers deep deallocations by chaining objects through their garbage
     # collector's header. An `acyclic` class has none, so freeing a deep tree of states would crash.
     (
@@ -34,6 +51,8 @@ EDITS = [
     # A third of the C is modules' top levels, which run once, and the wrappers that Python calls.
     (r"\n(char CPyDef_\w*__top_level__|PyObject \*CPyInit_\w+)(\(void\)\s\{)", r"\nRUNS_ONCE \1\2"),
     (r"\n(PyObject \*CPyPy_.* \{\n)", r"\nWRAPPER \1"),
+    # For a subclass in Python, glue calls each method through Python, even one that is inherited.
+    (GLUE, past_the_glue),
     # See core/intrinsics.py.
     (r"(CPyDef_intrinsics___wall_ns\(void\) \{\n)", r"\1return wall_ns();\n"),
     quick_way("set_first", 2),

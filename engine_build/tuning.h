@@ -34,6 +34,23 @@ COLD(CPy_TypeErrorTraceback);
 
 #include "rows.h"
 
+// Whether the object's class finds the base's own method under that name.
+static inline bool inherits(PyObject *object, PyTypeObject *base, PyObject *name) {
+    PyTypeObject *type = Py_TYPE(object);
+    return _PyType_Lookup(type, name) == _PyType_Lookup(base, name)
+        && type->tp_getattro == PyObject_GenericGetAttr;
+}
+
+// Whether the object may have an attribute of that name, which would hide the method.
+static inline bool has_own(PyObject *object, PyObject *name) {
+    PyObject *own = PyObject_GenericGetDict(object, NULL);
+    int found = own == NULL ? -1 : PyDict_Contains(own, name);
+    Py_XDECREF(own);
+    if (found < 0)
+        PyErr_Clear();
+    return found != 0;
+}
+
 // The clock of `time.perf_counter_ns`.
 static inline int64_t wall_ns(void) {
 #if PY_VERSION_HEX >= 0x030d0000

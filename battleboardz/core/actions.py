@@ -74,8 +74,18 @@ def text_code(action: object) -> i64:
     return crc32(str(action).encode("utf-8", "replace"))
 
 
-NUMBER_CODES: Final[list[int]] = [text_code(number) for number in range(1024)]
-"""The codes of the actions that are small numbers, as a library's are."""
+MOST_KNOWN: Final = 10_000
+_known_codes: Final[dict[object, int]] = {}
+
+
+def remembered_code(action: object) -> i64:
+    """Return the code of an action that is a number or a string, whose text cannot change."""
+    code = _known_codes.get(action)
+    if code is None:
+        if len(_known_codes) >= MOST_KNOWN:
+            _known_codes.clear()
+        code = _known_codes[action] = text_code(action)
+    return code
 
 
 def checksum(actions: list[object]) -> int:
@@ -84,8 +94,8 @@ def checksum(actions: list[object]) -> int:
     for action in actions:
         if isinstance(action, BaseAction):
             code = action._code()
-        elif type(action) is int and 0 <= action < len(NUMBER_CODES):
-            code = NUMBER_CODES[action]
+        elif type(action) is int or type(action) is str:
+            code = remembered_code(action)
         else:
             code = text_code(action)
         total = scramble(total, code)

@@ -16,6 +16,11 @@ def as_int(value: Any, name: str) -> int:
         raise wrong_type(name, "a whole number", value) from None
 
 
+def as_list(values: Any) -> list[Any]:
+    """Return the values as a list to read, which may be the very one that was given."""
+    return values if type(values) is list else list(values)
+
+
 def as_pos(value: Any, name: str) -> tuple[int, int]:
     if _is_pos(value):
         pos: tuple[int, int] = value

@@ -78,11 +78,10 @@ def rank_last(state: State, out: list[int]) -> None:
         state.outcome = Outcome(ranked(merits), outcome.scores, reason)
 
 
-def _is_listed_text(state: State, text: str) -> bool:
-    """Whether the text is itself a listed action, which spares a second listing to parse it."""
+def _reads_as_usual(state: State) -> bool:
+    """Whether a text that is itself a listed action needs no second listing to parse it."""
     kind: Any = type(state)
-    is_usual = kind.parse_action is USUAL_PARSING and kind._objection is USUAL_OBJECTION
-    return is_usual and type(text) is str and not state._objection(text)
+    return kind.parse_action is USUAL_PARSING and kind._objection is USUAL_OBJECTION
 
 
 class RulerMethods:
@@ -127,6 +126,7 @@ class Referee:
         self.makers = [bot[1] for bot in bots]
         self._rulers: list[RulerMethods | None] = [None for _ in bots]
         self._has_rulers = False
+        self._reads_as_usual = _reads_as_usual(self.state)
         self._strict = strict
         self._raising = raising
         self._spectator = spectator
@@ -235,7 +235,7 @@ class Referee:
             action, objection = entry, ""
             if not isinstance(entry, str):
                 objection = state._objection(action)
-            elif not _is_listed_text(state, entry):
+            elif not (self._reads_as_usual and type(entry) is str) or state._objection(entry):
                 action = state.parse_action(entry)
                 objection = state._objection(action)
             if objection:

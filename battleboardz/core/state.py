@@ -11,7 +11,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from battleboardz.core.attributes import field_data
 from battleboardz.core.build import Unchecked
-from battleboardz.core.convert import as_int
+from battleboardz.core.convert import as_int, as_list
 from battleboardz.core.copier import deep_copy
 from battleboardz.core.dice import Dice, copy_key, fork, stream_key
 from battleboardz.core.errors import IllegalAction, shorten
@@ -288,10 +288,10 @@ class State:
         return False
 
     def _random_action(self, dice: Dice) -> Any:
-        actions = list(self._actions())
+        actions = as_list(self._actions())
         if not actions:
             raise RuntimeError(f"{self.game.title} is not over, but _actions() gives no action")
-        return dice.choice(actions)
+        return actions[dice.below(len(actions))]
 
     def _scores(self) -> Sequence[float]:
         """Return each seat's score as things stand."""
@@ -438,9 +438,9 @@ class State:
         twin = self._bbz_twin(key)
         twin.seat = seat
         if self.seat is None:
-            if self._bbz_seat_games is None:
-                self._bbz_seat_games = self.game._bbz_for_seats()
-            twin.game = self._bbz_seat_games[seat]
+            games: list[Any] = self._bbz_seat_games or self.game._bbz_for_seats()
+            self._bbz_seat_games = games
+            twin.game = games[seat]
         twin._bbz_mask(seat)
         return twin
 
