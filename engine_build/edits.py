@@ -30,6 +30,24 @@ def past_the_glue(glue: re.Match[str]) -> str:
     return f"{glue[0]}if ({test}) return {glue['method']}({passed});\n"
 
 
+TRUSTED = r"\bCPyDef_(?P<module>\w+)___trusted_(?P<cls>\w+)\((?P<parameters>.*)\) \{\n"
+
+
+def past_the_checks(start: re.Match[str]) -> str:
+    """The start of `trusted_thing`, and then a `Thing` made without its `__init__`."""
+    module, cls = start["module"], start["cls"].title()
+    setup = f"CPyDef_{module}_____mypyc__{cls}_setup"
+    [struct] = re.findall(rf"{setup}\(.*\)\s\{{\n.*\n +(\w+) \*self;", start.string)
+    lines = [
+        f"{struct} *made = ({struct} *){setup}((PyObject *)CPyType_{module}___{cls});",
+        "if (made == NULL) return NULL;",
+    ]
+    for kind, name in re.findall(r"(\w+) \*?cpy_r_(\w+)", start["parameters"]):
+        keep = "Py_INCREF" if kind == "PyObject" else f"{kind}_INCREF"
+        lines.append(f"{keep}(cpy_r_{name}); made->_{name} = cpy_r_{name};")
+    return "\n".join([start[0], *lines, "return (PyObject *)made;\n"])
+
+
 # Each is a pattern and its replacement. The macros are in tuning.h.
 EDITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # Python's trashcan defers deep deallocations by chaining objects through their garbage
@@ -53,6 +71,14 @@ EDITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\n(PyObject \*CPyPy_.* \{\n)", r"\nWRAPPER \1"),
     # For a subclass in Python, glue calls each method through Python, even one that is inherited.
     (GLUE, past_the_glue),
+    (TRUSTED, past_the_checks),
+    # `_tell` is seldom heard, and gathering its keywords takes longer than most rules do.
+    (
+        r"(\bCPyPy_(\w+)___State____tell\(.*\) \{\n)",
+        r"\1if (PyVectorcall_NARGS(nargs) == 1 && PyUnicode_Check(args[0])"
+        r" && ((battleboardz___\2___StateObject *)self)->m__bbz_notes == Py_None)"
+        r" Py_RETURN_NONE;\n",
+    ),
     # See core/intrinsics.py.
     (r"(CPyDef_intrinsics___wall_ns\(void\) \{\n)", r"\1return wall_ns();\n"),
     quick_way("set_first", 2),

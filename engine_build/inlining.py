@@ -9,13 +9,14 @@ from engine_build import EngineError
 
 INLINED = {
     "core.convert": "as_int",
+    "core.copier": "_is_atom",
     "core.dice": "scramble Dice.below Dice.chance",
     "core.intrinsics": "wall_ns set_first",
     "core.seat": "GameContext.start_clock GameContext.elapsed Seat._add_time",
     "games.battlefield.board": "Board.holds Board.is_empty Board.find",
     "games.battlefield.legality": "against_acting against_move",
     "games.battlefield.paths": "steps",
-    "games.boardz.actions": "Action Move Defend Cast",
+    "games.boardz.actions": "Action Move Defend Cast trusted_move trusted_defend trusted_cast",
     "games.boardz.choices": (
         "ActionList._add_amounts add_cast_at add_casts draw_piece draw_move draw_defence"
     ),

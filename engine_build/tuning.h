@@ -36,9 +36,10 @@ COLD(CPy_TypeErrorTraceback);
 
 // Whether the object's class finds the base's own method under that name.
 static inline bool inherits(PyObject *object, PyTypeObject *base, PyObject *name) {
-    PyTypeObject *type = Py_TYPE(object);
-    return _PyType_Lookup(type, name) == _PyType_Lookup(base, name)
-        && type->tp_getattro == PyObject_GenericGetAttr;
+    PyObject *found = _PyType_Lookup(Py_TYPE(object), name);
+    return found != NULL && Py_IS_TYPE(found, &PyMethodDescr_Type)
+        && PyDescr_TYPE(found) == base && PyDescr_NAME(found) == name
+        && Py_TYPE(object)->tp_getattro == PyObject_GenericGetAttr;
 }
 
 // Whether the object may have an attribute of that name, which would hide the method.
@@ -146,7 +147,10 @@ static inline CPyTagged get_byte(PyObject *bytes, CPyTagged index) {
 
 static inline int is_instance(PyObject *object, PyTypeObject *type) {
     PyTypeObject *own = Py_TYPE(object);
-    return own == type || own->tp_base == type || PyType_IsSubtype(own, type);
+    for (PyTypeObject *base = own; base != NULL; base = base->tp_base)
+        if (base == type)
+            return 1;
+    return PyType_IsSubtype(own, type);
 }
 
 #define CPyList_GetItemInt64Borrow borrow_item

@@ -19,6 +19,17 @@ ENGINE = """
     class Link:
         def __init__(self, rest: "Link | None") -> None:
             self.rest = rest
+
+    def trusted_link(rest: Link | None) -> Link:
+        return Link(rest)
+
+    @mypyc_attr(allow_interpreted_subclasses=True)
+    class State:
+        def __init__(self) -> None:
+            self._bbz_notes: list[str] | None = None
+
+        def _tell(self, words: str) -> None:
+            pass
 """
 ENGINE_FAILED = "A C compiler works, but the engine did not build"
 
@@ -84,7 +95,7 @@ def test_the_edited_c_builds_and_runs_and_is_compiled_again_only_if_it_changes(p
         from battleboardz import links
         assert links.__file__.endswith(".so")
         for _ in range(3):  # more than the free list holds
-            chains = [links.Link(links.Link(None)) for _ in range(3000)]
+            chains = [links.trusted_link(links.Link(None)) for _ in range(3000)]
             assert all(chain.rest.rest is None for chain in chains)
     """
     shutil.copy(project / "battleboardz/core/build.py", project / "built/battleboardz/core")

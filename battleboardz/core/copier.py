@@ -33,15 +33,35 @@ _new_object: Final[Any] = object.__new__
 _new_tuple: Final[Any] = tuple.__new__
 
 
-def deep_copy(value: Any, memo: dict[int, Any]) -> Any:
-    """Return a copy that shares nothing that can change. `memo` is as for `copy.deepcopy`."""
-    return _copied(value, memo, 0)
+def copied_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    """Return a copy of an instance's attributes that shares nothing that can change."""
+    copies = fields.copy()
+    memo: dict[int, Any] = {}
+    for name, value in fields.items():
+        if not _is_atom(value):
+            copies[name] = _copied(value, memo, 0)
+    return copies
+
+
+def set_fields(instance: Any, fields: dict[str, Any]) -> None:
+    """Add those attributes, in a dictionary of the instance's own.
+
+    The one that Python gives an instance of a compiled class's subclass is several times slower
+    for the subclass's code to read.
+    """
+    own: dict[str, Any] = instance.__dict__
+    object.__setattr__(instance, "__dict__", {**own, **fields} if own else fields)
+
+
+def _is_atom(value: object) -> bool:
+    kind: object = type(value)
+    return kind is int or kind is str or value is None or kind is bool or kind is float
 
 
 def _copied(value: Any, memo: dict[int, Any], depth: i64) -> Any:
-    kind: object = type(value)
-    if kind is int or kind is str or value is None or kind is bool or kind is float:
+    if _is_atom(value):
         return value
+    kind: object = type(value)
     key: object = id(value)
     seen: dict[Any, Any] = memo
     twin = seen.get(key)
@@ -52,10 +72,12 @@ def _copied(value: Any, memo: dict[int, Any], depth: i64) -> Any:
         return copy.deepcopy(value, memo)
     if kind is list:
         originals: list[Any] = value
-        items: list[Any] = []
+        is_flat = all(_is_atom(item) for item in originals)
+        items: list[Any] = originals.copy() if is_flat else []
         seen[key] = items
-        for item in originals:
-            items.append(_copied(item, memo, depth))
+        if not is_flat:
+            for item in originals:
+                items.append(_copied(item, memo, depth))
         return items
     if kind is dict:
         entries: dict[Any, Any] = {}

@@ -12,7 +12,7 @@ from mypy_extensions import i64, mypyc_attr
 from battleboardz.core.attributes import field_data
 from battleboardz.core.build import Unchecked
 from battleboardz.core.convert import as_int, as_list
-from battleboardz.core.copier import deep_copy
+from battleboardz.core.copier import copied_fields, set_fields
 from battleboardz.core.dice import Dice, copy_key, fork, stream_key
 from battleboardz.core.errors import IllegalAction, shorten
 from battleboardz.core.events import FullEvent, Note
@@ -275,7 +275,9 @@ class State:
             action = action.item()
             kind = type(action)
         for legal in self._actions():
-            if type(legal) is kind and (legal == action if is_simple else same(legal, action)):
+            if type(legal) is not kind:
+                continue
+            if (legal is action or legal == action) if is_simple else same(legal, action):
                 return ""
         return NOT_LISTED
 
@@ -349,14 +351,9 @@ class State:
         """Return a new instance with copies of the game's own fields."""
         twin: Any = type(self)(self.game)
         fields: dict[str, Any] = self.__dict__
-        copies: dict[str, Any] = twin.__dict__
-        memo: dict[int, Any] = {}
-        for name, value in fields.items():
-            if name not in RESERVED:
-                copies[name] = deep_copy(value, memo)
-            elif name not in BASE_FIELDS:
-                refuse_hiding(type(self), fields, METHODS)
-                copies[name] = deep_copy(value, memo)
+        if any(name in RESERVED for name in fields):  # as the base's are, if it is interpreted
+            fields = State._bbz_fields(self)
+        set_fields(twin, copied_fields(fields))
         return twin
 
     # What a game's rules call
@@ -402,7 +399,9 @@ class State:
             Dice(stream_key(seed, f"dice {seat}")) for seat in range(self.players)
         ]
         self._setup(Dice(stream_key(seed, "setup")))
-        refuse_hiding(type(self), getattr(self, "__dict__", {}), METHODS)
+        if hasattr(self, "__dict__"):
+            refuse_hiding(type(self), self.__dict__, METHODS)
+            set_fields(self, {})
 
     def _bbz_legal_texts(self, preferred: frozenset[str] | None) -> list[str]:
         """Return the texts of the legal actions with a preferred `_label`, or else of them all."""

@@ -197,3 +197,26 @@ def test_a_property_that_compiled_code_would_pass_by_is_refused_in_both_builds()
 
     with pytest.raises(TypeError, match="must not define to_move"):
         type("SlyRace", (Game,), {"state_class": Sly})
+
+
+@pytest.mark.parametrize("place", ["subclass", "class, later", "instance"])
+def test_a_hook_is_called_wherever_python_would_find_it(place):
+    class Strict(RaceState):
+        if place == "subclass":
+
+            def _objection(self, action):
+                return "not today"
+
+    class StrictRace(Race):
+        state_class = Strict
+
+    state = StrictRace().new()
+    action = state.random_action()
+    assert state.is_legal(action) == (place != "subclass")
+    if place == "class, later":
+        Strict._objection = lambda self, action: "not today"
+    elif place == "instance":
+        state._objection = lambda action: "not today"
+    for one in state, state.copy():
+        with pytest.raises(IllegalAction, match="not today"):
+            one.apply(action)

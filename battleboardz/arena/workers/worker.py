@@ -214,7 +214,7 @@ class Worker:
             traces=[fault.trace for fault in referee.faults],
             action_data=data,
         )
-        return zlib.compress(msgpack.encode(log))
+        return zlib.compress(msgpack.encode(log), 3)  # the usual level takes four times as long
 
     def _send_hung_game(self, signal_number: int, frame: object) -> None:
         referee = self._referee

@@ -3,19 +3,23 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
 
 from battleboardz.core.actions import BaseAction, pack
 from battleboardz.core.build import Unchecked, freeze
 from battleboardz.core.convert import as_int, as_pos, wrong_type
-from battleboardz.games.boardz.numbers import SPELLS, Prechecked, Spell, SpellStats
+from battleboardz.games.boardz.numbers import SPELLS, Spell, SpellStats, numeral
 from battleboardz.games.boardz.pieces import Piece
 
 
 def not_a_piece(name: str, value: object) -> TypeError:
     return wrong_type(name, "a piece, such as state.at(pos) gives", value)
+
+
+def square_text(square: tuple[int, int]) -> str:
+    return f"{numeral(square[0])},{numeral(square[1])}"
 
 
 @mypyc_attr(acyclic=True)
@@ -34,9 +38,7 @@ class Move(Action):
 
     def __init__(self, piece: Unchecked[Piece], to: Unchecked[tuple[int, int]]) -> None:
         super().__init__(piece)
-        self.to: Final[Unchecked[tuple[int, int]]] = (
-            to.value if isinstance(to, Prechecked) else as_pos(to, "to")
-        )
+        self.to: Final[Unchecked[tuple[int, int]]] = as_pos(to, "to")
 
     def _arguments(self) -> tuple[object, ...]:
         return self.piece, self.to
@@ -49,7 +51,7 @@ class Move(Action):
         return pack(1, self.piece.id, to[0], to[1])
 
     def __str__(self) -> str:
-        return f"{self.piece} move {self.to[0]},{self.to[1]}"
+        return f"{self.piece} move {square_text(self.to)}"
 
 
 @mypyc_attr(acyclic=True, free_list_len=1)
@@ -93,7 +95,7 @@ class Defend(Action):
         return pack(3, self.piece.id, self.turns)
 
     def __str__(self) -> str:
-        return f"{self.piece} defend {self.turns}"
+        return f"{self.piece} defend {numeral(self.turns)}"
 
 
 @mypyc_attr(acyclic=True, free_list_len=1)
@@ -117,9 +119,9 @@ class Cast(Action):
         if target is not None and not isinstance(target, Piece):
             raise not_a_piece("target", target)
         if to is not None:
-            to = to.value if isinstance(to, Prechecked) else as_pos(to, "to")
+            to = as_pos(to, "to")
         if amount is not None:
-            amount = amount.value if isinstance(amount, Prechecked) else as_int(amount, "amount")
+            amount = as_int(amount, "amount")
         self.spell: Final[Unchecked[Spell]] = spell
         self.target: Final[Piece | None] = target
         self.to: Final[Unchecked[tuple[int, int] | None]] = to
@@ -152,10 +154,25 @@ class Cast(Action):
         if self.target is not None:
             words.append(str(self.target))
         if self.to is not None:
-            words.append(f"{self.to[0]},{self.to[1]}")
+            words.append(square_text(self.to))
         if self.amount is not None:
-            words.append(str(self.amount))
+            words.append(numeral(self.amount))
         return " ".join(words)
 
 
 freeze(Move, Attack, Defend, Cast)
+
+# In a list of thousands, checking each action's arguments would cost as much as making it. So the
+# build has these fill the fields that their parameters name: see engine_build/edits.py.
+
+
+def trusted_move(piece: Piece, to: Any) -> Move:
+    return Move(piece, to)
+
+
+def trusted_defend(piece: Piece, turns: int) -> Defend:
+    return Defend(piece, turns)
+
+
+def trusted_cast(piece: Piece, spell: Any, target: Piece | None, to: Any, amount: Any) -> Cast:
+    return Cast(piece, spell, target, to, amount)

@@ -10,7 +10,16 @@ from mypy_extensions import mypyc_attr
 from battleboardz.core.build import Small, Unchecked
 from battleboardz.core.dice import Dice
 from battleboardz.games.boardz import legality
-from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move
+from battleboardz.games.boardz.actions import (
+    Action,
+    Attack,
+    Cast,
+    Defend,
+    Move,
+    trusted_cast,
+    trusted_defend,
+    trusted_move,
+)
 from battleboardz.games.boardz.numbers import (
     AMOUNTS,
     DEFEND_TURNS,
@@ -72,14 +81,14 @@ class ActionList(Collector):
         actions = self.actions
         for step in piece.stats._steps:
             if steps >> step_bit(step.dx, step.dy) & 1:
-                actions.append(Move(piece, SQUARES[piece._y + step.dy][piece._x + step.dx]))
+                actions.append(trusted_move(piece, SQUARES[piece._y + step.dy][piece._x + step.dx]))
 
     def add_attack(self, piece: Piece, target: Piece) -> None:
         self.actions.append(Attack(piece, target))
 
     def add_defences(self, piece: Piece, count: Small) -> None:
         for index in range(count):
-            self.actions.append(Defend(piece, DEFEND_TURNS[index]))
+            self.actions.append(trusted_defend(piece, DEFEND_TURNS[index]))
 
     def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
         self._add_amounts(caster, spell, target, None, most)
@@ -110,10 +119,10 @@ class ActionList(Collector):
     ) -> None:
         actions, name = self.actions, spell.name
         if not spell._measured:
-            actions.append(Cast(caster, name, target, to, None))
+            actions.append(trusted_cast(caster, name, target, to, None))
             return
         for index in range(most):
-            actions.append(Cast(caster, name, target, to, AMOUNTS[index]))
+            actions.append(trusted_cast(caster, name, target, to, AMOUNTS[index]))
 
 
 def collect(
@@ -234,7 +243,9 @@ def draw_move(state: State, piece: Piece, dice: Dice) -> Move | None:
     steps = piece.stats._steps
     step = steps[dice.below(len(steps))]
     x, y = piece._x + step.dx, piece._y + step.dy
-    return None if legality.against_going(state, piece, x, y) else Move(piece, SQUARES[y][x])
+    if legality.against_going(state, piece, x, y):
+        return None
+    return trusted_move(piece, SQUARES[y][x])
 
 
 def draw_attack(state: State, piece: Piece, dice: Dice) -> Attack | None:
@@ -254,8 +265,8 @@ def draw_defence(state: State, piece: Piece, dice: Dice) -> Defend:
     Otherwise half of each side would sit healing, and playouts would tell little.
     """
     if dice.below(4) or legality.against_long_defence(state, piece):
-        return Defend(piece, 1)
-    return Defend(piece, DEFEND_TURNS[dice.below(len(DEFEND_TURNS))])
+        return trusted_defend(piece, 1)
+    return trusted_defend(piece, DEFEND_TURNS[dice.below(len(DEFEND_TURNS))])
 
 
 def draw_cast(state: State, caster: Piece, dice: Dice) -> Cast | None:
@@ -277,6 +288,6 @@ def draw_cast(state: State, caster: Piece, dice: Dice) -> Cast | None:
             return None
         to = SQUARES[y][x]
     if not spell._measured:
-        return Cast(caster, spell.name, target, to)
+        return trusted_cast(caster, spell.name, target, to, None)
     amount = dice.roll(1, legality.most_amount(caster, spell, target or caster))
-    return Cast(caster, spell.name, target, to, amount)
+    return trusted_cast(caster, spell.name, target, to, amount)

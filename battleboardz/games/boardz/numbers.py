@@ -60,20 +60,16 @@ STEPS: Final = {
 }
 
 
-class Prechecked:
-    """This wraps an action's argument that was made once and is known to be sound.
-
-    In a list of thousands, making and checking each would cost as much as the action itself.
-    """
-
-    def __init__(self, value: Any) -> None:
-        self.value: Final = value
+# These are made once, for all actions to share.
+SQUARES: Final[list[list[Any]]] = [[(x, y) for x in range(MOST_SIDE)] for y in range(MOST_SIDE)]
+AMOUNTS: Final[list[Any]] = list(range(1, 101))
+NUMERALS: Final = [str(number) for number in range(MOST_PIECES)]
 
 
-SQUARES: Final[list[list[Any]]] = [
-    [Prechecked((x, y)) for x in range(MOST_SIDE)] for y in range(MOST_SIDE)
-]
-AMOUNTS: Final[list[Any]] = [Prechecked(amount) for amount in range(1, 101)]
+def numeral(number: int) -> str:
+    """Return `str(number)`, which is slow to make anew for each action of a game."""
+    return NUMERALS[number] if 0 <= number < MOST_PIECES else str(number)
+
 
 # Whom a spell may be aimed at.
 NOBODY: Final = 0
@@ -176,6 +172,7 @@ class Stats:
         self._spellbook: Final = SPELLBOOKS.get(kind, [])
         self.spells: Final[tuple[Spell, ...]] = tuple([spell.name for spell in self._spellbook])
         self._letter: Final = "N" if kind == "knight" else kind[0].upper()
+        self._small_letter: Final = self._letter.lower()
         self._title: Final = kind.replace("_", " ").title()
         self._steps: Final = STEPS[move]
         self._step_bits: Final[Small] = sum([1 << step_bit(one.dx, one.dy) for one in STEPS[move]])

@@ -15,6 +15,7 @@ from battleboardz.games.boardz.numbers import (
     Kind,
     Stats,
     Status,
+    numeral,
 )
 
 
@@ -127,8 +128,8 @@ class Piece:
 
     def __str__(self) -> str:
         """Return the letter of the piece's class, in lower case for seat 1, and its id."""
-        letter = self.stats._letter
-        return f"{letter.lower() if self.owner else letter}{self.id}"
+        stats = self.stats
+        return (stats._small_letter if self.owner else stats._letter) + numeral(self.id)
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self} at {self.pos} hp={self.hp} mp={self.mp}>"
