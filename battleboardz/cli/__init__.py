@@ -46,9 +46,9 @@ def _start_a_worker() -> None:
     """If the command will need a worker, let the two do their imports side by side."""
     words = sys.argv[1:]
     if words and words[0] in WITH_WORKERS and {"-h", "--help"}.isdisjoint(words):
-        from battleboardz.arena.processes.spawning import WORKER, launch_early, python_command
+        from battleboardz.arena.processes.spawning import SPARE, WORKER, python_command
 
-        launch_early(python_command(WORKER))
+        SPARE.keep(python_command(WORKER))
 
 
 def _prepare_process() -> None:

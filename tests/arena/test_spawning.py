@@ -4,32 +4,37 @@ import sys
 
 import psutil
 
-from battleboardz.arena.processes import spawning
+from battleboardz.arena.processes.spawning import Spare
 
 WAITS = [sys.executable, "-S", "-c", "input()"]
 
 
-def start_early():
+def started_by(call, *arguments):
     before = set(psutil.Process().children())
-    spawning.launch_early(WAITS)
-    (process,) = set(psutil.Process().children()) - before
-    return process
+    call(*arguments)
+    return list(set(psutil.Process().children()) - before)
 
 
 def test_it_is_taken_once_and_only_for_the_same_command_folder_and_variables(tmp_path, monkeypatch):
-    early = start_early()
-    assert spawning.take_early([*WAITS, "more"], None) is None
-    assert spawning.take_early(WAITS, str(tmp_path)) is None
+    spare = Spare()
+    (early,) = started_by(spare.keep, WAITS)
+    assert spare.take([*WAITS, "more"], None) is None
+    assert spare.take(WAITS, str(tmp_path)) is None
     for change in (lambda: monkeypatch.chdir(tmp_path), lambda: monkeypatch.setenv("SIZE", "9")):
         change()  # as a game's file may, when it is imported
-        assert spawning.take_early(WAITS, None) is None
+        assert spare.take(WAITS, None) is None
         monkeypatch.undo()
-    with spawning.take_early(WAITS, None) as taken:
+    with spare.take(WAITS, None) as taken:
         assert taken.pid == early.pid
-        assert spawning.take_early(WAITS, None) is None
+        assert spare.take(WAITS, None) is None
 
 
-def test_one_that_nobody_takes_is_ended():
-    early = start_early()
-    spawning._end_early()
-    assert not early.is_running()
+def test_only_one_that_was_taken_is_renewed_and_the_last_is_ended():
+    spare = Spare()
+    assert not started_by(spare.renew)
+    spare.keep(WAITS)
+    assert not started_by(spare.renew)
+    with spare.take(WAITS, None):
+        (second,) = started_by(spare.renew)
+    spare.end()
+    assert not second.is_running()

@@ -1,11 +1,12 @@
 """The watchdog's decisions, on made-up readings, and its clock, on a real process."""
 
+import os
 import subprocess
 import sys
 
 import pytest
 
-from battleboardz.arena.processes.watchdog import LARGEST_JUMP, CallClock, CpuTime, Watchdog
+from battleboardz.arena.processes.watchdog import LARGEST_JUMP, POLL, CallClock, CpuTime, Watchdog
 
 
 def stopped_at(share, asleep=False, heard=False, still_for=0.0, step=0.125):
@@ -66,3 +67,12 @@ def test_work_far_shorter_than_a_tick_is_measured():
             echo.stdout.readline()
             readings.add(watchdog.cpu_time().exact)
     assert len(readings) > 5
+
+
+def test_memory_is_measured_again_before_the_quickest_growth_could_get_to_the_limit():
+    watchdog = Watchdog(os.getpid())
+    watchdog.memory = 48
+    assert watchdog.safe_for(2048) == pytest.approx(0.2)  # 2 GB at 10 GB a second
+    assert watchdog.safe_for(148) < POLL
+    watchdog.descendants = [object()]  # several processes can grow faster than one
+    assert watchdog.safe_for(2048) == 0

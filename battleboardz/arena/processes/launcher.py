@@ -1,4 +1,4 @@
-"""Starting child processes, which can never block their parent and never outlive it."""
+"""Child processes, which can never block their parent and never outlive it."""
 
 import atexit
 import contextlib
@@ -16,9 +16,7 @@ from typing import IO, Literal
 from battleboardz.arena.processes.channel import LINK_CLOSED
 from battleboardz.arena.processes.pipes import open_pipes, start_thread
 from battleboardz.arena.processes.reaper import end_process_tree
-from battleboardz.arena.processes.spawning import launch as launch
-from battleboardz.arena.processes.spawning import python_command as python_command
-from battleboardz.arena.processes.spawning import take_early
+from battleboardz.arena.processes.spawning import SPARE, launch, python_command
 from battleboardz.arena.processes.watchdog import POLL, Watchdog
 from battleboardz.core.faults import own_stack
 
@@ -76,7 +74,7 @@ class Child:
         self._has_all = False
         self._ending = threading.Lock()
         self._ended = False
-        self._polled_at = time.monotonic()
+        self._polled_at = self._memory_due = time.monotonic()
         self._heard = False
         self._stack: queue.SimpleQueue[str] | None = None
         self.last_output = ""
@@ -105,8 +103,10 @@ class Child:
                 self._polled_at, heard, self._heard = time.monotonic(), self._heard, False
                 if self.watchdog.over_time(*current_call(), heard):
                     raise ChildLostError("time")
-                if self.watchdog.over_memory(memory, with_descendants):
-                    raise ChildLostError("memory")
+                if self._polled_at >= self._memory_due:
+                    if self.watchdog.over_memory(memory, with_descendants):
+                        raise ChildLostError("memory")
+                    self._memory_due = self._polled_at + self.watchdog.safe_for(memory)
             if message is not None:
                 return message
 
@@ -155,7 +155,7 @@ class Child:
     def _start(
         self, command: list[str], folder: str | None
     ) -> tuple["subprocess.Popen[bytes]", Watchdog]:
-        process = take_early(command, folder) or launch(command, folder=folder)
+        process = SPARE.take(command, folder) or launch(command, folder=folder)
         return process, Watchdog(process.pid)
 
     def _next_message(self) -> bytes | None:

@@ -8,8 +8,11 @@ import contextlib
 import os
 import signal
 import sys
-from collections.abc import Iterable
-from typing import Any
+
+TYPE_CHECKING = False  # importing `typing` for it would take a third of this program's time
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
 
 
 def is_childless(pid: int) -> bool:
@@ -24,7 +27,7 @@ def is_childless(pid: int) -> bool:
     return True
 
 
-def end_process_tree(pid: int, known: Iterable[Any] = ()) -> None:
+def end_process_tree(pid: int, known: "Iterable[Any]" = ()) -> None:
     """Kill the process, its descendants, those `known` to be so once, and their process groups."""
     import psutil
 

@@ -23,8 +23,6 @@ STEADY_VARIABLES = {
 OWN_GROUP: dict[str, Any] = (
     {"creationflags": 0x200} if os.name == "nt" else {"start_new_session": True}
 )  # a group of its own, which Ctrl-C in the terminal does not reach
-_early: "list[tuple[object, subprocess.Popen[bytes]]]" = []  # each after what it was started with
-_early_lock = threading.Lock()
 
 
 def python_command(module: str, *arguments: str) -> list[str]:
@@ -68,25 +66,47 @@ def launch(
     )
 
 
-def launch_early(command: list[str]) -> None:
-    """Start a process now, so that it has done its imports by the time that it is needed.
+class Spare:
+    """A process that is started before it is needed, so that it has done its imports by then.
 
     It must do nothing until it is sent something, and end when its input closes.
     """
-    with contextlib.suppress(OSError):  # whoever needs it will meet the same error, and report it
-        _early.append(((command, Path.cwd(), steady_environment()), launch(command)))
-        atexit.register(_end_early)
+
+    def __init__(self) -> None:
+        self._command: list[str] = []
+        self._process: subprocess.Popen[bytes] | None = None
+        self._started_with: object = None
+        self._lock = threading.Lock()
+
+    def keep(self, command: list[str]) -> None:
+        """Start one now. The last is ended when this process exits."""
+        self._command = command
+        atexit.register(self.end)
+        self.renew()
+
+    def renew(self) -> None:
+        """Start another, if one was kept and has been taken."""
+        # Whoever needs the process will meet the same error, and report it.
+        with self._lock, contextlib.suppress(OSError):
+            if self._command and self._process is None:
+                self._started_with = self._command, Path.cwd(), steady_environment()
+                self._process = launch(self._command)
+
+    def take(self, command: list[str], folder: str | None) -> "subprocess.Popen[bytes] | None":
+        """Take the process, if it is just what `launch` would give now."""
+        with self._lock, contextlib.suppress(OSError):
+            process, place = self._process, Path(folder or Path.cwd())
+            if process and self._started_with == (command, place, steady_environment()):
+                self._process = None
+                return process
+        return None
+
+    def end(self) -> None:
+        with self._lock:
+            if process := self._process:
+                with process:
+                    process.kill()
+            self._command, self._process = [], None
 
 
-def take_early(command: list[str], folder: str | None) -> "subprocess.Popen[bytes] | None":
-    """Take the early process, if it is just what `launch` would give now."""
-    with _early_lock, contextlib.suppress(OSError):
-        if _early and _early[0][0] == (command, Path(folder or Path.cwd()), steady_environment()):
-            return _early.pop(0)[1]
-    return None
-
-
-def _end_early() -> None:
-    while _early:
-        with _early.pop()[1] as process:
-            process.kill()
+SPARE = Spare()

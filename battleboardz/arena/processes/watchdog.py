@@ -19,6 +19,7 @@ POLL = 0.05
 GRACE = 0.25
 LONGEST_STEP = 0.5  # a longer gap between two polls means that the machine was suspended
 DESCENDANTS_EVERY = 0.5
+FASTEST_GROWTH = 10_000  # megabytes a second: more than a system hands to one process
 # Only Linux tells a sleeping process from one that waits for a core. Elsewhere, one that has used
 # no CPU time for this long is taken to be asleep.
 STILL_FOR = 0.0 if sys.platform == "linux" else 1.0
@@ -183,6 +184,11 @@ class Watchdog:
                 _memory(member, exact=True) or _memory_left(member) for member in members
             )
         return self.memory > (megabytes or math.inf)
+
+    def safe_for(self, megabytes: int | None) -> float:
+        """Return the seconds after `over_memory` in which it cannot get to that limit."""
+        room = 0 if self.descendants else (megabytes or math.inf) - self.memory
+        return min(room / FASTEST_GROWTH, DESCENDANTS_EVERY)
 
     def excess(self, megabytes: int | None) -> str:
         """Say what made `over_memory` true, in words that follow "it"."""

@@ -9,6 +9,7 @@ from msgspec import structs
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.importer import ImportResult
 from battleboardz.arena.processes.channel import LogLine
+from battleboardz.arena.processes.spawning import SPARE
 from battleboardz.arena.workers.blame import Accusation, Blame, Entrants
 from battleboardz.arena.workers.messages import (
     BatchResults,
@@ -68,6 +69,8 @@ class Supervisor:
 
             return self._with_error_logged(import_in_sandbox(self._config, origin, self._log))
         was_used, limits = self._worker.is_running, self._config.limits
+        self._worker.start()
+        SPARE.renew()  # for the games that follow, or for an import that needs a new worker
         try:
             replies = self._worker.replies(ImportRequest(origin))
             found = next(reply for reply in replies if isinstance(reply, ImportResult))

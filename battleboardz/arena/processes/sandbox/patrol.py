@@ -60,6 +60,9 @@ class SandboxWatchdog(Watchdog):
         """Whether the patrol has found it over a limit."""
         return bool(self.breach)
 
+    def safe_for(self, megabytes: int | None) -> float:
+        return 0.0  # the patrol may find a breach at any time
+
     def measure(self) -> None:
         """Count its processes and threads, and its memory with its scratch, and note any breach."""
         self.find_descendants()
