@@ -31,10 +31,10 @@ FAULTS = {
     "Move(state.mine[0], (-1, 0))": "cannot",
     "os._exit(3)": "exited with status 3 in decide",
     "say(frame('hello'))": "sent something that is no reply",
-    "say(frame((0, False, ('move', 99, (0, 0)))))": "sent something that is no reply",
-    "say(frame((0, False, ('move', state.mine[0].id, (2**63, -1)))))": "cannot",
-    "say(frame((0, False, None))[:-1], linger=60)": "ran out of move time in decide",
-    "say(frame((10**9, False, ('defend', state.mine[0].id, 1))))": "ran out of move time",
+    "say(frame((0, False, bytes([0, 99, 0, 0]))))": "sent something that is no reply",
+    "say(frame((0, False, bytes([0, state.mine[0].id, 255, 255]))))": "cannot",
+    "say(frame((0, False, b''))[:-1], linger=60)": "ran out of move time in decide",
+    "say(frame((10**9, False, bytes([2, state.mine[0].id, 1]))))": "ran out of move time",
 }
 HARMLESS = [
     "action",

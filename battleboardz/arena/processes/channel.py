@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-CHUNK = 1 << 16  # bytes that are read from a pipe at once
 LINK_CLOSED = 86  # the exit status of a child in which a bot has closed the pipes to the parent
 
 

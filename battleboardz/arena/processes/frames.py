@@ -10,11 +10,13 @@ from typing import Any, Final, NoReturn
 
 from msgspec import msgpack
 
-from battleboardz.arena.processes.channel import CHUNK, LINK_CLOSED, LogLine
+from battleboardz.arena.processes.channel import LINK_CLOSED, LogLine
 from battleboardz.arena.processes.reaper import end_process_tree
 from battleboardz.core.build import Small
 
 HEAD: Final = 4  # bytes of length
+CHUNK: Final = 1 << 16
+SMALL_CHUNK: Final = 470  # Python has a much quicker allocator for objects of up to 512 bytes
 
 # As constants, which compiled code need not look up at each call.
 pack_length: Final[Any] = struct.Struct("<I").pack
@@ -51,6 +53,11 @@ def only_frame(data: bytes) -> bytes | None:
     return data[HEAD:] if len(data) >= HEAD and _length(data) == len(data) - HEAD else None
 
 
+def next_chunk(last: bytes) -> int:
+    """Say how much to ask a pipe for, given what it gave last time."""
+    return SMALL_CHUNK if len(last) < SMALL_CHUNK else CHUNK
+
+
 def _length(head: bytes) -> Small:
     return head[0] | head[1] << 8 | head[2] << 16 | head[3] << 24
 
@@ -61,6 +68,7 @@ class ParentLink:
     def __init__(self, expected: Any) -> None:
         self._in, self._out = os.dup(0), os.dup(1)
         self._received = bytearray()
+        self._chunk = CHUNK
         self._decode: Any = msgpack.Decoder(expected).decode
         lock: Any = threading.RLock()
         self._lock, self._unlock = lock.acquire, lock.release
@@ -70,7 +78,8 @@ class ParentLink:
 
     def receive(self) -> Any:
         while (body := take_frame(self._received, False)) is None:
-            data: bytes = read(self._in, CHUNK)
+            data: bytes = read(self._in, self._chunk)
+            self._chunk = next_chunk(data)
             if not data:
                 self._die()
             if not self._received and (body := only_frame(data)) is not None:

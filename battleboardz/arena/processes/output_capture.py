@@ -70,6 +70,8 @@ class LineStream(io.TextIOBase):
 
     def flush_all(self) -> None:
         """Flush, and stop a wrapper that a bot has put around `buffer` from holding lines back."""
+        if sys.stdout is self and sys.stderr is self and not self._begun:
+            return
         for stream in (sys.stdout, sys.stderr):
             if type(stream) is io.TextIOWrapper and stream.buffer is self.buffer:
                 stream.reconfigure(write_through=True)

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import IO, Any, Protocol
 
-from battleboardz.arena.processes.channel import CHUNK
+from battleboardz.arena.processes.frames import CHUNK
 from battleboardz.arena.processes.polled_pipes import PolledPipes
 
 

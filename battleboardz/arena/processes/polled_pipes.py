@@ -7,7 +7,7 @@ import select
 import time
 from typing import IO, Any, Final
 
-from battleboardz.arena.processes.channel import CHUNK
+from battleboardz.arena.processes.frames import CHUNK, next_chunk
 
 # As constants, which compiled code need not look up at each call.
 read: Final[Any] = os.read
@@ -29,6 +29,7 @@ class PolledPipes:
         self._to_child, self._from_child = to_child.fileno(), from_child.fileno()
         OS.set_blocking(self._to_child, False)
         self._backlog = bytearray()
+        self._chunk = CHUNK
         self._poll = SELECT.poll()
         self._wait = self._poll.poll
         self._poll.register(self._from_child, SELECT.POLLIN)
@@ -58,7 +59,8 @@ class PolledPipes:
             ready: list[tuple[int, int]] = self._wait(int(timeout * 1000))
             for descriptor, _ in ready:
                 if descriptor == self._from_child:
-                    data = read(descriptor, CHUNK)
+                    data = read(descriptor, self._chunk)
+                    self._chunk = next_chunk(data)
                 else:
                     del self._backlog[: self._write_some(self._backlog)]
                     self.unsent = len(self._backlog)

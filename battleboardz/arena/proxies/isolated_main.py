@@ -68,7 +68,7 @@ class BotReply(Struct, tag=True, omit_defaults=True, gc=False):
     ns: int = 0
     answers: list[Answer] | None = None
     is_list: bool = False
-    packed_action: Any = None
+    packed_action: bytes | None = None
     """This takes the place of `answers` for one legal action, if the view came packed."""
     methods: tuple[str, ...] = ()
     """From `__init__`, the optional methods that the ruler has."""

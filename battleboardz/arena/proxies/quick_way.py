@@ -16,7 +16,7 @@ from battleboardz.core.intrinsics import wall_ns
 from battleboardz.core.seat import DECIDE, Seat
 from battleboardz.core.state import State
 
-ShortReply = tuple[int, bool, Any]
+ShortReply = tuple[int, bool, bytes]
 """The nanoseconds that the bot took, whether it has read its clock, and its packed action."""
 
 WAIT: Final = 0.01  # seconds for a reply
