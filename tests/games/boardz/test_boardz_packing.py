@@ -31,7 +31,7 @@ def test_views_and_actions_arrive_as_they_would_by_pickle(options):
 def test_only_a_legal_action_is_packed():
     view = bbz.make("boardz").new().view(0)
     legal, unpacker = view.random_action(), packing.ViewUnpacker(view.game)
-    unpacker.unpack_view(packing.ViewPacker().pack_view(view))
+    unpacker.unpack_view(carried(packing.ViewPacker().pack_view(view)))
     assert unpacker.pack_action(legal) is not None
     for answer in (None, str(legal), [legal], Move(view.mine[0], (-1, 10**30))):
         assert unpacker.pack_action(answer) is None
