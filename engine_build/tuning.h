@@ -54,7 +54,11 @@ static inline bool has_own(PyObject *object, PyObject *name) {
 
 // The clock of `time.perf_counter_ns`.
 static inline int64_t wall_ns(void) {
-#if PY_VERSION_HEX >= 0x030d0000
+#ifdef __linux__
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+#elif PY_VERSION_HEX >= 0x030d0000
     PyTime_t now;
     PyTime_PerfCounterRaw(&now);
     return now;

@@ -125,7 +125,6 @@ class Referee:
         self.on_long_game: Any = None  # called with this referee, after `LONG_GAME` actions
         self.makers = [bot[1] for bot in bots]
         self._rulers: list[RulerMethods | None] = [None for _ in bots]
-        self._has_rulers = False
         self._reads_as_usual = _reads_as_usual(self.state)
         self._strict = strict
         self._raising = raising
@@ -140,10 +139,7 @@ class Referee:
 
     def play_on(self, action: object) -> None:
         """Carry out the legal action of an `awaited` seat, and go on as `play` does."""
-        if self._has_rulers:
-            self._run((action,))
-        else:
-            self._carry_out(action)
+        self._run((action,))
 
     def _run(self, answer: tuple[object] | None) -> None:
         token = CURRENT_GAME.set(self.context)
@@ -164,7 +160,6 @@ class Referee:
         views = [self._view(seat) for seat in self.seats]  # before a forfeit can end the game
         for seat in self.seats:
             if seat.index not in self._out and not self.awaited >> seat.index & 1:
-                self._has_rulers = True
                 self._set_up(seat, views[seat.index])
         if self.opening:
             self._play_opening()

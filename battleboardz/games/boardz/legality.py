@@ -46,7 +46,7 @@ def objection(state: State, action: object) -> str:
         target = state._find(action.target.id)
         return TARGET_GONE if target is None else against_attack(state, piece, target)
     if isinstance(action, Defend):
-        if action.turns not in n.DEFEND_TURNS:
+        if not any(action.turns == turns for turns in n.DEFEND_TURNS):
             return "a piece defends for 1, 3, 5, 7 or 9 turns"
         return against_long_defence(state, piece) if action.turns > 1 else ""
     return against_cast(state, piece, action) if isinstance(action, Cast) else NOT_AN_ACTION

@@ -240,6 +240,11 @@ class State(core.State):
         else:
             self._maybe_taken = EVERYWHERE
 
+    def _forget_hints(self) -> None:
+        """Call this after pieces come, go or move other than by `_move` and `_put_at`."""
+        self._maybe_beaten = True
+        self._maybe_taken = EVERYWHERE
+
     def _count(self, seat: Small) -> Small:
         return sum(piece.owner == seat for piece in self._pieces)
 
@@ -322,8 +327,7 @@ class State(core.State):
         self._pieces, self._actor, self.moved, self.attacks_made = fields[:4]
         self._box_x, self._box_y, self.black_box_turns = fields[4:7]
         self.anti_magic_turns, self.countdown = fields[7:]
-        self._maybe_beaten = True
-        self._maybe_taken = EVERYWHERE
+        self._forget_hints()
         game = self.game
         self.width, self.height = game._width, game._height
         self._king_mode, self._max_turns = game.mode == "king", game.max_turns
@@ -335,6 +339,7 @@ class State(core.State):
         twin._king_mode = self._king_mode
         twin._max_turns = self._max_turns
         twin._pieces = self._pieces.copy()
+        twin._maybe_beaten = self._maybe_beaten
         twin._maybe_taken = self._maybe_taken
         twin._actor = self._actor
         twin.moved = self.moved
