@@ -15,7 +15,7 @@ from battleboardz.arena.storage.stages import runs_by_label
 from battleboardz.core.errors import InputError, unknown
 from battleboardz.model.settings import TournamentSettings
 
-# These bring in NumPy and Jinja, so a run imports them while its workers play.
+# These bring in NumPy and Jinja, so a run imports them while it waits for its workers.
 if TYPE_CHECKING:
     from battleboardz.api.play import AnyBot, AnyGame
     from battleboardz.api.result import Result
@@ -68,7 +68,7 @@ def run_tournament(
             f"A knockout's matches are between two, and this game has {setup.sides} sides. "
             "Give --players 2 if the game allows it, or else use another format."
         )
-    with setup.roster() as roster:
+    with setup.roster(meanwhile=lambda: importlib.import_module("numpy")) as roster:
         entrants = roster.entrants(settings.bots, settings.each)
     names = {index: one.name for index, one in enumerate(entrants) if not one.error}
     schedule: Schedule | LadderSchedule | KnockoutSchedule = _schedule(settings, setup, names)

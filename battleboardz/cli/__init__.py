@@ -42,6 +42,12 @@ def main() -> None:
     sys.exit(status)
 
 
+# Python keeps frames in blocks of 16 kB, and maps and unmaps one each time that a call crosses a
+# block's end. An import that happens to run there does so a thousand times. One large frame at the
+# bottom gets a block with room for all the others.
+main.__code__ = main.__code__.replace(co_stacksize=1 << 15)
+
+
 def _start_a_worker() -> None:
     """If the command will need a worker, let the two do their imports side by side."""
     words = sys.argv[1:]

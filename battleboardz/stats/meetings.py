@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from battleboardz.stats.bradley_terry import PairTotals
 from battleboardz.stats.game_arrays import Floats, Ints, sum_by_key
@@ -40,7 +39,7 @@ class Meetings(NamedTuple):
         """Sums a value of each row over each bot's rows."""
         return np.bincount(self.bot, values, self.bots).astype(float)
 
-    def matrix(self, values: NDArray[Any]) -> NDArray[Any]:
+    def matrix(self, values: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
         """Spreads a value of each row over a square matrix, with 0 for bots that never met."""
         matrix = np.zeros((self.bots, self.bots), values.dtype)
         matrix[self.bot, self.other] = values

@@ -10,6 +10,7 @@ import pytest
 import battleboardz as bbz
 from battleboardz.arena.loading.observations import KIND, PROCESS, Observation
 from battleboardz.arena.loading.pickling import dumps, steady_digest
+from battleboardz.arena.storage import release
 from battleboardz.arena.storage.fingerprints import Fingerprints
 from battleboardz.arena.storage.release import PLAYING_PACKAGES, without_prose
 from battleboardz.arena.storage.spot_check import SpotCheck, StoredGame
@@ -138,6 +139,21 @@ def test_prose_is_no_part_of_the_release_and_code_is():
     assert without_prose(told) == without_prose(code)
     for old, new in [(b"#1", b"#2"), (b"#b", b"#c"), (b"    return", b"return")]:
         assert without_prose(code.replace(old, new)) != without_prose(code)
+
+
+def test_a_remembered_release_outlives_neither_an_edit_nor_damage(tmp_path, monkeypatch):
+    note, rules = tmp_path / "release.cache", tmp_path / "rules.py"
+    monkeypatch.setattr(release, "cache_from_source", lambda file: str(note))
+
+    def digest_of(code):
+        rules.write_text(code)
+        return release._remembered_digest([str(rules)])
+
+    first = digest_of("HP = 1")
+    assert digest_of("HP = 1") == first != digest_of("HP = 2")
+    assert digest_of("HP = 1  # few") == first
+    note.write_bytes(note.read_bytes()[:-1])
+    assert digest_of("HP = 1  # few") == first
 
 
 @pytest.mark.slow

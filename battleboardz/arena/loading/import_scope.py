@@ -32,7 +32,7 @@ _numbers = itertools.count()
 def _installed_folders() -> tuple[str, ...]:
     folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
     folders += [one for one in site.getsitepackages() if one != sys.prefix]  # as on Windows
-    folders += [entry for entry in sys.path if _holds_packages(Path(entry))]
+    folders += [one for one in sys.path if one not in folders and _holds_packages(Path(one))]
     folders += [site.getusersitepackages(), str(PACKAGE), *SYSTEM]
     folders += [entry for entry in sys.path if Path(entry).match("python3*.zip")]
     folders += filter(None, [sys.pycache_prefix, os.environ.get("SYSTEMROOT")])

@@ -86,6 +86,7 @@ class Run(Struct, frozen=True):
             finally:
                 setup.progress.end()
                 if store_is_sound:
+                    self.store.expect_no_more_games()
                     self.save(runner)
         if self.folder is not None:
             setup.progress.note(_reuse_summary(runner))

@@ -51,10 +51,11 @@ class Setup:
             self.progress.warn(f'rank_by = {trait!r} ranks nothing: it takes "score" or "outcome".')
 
     @contextlib.contextmanager
-    def roster(self) -> Iterator[Roster]:
+    def roster(self, meanwhile: Callable[[], object] | None = None) -> Iterator[Roster]:
         """A roster that imports bots' files in a worker, where they cannot harm this process.
 
-        It unpacks submissions into the output folder, if there is one, and holds that meanwhile.
+        It unpacks submissions into the output folder, if there is one, and holds that till it ends.
+        `meanwhile` is called whenever it would wait for its worker to get ready.
         """
         with contextlib.ExitStack() as stack:
 
@@ -67,9 +68,8 @@ class Setup:
             rules = intake_rules(self._settings, workspace if self._out else None)
             worker = Supervisor(self.config, [], self.log.write)
             stack.callback(worker.close)
-            yield Roster(
-                self.game, worker.import_file, self.progress.warn, rules, self.boundaries()
-            )
+            importer = functools.partial(worker.import_file, meanwhile=meanwhile)
+            yield Roster(self.game, importer, self.progress.warn, rules, self.boundaries())
 
     def boundaries(self, game: Game | None = None) -> "Boundaries | None":
         """What confines this command's bots, if it has a sandbox."""

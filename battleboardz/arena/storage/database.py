@@ -73,6 +73,10 @@ class Database:
         if not self._connection.in_transaction:
             self._connection.execute("BEGIN")
 
+    def stay_unlogged(self) -> None:
+        """Start no log for the last few commits, since that and ending it take ten syncs."""
+        self._may_log = False
+
     def commit(self) -> None:
         try:
             self._connection.commit()

@@ -1,10 +1,13 @@
 """The name of this release, which is part of every stored game's key."""
 
+import contextlib
 import functools
 import itertools
 import os
 import re
 from collections.abc import Iterable
+from importlib.util import cache_from_source
+from pathlib import Path
 
 import battleboardz
 from battleboardz.arena.loading.digests import digest
@@ -27,22 +30,40 @@ def release() -> str:
         for name in names
         if name.endswith((".py", ".toml", ".weights")) and name not in ONLY_FOR_SHOW
     ]
-    return f"{battleboardz.__version__}+{_code_digest(files)}"
+    return f"{battleboardz.__version__}+{_remembered_digest(files)}"
 
 
 @functools.cache
 def build() -> str:
     """The release, and a digest of the whole package, on which a cluster's machines must agree."""
-    return f"{release()}.{_code_digest(map(str, PACKAGE.rglob('*.py')))}"
+    return f"{release()}.{_code_digest(*_contents(map(str, PACKAGE.rglob('*.py'))))}"
 
 
-def _code_digest(files: Iterable[str]) -> str:
-    """Digest source files, and the judges' weights, on which a bot's play may depend."""
+def _remembered_digest(files: Iterable[str]) -> str:
+    """Digest the files, or take the digest that an earlier run found for these very bytes."""
+    source, weights = _contents(files)
+    key = digest(b"\0".join([source, weights, Path(__file__).read_bytes()])).encode()
+    note = Path(cache_from_source(__file__)).with_name("release.cache")
+    with contextlib.suppress(OSError):
+        if known := re.fullmatch(key + rb" ([0-9a-f]{12})", note.read_bytes()):
+            return known[1].decode()
+    found = _code_digest(source, weights)
+    with contextlib.suppress(OSError):
+        note.write_bytes(key + b" " + found.encode())
+    return found
+
+
+def _code_digest(source: bytes, weights: bytes) -> str:
+    return digest(without_prose(source) + weights)[:12]
+
+
+def _contents(files: Iterable[str]) -> tuple[bytes, bytes]:
+    """Read source files, and the judges' weights, on which a bot's play may depend."""
     sources, weights = list[bytes](), list[bytes]()
     for path in sorted(file.replace(os.sep, "/") for file in files):
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a `Path` takes twice as long)
             (weights if path.endswith(".weights") else sources).append(file.read())
-    return digest(without_prose(b"\n".join(sources)) + b"".join(weights))[:12]
+    return b"\n".join(sources), b"".join(weights)
 
 
 def without_prose(source: bytes) -> bytes:

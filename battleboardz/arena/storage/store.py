@@ -143,6 +143,9 @@ class Store:
     def commit(self) -> None:
         self._db.commit()
 
+    def expect_no_more_games(self) -> None:
+        self._db.stay_unlogged()
+
     def close(self) -> None:
         self._close()
 

@@ -62,8 +62,13 @@ class Supervisor:
         self._worker.close()
         self._retrials.close()
 
-    def import_file(self, origin: Origin) -> ImportResult:
-        """Find out in the worker what a bot's file defines. Only a failure alone counts."""
+    def import_file(
+        self, origin: Origin, meanwhile: Callable[[], object] | None = None
+    ) -> ImportResult:
+        """Find out in the worker what a bot's file defines. Only a failure alone counts.
+
+        `meanwhile` is work to do while the worker gets ready.
+        """
         if self._config.sandbox:
             from battleboardz.arena.proxies.sandboxed_import import import_in_sandbox
 
@@ -71,6 +76,8 @@ class Supervisor:
         was_used, limits = self._worker.is_running, self._config.limits
         self._worker.start()
         SPARE.renew()  # for the games that follow, or for an import that needs a new worker
+        if meanwhile is not None:
+            meanwhile()
         try:
             replies = self._worker.replies(ImportRequest(origin))
             found = next(reply for reply in replies if isinstance(reply, ImportResult))

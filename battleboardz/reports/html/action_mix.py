@@ -8,12 +8,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from battleboardz.core.actions import EndTurn
 from battleboardz.core.record import BaseRecord
 from battleboardz.core.summary import GameResult
 from battleboardz.model.analysis import kind_of
+from battleboardz.stats.game_arrays import Ints
 
 # The report reads until it has enough of both, or the most of either, however many the bots are.
 ENOUGH_GAMES, MOST_GAMES = 40, 300
@@ -146,7 +146,7 @@ def _columns(totals: Sequence[Counter[str]]) -> list[list[str]]:
     return columns
 
 
-def _row(bot: int, counts: NDArray[np.int64], games: int, out_of: int) -> BotMix:
+def _row(bot: int, counts: Ints, games: int, out_of: int) -> BotMix:
     """Estimates a bot's shares from its `counts`, which have a row for each of n seeds.
 
     The variance is a ratio estimator's in a cluster sample. With y of a seed's m actions of one
