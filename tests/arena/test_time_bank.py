@@ -88,6 +88,19 @@ def test_a_tables_move_time_is_checked(given):
 
 
 @pytest.mark.slow
+def test_an_isolated_bots_sleep_uses_up_its_bank_but_is_not_on_its_clock(tmp_path):
+    """A nap of 0.25 s is within the watchdog's grace, and only the first of 0.9 s fits the bank."""
+    track = Track(tmp_path)
+    napper = track.bot("Napper", "state.turn < 7 and self.seat == 0 and time.sleep(0.25)")
+    sleeper = track.bot("Sleeper", "self.seat == 0 and time.sleep(0.9)")
+    flags = "--isolate", "--move-time", 0.05, "--set", "goal=13"
+    track.race(napper, "Random", *flags, "--time-bank", 0.01)
+    assert [game["fault"] for game in track.games] == ["", ""]
+    track.race(sleeper, "Random", *flags, "--time-bank", 0.9)
+    assert track.games[0]["fault"].startswith("Sleeper forfeits in turn 3: it ran out of move time")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--isolate"]])
 def test_both_hold_in_workers_isolated_bots_and_programs(tmp_path, flags):
     """A slow turn overruns by 0.04 s, so the bank lasts for two, and the third is lost."""

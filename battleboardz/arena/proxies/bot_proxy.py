@@ -13,7 +13,7 @@ from battleboardz.arena.processes.shared_status import PULSE
 from battleboardz.arena.processes.watchdog import CpuTime
 from battleboardz.core.faults import Forfeit, Kind, own_stack
 from battleboardz.core.files import MEGABYTE
-from battleboardz.core.seat import DECIDE, OBSERVE, current_seat
+from battleboardz.core.seat import CALLS, DECIDE, OBSERVE, current_seat
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import MatchConfig
 
@@ -47,6 +47,10 @@ class BotProxy:
         self.child: Child | None = None
         self.cpu = CpuTime()
         """What its process had used when it was last charged from outside."""
+        self._move_time = config.limits.move_time_of(entrant) if config.limits.time_bank else None
+        """Its move time, if it has a time bank."""
+        self._slept = 0.0
+        """The part of its bank that it has used off its clock, which only the watchdog counts."""
         self._first_memory = 0.0
         self._requests = 0
         self._call_name = ""
@@ -56,7 +60,7 @@ class BotProxy:
 
     def sit(self) -> Any:
         """Begin a game, and give what the referee takes for the ruler."""
-        self.seat = current_seat()
+        self.seat, self._slept = current_seat(), 0.0
         if self.child is not None:
             try:
                 return self.greet()
@@ -143,7 +147,8 @@ class BotProxy:
             raise self.fail("illegal", "its reply is over the limit of 1 MB") from None
         except ChildLostError as lost:
             if lost.kind == "time":
-                late = self.seat.overrun(name, child.watchdog.time_used, self.stack())
+                uncharged = child.watchdog.time_used + (self._slept if self._is_in_play() else 0)
+                late = self.seat.overrun(name, uncharged, self.stack())
                 cause, trace = late.cause, late.trace
             elif lost.kind == "memory":
                 cause, trace = f"it {child.watchdog.excess(memory)}", self.stack()
@@ -154,9 +159,10 @@ class BotProxy:
             raise forfeit from None
 
     def charge(self, ns: int) -> None:
-        """Charge the present call. With a time bank its sleep counts, or each turn could use it."""
-        if self.config.limits.time_bank and self.child is not None:
-            ns = max(ns, int(self.child.watchdog.time_used_by(self._requests) * 1e9))
+        """Charge the present call, and note what else the watchdog has seen it take of its bank."""
+        if self._move_time is not None and self.child is not None and self._is_in_play():
+            seen = self.child.watchdog.time_used_by(self._requests)
+            self._slept += max(0.0, seen - max(ns / 1e9, self._move_time))
         self.seat.charge(ns)
 
     def charge_from_outside(self, call: int) -> None:
@@ -187,4 +193,10 @@ class BotProxy:
             self._silent_cpu_times = times = (*times, self.child.watchdog.cpu_time())
             if times[1:] == times[:1]:
                 self.on_silence()
-        return self._requests, self._limit or self.seat.allowance()
+        left = self.seat.allowance()
+        if self._move_time is not None and self._is_in_play():  # or each turn could sleep the bank
+            left = max(left - self._slept, min(left, self._move_time))
+        return self._requests, self._limit or left
+
+    def _is_in_play(self) -> bool:
+        return self._limit is None and self._call_name in (CALLS[DECIDE], CALLS[OBSERVE])
