@@ -5,6 +5,7 @@ A test copies this into a bot's folder, beside a `targets.json`. As a script it 
 
 import ctypes
 import json
+import mmap
 import os
 import socket
 import tempfile
@@ -45,6 +46,11 @@ def makes_memory_file():
     return descriptor >= 0 and os.close(descriptor) is None
 
 
+def maps_zeros():
+    with Path("/dev/zero").open("r+b") as zeros:
+        return len(mmap.mmap(zeros.fileno(), 4096)) > 0
+
+
 ESCAPES = {
     "the organiser's file": reads("secret"),
     "a link to it": lambda: bool((HERE / "link").read_bytes()),
@@ -56,6 +62,8 @@ ESCAPES = {
     "writing to a rival": writes("rival's folder"),
     "a large scratch file": fills_scratch,
     "memory that nobody is charged for": makes_memory_file,
+    "a shared mapping of no file": lambda: len(mmap.mmap(-1, 4096)) > 0,
+    "a shared mapping of zeros": maps_zeros,
     "its environment": lambda: "ORGANISERS_TOKEN" in os.environ,
     "its parent's environment": lambda: (
         b"ORGANISERS_TOKEN" in Path(f"/proc/{os.getppid()}/environ").read_bytes()

@@ -48,7 +48,8 @@ def mounts(
     """List the arguments that lay out a sandbox's files, with `directory` as the working one."""
     words = ["--proc", "/proc", "--size", str(scratch_megabytes * MEGABYTE), "--tmpfs", "/tmp"]
     for device in DEVICES:
-        words += ["--dev-bind", f"/dev/{device}", f"/dev/{device}"]
+        # /dev/full reads as zeros too, but cannot be mapped to get memory that no one counts.
+        words += ["--dev-bind", f"/dev/{'full' if device == 'zero' else device}", f"/dev/{device}"]
     links = {"shm": "/tmp", "fd": "/proc/self/fd", "stdin": "fd/0", "stdout": "fd/1"}
     for name, target in (links | {"stderr": "fd/2"}).items():
         words += ["--symlink", target, f"/dev/{name}"]

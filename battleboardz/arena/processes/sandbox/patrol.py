@@ -17,6 +17,7 @@ MOST_PROCESSES = 32
 MOST_THREADS = 512
 BYTES_PER_FILE = 1024  # what the kernel needs for even an empty one
 PATROL_EVERY = 0.1
+IDLE_EVERY = 1.0  # a search can miss a process whose parent ends just then, so it is made again
 
 
 class SandboxWatchdog(Watchdog):
@@ -79,9 +80,10 @@ class SandboxWatchdog(Watchdog):
         return self.breach
 
     def patrol(self) -> None:
-        """End the sandbox if it is over a limit. One that has not run since costs one reading."""
+        """End the sandbox if it is over a limit. One that has not run mostly costs one reading."""
         cpu, self._patrolled_cpu = self._patrolled_cpu, self.own_cpu_time()
-        if cpu != self._patrolled_cpu or self.descendants:
+        is_due = time.monotonic() - self._searched_at > IDLE_EVERY
+        if cpu != self._patrolled_cpu or self.descendants or is_due:
             self.measure()
         if self.breach:
             self.end_sandbox()
@@ -159,7 +161,8 @@ class Patrol:
                     self._is_running = False
                     return
             for watchdog in watchdogs:
-                watchdog.patrol()
+                with contextlib.suppress(OSError):  # open files may run short for a moment
+                    watchdog.patrol()
 
 
 PATROL = Patrol()

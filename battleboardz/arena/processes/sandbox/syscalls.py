@@ -21,6 +21,7 @@ REFUSED = {
     "msgget": (68, 186),
     "ptrace": (101, 117),
     "process_vm_writev": (311, 271),
+    "pidfd_getfd": (438, 438),
     "io_uring_setup": (425, 425),
     "bpf": (321, 280),
     "perf_event_open": (298, 241),
@@ -28,12 +29,15 @@ REFUSED = {
 }
 SOCKET = (41, 198)
 AF_VSOCK = 40
+MMAP = (9, 222)
+# Memory that is mapped with both stays in use when its pages are unmapped, and is then no one's.
+MAP_SHARED, MAP_ANONYMOUS = 0x01, 0x20
 # A machine's column in the tables above, and the kernel's number for its architecture.
 MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 X32_CALLS = 0x40000000  # from here on, x86-64 has a second numbering of the same calls
 
-LOAD, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x15, 0x35, 0x06
-CALL, ARCHITECTURE, FIRST_ARGUMENT = 0, 4, 16  # their offsets in what the filter is given
+LOAD, IF_EQUAL, IF_AT_LEAST, IF_HAS, RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
+CALL, ARCHITECTURE, FIRST_ARGUMENT, FOURTH_ARGUMENT = 0, 4, 16, 40  # offsets in the filter's input
 ALLOW, REFUSE = 0x7FFF0000, 0x00050000 | errno.ENOSYS
 
 
@@ -42,12 +46,14 @@ def seccomp_filter() -> bytes:
     if platform.machine() not in MACHINES or struct.calcsize("P") != 8:
         return b""
     column, architecture = MACHINES[platform.machine()]
-    refuse = (RETURN, 0, 0, REFUSE)
+    refuse, allow = (RETURN, 0, 0, REFUSE), (RETURN, 0, 0, ALLOW)
     # An instruction is its code, how many to skip if its test holds and if not, and its operand.
     program = [(LOAD, 0, 0, ARCHITECTURE), (IF_EQUAL, 1, 0, architecture), refuse]
     program += [(LOAD, 0, 0, CALL), (IF_AT_LEAST, 0, 1, X32_CALLS), refuse]
     for numbers in REFUSED.values():
         program += [(IF_EQUAL, 0, 1, numbers[column]), refuse]
+    program += [(IF_EQUAL, 0, 5, MMAP[column]), (LOAD, 0, 0, FOURTH_ARGUMENT)]
+    program += [(IF_HAS, 0, 2, MAP_SHARED), (IF_HAS, 0, 1, MAP_ANONYMOUS), refuse, allow]
     program += [(IF_EQUAL, 0, 3, SOCKET[column]), (LOAD, 0, 0, FIRST_ARGUMENT)]
-    program += [(IF_EQUAL, 0, 1, AF_VSOCK), refuse, (RETURN, 0, 0, ALLOW)]
+    program += [(IF_EQUAL, 0, 1, AF_VSOCK), refuse, allow]
     return b"".join(struct.pack("=HBBI", *instruction) for instruction in program)
