@@ -15,6 +15,7 @@ from battleboardz.arena.processes.frames import frame, take_frame
 from battleboardz.arena.processes.launcher import Child
 from battleboardz.arena.processes.output_capture import loggable
 from battleboardz.arena.processes.spawning import python_command
+from battleboardz.arena.processes.watchdog import CpuTime
 from battleboardz.arena.proxies.bot_proxy import LONGEST_REPLY, OWN_WORK_TIME, BotProxy
 from battleboardz.arena.proxies.isolated_main import (
     EXPLAIN,
@@ -79,6 +80,7 @@ class IsolatedProxy(BotProxy):
         return self.child.stack()
 
     def decide_packed(self, view: State, packed: object) -> Any:
+        """Ask for a decision the long way."""
         return self._answer_in(self._exchange(DECIDE, packed), view)
 
     def take_over(self, view: State, data: bytes | None) -> Any:
@@ -90,8 +92,15 @@ class IsolatedProxy(BotProxy):
         return self._answer_in(self._reply_to(DECIDE), view)
 
     def charge_quick_call(self) -> None:
-        self._requests += 1
-        self.charge_from_outside(DECIDE)
+        """Charge a sandboxed bot. What its ended processes have used is seen on the long way."""
+        assert self.child is not None
+        watchdog, (earlier, coarse) = self.child.watchdog, self.cpu
+        if watchdog.descendants or (exact := watchdog.own_cpu_time()) < earlier:
+            self._requests += 1
+            self.charge_from_outside(DECIDE)
+        else:
+            self.cpu = CpuTime(exact, coarse)
+            self.seat.charge(int((exact - earlier) * 1e9))
 
     def _decider(self) -> Callable[[State], Any]:
         """Choose how this game's views are sent."""
