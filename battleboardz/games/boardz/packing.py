@@ -74,7 +74,8 @@ class ViewUnpacker:
         self._view._bbz_restore(([], -1, False, 0, 0, 0, 0, 0, None))
 
     def unpack_view(self, packed: list[Any]) -> State:
-        self._view = view = self._view._bbz_twin(0)  # a copy has no cache that could go stale
+        view = self._view
+        view._forget_hints()
         data: bytes = packed[2]
         view.turn, view.seat, view.to_move = packed[0], data[0], data[1]
         view._actor, view.moved, view.attacks_made = data[2] - 1, data[3] != 0, data[4]
