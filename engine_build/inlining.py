@@ -13,20 +13,20 @@ INLINED = {
     "core.dice": "scramble Dice.below Dice.chance",
     "core.intrinsics": "wall_ns set_first",
     "core.seat": "GameContext.start_clock GameContext.elapsed Seat._add_time",
-    "games.battlefield.board": "Board.holds Board.is_empty Board.find",
-    "games.battlefield.legality": "against_acting against_move",
-    "games.battlefield.paths": "steps",
+    "games.battlefield.board": "Board.holds Board.find",
+    "games.battlefield.learning": "BattlefieldEncoder.index",
+    "games.battlefield.legality": "against_acting against_moving",
     "games.boardz.actions": "Action Move Defend Cast trusted_move trusted_defend trusted_cast",
     "games.boardz.choices": (
         "ActionList._add_amounts add_cast_at add_casts draw_piece draw_move draw_defence"
     ),
     "games.boardz.learning": (
         "BoardzEncoder.x_for BoardzEncoder.y_for BoardzEncoder.block_of SpellBlock.target_index "
-        "BoardzEncoder.square_offset BoardzEncoder._put_piece"
+        "BoardzEncoder.attack_index BoardzEncoder.square_offset BoardzEncoder._put_piece"
     ),
     "games.boardz.legality": (
         "against_acting against_moving against_going against_attack against_place against_target "
-        "against_reach against_spell gap in_box in_line open_in_row square"
+        "against_reach against_spell gap in_box in_line open_in_row places_in_row square"
     ),
     "games.boardz.numbers": "step_bit",
     "games.boardz.pieces": "added Piece Piece._rested Piece._moved Piece._defended",
@@ -37,8 +37,12 @@ INLINED = {
     "games.boardz.turns": "after_turn_end has_free_piece",
     "games.squares.dealing": "take",
     "games.squares.racers": "Racer",
+    "rl.batch": "Batch._observe",
+    "rl.episode": "Episode.step Episode.play Episode._play_on Episode._seen_by",
 }
 """By module. A class stands for making one of its instances."""
+
+LITERAL = r"(?P<name>\w+) = CPyStatics\[\d+\]; /\* ['\"](?P<text>.*)['\"] \*/\n(?= +CPy_INCREF)"
 
 
 def c_names(name: str) -> list[str]:
@@ -56,4 +60,11 @@ def with_inlining(module: str, text: str) -> str:
             text, count = re.subn(definition, "\nINLINE ", text)
             if count != 1:
                 raise EngineError(f"engine_build/inlining.py lists {name}, which {module} lacks")
+    if module.endswith(".legality") and module.partition(".")[2] in INLINED:
+        text = re.sub(LITERAL, with_known_text, text)
     return text
+
+
+def with_known_text(literal: re.Match[str]) -> str:
+    """Tell the compiler whether a reason is empty, so that an inlined rule need not fetch it."""
+    return f"{literal[0]}    KNOWN_TEXT({literal['name']}, {int(bool(literal['text']))});\n"

@@ -17,6 +17,15 @@
 #define INLINE
 #endif
 
+// See inlining.py.
+#ifdef __GNUC__
+#define KNOWN_TEXT(text, is_true) \
+    if (Py_REFCNT(text) < 1 || (((PyASCIIObject *)(text))->length != 0) != is_true) \
+        __builtin_unreachable()
+#else
+#define KNOWN_TEXT(text, is_true)
+#endif
+
 #ifdef HOT_UNIT
 #define WRAPPER
 #else
@@ -119,6 +128,13 @@ static inline bool set_item(PyObject *list, int64_t index, PyObject *item) {
     return true;
 }
 
+static inline bool set_item_tagged(PyObject *list, CPyTagged index, PyObject *item) {
+    if (!CPyTagged_CheckShort(index) || !IS_WITHIN(list, index >> 1))
+        return CPyList_SetItem(list, index, item);
+    Py_SETREF(ITEMS(list)[index >> 1], item);
+    return true;
+}
+
 // Python grows a list by an eighth at a time, and a list of actions may have thousands.
 CPy_NOINLINE static int grow_and_append(PyObject *list, PyObject *item) {
     Py_ssize_t room = 2 * PyList_GET_SIZE(list);
@@ -162,6 +178,7 @@ static inline int is_instance(PyObject *object, PyTypeObject *type) {
 #define CPyList_GetItem get_item_tagged
 #define CPyList_GetItemBorrow borrow_item_tagged
 #define CPyList_SetItemInt64 set_item
+#define CPyList_SetItem set_item_tagged
 #define CPyStr_IsTrue(text) (PyUnicode_GET_LENGTH(text) != 0)
 #define CPyByteArray_GetItem get_byte
 #define PyList_Append append

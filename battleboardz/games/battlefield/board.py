@@ -12,6 +12,7 @@ from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
+from battleboardz.core.build import Small
 from battleboardz.games.battlefield.pieces import CASTLE, Piece
 
 ROW_BITS: Final = 4
@@ -27,7 +28,7 @@ STEPS: Final = [(0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1
 class Step:
     """This is one of `STEPS`, in the form that compiled code reads fastest."""
 
-    def __init__(self, dx: int, dy: int) -> None:
+    def __init__(self, dx: Small, dy: Small) -> None:
         self.dx: Final = dx
         self.dy: Final = dy
 
@@ -97,6 +98,20 @@ class Board:
 
     def is_empty(self, x: int, y: int) -> bool:
         return self.holds(x, y) and not self.occupants[2 * (x * self.height + y)]
+
+    def empty_beside(self, x: Small, y: Small) -> Small:
+        """Return a bit for each of `STEPS` that leads from a square to an empty one."""
+        width: Small = self.width
+        height: Small = self.height
+        steps: Small = 0
+        bit: Small = 1
+        for step in QUICK_STEPS:
+            to_x, to_y = x + step.dx, y + step.dy
+            is_held = 0 <= to_x < width and 0 <= to_y < height
+            if is_held and not self.occupants[2 * (to_x * height + to_y)]:
+                steps |= bit
+            bit <<= 1
+        return steps
 
     def at(self, x: int, y: int) -> Piece | None:
         if not self.holds(x, y):

@@ -11,11 +11,12 @@ from battleboardz.core.actions import END_TURN
 from battleboardz.core.build import Small
 from battleboardz.core.dice import Dice
 from battleboardz.games.battlefield.actions import Attack, Move, Produce
-from battleboardz.games.battlefield.board import QUICK_STEPS, STEPS, Board
+from battleboardz.games.battlefield.board import STEPS, Board
 from battleboardz.games.battlefield.legality import (
     against_acting,
     against_attack,
     against_move,
+    against_moving,
     against_producing,
 )
 from battleboardz.games.battlefield.pieces import CASTLE, KNIGHT, SUBJECTS, Piece, Subject
@@ -66,30 +67,24 @@ def collect(state: State, ids: list[int], kind: object, found: Collector) -> Non
         actor = board.find(id)
         if actor is None or against_acting(state, actor):
             continue
+        empty = board.empty_beside(actor._x, actor._y)
         if kind is None or kind is Attack:
-            add_attacks(board, actor, found)
-        if kind is None or kind is Move:
-            add_moves(board, actor, found)
+            add_attacks(board, actor, empty, found)
+        if (kind is None or kind is Move) and not against_moving(actor):
+            found.add_moves(actor, empty)
         if kind is None or kind is Produce:
             add_products(actor, found)
 
 
-def add_moves(board: Board, piece: Piece, found: Collector) -> None:
-    steps: Small = 0
-    bit: Small = 1
-    for step in QUICK_STEPS:
-        if not against_move(board, piece, piece._x + step.dx, piece._y + step.dy):
-            steps |= bit
-        bit <<= 1
-    found.add_moves(piece, steps)
-
-
-def add_attacks(board: Board, piece: Piece, found: Collector) -> None:
+def add_attacks(board: Board, piece: Piece, empty: Small, found: Collector) -> None:
+    """Add the piece's attacks, passing over the steps that have their bit in `empty`."""
     if piece._code == KNIGHT:
-        for step in QUICK_STEPS:
-            target = board.at(piece._x + step.dx, piece._y + step.dy)
-            if target is not None and not against_attack(piece, target):
-                found.add_attack(piece, target)
+        for index in range(8):
+            if not empty >> index & 1:
+                dx, dy = STEPS[index]
+                target = board.at(piece._x + dx, piece._y + dy)
+                if target is not None and not against_attack(piece, target):
+                    found.add_attack(piece, target)
 
 
 def add_products(piece: Piece, found: Collector) -> None:

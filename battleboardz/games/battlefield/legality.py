@@ -47,9 +47,13 @@ def against_acting(state: State, piece: Piece) -> str:
     return "it has had its order for this round" if piece._acted_in == state.turn else ""
 
 
+def against_moving(piece: Piece) -> str:
+    return "a castle never moves" if piece._code == CASTLE else ""
+
+
 def against_move(board: Board, piece: Piece, x: int, y: int) -> str:
-    if piece._code == CASTLE:
-        return "a castle never moves"
+    if reason := against_moving(piece):
+        return reason
     if not board.holds(x, y):
         return "that square is off the board"
     if steps(x - piece._x, y - piece._y) != 1:

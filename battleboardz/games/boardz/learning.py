@@ -16,7 +16,15 @@ from battleboardz.core.encoder import Encoder, refused
 from battleboardz.core.row import Row
 from battleboardz.games.boardz import choices
 from battleboardz.games.boardz import numbers as n
-from battleboardz.games.boardz.actions import Attack, Cast, Defend, Move
+from battleboardz.games.boardz.actions import (
+    Attack,
+    Cast,
+    Defend,
+    Move,
+    trusted_cast,
+    trusted_defend,
+    trusted_move,
+)
 from battleboardz.games.boardz.legality import square
 from battleboardz.games.boardz.numbers import SpellStats, Stats
 from battleboardz.games.boardz.pieces import Piece
@@ -164,12 +172,13 @@ class BoardzEncoder(Encoder):
         if index < place.attacks:
             step = place.attacks - 1 - index if seat else index - place.moves
             x, y = piece._x + step % 5 - 2, piece._y + step // 5 - 2
-            is_made = 0 <= x < n.MOST_SIDE and 0 <= y < n.MOST_SIDE
-            return Move(piece, n.SQUARES[y][x] if is_made else (int(x), int(y)))
+            if 0 <= x < n.MOST_SIDE and 0 <= y < n.MOST_SIDE:
+                return trusted_move(piece, n.SQUARES[y][x])
+            return Move(piece, (int(x), int(y)))
         if index < place.defences:
             return Attack(piece, self._piece(state, 1 - seat, index - place.attacks, index))
         if index < place.casts:
-            return Defend(piece, n.DEFEND_TURNS[index - place.defences])
+            return trusted_defend(piece, n.DEFEND_TURNS[index - place.defences])
         spell: Small = 0
         while place.blocks[spell].start < 0 or index >= place.blocks[spell].end:
             spell += 1
@@ -190,7 +199,7 @@ class BoardzEncoder(Encoder):
             x = self.x_for(seat, spot % block.columns + block.margin)
             to = n.SQUARES[self.y_for(seat, spot // block.columns + block.margin)][x]
         amount: Any = n.AMOUNTS[offset % block.amounts] if spell._measured else None
-        return Cast(caster, spell.name, target, to, amount)
+        return trusted_cast(caster, spell.name, target, to, amount)
 
     def _piece(self, state: State, seat: Small, place: Small, index: Small) -> Piece:
         ids = self._ids[seat]
@@ -232,9 +241,12 @@ class BoardzEncoder(Encoder):
         row.put(at, self.x_for(seat, piece._x), self._last_x)
         row.put(at + 1, self.y_for(seat, piece._y), self._last_y)
         row.put(at + 2, piece.hp, stats.max_hp)
-        row.put(at + 3, piece.mp, stats.max_mp)
-        row.put(at + 4, piece.defending, LONGEST_DEFENCE)
-        row.put(at + 5, piece.id == state._actor)
+        if piece.mp:
+            row.put(at + 3, piece.mp, stats.max_mp)
+        if piece.defending:
+            row.put(at + 4, piece.defending, LONGEST_DEFENCE)
+        if piece.id == state._actor:
+            row.put(at + 5, 1)
         bit: Small = 0
         while piece._flags >> bit and bit < STATUS_COUNT:
             row.put(at + 6 + bit, piece._flags >> bit & 1)

@@ -73,9 +73,9 @@ def against_moving(state: State) -> str:
 
 
 def against_stride(piece: Piece, x: Small, y: Small) -> str:
-    for step in piece.stats._steps:
-        if piece._x + step.dx == x and piece._y + step.dy == y:
-            return ""
+    dx, dy = x - piece._x, y - piece._y
+    if gap(dx, 0) <= 2 and gap(dy, 0) <= 2 and piece.stats._step_bits >> n.step_bit(dx, dy) & 1:
+        return ""
     return OUT_OF_STRIDE[piece.stats.move]
 
 

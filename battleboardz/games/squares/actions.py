@@ -62,7 +62,7 @@ class Play(Action):
         return " ".join(["play", *[str(part) for part in self._arguments()]])
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Move(Play):
     """The card moves any seat, yours too, by its steps."""
 
@@ -77,7 +77,7 @@ class Move(Play):
         return pack(6, self.card.id, self.seat)
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class DeleteSave(Play):
     """The card deletes one save of any seat."""
 
@@ -90,7 +90,7 @@ class DeleteSave(Play):
         return self.card, self.seat, self.tile
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class PlantSave(Play):
     """The card saves on a tile before the next battle square, in a turn in which you stay put."""
 

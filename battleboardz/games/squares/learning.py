@@ -115,9 +115,9 @@ class SquaresEncoder(Encoder):
         at = self._players * (PER_RACER + self._tiles)
         kinds: Small = len(self.blocks)
         put_hand(state._racers[seat]._cards, row, at)
-        for card, left in zip(state._cards, state._undiscarded):  # noqa: B905
-            if left != card.count:
-                row.put(at + kinds + card.id, card.count - left, card.count)
+        for card in state._discards:
+            id: Small = card.id
+            row.put(at + kinds + id, card.count - state._undiscarded[id], card.count)
         attack = state.attack_card
         if attack is not None and seat == state.active:
             row.put(at + 2 * kinds + attack.id, 1, attack.count)
