@@ -4,7 +4,7 @@ from benchmarks.growth import check_same_games, growth
 from benchmarks.harness import Row
 from benchmarks.release import THIS_BUILD, release
 
-SIZES = 1_000, 16_000
+SIZES = 1_000, 41_000  # far apart, since the time of a report varies by that of 3,000 games
 
 
 def measure() -> list[Row]:
@@ -13,7 +13,7 @@ def measure() -> list[Row]:
         for install in (THIS_BUILD, release())
     )
     check_same_games(ours, theirs)
-    what = "Greedy v Brawler: the parent's CPU s, for 15,000 more games"
+    what = "Greedy v Brawler: the parent's CPU s, for 40,000 more games"
     return [
         Row(what, ours.parent, "its workers'", ours.workers, at_most=0.03),
         Row(what, ours.parent, "the release's parent", theirs.parent),

@@ -8,6 +8,8 @@ from msgspec import Struct, msgpack, structs
 from battleboardz.core.faults import Fault
 from battleboardz.core.teams import Teams, side_ranks, side_scores, team_of, to_sides
 
+_NO_GAME = blake2b(digest_size=7)
+
 
 class Luck(Struct, array_like=True, gc=False):
     """This is how much the dice added to each seat's win chance, over a whole game."""
@@ -96,4 +98,6 @@ class GameResult(Struct, frozen=True, order=True, gc=False):
 
 def game_id(seed: int, names: Sequence[str]) -> str:
     """It begins with a letter, so that no spreadsheet takes it for a number."""
-    return "g" + blake2b("\n".join([str(seed), *names]).encode(), digest_size=7).hexdigest()
+    digest = _NO_GAME.copy()  # which is quicker than making one
+    digest.update("\n".join([str(seed), *names]).encode())
+    return "g" + digest.hexdigest()

@@ -89,15 +89,13 @@ def test_what_cannot_be_scheduled_is_said(tournament, words, message):
 def test_on_each_seed_every_bot_has_every_seat_equally_often(players, host):
     for bots in [*range(players, 15), 31, 100]:
         schedule = Schedule({n: f"Bot{n}" for n in range(bots)}, players, 3 * players, 0, host)
-        fixtures = list(schedule)
+        fixtures = [(game.number, game.seats) for game in schedule]
         assert len(set(fixtures)) == len(fixtures) == schedule.games
         assert len(fixtures) <= 3 * players * max(60, bots)
-        assert all(
-            len(set(seats)) == players and host in (None, *seats) for _, seats, _ in fixtures
-        )
+        assert all(len(set(seats)) == players and host in (None, *seats) for _, seats in fixtures)
         sat = Counter(
             (number, *place)
-            for number, seats, _ in fixtures
+            for number, seats in fixtures
             for place in enumerate(seats)
             if place[1] != host
         )
@@ -108,7 +106,7 @@ def test_on_each_seed_every_bot_has_every_seat_equally_often(players, host):
 @pytest.mark.parametrize("bots", [4, 12])
 def test_over_the_seeds_every_bot_follows_every_other_about_equally_often(bots):
     names = {n: f"Bot{n}" for n in range(bots)}
-    follows = Counter(seats[:2] for _, seats, _ in Schedule(names, 4, 1600, 0))
+    follows = Counter(game.seats[:2] for game in Schedule(names, 4, 1600, 0))
     mean = follows.total() / (bots * (bots - 1))
     assert all(0.75 < follows[pair] / mean < 1.25 for pair in itertools.permutations(names, 2))
 

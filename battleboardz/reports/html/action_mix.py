@@ -39,8 +39,10 @@ class FairSample:
         self._closed: set[int] = set()
         self._drawn: defaultdict[int, list[tuple[int, GameResult]]] = defaultdict(list)
 
-    def add(self, games: Iterable[GameResult]) -> None:
+    def add(self, games: Sequence[GameResult]) -> None:
         """Takes note of the run's next games."""
+        if all(map(self._closed.issuperset, {played.seats for played in games})):
+            return
         for played in games:
             if not played.recorded:
                 self._closed.update(played.seats)
