@@ -26,13 +26,14 @@ INLINED = {
     ),
     "games.boardz.legality": (
         "against_acting against_moving against_going against_attack against_place against_target "
-        "against_reach against_spell gap in_box in_line open_in_row places_in_row square"
+        "against_reach against_spell gap in_box in_line line_at steps_within open_in_row "
+        "places_in_row square"
     ),
     "games.boardz.numbers": "step_bit",
     "games.boardz.pieces": "added Piece Piece._rested Piece._moved Piece._defended",
     "games.boardz.state": (
         "square_bit State._index State._index_of State._find State._is_taken State._put_at "
-        "State._has_exact_bits State._taken_in_row"
+        "State._has_exact_bits State._taken_in_row State._taken_round"
     ),
     "games.boardz.turns": "after_turn_end has_free_piece",
     "games.squares.dealing": "take",

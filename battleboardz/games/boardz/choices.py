@@ -23,6 +23,7 @@ from battleboardz.games.boardz.actions import (
 from battleboardz.games.boardz.numbers import (
     AMOUNTS,
     DEFEND_TURNS,
+    ENEMY,
     MOST_SIDE,
     NOBODY,
     SQUARES,
@@ -33,6 +34,9 @@ from battleboardz.games.boardz.pieces import Piece
 
 if TYPE_CHECKING:
     from battleboardz.games.boardz.state import State
+
+Span = tuple[Small, Small]
+"""A range of indices of pieces that holds all of one side's, and perhaps others between them."""
 
 
 @mypyc_attr(acyclic=True)
@@ -131,38 +135,32 @@ def collect(
     """Tell the collector of every legal action, or those of one class, piece's id or spell."""
     every = kind is None or kind is Action
     state._mark_taken_squares()
-    for actor in state._pieces:
+    enemies = state._span_of(1 - state.to_move)
+    first, end = state._span_of(state.to_move)
+    for index in range(first, end):
+        actor = state._pieces[index]
         if (only >= 0 and actor.id != only) or legality.against_acting(state, actor):
             continue
         if spell is None and (every or kind is Move):
             add_moves(state, actor, found)
         if spell is None and (every or kind is Attack):
-            add_attacks(state, actor, found)
+            add_attacks(state, actor, enemies, found)
         if spell is None and (every or kind is Defend):
             add_defences(state, actor, found)
         if every or kind is Cast:
             for known in actor.stats._spellbook:
                 if spell is None or known.name == spell:
-                    add_casts(state, actor, known, found)
+                    add_casts(state, actor, known, enemies, found)
 
 
 def add_moves(state: State, piece: Piece, found: Collector) -> None:
-    if legality.against_moving(state):
-        return
-    left, stride = piece._x - 2, piece.stats._step_bits
-    on_board = (1 << min(state.width - left, 5)) - 1
-    steps: Small = 0
-    row: Small = 0
-    while row < 5:
-        if stride >> 5 * row & 31:
-            xs = legality.open_in_row(state, piece, piece._y + row - 2)
-            steps |= ((xs >> left if left > 0 else xs << -left) & on_board) << 5 * row
-        row += 1
-    found.add_moves(piece, steps & stride)
+    if not legality.against_moving(state):
+        found.add_moves(piece, piece.stats._step_bits & legality.open_round(state, piece))
 
 
-def add_attacks(state: State, piece: Piece, found: Collector) -> None:
-    for target in state._pieces:
+def add_attacks(state: State, piece: Piece, enemies: Span, found: Collector) -> None:
+    for index in range(enemies[0], enemies[1]):
+        target = state._pieces[index]
         if not legality.against_attack(state, piece, target):
             found.add_attack(piece, target)
 
@@ -172,14 +170,20 @@ def add_defences(state: State, piece: Piece, found: Collector) -> None:
     found.add_defences(piece, 1 if only_short else len(DEFEND_TURNS))
 
 
-def add_casts(state: State, caster: Piece, spell: SpellStats, found: Collector) -> None:
+def add_casts(
+    state: State, caster: Piece, spell: SpellStats, enemies: Span, found: Collector
+) -> None:
     if legality.against_spell(state, caster, spell):
         return
     found.begin_spell(caster, spell)
     if spell._aim == NOBODY:
         add_cast_at(state, caster, spell, None, caster, found)
         return
-    for target in state._pieces:
+    first, end = enemies
+    if spell._aim != ENEMY:
+        first, end = 0, len(state._pieces)
+    for index in range(first, end):
+        target = state._pieces[index]
         if not legality.against_target(state, caster, spell, target):
             add_cast_at(state, caster, spell, target, target, found)
 

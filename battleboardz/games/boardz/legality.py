@@ -18,6 +18,7 @@ NOT_AN_ACTION: Final = "it is not a Move, Attack, Defend or Cast, nor a list of 
 PIECE_GONE: Final = "it has left the board"
 TARGET_GONE: Final = "the target has left the board"
 NO_SUCH_SPELL: Final = "there is no such spell"
+LEFT_STEPS: Final = 0b00001_00001_00001_00001_00001
 FAR: Final = 1 << 30
 OUT_OF_STRIDE: Final = {
     "foot": "on foot it moves to an adjacent square",
@@ -92,8 +93,6 @@ def against_going(state: State, piece: Piece, x: Small, y: Small) -> str:
 
 def open_in_row(state: State, piece: Piece, y: Small) -> Small:
     """Return a bit for each square of a row that `against_going` has nothing against."""
-    if y < 0 or y >= state.height:
-        return 0
     xs = (1 << state.width) - 1 & ~state._taken_in_row(y)
     if not state.black_box_turns:
         return xs
@@ -101,6 +100,29 @@ def open_in_row(state: State, piece: Piece, y: Small) -> Small:
     if gap(y, state._box_y) <= 1:
         boxed = 7 << state._box_x - 1
     return xs & boxed if in_box(state, piece._x, piece._y) else xs & ~boxed
+
+
+def open_round(state: State, piece: Piece) -> Small:
+    """Return the same for the 5 by 5 squares round the piece, each as its `step_bit`."""
+    x, y = piece._x, piece._y
+    steps = steps_within(-x, -y, state.width - x, state.height - y) & ~state._taken_round(x, y)
+    if not state.black_box_turns:
+        return steps
+    dx, dy = state._box_x - x, state._box_y - y
+    boxed = steps_within(dx - 1, dy - 1, dx + 2, dy + 2)
+    return steps & boxed if in_box(state, x, y) else steps & ~boxed
+
+
+def steps_within(left: Small, top: Small, right: Small, bottom: Small) -> Small:
+    """Return the bit of each step that ends in a rectangle, without its right and bottom edges."""
+    columns = (1 << line_at(right)) - (1 << line_at(left))
+    rows = (1 << 5 * line_at(bottom)) - (1 << 5 * line_at(top))
+    return columns * LEFT_STEPS & rows
+
+
+def line_at(offset: Small) -> Small:
+    """Return how many of the five rows or columns lie before that offset."""
+    return max(min(offset + 2, 5), 0)
 
 
 def gap(one: Small, other: Small) -> Small:

@@ -24,7 +24,7 @@ from battleboardz.games.boardz import (
     words,
 )
 from battleboardz.games.boardz.actions import Action, Attack, Cast, Defend, Move, not_a_piece
-from battleboardz.games.boardz.numbers import MOST_PIECES, MOST_SIDE, SPELLS, Spell
+from battleboardz.games.boardz.numbers import MOST_PIECES, MOST_SIDE, SPELLS, Spell, step_bit
 from battleboardz.games.boardz.pieces import Piece
 
 if TYPE_CHECKING:
@@ -217,6 +217,31 @@ class State(core.State):
         """Return a bit for each square of the row that has a piece."""
         taken = self._maybe_taken >> square_bit(0, y) & 255
         return self._pieces_in_row(y) if taken and not self._has_exact_bits() else taken
+
+    def _taken_round(self, x: Small, y: Small) -> Small:
+        """Return the `step_bit` of each piece near the square. Steps off the board mean nothing."""
+        steps: Small = 0
+        if self._has_exact_bits():
+            corner, taken = 8 * (y - 2) + x - 2, self._maybe_taken
+            near = taken >> corner if corner >= 0 else taken << -corner
+            steps = near & 31 | near >> 3 & 31 << 5 | near >> 6 & 31 << 10  # rows of 8 to rows of 5
+            return steps | near >> 9 & 31 << 15 | near >> 12 & 31 << 20
+        for piece in self._pieces:
+            dx, dy = piece._x - x, piece._y - y
+            if -2 <= dx <= 2 and -2 <= dy <= 2:
+                steps |= 1 << step_bit(dx, dy)
+        return steps
+
+    def _span_of(self, seat: Small) -> tuple[Small, Small]:
+        """Return the index of the seat's first piece, and the one after its last."""
+        pieces = self._pieces
+        first: Small = 0
+        end: Small = len(pieces)
+        while first < end and pieces[first].owner != seat:
+            first += 1
+        while first < end and pieces[end - 1].owner != seat:
+            end -= 1
+        return first, end
 
     def _pieces_in_row(self, y: Small) -> Small:
         taken: Small = 0
