@@ -118,7 +118,7 @@ def test_a_few_games_of_a_large_field_are_against_opponents_from_all_over_it():
     pairs = [pair for other in range(1, 31) for pair in ((0, other), (other, 0))]
     games = [GameResult(0, seed, pair, None, True) for seed in range(10) for pair in pairs]
     order = list(games_in_order(games, 0, most=200))
-    assert sorted(one[1:3] for one in order) == sorted(one[1:3] for one in games)
+    assert sorted(order) == sorted(games)
     assert {(max(one.seats) - 1) // 10 for one in order[:10]} == {0, 1, 2}
     assert [one.seats.index(0) for one in order[:10]] == [0, 1] * 5
 
