@@ -18,11 +18,12 @@ INLINED = {
     "games.battlefield.legality": "against_acting against_moving",
     "games.boardz.actions": "Action Move Defend Cast trusted_move trusted_defend trusted_cast",
     "games.boardz.choices": (
-        "ActionList._add_amounts add_cast_at add_casts draw_piece draw_move draw_defence"
+        "ActionList._add_amounts add_spell amount_count draw_piece draw_move draw_defence"
     ),
     "games.boardz.learning": (
         "BoardzEncoder.x_for BoardzEncoder.y_for BoardzEncoder.block_of SpellBlock.target_index "
-        "BoardzEncoder.attack_index BoardzEncoder.square_offset BoardzEncoder._put_piece"
+        "BoardzEncoder.attack_index BoardzEncoder.square_offset BoardzEncoder._put_piece "
+        "Mask._mark_casts"
     ),
     "games.boardz.legality": (
         "against_acting against_moving against_going against_attack against_place against_target "

@@ -54,23 +54,11 @@ class Collector:
         """Add that many of the lengths of a defence, the shortest first."""
         raise NotImplementedError
 
-    def begin_spell(self, caster: Piece, spell: SpellStats) -> None:
-        """Prepare for the casts that follow, which are all of that caster and that spell."""
+    def add_casts(self, state: State, caster: Piece, spell: SpellStats, span: Span) -> None:
+        """Add each legal way to cast a spell that the caster can cast, with its targets in `span`.
 
-    def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
-        """Add a spell that takes no square. If it takes an amount, that is from 1 to `most`."""
-        raise NotImplementedError
-
-    def add_casts_in_row(
-        self,
-        caster: Piece,
-        spell: SpellStats,
-        target: Piece | None,
-        most: Small,
-        y: Small,
-        xs: Small,
-    ) -> None:
-        """Add a spell as `add_cast` does, for each square of row `y` that has its bit in `xs`."""
+        A collector asks `legality` for the details itself, since a call for each would be slow.
+        """
         raise NotImplementedError
 
 
@@ -94,24 +82,29 @@ class ActionList(Collector):
         for index in range(count):
             self.actions.append(trusted_defend(piece, DEFEND_TURNS[index]))
 
-    def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
-        self._add_amounts(caster, spell, target, None, most)
+    def add_casts(self, state: State, caster: Piece, spell: SpellStats, span: Span) -> None:
+        if spell._aim == NOBODY:
+            self._add_casts_at(state, caster, spell, None)
+        for index in range(span[0], span[1]):
+            target = state._pieces[index]
+            if not legality.against_target(state, caster, spell, target):
+                self._add_casts_at(state, caster, spell, target)
 
-    def add_casts_in_row(
-        self,
-        caster: Piece,
-        spell: SpellStats,
-        target: Piece | None,
-        most: Small,
-        y: Small,
-        xs: Small,
+    def _add_casts_at(
+        self, state: State, caster: Piece, spell: SpellStats, target: Piece | None
     ) -> None:
-        squares = SQUARES[y]
-        x: Small = 0
-        while x < MOST_SIDE and xs >> x:
-            if xs >> x & 1:
-                self._add_amounts(caster, spell, target, squares[x], most)
-            x += 1
+        subject = target or caster
+        most = amount_count(caster, spell, subject)
+        if not spell._placed:
+            self._add_amounts(caster, spell, target, None, most)
+            return
+        for y in range(state.height):
+            xs, squares = legality.places_in_row(state, spell, subject, y), SQUARES[y]
+            x: Small = 0
+            while x < MOST_SIDE and xs >> x:
+                if xs >> x & 1:
+                    self._add_amounts(caster, spell, target, squares[x], most)
+                x += 1
 
     def _add_amounts(
         self,
@@ -150,7 +143,7 @@ def collect(
         if every or kind is Cast:
             for known in actor.stats._spellbook:
                 if spell is None or known.name == spell:
-                    add_casts(state, actor, known, enemies, found)
+                    add_spell(state, actor, known, enemies, found)
 
 
 def add_moves(state: State, piece: Piece, found: Collector) -> None:
@@ -170,42 +163,24 @@ def add_defences(state: State, piece: Piece, found: Collector) -> None:
     found.add_defences(piece, 1 if only_short else len(DEFEND_TURNS))
 
 
-def add_casts(
+def add_spell(
     state: State, caster: Piece, spell: SpellStats, enemies: Span, found: Collector
 ) -> None:
     if legality.against_spell(state, caster, spell):
         return
-    found.begin_spell(caster, spell)
-    if spell._aim == NOBODY:
-        add_cast_at(state, caster, spell, None, caster, found)
-        return
     first, end = enemies
-    if spell._aim != ENEMY:
+    if spell._aim == NOBODY:
+        end = first
+    elif spell._aim != ENEMY:
         first, end = 0, len(state._pieces)
-    for index in range(first, end):
-        target = state._pieces[index]
-        if not legality.against_target(state, caster, spell, target):
-            add_cast_at(state, caster, spell, target, target, found)
+    found.add_casts(state, caster, spell, (first, end))
 
 
-def add_cast_at(
-    state: State,
-    caster: Piece,
-    spell: SpellStats,
-    target: Piece | None,
-    subject: Piece,
-    found: Collector,
-) -> None:
-    """Add a spell at a legal target. The subject is that, or for a spell with none the caster."""
-    most: Small = 1
+def amount_count(caster: Piece, spell: SpellStats, subject: Piece) -> Small:
+    """Return how many amounts are legal at the target, or for a spell with none at the caster."""
     if spell._measured:
-        most = legality.most_amount(caster, spell, subject)
-    if not spell._placed:
-        found.add_cast(caster, spell, target, most)
-        return
-    for y in range(state.height):
-        xs = legality.places_in_row(state, spell, subject, y)
-        found.add_casts_in_row(caster, spell, target, most, y, xs)
+        return legality.most_amount(caster, spell, subject)
+    return 1
 
 
 def draw(state: State, dice: Dice) -> Action:

@@ -25,7 +25,7 @@ from battleboardz.games.boardz.actions import (
     trusted_defend,
     trusted_move,
 )
-from battleboardz.games.boardz.legality import square
+from battleboardz.games.boardz.legality import against_target, places_in_row, square
 from battleboardz.games.boardz.numbers import SpellStats, Stats
 from battleboardz.games.boardz.pieces import Piece
 from battleboardz.games.boardz.state import State
@@ -260,8 +260,6 @@ class Mask(choices.Collector):
     def __init__(self, encoder: BoardzEncoder, row: Row) -> None:
         self._encoder: Final = encoder
         self._row: Final = row
-        self._place_of: Final = encoder.place_of
-        self._block = encoder.place_of[0].blocks[0]
 
     def add_moves(self, piece: Piece, steps: Small) -> None:
         place = self._encoder.place_of[piece.id]
@@ -276,22 +274,24 @@ class Mask(choices.Collector):
     def add_defences(self, piece: Piece, count: Small) -> None:
         self._row.mark(self._encoder.place_of[piece.id].defences, count)
 
-    def begin_spell(self, caster: Piece, spell: SpellStats) -> None:
-        self._block = self._encoder.block_of(caster, spell)
+    def add_casts(self, state: State, caster: Piece, spell: SpellStats, span: choices.Span) -> None:
+        block, place_of = self._encoder.block_of(caster, spell), self._encoder.place_of
+        if spell._aim == n.NOBODY:
+            self._mark_casts(state, block, block.start, caster, caster)
+        for index in range(span[0], span[1]):
+            target = state._pieces[index]
+            if not against_target(state, caster, spell, target):
+                first = block.target_index(place_of, caster, target)
+                self._mark_casts(state, block, first, caster, target)
 
-    def add_cast(self, caster: Piece, spell: SpellStats, target: Piece | None, most: Small) -> None:
-        self._row.mark(self._block.target_index(self._place_of, caster, target), most)
-
-    def add_casts_in_row(
-        self,
-        caster: Piece,
-        spell: SpellStats,
-        target: Piece | None,
-        most: Small,
-        y: Small,
-        xs: Small,
+    def _mark_casts(
+        self, state: State, block: SpellBlock, first: Small, caster: Piece, subject: Piece
     ) -> None:
-        block, seat = self._block, caster.owner
-        first = block.target_index(self._place_of, caster, target)
-        first += self._encoder.square_offset(block, seat, 0, y)
-        self._row.mark_each(first, most, xs, -block.amounts if seat else block.amounts)
+        most = choices.amount_count(caster, block.spell, subject)
+        if not block.spell._placed:
+            self._row.mark(first, most)
+            return
+        stride = -block.amounts if caster.owner else block.amounts
+        for y in range(state.height):
+            left = first + self._encoder.square_offset(block, caster.owner, 0, y)
+            self._row.mark_each(left, most, places_in_row(state, block.spell, subject, y), stride)

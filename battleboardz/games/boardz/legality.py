@@ -211,7 +211,7 @@ def against_cast(state: State, caster: Piece, cast: Cast) -> str:
 
 def knows(caster: Piece, spell: SpellStats) -> bool:
     book = caster.stats._spellbook
-    return bool(book) and book[0]._index <= spell._index <= book[-1]._index
+    return len(book) > 0 and book[0]._index <= spell._index <= book[-1]._index
 
 
 def against_spell(state: State, caster: Piece, spell: SpellStats) -> str:

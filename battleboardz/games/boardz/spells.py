@@ -26,7 +26,6 @@ def resolve(state: State, cast: Cast, dice: Dice) -> None:
     caster = before._changed(mp=-paid)
     state._put(caster)
     target = state._get(target_id)
-    x, y = square(cast.to or (0, 0))
 
     if rolls_damage(spell):
         strike(state, caster, target, spell, dice)
@@ -52,12 +51,14 @@ def resolve(state: State, cast: Cast, dice: Dice) -> None:
         state._put(caster._changed(hp=cast.amount or 0))
         state._put(target._changed(hp=-(cast.amount or 0)))
     elif spell is n.BLACK_BOX:
+        x, y = square(cast.to or (0, 0))
         black_box(state, x, y, cast.amount or 0)
     elif spell is n.ANTI_MAGIC:
         anti_magic(state)
     elif spell is n.CONFUSE:
         state._put(target._changed(gain=n.CONFUSED))
     elif spell is n.TELEKINESIS:
+        x, y = square(cast.to or (0, 0))
         state._move(state._index(target.id), x, y)
     elif spell is n.MIND_DRAIN:
         state._put(target._changed(mp=-target.mp))
