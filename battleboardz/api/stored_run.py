@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from battleboardz.api.record import Record
 from battleboardz.api.replay import Replayer
-from battleboardz.api.season import read_season
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.storage.analysis_tables import advice_on, analyses_of
 from battleboardz.arena.storage.stages import kept_runs, runs_by_label
@@ -201,7 +200,11 @@ class StoredRun:
         read = self.record if with_games else None
         with self._store() as store:
             stages = [runs[0] for runs in runs_by_label(store, until=self._id).values()]
-            season = read_season(store, stages)
+            season = None
+            if stages:
+                from battleboardz.api.season import read_season
+
+                season = read_season(store, stages)
             label = next((name for name, run in kept_runs(store).items() if run == self._id), "")
         analyses = self.analyses()
         rows = {habit.example.row for found in analyses for habit in found.named_habits()}

@@ -3,6 +3,7 @@
 This module imports next to nothing, so that Ctrl-C is handled from the first moment.
 """
 
+import atexit
 import gc
 import io
 import os
@@ -12,6 +13,8 @@ import sys
 DID_NOT_PASS, WRONG_INPUT, RUN_FAILED, INTERRUPTED = 1, 2, 3, 130
 OBJECTS_PER_COLLECTION = 150_000  # imports make many objects, and next to no garbage
 WITH_WORKERS = ("tournament", "compare", "tune", "check")
+HELP = {"-h", "--help"}
+LARGE_PACKAGES = ("battleboardz", "click", "jinja2", "numpy", "psutil")
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -27,7 +30,9 @@ def main() -> None:
         for number in SIGNALS:
             signal.signal(number, interrupt)
         _prepare_process()
-        _start_a_worker()
+        if sys.argv[1:2] and sys.argv[1] in WITH_WORKERS and HELP.isdisjoint(sys.argv):
+            atexit.register(_skip_teardown)  # the first to be registered is the last to run
+            _start_a_worker()
         from battleboardz.cli.commands import run_command
 
         status = run_command(lambda: bool(signals))
@@ -49,12 +54,18 @@ main.__code__ = main.__code__.replace(co_stacksize=1 << 15)
 
 
 def _start_a_worker() -> None:
-    """If the command will need a worker, let the two do their imports side by side."""
-    words = sys.argv[1:]
-    if words and words[0] in WITH_WORKERS and {"-h", "--help"}.isdisjoint(words):
-        from battleboardz.arena.processes.spawning import SPARE, WORKER, python_command
+    """Let this process and its first worker do their imports side by side."""
+    from battleboardz.arena.processes.spawning import SPARE, WORKER, python_command
 
-        SPARE.keep(python_command(WORKER))
+    SPARE.keep(python_command(WORKER))
+
+
+def _skip_teardown() -> None:
+    """Spare Python the search and the freeing of these packages' objects, as it exits."""
+    names = [name for name in list(sys.modules) if name.partition(".")[0] in LARGE_PACKAGES]
+    kept: list[object] = [sys.modules.pop(name) for name in names]
+    kept.append(kept)  # a cycle that is frozen is never freed
+    gc.freeze()
 
 
 def _prepare_process() -> None:

@@ -1,6 +1,5 @@
 """The command `bbz tournament`."""
 
-import gc
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,7 +33,6 @@ def command(bots: tuple[str, ...], **flags: Any) -> int:
         from battleboardz.api.result import Result
 
         click.echo(f"{Result(stored)}\n\nReports: {stored.folder}")
-    gc.freeze()  # which spares Python a search of every object as it exits
     return exit_status(stored, settings.fail_on_forfeit)
 
 

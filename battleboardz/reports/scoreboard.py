@@ -50,7 +50,7 @@ class SeatAdvantage(NamedTuple):
     elo_high: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scoreboard:
     """All that is concluded from a set of games. Bots are numbered by their place in `names`."""
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from hashlib import blake2b
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from battleboardz.core.faults import describe
 from battleboardz.core.record import BaseRecord
@@ -28,7 +29,9 @@ from battleboardz.reports.html.season_chart import season_chart
 from battleboardz.reports.html.templates import render
 from battleboardz.reports.html.trends import trends
 from battleboardz.reports.scoreboard import Scoreboard
-from battleboardz.reports.season import Season
+
+if TYPE_CHECKING:
+    from battleboardz.reports.season import Season
 
 NAME = "report.html"
 LARGEST_GRID = 64
@@ -57,7 +60,7 @@ class Report:
         counts: GameCounts,
         read: Callable[[GameResult], BaseRecord] | None,
         *,
-        season: Season | None = None,
+        season: "Season | None" = None,
         label: str = "",
         analyses: Sequence[StoredAnalysis] = (),
         analysed: Sequence[GameResult] = (),

@@ -1,13 +1,17 @@
 """A season becomes a line chart, in which a line is solid only where the games bear it out."""
 
+from typing import TYPE_CHECKING
+
 from battleboardz.core.drawing import SEAT_COLOURS
 from battleboardz.reports.html.line_chart import Curve, LineChart, Point, line_chart
-from battleboardz.reports.season import Season
+
+if TYPE_CHECKING:
+    from battleboardz.reports.season import Season
 
 JOINS = {"": "none", "unclear": "dashed", "unchanged": "solid", "up": "solid", "down": "solid"}
 
 
-def season_chart(season: Season) -> LineChart:
+def season_chart(season: "Season") -> LineChart:
     lines = [
         Curve(
             name, [Point(one.stage, one.value, one.low, one.high, JOINS[one.change]) for one in own]
