@@ -28,7 +28,7 @@ FLAGS = [
     "-Wno-all",
     "-Werror=implicit-function-declaration",  # which would link, and fail only on import
 ]
-HOT_FLAGS = ["-O2", "-DHOT_UNIT"]  # -O1, which the other units get, takes half as long to compile
+HOT_FLAGS = ["-O2"]  # -O1, which the other units get, takes half as long to compile
 QUICK_UNITS = (HOT_UNIT, "games.squares", "games.battlefield", "rl")  # see the end of tuning.h
 
 

@@ -73,7 +73,8 @@ def translate(folder: Path) -> Translation:
 
     runtime = [Path(path).relative_to(folder).as_posix() for path in library.sources]
     includes = "".join(f"#include <{path}>\n" for path in runtime if "__native" not in path)
-    units = defaultdict(lambda: TUNING, {HOT_UNIT: includes + TUNING + files["__native__engine.c"]})
+    hot_start = f"#define HOT_UNIT\n{includes}{TUNING}{files['__native__engine.c']}"
+    units = defaultdict(lambda: TUNING, {HOT_UNIT: hot_start})
     packages = defaultdict(list)
     for shim in shims:
         text = files[f"__native_{exported_name(shim.name)}.c"]

@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from battleboardz.arena.workers.forfeit_playout import played_out
 from battleboardz.core import checks
+from battleboardz.core.build import Unchecked
 from battleboardz.core.errors import InputError
 from battleboardz.core.game import Game
 from battleboardz.core.judges import has_judge
@@ -28,7 +29,9 @@ class Rewards:
     truncated is paid like any other, since the learner adds its own estimate of the rest.
     """
 
-    def __init__(self, game: Game, shaping: float | Potential, gamma: float) -> None:
+    def __init__(
+        self, game: Game, shaping: Unchecked[float | Potential], gamma: Unchecked[float]
+    ) -> None:
         self._gamma = checks.number("gamma", gamma, 0, 1)
         self._teams, self._sides = game._bbz_teams, game._bbz_sides()
         self._side_of = {seat: side for side, seats in enumerate(self._sides) for seat in seats}
@@ -71,7 +74,7 @@ class Rewards:
             lead += (ranks[side] < rank) - (ranks[side] > rank)
         return lead / (len(ranks) - 1)
 
-    def _by_judge(self, game: Game, shaping: float) -> Potential | None:
+    def _by_judge(self, game: Game, shaping: Unchecked[float]) -> Potential | None:
         """Return the judge's opinion as a potential: 0 if even, and the weight if won."""
         weight = checks.number("shaping", int(shaping) if isinstance(shaping, bool) else shaping, 0)
         sides = len(self._sides)

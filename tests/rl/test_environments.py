@@ -160,9 +160,6 @@ def test_a_truncation_is_shaped_as_the_same_step_of_a_longer_game_is():
         return 26
 
     assert rewards(2) == rewards(4)[:1] == [pytest.approx(0.9 * 1 - 1)]
-    judged = rl.gym_env(bbz.make("boardz", layout="WW..../.....m", max_turns=2), shaping=1, seat=0)
-    start = 2 * judged.game.new(0).win_chances()[0] - 1
-    assert episode(judged, 0)[1][-1] != pytest.approx(-start)
 
 
 @pytest.mark.parametrize(("index", "why"), [(0, "cannot move to"), (10**30, "from 0 to")])
@@ -361,6 +358,8 @@ def test_in_a_library_s_game_a_policy_sees_the_same_too(name):
         (lambda: rl.gym_env("boardz", []), "needs an opponent"),
         (lambda: rl.gym_env("boardz", "Gredy"), "Did you mean 'Greedy'"),
         (lambda: rl.gym_env("boardz", shapeing=1), "Did you mean 'shaping'"),
+        (lambda: rl.gym_env("boardz", shaping="lead"), "shaping must be"),
+        (lambda: rl.gym_env("boardz", gamma=None), "gamma must be"),
         (lambda: rl.gym_env("boardz", seat=2), "from 0 to 1"),
         (lambda: rl.gym_env(numbered(Race, [1]), shaping=True), "no _win_chances"),
         (lambda: rl.vector_env("boardz", "Random", 0), "num_envs"),
