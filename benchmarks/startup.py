@@ -3,7 +3,7 @@
 from benchmarks.harness import Row
 from benchmarks.release import THIS_BUILD, release
 
-ROUNDS = 7
+ROUNDS = 15
 LINEUPS = {"built-in bots": ("Greedy", "Random"), "a bot's file": ("bots/finisher.py", "Greedy")}
 
 
