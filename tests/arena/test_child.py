@@ -7,9 +7,9 @@ import threading
 import pytest
 
 from battleboardz.arena.processes import launcher, pipes
-from battleboardz.arena.processes.frames import frame, take_frame
 from battleboardz.arena.processes.launcher import Child, ChildLostError
 from battleboardz.arena.proxies.program import take_line
+from battleboardz.wire.frames import frame, take_frame
 
 LARGE = 500_000  # far more than a pipe holds
 

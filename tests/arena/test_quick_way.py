@@ -7,7 +7,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.compiled]
 BOT = """
 import gc, os, time
 from battleboardz import Ruler
-from battleboardz.arena.processes.frames import ParentLink, frame
+from battleboardz.wire.frames import ParentLink, frame
 from battleboardz.games.boardz import Move
 
 LINK = next(one for one in gc.get_objects() if type(one) is ParentLink)

@@ -29,7 +29,7 @@ RIGHTS = {"its own data", "scratch"}
 SWARM = "swarm = [subprocess.Popen(['sleep', '60']) for _ in range(40)]"
 INSIDE = "os.environ.get('USER') == 'bot'"
 LIAR = """
-from battleboardz.arena.processes.frames import ParentLink
+from battleboardz.wire.frames import ParentLink
 
 def send(link, message, send=ParentLink.send):
     if hasattr(message, "ns"):

@@ -9,7 +9,6 @@ from typing import NamedTuple, Self
 from msgspec import msgpack, structs
 
 from battleboardz.api.check.subject import Subject
-from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.run.progress import Progress
 from battleboardz.arena.run.schedules import game_seed
 from battleboardz.arena.workers.check_probe import PROFILE_SLACK, Notes
@@ -21,6 +20,7 @@ from battleboardz.core.record import BaseRecord
 from battleboardz.core.state import State
 from battleboardz.core.summary import Summary
 from battleboardz.model.action_log import read_action_log
+from battleboardz.wire.channel import LogLine
 
 BUDGET = 15  # seconds, after which a series starts no new game
 MOST_STOPPED = 3  # games in which the bot had to be stopped: more would only take time

@@ -13,11 +13,11 @@ from distributed.comm.addressing import resolve_address
 
 from battleboardz.arena.cluster.node_client import NodeClient, RemoteBatchRunner, RunFiles
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.workers.pool import Pool, RunnerLeft
 from battleboardz.core.errors import InputError
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import MatchConfig
+from battleboardz.wire.channel import LogLine
 
 CHECK_EVERY = 0.5
 LONGEST_WAIT = 10

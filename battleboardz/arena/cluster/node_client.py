@@ -24,13 +24,13 @@ from battleboardz.arena.cluster.node_server import (
     WriteFiles,
 )
 from battleboardz.arena.errors import RunError
-from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.storage.release import build
 from battleboardz.arena.workers.messages import BatchResults, Job
 from battleboardz.arena.workers.pool import RunnerLeft
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import GAME, MatchConfig
+from battleboardz.wire.channel import LogLine
 
 # The scheduler unpickles every task, though it may have no battleboardz and another Python. So a
 # task names none of our functions and holds no bytecode: it is `eval` of this text.

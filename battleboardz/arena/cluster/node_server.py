@@ -15,13 +15,13 @@ from msgspec import Struct, msgpack, structs
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.observations import Observation
 from battleboardz.arena.loading.programs import command_words, program_path
-from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.storage.release import build
 from battleboardz.arena.workers.messages import BatchResults, Job
 from battleboardz.arena.workers.supervisor import Supervisor
 from battleboardz.core.errors import escaped
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import GAME, MatchConfig
+from battleboardz.wire.channel import LogLine
 
 CLOSED = (Status.closing, Status.closed)
 

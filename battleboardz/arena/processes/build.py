@@ -7,12 +7,12 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from battleboardz.arena.processes.build_main import BuildEnd, BuildRequest, BuiltPiece
-from battleboardz.arena.processes.frames import frame, take_frame
 from battleboardz.arena.processes.launcher import Child, ChildLostError, ending
 from battleboardz.arena.processes.spawning import python_command
 from battleboardz.core.errors import escaped
 from battleboardz.core.files import MEGABYTE
 from battleboardz.model.entrants import Confinement
+from battleboardz.wire.frames import frame, take_frame
 
 BUILD_SECONDS = 120.0
 MOST_MEGABYTES = 256  # in a sandboxed build's folder, and as much again in its scratch

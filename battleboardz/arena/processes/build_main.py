@@ -10,8 +10,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from battleboardz.arena.processes.frames import ParentLink
 from battleboardz.core.files import MEGABYTE
+from battleboardz.wire.frames import ParentLink
 
 NOT_FOUND = 127  # as a shell says
 

@@ -13,12 +13,12 @@ import time
 from collections.abc import Callable, Iterator
 from typing import IO, Literal
 
-from battleboardz.arena.processes.channel import LINK_CLOSED
 from battleboardz.arena.processes.pipes import open_pipes, start_thread
-from battleboardz.arena.processes.reaper import end_process_tree
 from battleboardz.arena.processes.spawning import SPARE, launch, python_command
 from battleboardz.arena.processes.watchdog import POLL, Watchdog
 from battleboardz.core.faults import own_stack
+from battleboardz.wire.channel import LINK_CLOSED
+from battleboardz.wire.reaper import end_process_tree
 
 PIECE = 4096
 MOST_OUTPUT = 16_000  # characters of a child's standard error that are kept
@@ -35,7 +35,7 @@ class ChildLostError(Exception):
 
 @functools.cache
 def _reaper(owner: int) -> "subprocess.Popen[bytes]":
-    reaper = launch(python_command("arena.processes.reaper"), output=subprocess.DEVNULL)
+    reaper = launch(python_command("wire.reaper"), output=subprocess.DEVNULL)
     atexit.register(reaper.communicate)
     return reaper
 

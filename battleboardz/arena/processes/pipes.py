@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from typing import IO, Any, Protocol
 
-from battleboardz.arena.processes.frames import CHUNK
-from battleboardz.arena.processes.polled_pipes import PolledPipes
+from battleboardz.wire.frames import CHUNK
+from battleboardz.wire.polled_pipes import PolledPipes
 
 
 class Pipes(Protocol):

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import psutil
 
-from battleboardz.arena.processes.reaper import is_childless
 from battleboardz.core.files import MEGABYTE
+from battleboardz.wire.reaper import is_childless
 
 POLL = 0.05
 GRACE = 0.25

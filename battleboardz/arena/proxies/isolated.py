@@ -10,8 +10,6 @@ import msgspec
 from msgspec import structs
 
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG, GlobalRngState
-from battleboardz.arena.processes.channel import LogLine
-from battleboardz.arena.processes.frames import frame, take_frame
 from battleboardz.arena.processes.launcher import Child
 from battleboardz.arena.processes.output_capture import loggable
 from battleboardz.arena.processes.spawning import python_command
@@ -28,7 +26,6 @@ from battleboardz.arena.proxies.isolated_main import (
     packing_of,
 )
 from battleboardz.arena.proxies.pickle_stream import PickleWriter
-from battleboardz.arena.proxies.quick_way import QuickAsker, ShortReply
 from battleboardz.core.action_data import from_data
 from battleboardz.core.errors import escaped
 from battleboardz.core.faults import Forfeit, normalised
@@ -36,6 +33,9 @@ from battleboardz.core.seat import CALLS, DECIDE, INIT
 from battleboardz.core.state import State
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.match_config import MatchConfig
+from battleboardz.wire.channel import LogLine
+from battleboardz.wire.frames import frame, take_frame
+from battleboardz.wire.quick_way import QuickAsker, ShortReply
 
 DECODER: msgspec.msgpack.Decoder[Any] = msgspec.msgpack.Decoder(
     ShortReply | BotReply | BotReport | LogLine

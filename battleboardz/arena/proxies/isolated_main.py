@@ -9,11 +9,8 @@ from battleboardz.arena.loading.global_rng import GLOBAL_RNG, GlobalRngState
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.importer import LoadedBot, game_class, import_here
 from battleboardz.arena.loading.spawned_processes import share_private_packages
-from battleboardz.arena.processes.channel import LogLine
-from battleboardz.arena.processes.frames import ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, loggable
 from battleboardz.arena.proxies.pickle_stream import PickleReader, is_built_in
-from battleboardz.arena.proxies.quick_way import answer_decisions
 from battleboardz.core.action_data import to_data
 from battleboardz.core.bot_rng import bot_rng
 from battleboardz.core.faults import raised
@@ -23,6 +20,9 @@ from battleboardz.games import builtin_game
 from battleboardz.libraries import is_library_id
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import MatchConfig
+from battleboardz.wire.channel import LogLine
+from battleboardz.wire.frames import ParentLink
+from battleboardz.wire.quick_way import answer_decisions
 
 OPTIONAL_METHODS = ("start", "observe", "finish")
 EXPLAIN = 0  # a call that asks why the last answer is illegal

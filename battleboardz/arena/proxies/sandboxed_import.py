@@ -10,7 +10,6 @@ from msgspec import structs
 from battleboardz.arena.loading.bot_files import read_source
 from battleboardz.arena.loading.importer import ImportResult, RulerInfo, shown
 from battleboardz.arena.loading.observations import Observation
-from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.processes.launcher import ChildLostError, ending
 from battleboardz.arena.processes.output_capture import Quota, loggable
 from battleboardz.arena.processes.sandbox.child import Sandbox, SandboxedChild
@@ -22,6 +21,7 @@ from battleboardz.core.errors import escaped, shorten
 from battleboardz.core.faults import own_stack
 from battleboardz.model.entrants import Entrant, Origin
 from battleboardz.model.match_config import MatchConfig
+from battleboardz.wire.channel import LogLine
 
 DECODER: msgspec.msgpack.Decoder[Any] = msgspec.msgpack.Decoder(BotReport | ImportResult | LogLine)
 LIKELY_UNSEEN = ("ModuleNotFoundError", "FileNotFoundError", "ImportError")

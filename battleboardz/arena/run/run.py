@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, structs
 
 from battleboardz.arena.errors import Interrupted
-from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.processes.machine import usable_cores
 from battleboardz.arena.run.runner import Runner
 from battleboardz.arena.run.setup import Setup
@@ -26,6 +25,7 @@ from battleboardz.core.errors import InputError, shorten
 from battleboardz.model.entrants import Entrant
 from battleboardz.model.manifest import STORE, Manifest, manifest_bot, portable
 from battleboardz.model.settings import RunSettings, TournamentSettings
+from battleboardz.wire.channel import LogLine
 
 if TYPE_CHECKING:
     from battleboardz.arena.cluster.client import Cluster

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.processes.output_capture import MOST_LOGGED, Quota
 from battleboardz.arena.run.progress import Progress
 from battleboardz.core.errors import escaped
 from battleboardz.core.files import MEGABYTE
+from battleboardz.wire.channel import LogLine
 
 LAST = "the last record"
 

@@ -8,7 +8,6 @@ from msgspec import structs
 
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.importer import ImportResult
-from battleboardz.arena.processes.channel import LogLine
 from battleboardz.arena.processes.spawning import SPARE
 from battleboardz.arena.workers.blame import Accusation, Blame, Entrants
 from battleboardz.arena.workers.messages import (
@@ -25,6 +24,7 @@ from battleboardz.core.faults import Fault
 from battleboardz.model.action_log import read_action_log
 from battleboardz.model.entrants import Origin
 from battleboardz.model.match_config import MatchConfig
+from battleboardz.wire.channel import LogLine
 
 
 class Supervisor:

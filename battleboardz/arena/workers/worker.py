@@ -15,8 +15,6 @@ from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.importer import LoadedBot, game_class, import_here
 from battleboardz.arena.loading.spawned_processes import share_private_packages
-from battleboardz.arena.processes.channel import LogLine
-from battleboardz.arena.processes.frames import ParentLink
 from battleboardz.arena.processes.output_capture import Quota, capture, loggable
 from battleboardz.arena.processes.shared_status import CALL, HASHING, PULSE, TICKET, SharedStatus
 from battleboardz.arena.proxies.bot_processes import BotProcesses
@@ -43,6 +41,8 @@ from battleboardz.core.summary import Luck, game_id
 from battleboardz.model.action_log import ActionLog, KeptLines
 from battleboardz.model.analysis import Coaching
 from battleboardz.model.match_config import GAME, MatchConfig
+from battleboardz.wire.channel import LogLine
+from battleboardz.wire.frames import ParentLink
 
 REPORT_EVERY = 0.4  # a little more than a batch is meant to take, so most need one report
 LONGEST_BATCH = 0.6

@@ -15,8 +15,6 @@ from msgspec import DecodeError, msgpack
 
 from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.importer import ImportResult
-from battleboardz.arena.processes.channel import LogLine
-from battleboardz.arena.processes.frames import frame, take_frame
 from battleboardz.arena.processes.launcher import Child, ChildLostError
 from battleboardz.arena.processes.output_capture import loggable
 from battleboardz.arena.processes.shared_status import (
@@ -34,6 +32,8 @@ from battleboardz.arena.workers.worker_death import Death
 from battleboardz.core.seat import DECIDE, OBSERVE
 from battleboardz.core.summary import game_id
 from battleboardz.model.match_config import MatchConfig
+from battleboardz.wire.channel import LogLine
+from battleboardz.wire.frames import frame, take_frame
 
 if TYPE_CHECKING:
     from battleboardz.arena.workers.watched_banks import WatchedBanks

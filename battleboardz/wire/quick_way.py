@@ -10,11 +10,11 @@ from typing import Any, Final
 
 from msgspec import msgpack
 
-from battleboardz.arena.processes.frames import ParentLink, frame, only_frame
 from battleboardz.core.build import Small
 from battleboardz.core.intrinsics import wall_ns
 from battleboardz.core.seat import DECIDE, Seat
 from battleboardz.core.state import State
+from battleboardz.wire.frames import ParentLink, frame, only_frame
 
 ShortReply = tuple[int, bool, bytes]
 """The nanoseconds that the bot took, whether it has read its clock, and its packed action."""

@@ -7,7 +7,7 @@ import select
 import time
 from typing import IO, Any, Final
 
-from battleboardz.arena.processes.frames import CHUNK, next_chunk
+from battleboardz.wire.frames import CHUNK, next_chunk
 
 # As constants, which compiled code need not look up at each call.
 read: Final[Any] = os.read

@@ -10,9 +10,9 @@ from typing import Any, Final, NoReturn
 
 from msgspec import msgpack
 
-from battleboardz.arena.processes.channel import LINK_CLOSED, LogLine
-from battleboardz.arena.processes.reaper import end_process_tree
 from battleboardz.core.build import Small
+from battleboardz.wire.channel import LINK_CLOSED, LogLine
+from battleboardz.wire.reaper import end_process_tree
 
 HEAD: Final = 4  # bytes of length
 CHUNK: Final = 1 << 16
