@@ -110,5 +110,5 @@ def _is_ours(filename: str) -> bool:
     if path.is_relative_to(PACKAGE):
         return path.relative_to(PACKAGE).parts[0] != "rulers"
     # Compiled frames carry a path relative to the source tree.
-    is_compiled = path.parts[:2] in ((PACKAGE.name, "core"), (PACKAGE.name, "arena"))
+    is_compiled = path.parts[:2] in ((PACKAGE.name, "core"), (PACKAGE.name, "wire"))
     return is_compiled or filename.startswith(("<frozen", "<string>"))

@@ -32,7 +32,7 @@ def ends_with_its_family(run, number):
 
 def name(process):
     with contextlib.suppress(psutil.Error):
-        return " ".join(process.cmdline()).replace("workers.reaper", "")
+        return " ".join(process.cmdline())
     return ""
 
 

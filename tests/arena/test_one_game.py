@@ -13,17 +13,20 @@ from msgspec import msgpack
 from tiny_games import Race, RaceState
 
 import battleboardz as bbz
+from battleboardz.arena.errors import RunError
 from battleboardz.arena.processes.shared_status import CALL, CUT, SIZE, SharedStatus
 from battleboardz.arena.workers import rules_check
-from battleboardz.arena.workers.one_game import Lineup
+from battleboardz.arena.workers.one_game import Lineup, summarise
 from battleboardz.core import referee as referee_module
 from battleboardz.core.action_data import from_data, to_data
 from battleboardz.core.build import is_compiled
 from battleboardz.core.record import BotLogLine
+from battleboardz.core.referee import Referee
 from battleboardz.core.seat import GameContext
 from battleboardz.model.action_log import MOST_LINES, KeptLines
 from battleboardz.model.entrants import Origin
 from battleboardz.model.settings import PlaySettings
+from battleboardz.rulers import Random
 
 
 class Suit(enum.Enum):
@@ -225,3 +228,29 @@ def test_a_ruler_that_is_kept_from_game_to_game_follows_the_bot_that_uses_it():
         assert record.actions == bbz.play(Race, [Helper, Helper], seed).actions
     for _, view, _ in record.steps():
         kept().decide(view)
+
+
+def summary_of_a_race(scores, merits):
+    class Ended(RaceState):
+        def _play(self, action, dice):
+            self._end("goal", merits)
+
+        def _scores(self):
+            return scores
+
+    class Short(Race):
+        state_class = Ended
+
+    referee = Referee(Short(), GameContext(0), [("Ann", Random), ("Bo", Random)])
+    referee.play()
+    return summarise(referee)
+
+
+def test_scores_for_seats_that_are_not_there_are_dropped():
+    assert summary_of_a_race([5, 3, 0, 0], merits=[1, 0]).scores == (5, 3)
+
+
+@pytest.mark.parametrize(("scores", "merits"), [([5, 3, 0], None), ([5], [1, 0]), ([5, 3], [1])])
+def test_an_ending_that_does_not_fit_the_seats_is_refused(scores, merits):
+    with pytest.raises(RunError, match=r"has 2 seats, but .* need one for each seat"):
+        summary_of_a_race(scores, merits)

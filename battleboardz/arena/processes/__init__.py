@@ -1,1 +1,1 @@
-"""Starting a child process, talking to it, watching it and ending it."""
+"""Starting a child process, reading its pipes, watching it and ending it."""

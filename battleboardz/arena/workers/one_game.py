@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from msgspec import UNSET
 
+from battleboardz.arena.errors import RunError
 from battleboardz.arena.loading.global_rng import GLOBAL_RNG
 from battleboardz.arena.loading.import_hooks import IMPORT_HOOKS
 from battleboardz.arena.loading.import_scope import ImportScope
@@ -97,6 +98,12 @@ def summarise(referee: Referee) -> Summary:
     assert state.outcome is not None
     faults = referee.faults
     ranks, scores, reason = state.outcome
+    if not len(ranks) == len(seats) <= len(scores):
+        raise RunError(
+            f"{state.game.title} has {len(seats)} seats, but its outcome ranks {len(ranks)} and "
+            f"scores {len(scores)}. `_scores` and the merits of `_end` need one for each seat."
+        )
+    scores = scores[: len(seats)]
     played, skipped, thinking_ns, read_clock = zip(*map(TALLIES, seats), strict=True)
     return Summary(
         tuple(map(int, ranks)),
