@@ -8,6 +8,7 @@ The two share one memo, so objects that are shared or hold themselves stay so ac
 import copy
 import copyreg
 import enum
+from types import WrapperDescriptorType
 from typing import Any, Final
 
 from mypy_extensions import i64
@@ -31,6 +32,7 @@ MOST_CLASSES: Final = 1000
 _ways: Final[dict[object, int]] = {}
 _new_object: Final[Any] = object.__new__
 _new_tuple: Final[Any] = tuple.__new__
+_COMPILED_INIT: Final[object] = WrapperDescriptorType
 
 
 def copied_fields(fields: dict[str, Any]) -> dict[str, Any]:
@@ -44,13 +46,17 @@ def copied_fields(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def set_fields(instance: Any, fields: dict[str, Any]) -> None:
-    """Add those attributes, in a dictionary of the instance's own.
+    """Give a new instance those attributes, if possible by making that its `__dict__`.
 
     The one that Python gives an instance of a compiled class's subclass is several times slower
-    for the subclass's code to read.
+    for the subclass's code to read. It stays if an `__init__` in Python may have kept hold of it.
     """
     own: dict[str, Any] = instance.__dict__
-    object.__setattr__(instance, "__dict__", {**own, **fields} if own else fields)
+    kind: Any = type(instance)
+    if own or type(kind.__init__) is not _COMPILED_INIT:
+        own.update(fields)
+    else:
+        object.__setattr__(instance, "__dict__", fields)
 
 
 def _is_atom(value: object) -> bool:

@@ -398,10 +398,12 @@ class State:
         self._bbz_seat_dice = [
             Dice(stream_key(seed, f"dice {seat}")) for seat in range(self.players)
         ]
-        self._setup(Dice(stream_key(seed, "setup")))
-        if hasattr(self, "__dict__"):
-            refuse_hiding(type(self), self.__dict__, METHODS)
+        has_dict = hasattr(self, "__dict__")
+        if has_dict:
             set_fields(self, {})
+        self._setup(Dice(stream_key(seed, "setup")))
+        if has_dict:
+            refuse_hiding(type(self), self.__dict__, METHODS)
 
     def _bbz_legal_texts(self, preferred: frozenset[str] | None) -> list[str]:
         """Return the texts of the legal actions with a preferred `_label`, or else of them all."""

@@ -168,3 +168,36 @@ def test_a_chain_that_is_too_deep_raises_and_does_not_crash():
         chain = [chain]
     with pytest.raises(RecursionError):
         holding(chain=chain).copy()
+
+
+def started(state_class):
+    return type("Held", (Game,), {"state_class": state_class})().new()
+
+
+def test_the_attributes_that_setup_takes_hold_of_stay_the_state_s():
+    class Keeper(State):
+        def _setup(self, dice):
+            held.append(vars(self))
+
+    held = []
+    state = started(Keeper)
+    state.coins = 3
+    assert held[0]["coins"] == 3
+
+
+def test_the_attributes_that_init_takes_hold_of_stay_the_state_s_in_a_copy_too():
+    class Plain(State):
+        def _setup(self, dice):
+            self.coins = 1
+
+    class Keeper(Plain):
+        __slots__ = ("held",)
+
+        def __init__(self, game):
+            super().__init__(game)
+            self.held = vars(self)
+
+    state = started(Keeper)
+    twin = state.copy()
+    twin.coins += 1
+    assert (state.held["coins"], twin.held["coins"]) == (1, 2)
