@@ -167,8 +167,8 @@ class ScoreboardBuilder:
         self._scores = ScoreCollector(players) if keep_scores else None
         self._names = names
         self._players = players
-        self._score_sums = np.zeros(len(names))
-        self._played, self._skipped, self._thinking_ns = np.zeros((3, len(names)), np.int64)
+        self._score_sums, self._thinking_ns = np.zeros((2, len(names)))  # floats cannot wrap round
+        self._played, self._skipped = np.zeros((2, len(names)), np.int64)
         self._forfeits: Counter[int] = Counter()
         self._first_forfeits: dict[int, GameResult] = {}
         self._repeats = RepeatedGames()
@@ -187,7 +187,7 @@ class ScoreboardBuilder:
             np.add.at(self._score_sums, seats, _flat([one.scores for one in summaries], np.float64))
         np.add.at(self._played, seats, _flat([one.played for one in summaries]))
         np.add.at(self._skipped, seats, _flat([one.skipped for one in summaries]))
-        np.add.at(self._thinking_ns, seats, _flat([one.thinking_ns for one in summaries]))
+        np.add.at(self._thinking_ns, seats, _flat([one.thinking_ns for one in summaries], float))
         for played in [played for played in games if played.summary.faults]:
             for fault in played.summary.faults:
                 self._forfeits[played.seats[fault.seat]] += 1

@@ -168,3 +168,11 @@ def test_wide_and_combining_characters_align():
 
     rows = [["将棋ボット", 1], ["Zoe\u0308", 20], ["Bo", 300]]
     assert set(map(width, terminal.aligned(["Bot", "Elo"], rows, ["Bot"]).split("\n"))) == {15}
+
+
+def test_the_huge_times_that_a_bot_may_claim_do_not_add_up_to_a_negative_one():
+    games = duel(0, 1, seeds=3)
+    for played in games:
+        played.summary.thinking_ns = (2**61, 2**61)
+    for row in scoreboard(games).standings:
+        assert row.ms_per_decision == pytest.approx(2**61 / 1e6)
