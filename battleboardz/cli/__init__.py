@@ -47,12 +47,6 @@ def main() -> None:
     sys.exit(status)
 
 
-# Python keeps frames in blocks of 16 kB, and maps and unmaps one each time that a call crosses a
-# block's end. An import that happens to run there does so a thousand times. One large frame at the
-# bottom gets a block with room for all the others.
-main.__code__ = main.__code__.replace(co_stacksize=1 << 15)
-
-
 def _start_a_worker() -> None:
     """Let this process and its first worker do their imports side by side."""
     from battleboardz.arena.processes.spawning import SPARE, WORKER, python_command
