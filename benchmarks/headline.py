@@ -3,20 +3,13 @@
 `tournament` and `engine` set the same three beside OpenSpiel.
 """
 
-import os
-import sys
 import tempfile
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
 
 from benchmarks.growth import check_same_games, growth
 from benchmarks.harness import Row
-from benchmarks.release import THIS_BUILD, Install, release
+from benchmarks.release import side_by_side
 from benchmarks.tournament import BOTS
-
-T = TypeVar("T")
 
 TIMES = 1.3
 PLAYOUTS = """
@@ -27,22 +20,6 @@ start, began = bbz.make().new(0), time.process_time()
 turns = sum(start.copy(seed).playout().turn for seed in range(8000))
 print(turns / (time.process_time() - began))
 """
-
-
-def side_by_side(job: Callable[[Install], T]) -> tuple[T, T]:
-    """Run the job in this build and in the release at once, on one core where that can be asked.
-
-    A virtual core's speed can drift by more than the difference that is sought.
-    """
-
-    def on_one_core(install: Install) -> T:
-        if sys.platform == "linux":
-            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # this thread and its children
-        return job(install)
-
-    with ThreadPoolExecutor() as pool:
-        ours, theirs = pool.map(on_one_core, [THIS_BUILD, release()])
-    return ours, theirs
 
 
 def decisions(what: str, bot: str, games: int) -> Row:

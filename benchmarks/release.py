@@ -13,10 +13,14 @@ import sys
 import tempfile
 import time
 import venv
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from benchmarks.harness import REPOSITORY
+
+T = TypeVar("T")
 
 RELEASE = "97eb30b"
 
@@ -84,6 +88,22 @@ def release() -> Install:
         )
         built.touch()
     return Install(python)
+
+
+def side_by_side(job: Callable[[Install], T]) -> tuple[T, T]:
+    """Run the job in this build and in the release at once, on one core where that can be asked.
+
+    A virtual core's speed can drift by more than the difference that is sought.
+    """
+
+    def on_one_core(install: Install) -> T:
+        if sys.platform == "linux":
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # this thread and its children
+        return job(install)
+
+    with ThreadPoolExecutor() as pool:
+        ours, theirs = pool.map(on_one_core, [THIS_BUILD, release()])
+    return ours, theirs
 
 
 def decisions(tournament: Cost) -> int:
