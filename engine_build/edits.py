@@ -72,11 +72,17 @@ EDITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # For a subclass in Python, glue calls each method through Python, even one that is inherited.
     (GLUE, past_the_glue),
     (TRUSTED, past_the_checks),
+    # Python reads a plain member many times faster than through a getter, and rules read this most.
+    (
+        r"\.tp_getset = (core___)?state___State_getseters,",
+        r'\g<0> .tp_members = (PyMemberDef[]){{"game", T_OBJECT_EX,'
+        r" offsetof(battleboardz___core___state___StateObject, _game)}, {NULL}},",
+    ),
     # `_tell` is seldom heard, and gathering its keywords takes longer than most rules do.
     (
-        r"(\bCPyPy_(\w+)___State____tell\(.*\) \{\n)",
-        r"\1if (PyVectorcall_NARGS(nargs) == 1 && PyUnicode_Check(args[0])"
-        r" && ((battleboardz___\2___StateObject *)self)->m__bbz_notes == Py_None)"
+        r"\bCPyPy_(core___)?state___State____tell\(.*\) \{\n",
+        r"\g<0>if (PyVectorcall_NARGS(nargs) == 1 && PyUnicode_Check(args[0])"
+        r" && ((battleboardz___core___state___StateObject *)self)->m__bbz_notes == Py_None)"
         r" Py_RETURN_NONE;\n",
     ),
     # See core/intrinsics.py.

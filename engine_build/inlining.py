@@ -9,7 +9,7 @@ from engine_build import EngineError
 
 INLINED = {
     "core.convert": "as_int",
-    "core.copier": "_is_atom",
+    "core.copier": "_is_atom Memo.find Memo.keep",
     "core.dice": "scramble Dice.below Dice.chance",
     "core.intrinsics": "wall_ns set_first",
     "core.seat": "GameContext.start_clock GameContext.elapsed Seat._add_time",

@@ -22,10 +22,15 @@ ENGINE = """
 
     def trusted_link(rest: Link | None) -> Link:
         return Link(rest)
+"""
+STATE = """
+    # compiled
+    from mypy_extensions import mypyc_attr
 
     @mypyc_attr(allow_interpreted_subclasses=True)
     class State:
-        def __init__(self) -> None:
+        def __init__(self, game: object) -> None:
+            self.game = game
             self._bbz_notes: list[str] | None = None
 
         def _tell(self, words: str) -> None:
@@ -42,6 +47,7 @@ def build(project, source=ENGINE, status=0, **env):
     project.write("battleboardz/core/__init__.py", "")
     for name in ("build.py", "intrinsics.py", "row.py"):
         shutil.copy(REPOSITORY / "battleboardz/core" / name, project / "battleboardz/core")
+    project.write("battleboardz/core/state.py", STATE)
     project.write("battleboardz/links.py", source)
     command = [sys.executable, "setup.py", "--quiet", "build", "--build-lib", "built"]
     usual = {"BBZ_COMPILE": "", "BBZ_BUILD_CACHE": str(project / "cache")}
@@ -87,7 +93,7 @@ def test_an_edit_that_matches_nothing_stops_the_install(project):
 def test_the_edited_c_builds_and_runs_and_is_compiled_again_only_if_it_changes(project):
     _, binaries = build(project)
     names = sorted(name.split(".")[0] for name in binaries)
-    assert names == ["_engine__mypyc", "intrinsics", "links", "row"]
+    assert names == ["_engine__mypyc", "intrinsics", "links", "row", "state"]
     script = """
         import sys
         sys.path[0] = "built"

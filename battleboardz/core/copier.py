@@ -11,10 +11,11 @@ import enum
 from types import WrapperDescriptorType
 from typing import Any, Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 # Compiled code would overflow the stack where `copy.deepcopy` raises `RecursionError`.
 DEEPEST: Final = 100
+FEW: Final = 24
 
 # The ways to copy an instance of a class.
 KEEP: Final = 0
@@ -35,10 +36,49 @@ _new_tuple: Final[Any] = tuple.__new__
 _COMPILED_INIT: Final[object] = WrapperDescriptorType
 
 
+@mypyc_attr(free_list_len=1)
+class Memo:
+    """A memo holds the copy of each object that has been met.
+
+    The first few go in a list, which is quicker to search than a dictionary is to fill.
+    """
+
+    def __init__(self) -> None:
+        self._few: Final[list[Any]] = []  # each original, and then its copy
+        self._by_id: dict[int, Any] | None = None
+
+    def find(self, original: object) -> Any:
+        """Return its copy, or None."""
+        if self._by_id is not None:
+            return self._by_id.get(id(original))
+        place: i64 = len(self._few)
+        while place:
+            place -= 2
+            if self._few[place] is original:
+                return self._few[place + 1]
+        return None
+
+    def keep(self, original: object, twin: Any) -> Any:
+        """Note its copy, and return that."""
+        if self._by_id is None and len(self._few) < 2 * FEW:
+            self._few.append(original)
+            self._few.append(twin)
+        else:
+            self.by_id()[id(original)] = twin
+        return twin
+
+    def by_id(self) -> dict[int, Any]:
+        """Return the memo in the form that `copy.deepcopy` takes, which it has from now on."""
+        if self._by_id is None:
+            few = self._few
+            self._by_id = {id(few[place]): few[place + 1] for place in range(0, len(few), 2)}
+        return self._by_id
+
+
 def copied_fields(fields: dict[str, Any]) -> dict[str, Any]:
     """Return a copy of an instance's attributes that shares nothing that can change."""
     copies = fields.copy()
-    memo: dict[int, Any] = {}
+    memo = Memo()
     for name, value in fields.items():
         if not _is_atom(value):
             copies[name] = _copied(value, memo, 0)
@@ -64,55 +104,51 @@ def _is_atom(value: object) -> bool:
     return kind is int or kind is str or value is None or kind is bool or kind is float
 
 
-def _copied(value: Any, memo: dict[int, Any], depth: i64) -> Any:
+def _copied(value: Any, memo: Memo, depth: i64) -> Any:
     if _is_atom(value):
         return value
     kind: object = type(value)
-    key: object = id(value)
-    seen: dict[Any, Any] = memo
-    twin = seen.get(key)
+    twin = memo.find(value)
     if twin is not None:
         return twin
     depth += 1
     if depth > DEEPEST:
-        return copy.deepcopy(value, memo)
+        return copy.deepcopy(value, memo.by_id())
     if kind is list:
         originals: list[Any] = value
-        is_flat = all(_is_atom(item) for item in originals)
-        items: list[Any] = originals.copy() if is_flat else []
-        seen[key] = items
-        if not is_flat:
-            for item in originals:
-                items.append(_copied(item, memo, depth))
+        if all(_is_atom(item) for item in originals):
+            return memo.keep(value, originals.copy())
+        items: list[Any] = memo.keep(value, [])
+        for item in originals:
+            items.append(_copied(item, memo, depth))
         return items
     if kind is dict:
-        entries: dict[Any, Any] = {}
-        seen[key] = entries
+        entries: dict[Any, Any] = memo.keep(value, {})
         _fill(entries, value, memo, depth)
         return entries
     if kind is set:
         # `set.copy` could give another order than `copy.deepcopy` does, and so another game.
-        return seen.setdefault(key, set(_copied_items(list(value), memo, depth)))
+        return _kept_once(value, set(_copied_items(list(value), memo, depth)), memo)
     way = AS_TUPLE if kind is tuple else _way_to_copy(kind)
     if way == AS_TUPLE:
         return _copied_tuple(value, memo, depth)
     if way == BY_ATTRIBUTES:
-        twin = seen[key] = _new_object(kind)
+        twin = memo.keep(value, _new_object(kind))
         _fill(twin.__dict__, value.__dict__, memo, depth)
         return twin
-    return value if way == KEEP else copy.deepcopy(value, memo)
+    return value if way == KEEP else copy.deepcopy(value, memo.by_id())
 
 
-def _fill(twin: dict[Any, Any], original: dict[Any, Any], memo: dict[int, Any], depth: i64) -> None:
+def _fill(twin: dict[Any, Any], original: dict[Any, Any], memo: Memo, depth: i64) -> None:
     for name, item in original.items():
         twin[_copied(name, memo, depth)] = _copied(item, memo, depth)
 
 
-def _copied_items(items: list[Any], memo: dict[int, Any], depth: i64) -> list[Any]:
+def _copied_items(items: list[Any], memo: Memo, depth: i64) -> list[Any]:
     return [_copied(item, memo, depth) for item in items]
 
 
-def _copied_tuple(value: Any, memo: dict[int, Any], depth: i64) -> Any:
+def _copied_tuple(value: Any, memo: Memo, depth: i64) -> Any:
     """Return the tuple itself if nothing in it needs a copy."""
     originals: tuple[Any, ...] = value
     parts: list[Any] = []
@@ -121,8 +157,13 @@ def _copied_tuple(value: Any, memo: dict[int, Any], depth: i64) -> Any:
         part = _copied(item, memo, depth)
         parts.append(part)
         is_changed = is_changed or part is not item
-    # A tuple that holds itself, through a list, has been copied in the meantime.
-    return memo.setdefault(id(value), _new_tuple(type(value), parts)) if is_changed else value
+    return _kept_once(value, _new_tuple(type(value), parts), memo) if is_changed else value
+
+
+def _kept_once(value: object, twin: object, memo: Memo) -> Any:
+    """A value that is made from its parts, and holds itself, has been copied in the meantime."""
+    earlier = memo.find(value)
+    return memo.keep(value, twin) if earlier is None else earlier
 
 
 def _way_to_copy(kind: Any) -> int:

@@ -361,9 +361,10 @@ class State:
     def _end(self, reason: str, merits: Any = None) -> None:
         """End the game. Seats rank by `merits`, highest first, or else by `_scores`."""
         scores = tuple(self._scores())
+        seated = scores[: self.players]  # a game may keep a score for each seat that it can have
         if self.game._bbz_teams:
             merits = team_merits(self.game._bbz_teams, scores, merits)
-        self.outcome = Outcome(ranked(scores if merits is None else merits), scores, reason)
+        self.outcome = Outcome(ranked(scores if merits is None else merits), seated, reason)
 
     @property
     def _bbz_watched(self) -> bool:

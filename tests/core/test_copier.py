@@ -105,7 +105,9 @@ def tangle(rng):
         knots[0].append(rng.choice(rings))
         knots[2]["ring"] = rng.choice(rings)
         knots[3].held = rng.choice(rings)
-    return {f"part{number}": rng.choice(made) for number in range(8)}
+    parts = [rng.choice(made) for _ in range(8)]
+    parts.insert(rng.randrange(8), [[] for _ in range(rng.choice([0, 20, 40]))])  # a fuller memo
+    return {f"part{number}": part for number, part in enumerate(parts)}
 
 
 def shape(value, seen):

@@ -98,12 +98,11 @@ def summarise(referee: Referee) -> Summary:
     assert state.outcome is not None
     faults = referee.faults
     ranks, scores, reason = state.outcome
-    if not len(ranks) == len(seats) <= len(scores):
+    if not len(ranks) == len(scores) == len(seats):
         raise RunError(
             f"{state.game.title} has {len(seats)} seats, but its outcome ranks {len(ranks)} and "
             f"scores {len(scores)}. `_scores` and the merits of `_end` need one for each seat."
         )
-    scores = scores[: len(seats)]
     played, skipped, thinking_ns, read_clock = zip(*map(TALLIES, seats), strict=True)
     return Summary(
         tuple(map(int, ranks)),
