@@ -114,5 +114,5 @@ def test_the_edited_c_builds_and_runs_and_is_compiled_again_only_if_it_changes(p
     assert "Translating" not in printed
     assert sorted(again) == sorted(binaries)
 
-    printed, _ = build(project, ENGINE + "        def length(self) -> int: return 'one'", status=1)
+    printed, _ = build(project, ENGINE + "    def length() -> int: return 'one'", status=1)
     assert "Incompatible return value" in printed

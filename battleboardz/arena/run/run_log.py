@@ -2,11 +2,8 @@
 
 import contextlib
 import logging
-import multiprocessing
 import threading
 from pathlib import Path
-
-from multiprocessing_logging import MultiProcessingHandler
 
 from battleboardz.arena.processes.output_capture import MOST_LOGGED, Quota
 from battleboardz.arena.run.progress import Progress
@@ -36,26 +33,41 @@ class LogFile(logging.FileHandler):
         self._progress.warn(f"Cannot write {self.baseFilename}. Is the disk full?")
 
 
+def _threaded(file: LogFile) -> logging.Handler:
+    """Make a handler whose thread writes to the file, so that no game waits for the disk."""
+    import multiprocessing
+
+    from multiprocessing_logging import MultiProcessingHandler
+
+    start_method = multiprocessing.get_start_method(allow_none=True)
+    handler = MultiProcessingHandler("run.log", file)
+    # Making its queue has fixed the start method, which is the caller's to choose.
+    multiprocessing.set_start_method(start_method, force=True)
+    # The handler asks for the queue's size as it closes, which macOS cannot give.
+    handler.queue.qsize = lambda: 0 if file.finished else 1
+    threaded: logging.Handler = handler
+    return threaded
+
+
 class RunLog:
-    """A run's log. Lines wait in memory until `open`, and a thread writes them from then on."""
+    """A run's log. Lines wait in memory until `open`.
+
+    Most runs log nothing, so the thread that writes the lines starts only with the first.
+    """
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
         self._quota = Quota()
         self._lock = threading.Lock()
         self._early: list[logging.LogRecord] = []
-        self._handler: MultiProcessingHandler | None = None
+        self._file: LogFile | None = None
+        self._handler: logging.Handler | None = None
 
     def open(self, path: Path) -> None:
-        file = LogFile(path, self._progress)
-        start_method = multiprocessing.get_start_method(allow_none=True)
-        self._handler = MultiProcessingHandler("run.log", file)
-        # Making its queue has fixed the start method, which is the caller's to choose.
-        multiprocessing.set_start_method(start_method, force=True)
-        # The handler asks for the queue's size as it closes, which macOS cannot give.
-        self._handler.queue.qsize = lambda: 0 if file.finished else 1
-        for record in self._early:
-            self._handler.handle(record)
+        with self._lock:
+            self._file = LogFile(path, self._progress)
+            for record in self._early:
+                self._handle(record)
 
     def write(self, line: LogLine) -> None:
         """Log a line. An ERROR is a forfeit, with a quota of its own; a CRITICAL also warns."""
@@ -75,16 +87,22 @@ class RunLog:
                 )
             tag = escaped(", ".join(filter(None, (line.bot, line.place))))
             text = escaped(text).replace("\n", "\n    ")  # so that none passes for another entry
-            record = logging.LogRecord(tag, level, "", 0, text, None, None)
-            if self._handler is None:
-                self._early.append(record)
-            else:
-                self._handler.handle(record)
+            self._handle(logging.LogRecord(tag, level, "", 0, text, None, None))
 
     def close(self) -> None:
         with self._lock:
-            handler, self._handler = self._handler, None
-        if handler is not None:
-            handler.handle(logging.makeLogRecord({"msg": LAST}))
-            with contextlib.suppress(OSError):
+            file, handler, self._file, self._handler = self._file, self._handler, None, None
+        with contextlib.suppress(OSError):
+            if handler is not None:
+                handler.handle(logging.makeLogRecord({"msg": LAST}))
                 handler.close()
+            elif file is not None:
+                file.close()
+
+    def _handle(self, record: logging.LogRecord) -> None:
+        if self._file is None:
+            self._early.append(record)
+            return
+        with contextlib.suppress(OSError):  # the run may have used up its open files by now
+            self._handler = self._handler or _threaded(self._file)
+        (self._handler or self._file).handle(record)
