@@ -185,9 +185,9 @@ def open_run(
         if folder is not None:
             stack.callback(store.close)
             _refuse_other_kind(store, folder, manifest)
+            setup.log.write(LogLine(logging.INFO, "", "run", command))
             setup.log.open(folder / "run.log")
             stack.callback(setup.log.close)
-            setup.log.write(LogLine(logging.INFO, "", "run", command))
         try:
             run_id = store.add_run(manifest)
             yield Run(settings, setup, entrants, folder, store, run_id, manifest, cluster)

@@ -50,9 +50,9 @@ def _threaded(file: LogFile) -> logging.Handler:
 
 
 class RunLog:
-    """A run's log. Lines wait in memory until `open`.
+    """A run's log. Lines wait in memory until `open`, which writes them.
 
-    Most runs log nothing, so the thread that writes the lines starts only with the first.
+    A thread writes the later ones. Most runs have none, so it starts only with the first.
     """
 
     def __init__(self, progress: Progress) -> None:
@@ -67,7 +67,7 @@ class RunLog:
         with self._lock:
             self._file = LogFile(path, self._progress)
             for record in self._early:
-                self._handle(record)
+                self._file.handle(record)
 
     def write(self, line: LogLine) -> None:
         """Log a line. An ERROR is a forfeit, with a quota of its own; a CRITICAL also warns."""
