@@ -46,6 +46,8 @@ function closeDialogs() {
 function openDialog(id) {
   closeDialogs();
   $(`#${id}`).showModal();
+  // With `autofocus`, the browser would also try it as the page loads.
+  $(`#${id} [data-focused]`)?.focus();
 }
 
 async function useTool(id) {
